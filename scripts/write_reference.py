@@ -9,7 +9,7 @@ from msgspec import inspect
 from sitemap_ssg import Settings, json_schema
 from sitemap_ssg.cli import main
 from sitemap_ssg.cli.options import SettingFlag
-from sitemap_ssg.operations.check.findings import CODES, finding
+from sitemap_ssg.jobs.check.findings import CODES, finding
 from sitemap_ssg.settings import OPTIONS, Group
 from sitemap_ssg.settings.parse import kind_of
 

@@ -7,42 +7,42 @@ from sitemap_ssg.version import __version__
 
 if TYPE_CHECKING:
     from sitemap_ssg.errors import NoBaseUrlError, NothingToListError, SettingsError, SitemapError
-    from sitemap_ssg.model import Alternate, Entry, Image, News, Reason, Skipped, Video
-    from sitemap_ssg.operations.check import Finding, check
-    from sitemap_ssg.operations.crawling import crawl
-    from sitemap_ssg.operations.diff import Diff, diff
-    from sitemap_ssg.operations.fetching import Fetched, discover, fetch
-    from sitemap_ssg.operations.generate import generate
-    from sitemap_ssg.operations.lists import SiteTree, convert, read_list, read_tree
-    from sitemap_ssg.operations.notify import notify
-    from sitemap_ssg.operations.plugins import publish_build
-    from sitemap_ssg.operations.reading import FailedSitemap, output_filename, read
-    from sitemap_ssg.operations.report import Report
-    from sitemap_ssg.operations.scan import scan_dir
-    from sitemap_ssg.operations.sitemap import Sitemap
-    from sitemap_ssg.operations.watch import watch
+    from sitemap_ssg.jobs.check import Finding, check
+    from sitemap_ssg.jobs.crawl import crawl
+    from sitemap_ssg.jobs.diff import Diff, diff
+    from sitemap_ssg.jobs.fetch import Fetched, discover, fetch
+    from sitemap_ssg.jobs.generate import generate
+    from sitemap_ssg.jobs.lists import SiteTree, convert, read_list, read_tree
+    from sitemap_ssg.jobs.notify import notify
+    from sitemap_ssg.jobs.plugin import publish_build
+    from sitemap_ssg.jobs.scan import scan_dir
+    from sitemap_ssg.jobs.sitemap import Sitemap
+    from sitemap_ssg.jobs.watch import watch
+    from sitemap_ssg.model.entry import Alternate, Entry, Image, News, Reason, Skipped, Video
+    from sitemap_ssg.model.site import Host, HostPage
+    from sitemap_ssg.publish.report import Report
     from sitemap_ssg.settings import Settings, json_schema, load_config, parse_settings
-    from sitemap_ssg.site import Host, HostPage
+    from sitemap_ssg.sitemaps.walk import FailedSitemap, output_filename, read
 
 # Names are imported on first use, so that a command pays only for what it runs.
 _MODULES = {
     "errors": "NoBaseUrlError NothingToListError SettingsError SitemapError",
-    "model": "Alternate Entry Image News Reason Skipped Video",
-    "operations.check": "Finding check",
-    "operations.crawling": "crawl",
-    "operations.diff": "Diff diff",
-    "operations.fetching": "Fetched discover fetch",
-    "operations.generate": "generate",
-    "operations.lists": "SiteTree convert read_list read_tree",
-    "operations.notify": "notify",
-    "operations.plugins": "publish_build",
-    "operations.reading": "FailedSitemap output_filename read",
-    "operations.report": "Report",
-    "operations.scan": "scan_dir",
-    "operations.sitemap": "Sitemap",
-    "operations.watch": "watch",
+    "model.entry": "Alternate Entry Image News Reason Skipped Video",
+    "jobs.check": "Finding check",
+    "jobs.crawl": "crawl",
+    "jobs.diff": "Diff diff",
+    "jobs.fetch": "Fetched discover fetch",
+    "jobs.generate": "generate",
+    "jobs.lists": "SiteTree convert read_list read_tree",
+    "jobs.notify": "notify",
+    "jobs.plugin": "publish_build",
+    "sitemaps.walk": "FailedSitemap output_filename read",
+    "publish.report": "Report",
+    "jobs.scan": "scan_dir",
+    "jobs.sitemap": "Sitemap",
+    "jobs.watch": "watch",
     "settings": "Settings json_schema load_config parse_settings",
-    "site": "Host HostPage",
+    "model.site": "Host HostPage",
 }
 
 __all__ = [

@@ -8,7 +8,7 @@ import warnings
 from sitemap_ssg.extract import jsonld as _jsonld
 from sitemap_ssg.extract.html import Wanted, extract, jsonld_scripts
 from sitemap_ssg.extract.jsonld import Object, parse_duration
-from sitemap_ssg.model import News, Video
+from sitemap_ssg.model.entry import News, Video
 
 __all__ = ["news", "objects", "of_type", "parse_duration", "videos"]
 

@@ -188,7 +188,7 @@ def test_a_large_html_report_draws_only_a_screenful(browser):
 
 
 def test_live_tells_an_outage_from_a_missing_file(serve, monkeypatch):
-    monkeypatch.setattr("sitemap_ssg.http._FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr("sitemap_ssg.web.http._FIRST_BACKOFF", 0.01)
     server = serve({"/busy": (503, {}, "")})
     server.routes["/sitemap.xml"] = urlset(server.url + "busy", server.url + "gone.zip")
     assert [one.code for one in check(server.url + "sitemap.xml", live=True)] == ["missing", "unavailable"]

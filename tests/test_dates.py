@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from sitemap_ssg import SitemapError, dates
+from sitemap_ssg import SitemapError
+from sitemap_ssg.base import dates
 from support import BASE, commit, field, git, html, noon, sitemap, write
 
 

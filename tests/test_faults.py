@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from sitemap_ssg import SitemapError, limits, scan_dir, workers
+from sitemap_ssg import SitemapError, limits, scan_dir
+from sitemap_ssg.disk import workers
 from support import BASE, COMMAND, html, index, locs, paths, run, sitemap, snapshot, urlset, write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals and resource limits")
@@ -80,7 +81,7 @@ def test_workers_give_the_same_result_with_no_main_guard():
     write("site", {f"{number}.html": html(f'<img src="{number}.png">') for number in range(100)})
     script = f"""
 import sys, sitemap_ssg
-from sitemap_ssg import workers
+from sitemap_ssg.disk import workers
 sys.addaudithook(lambda event, _: event == "subprocess.Popen" and print("worker"))
 print("script")
 sitemap_ssg.scan_dir("site", "{BASE}").write("alone.xml")

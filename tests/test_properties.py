@@ -17,19 +17,18 @@ from sitemap_ssg import (
     SiteTree,
     Video,
     check,
-    dates,
     parse_settings,
     read,
-    robots,
     scan_dir,
-    urls,
 )
+from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.extract.html import Wanted, extract
-from sitemap_ssg.formats.reader import SitemapFile
-from sitemap_ssg.log import Log
-from sitemap_ssg.model import CHANGEFREQS
+from sitemap_ssg.model.entry import CHANGEFREQS
 from sitemap_ssg.settings import OPTIONS
+from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sources.url_list import read_list
+from sitemap_ssg.web import robots
 from support import BASE, NOINDEX, canonical, html, links, urlset, write, xml
 
 

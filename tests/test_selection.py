@@ -45,7 +45,7 @@ def test_an_ampersand_is_escaped_in_xml_only():
 
 
 def test_windows_separators_become_slashes(monkeypatch):
-    from sitemap_ssg.sources import hosted
+    from sitemap_ssg.sources import plugin as hosted
 
     monkeypatch.setattr(hosted, "PurePath", PureWindowsPath)
     assert hosted._posix("guide\\install\\index.html") == "guide/install/index.html"
@@ -314,7 +314,7 @@ def test_an_unreadable_page_stops_the_run_unless_it_is_excluded(monkeypatch):
             raise PermissionError(13, os.strerror(13))
         return open(file, *arguments, **options)
 
-    monkeypatch.setattr("sitemap_ssg.sources.files.open", refusing, raising=False)
+    monkeypatch.setattr("sitemap_ssg.disk.files.open", refusing, raising=False)
     with pytest.raises(SitemapError, match=r"locked.html \(Permission denied\)"):
         scan({"a.html": html(), "locked.html": html()})
     assert listed(scan({}, exclude="locked.html")) == ["a.html"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sitemap_ssg import scan_dir
-from sitemap_ssg.urls import decoded
+from sitemap_ssg.base.urls import decoded
 from support import (
     BASE,
     PELICAN_PYTHON,

@@ -9,7 +9,8 @@ from typing import Any
 
 import click
 
-from sitemap_ssg import SettingsError, SitemapError, __version__, urls
+from sitemap_ssg import SettingsError, SitemapError, __version__
+from sitemap_ssg.base import urls
 from sitemap_ssg.cli.terminal import say
 
 _EXAMPLES = """\b

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 import click
 
 import sitemap_ssg as api
+from sitemap_ssg.base.log import count, some
 from sitemap_ssg.cli.options import command
 from sitemap_ssg.cli.terminal import printable, progress_bar, voice
-from sitemap_ssg.log import count, some
 from sitemap_ssg.settings import Group, Settings
 
 _LOCATION = click.Path(readable=False, allow_dash=True)
@@ -58,7 +58,8 @@ def parse(location: str, as_json: bool, settings: Settings) -> None:
 
     Reads XML, text, RSS and Atom, gzipped or not. -v adds each date, after a tab.
     """
-    from sitemap_ssg import Entry, dates
+    from sitemap_ssg import Entry
+    from sitemap_ssg.base import dates
 
     failed, write = [], sys.stdout.write
     for item in api.read(location, recursive=settings.follows_indexes, say=voice(settings), settings=settings):

@@ -11,7 +11,8 @@ import click
 from click.core import ParameterSource
 from msgspec import inspect, structs
 
-from sitemap_ssg import SettingsError, urls
+from sitemap_ssg import SettingsError
+from sitemap_ssg.base import urls
 from sitemap_ssg.cli.app import main
 from sitemap_ssg.settings import OPTIONS, Group, Settings, load_config, parse_settings
 from sitemap_ssg.settings.parse import kind_of

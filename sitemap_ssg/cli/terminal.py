@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
-from sitemap_ssg import urls
-from sitemap_ssg.log import Level, Progress, Say
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Level, Progress, Say
 from sitemap_ssg.settings import Settings
 
 _COLOURS = {"note": "cyan", "warning": "yellow", "error": "red"}

@@ -8,13 +8,13 @@ import turbohtml
 from msgspec import Struct
 from turbohtml import Document, Element
 
-from sitemap_ssg import urls
+from sitemap_ssg.base import urls
 from sitemap_ssg.extract import jsonld
 from sitemap_ssg.extract.images import content_image
 from sitemap_ssg.extract.videos import embedded_video, merge_videos
-from sitemap_ssg.marks import find_mark
-from sitemap_ssg.model import Video
-from sitemap_ssg.site import Content
+from sitemap_ssg.model.entry import Video
+from sitemap_ssg.model.site import Content
+from sitemap_ssg.sitemaps.mark import find_mark
 
 if TYPE_CHECKING:
     from sitemap_ssg.settings import Settings

@@ -8,9 +8,10 @@ from datetime import date, timedelta
 from html import unescape
 from typing import Any
 
-from sitemap_ssg import dates, limits
+from sitemap_ssg import limits
+from sitemap_ssg.base import dates
 from sitemap_ssg.errors import InvalidValueError
-from sitemap_ssg.model import News, Video
+from sitemap_ssg.model.entry import News, Video
 
 Object = dict[str, Any]
 Warn = Callable[[str], None]

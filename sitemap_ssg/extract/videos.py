@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import structs
 
-from sitemap_ssg.model import Video
+from sitemap_ssg.model.entry import Video
 
 _YOUTUBE = re.compile(r"//(?:(?:www\.)?youtube(?:-nocookie)?\.com/(?:embed/|v/|watch\?v=)|youtu\.be/)([\w-]+)")
 _VIMEO = re.compile(r"//(?:player\.vimeo\.com/video|vimeo\.com)/(\d+)")

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from sitemap_ssg import urls
-from sitemap_ssg.site import Objection, Page, Site
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.site import Objection, Page, Site
 
 
 class Candidate(Struct, eq=False, gc=False):

@@ -1,8 +1,8 @@
 """What a page's canonical link means for its address."""
 
-from sitemap_ssg import urls
+from sitemap_ssg.base import urls
 from sitemap_ssg.errors import NothingToListError
-from sitemap_ssg.model import Reason
+from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 
 NOT_HTTP = "ignored a canonical link that is not http(s)"

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from datetime import date, tzinfo
 from typing import Any
 
-from sitemap_ssg import dates
+from sitemap_ssg.base import dates
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
-from sitemap_ssg.lastmod.git import commit_dates
-from sitemap_ssg.lastmod.state import State
-from sitemap_ssg.log import Log
+from sitemap_ssg.evidence.git import commit_dates
+from sitemap_ssg.evidence.state import State
+from sitemap_ssg.model.site import Page, Site
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Candidate
-from sitemap_ssg.site import Page, Site
 
 Dated = tuple[date | None, str | None]
 """A date and where it came from: declared, git, header, published, members or state."""

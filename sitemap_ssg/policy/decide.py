@@ -4,12 +4,12 @@ from pathlib import Path
 
 from msgspec import structs
 
-from sitemap_ssg import urls
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.lastmod.state import State
-from sitemap_ssg.log import Log, some
-from sitemap_ssg.marks import page_token
-from sitemap_ssg.model import Entry, Reason, Skipped
+from sitemap_ssg.evidence.state import State
+from sitemap_ssg.model.entry import Entry, Reason, Skipped
+from sitemap_ssg.model.site import Outcome, Page, Provenance, Site
 from sitemap_ssg.policy import dating, hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.canonical import check_base, read_canonical
@@ -18,9 +18,9 @@ from sitemap_ssg.policy.entries import EntryMaker
 from sitemap_ssg.policy.rules import Context, first_objection
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.policy.whole_site import WHOLE_SITE_RULES, standing
-from sitemap_ssg.robots import Robots
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.site import Outcome, Page, Provenance, Site
+from sitemap_ssg.sitemaps.mark import page_token
+from sitemap_ssg.web.robots import Robots
 
 _THEMES_THAT_READ_THE_SITEMAP = ("mkdocs-material", "zensical")
 # A page that says noindex says so on every run; for these, only our mark remembers.

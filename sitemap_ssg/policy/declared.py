@@ -5,14 +5,14 @@ from datetime import date
 
 from msgspec import structs
 
-from sitemap_ssg import dates, urls
+from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError, SettingsError
-from sitemap_ssg.log import Log
-from sitemap_ssg.model import Entry, Reason, Skipped
+from sitemap_ssg.model.entry import Entry, Reason, Skipped
+from sitemap_ssg.model.site import Declared, Outcome, Provenance
 from sitemap_ssg.policy.dating import is_true
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.site import Declared, Outcome, Provenance
 
 # With these at their defaults, as for most lists, an entry goes through as it is.
 _SHAPING = "include exclude exclude_regex max_depth url_style rules priority lastmod images hreflang".split()

@@ -5,15 +5,16 @@ from functools import cache
 
 from msgspec import structs
 
-from sitemap_ssg import limits, robots
-from sitemap_ssg.log import Log
-from sitemap_ssg.model import Alternate, Entry, Image, Video
+from sitemap_ssg import limits
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.base.urls import origin
+from sitemap_ssg.model.entry import Alternate, Entry, Image, Video
+from sitemap_ssg.model.site import Page
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Candidate
 from sitemap_ssg.policy.dating import is_true
 from sitemap_ssg.policy.rules import Context
-from sitemap_ssg.site import Page
-from sitemap_ssg.urls import origin
+from sitemap_ssg.web import robots
 
 
 class EntryMaker:

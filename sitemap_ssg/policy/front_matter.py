@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sitemap_ssg.datafile import as_mapping, is_false, is_true
+from sitemap_ssg.base.datafile import as_mapping, is_false, is_true
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
-from sitemap_ssg.log import Log
-from sitemap_ssg.model import Entry
-from sitemap_ssg.site import Page
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.site import Page
 
 Metadata = Mapping[str, Any] | None
 

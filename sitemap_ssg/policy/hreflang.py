@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
-from sitemap_ssg import limits, urls
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
-from sitemap_ssg.log import Log
-from sitemap_ssg.model import Alternate, parse_hreflang
+from sitemap_ssg.model.entry import Alternate, parse_hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 
 Links = dict[str, str]

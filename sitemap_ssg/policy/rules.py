@@ -5,13 +5,15 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from sitemap_ssg import limits, robots, urls
-from sitemap_ssg.model import Reason
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.site import Objection, Site
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.site import Objection, Site
+from sitemap_ssg.web import robots
 
 _VERIFICATION_FILE = re.compile(
     r"(google[0-9a-f]{8,}|yandex_[0-9a-f]{8,}|baidu_verify_[\w-]+|naver[0-9a-f]{16,}|pinterest-[0-9a-f]{5})\.html"

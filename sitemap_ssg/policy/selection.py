@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from sitemap_ssg import urls
+from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.settings import Settings
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from sitemap_ssg import limits, urls
-from sitemap_ssg.model import Reason
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.rules import Context
 

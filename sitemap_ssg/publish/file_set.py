@@ -6,10 +6,11 @@ import zlib
 from collections.abc import Collection
 from pathlib import Path
 
-from sitemap_ssg import limits, urls
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SitemapError, file_errors
-from sitemap_ssg.marks import Mark, find_mark
 from sitemap_ssg.publish.transaction import Transaction, holds
+from sitemap_ssg.sitemaps.mark import Mark, find_mark
 
 USUAL_NAMES = ("sitemap.xml", "sitemap.xml.gz", "sitemap-index.xml", "sitemap_index.xml", "sitemap.txt")
 FETCH_MANIFEST = ".sitemap-fetch"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from sitemap_ssg import urls
+from sitemap_ssg.base import urls
 
 _SITEMAP_LINE = re.compile(rb"(\xef\xbb\xbf)?[ \t]*sitemap[ \t]*:[ \t]*([^\s#]*)", re.I)
 

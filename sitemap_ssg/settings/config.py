@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from sitemap_ssg import datafile
+from sitemap_ssg.base import datafile
 from sitemap_ssg.errors import SettingsError, SitemapError
 from sitemap_ssg.settings.parse import parse_settings
 from sitemap_ssg.settings.schema import Settings

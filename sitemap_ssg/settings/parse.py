@@ -8,9 +8,9 @@ from typing import Any, get_args
 import msgspec
 from msgspec import inspect, structs
 
-from sitemap_ssg.datafile import as_bool, as_key, as_list
+from sitemap_ssg.base.datafile import as_bool, as_key, as_list
+from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import SettingsError, SitemapError, first_unknown, suggestion
-from sitemap_ssg.log import quoted
 from sitemap_ssg.settings.schema import OPTIONS, TYPES, Format, Rule, Settings
 
 _EXTENSION = re.compile(rf"\.({'|'.join(get_args(Format))})(?=(\.gz)?$)", re.I)
@@ -88,7 +88,7 @@ def _as_meant(name: str, kind: inspect.Type, value: Any) -> Any:
 
 
 def _rule_as_meant(rule: Any) -> Any:
-    from sitemap_ssg.model import Entry
+    from sitemap_ssg.model.entry import Entry
 
     if not isinstance(rule, Mapping):
         return rule

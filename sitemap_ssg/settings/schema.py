@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from sitemap_ssg import limits, urls
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import SettingsError
-from sitemap_ssg.log import quoted
 from sitemap_ssg.version import __version__
 
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from sitemap_ssg import urls
-from sitemap_ssg.datafile import read_text
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import read_text
 from sitemap_ssg.errors import NoBaseUrlError, SettingsError
-from sitemap_ssg.robots import Robots
-from sitemap_ssg.site import Content
+from sitemap_ssg.model.site import Content
+from sitemap_ssg.web.robots import Robots
 
 Found = tuple[str | None, str]
 """A base URL, if there is one, and where it was looked for."""

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from msgspec import structs
 
-from sitemap_ssg import urls
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, Reader, ancestors, read_html, read_robots, walk
 from sitemap_ssg.extract.html import Wanted
-from sitemap_ssg.log import Log
-from sitemap_ssg.model import Video
+from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content, read_header
+from sitemap_ssg.generators.base import CannotFollowError, Generator, Source
+from sitemap_ssg.model.entry import Video
+from sitemap_ssg.model.site import Content, Page, Site
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.site import Content, Page, Site
 from sitemap_ssg.sources import base_url
-from sitemap_ssg.sources.directory import is_document, is_page
-from sitemap_ssg.sources.files import MARKDOWN_SUFFIXES, Reader, ancestors, read_html, read_robots, walk
-from sitemap_ssg.sources.generators.base import CannotFollowError, Generator, Source
-from sitemap_ssg.sources.markdown import SOURCE_ROOT, read_content, read_header
+from sitemap_ssg.sources.build import is_document, is_page
 
 _WITH_FRONT_MATTER = (*MARKDOWN_SUFFIXES, ".mdx", ".qmd", ".njk", ".liquid", ".html")
 SOURCE_SUFFIXES = (*_WITH_FRONT_MATTER, ".rst", ".txt", ".adoc", ".asciidoc", ".org", ".ipynb", ".astro", ".htm")

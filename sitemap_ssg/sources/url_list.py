@@ -7,12 +7,13 @@ from functools import lru_cache, partial
 from itertools import chain, islice, pairwise
 from typing import IO, Any
 
-from sitemap_ssg import limits, urls
-from sitemap_ssg.datafile import as_key, text_lines
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import as_key, text_lines
+from sitemap_ssg.base.log import Log, quoted
 from sitemap_ssg.errors import InvalidValueError, SitemapError
-from sitemap_ssg.log import Log, quoted
-from sitemap_ssg.model import CHANGEFREQS, Entry
-from sitemap_ssg.site import Declared
+from sitemap_ssg.model.entry import CHANGEFREQS, Entry
+from sitemap_ssg.model.site import Declared
 
 # The headers that name each field, the surest first: beside `URL`, `Page` is a title.
 _COLUMNS = {

@@ -41,7 +41,7 @@ PDF = 200, {"Content-Type": "application/pdf"}, "%PDF"
 
 @pytest.fixture(autouse=True)
 def _short_backoff(monkeypatch):
-    monkeypatch.setattr("sitemap_ssg.http._FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr("sitemap_ssg.web.http._FIRST_BACKOFF", 0.01)
 
 
 @pytest.fixture

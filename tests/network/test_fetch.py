@@ -58,7 +58,7 @@ def test_a_file_is_saved_inflated_and_replaced_only_when_asked(serve):
     ],
 )
 def test_what_is_no_whole_sitemap_is_not_saved(serve, monkeypatch, answer, cause):
-    monkeypatch.setattr("sitemap_ssg.http._FIRST_BACKOFF", 0.01)
+    monkeypatch.setattr("sitemap_ssg.web.http._FIRST_BACKOFF", 0.01)
     url = serve({"/sitemap.xml": answer}).url + "sitemap.xml"
     for command in ("fetch", "parse"):
         assert cause in sitemap(command, url, status=1).stderr

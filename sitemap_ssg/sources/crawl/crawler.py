@@ -8,16 +8,18 @@ from functools import partial
 
 from msgspec import Struct, structs
 
-from sitemap_ssg import limits, robots, urls
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log, count
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted
-from sitemap_ssg.http import Client, Response
-from sitemap_ssg.log import Log, count
-from sitemap_ssg.model import Entry, Reason
+from sitemap_ssg.model.entry import Entry, Reason
+from sitemap_ssg.model.site import Content, Objection, Page, Site
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.site import Content, Objection, Page, Site
 from sitemap_ssg.sources.crawl import pages
 from sitemap_ssg.sources.crawl.scope import Scope
+from sitemap_ssg.web import robots
+from sitemap_ssg.web.http import Client, Response
 
 _ANSWERS_WAITING_PER_SLOT = 8
 

@@ -6,13 +6,14 @@ from datetime import date, timedelta
 
 from msgspec import structs
 
-from sitemap_ssg import dates, robots, urls
+from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.extract.html import Wanted, extract
-from sitemap_ssg.http import Response
-from sitemap_ssg.model import Entry, Reason
+from sitemap_ssg.model.entry import Entry, Reason
+from sitemap_ssg.model.site import Content, Page
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.site import Content, Page
+from sitemap_ssg.web import robots
+from sitemap_ssg.web.http import Response
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _LINK = re.compile(r"<([^<>]*)>([^<]*)")

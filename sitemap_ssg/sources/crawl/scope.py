@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from sitemap_ssg import limits, urls
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
 from sitemap_ssg.settings import Settings
 
 

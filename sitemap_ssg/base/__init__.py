@@ -1,0 +1,1 @@
+"""What every layer uses: URLs, dates, data files and messages."""

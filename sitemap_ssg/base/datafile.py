@@ -1,0 +1,229 @@
+"""YAML, TOML and JSON that people write, read as data and within limits.
+
+YAML and JSON scalars stay the text that was typed, so `no` and `1.10` survive; whoever knows what
+a key means converts it.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import webencodings
+
+from sitemap_ssg import limits
+from sitemap_ssg.base.log import quoted
+from sitemap_ssg.errors import BadFileError, InvalidValueError, SitemapError, file_errors
+
+_TRUTH = {"true": True, "yes": True, "on": True, "y": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "off": False, "n": False, "0": False}
+_TOO_DEEP = f"nested more than {limits.NESTING} levels deep, which is the limit"
+
+
+class DataError(BadFileError):
+    """Text is not the YAML, TOML or JSON that it should be. The message does not name the file yet."""
+
+    def naming(self, file: object, first_line: int = 1) -> str:
+        return f"{file}, line {self.line + first_line - 1}: {self}" if self.line else f"{file}: {self}"
+
+
+class Code:
+    """Stands for a value that only running the config would give."""
+
+
+def as_bool(value: object) -> bool:
+    try:
+        return _TRUTH[str(value).strip().lower()]
+    except KeyError:
+        raise InvalidValueError(f"{quoted(value)} is not true or false") from None
+
+
+def is_true(value: object) -> bool:
+    return _TRUTH.get(str(value).strip().lower()) is True
+
+
+def is_false(value: object) -> bool:
+    return _TRUTH.get(str(value).strip().lower()) is False
+
+
+def as_key(name: object) -> str:
+    """`Base-URL` and `base url` are `base_url`."""
+    return "_".join(str(name).lower().replace("-", " ").split())
+
+
+def as_mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def lower_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
+    return {str(key).lower(): value for key, value in mapping.items()}
+
+
+def as_list(value: Any) -> list[Any]:
+    is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    return list(value) if is_many else [] if value is None else [value]
+
+
+def not_unicode(name: object) -> BadFileError:
+    return BadFileError(f"{name} is not UTF-8 text; save it as UTF-8 (in a spreadsheet: 'CSV UTF-8')")
+
+
+def read_text(path: Path) -> str:
+    with file_errors("read", path), path.open("rb") as file:
+        data = file.read(limits.DATA_FILE_BYTES + 1)
+    if len(data) > limits.DATA_FILE_BYTES:
+        raise SitemapError(f"{path} is over the limit of {limits.megabytes(limits.DATA_FILE_BYTES)}")
+    try:
+        return webencodings.decode(data, "utf-8", errors="strict")[0]
+    except UnicodeError as error:
+        raise not_unicode(path) from error
+
+
+def text_lines(chunks: Iterable[bytes], name: object) -> Iterator[str]:
+    """The lines of a file of any size, without their endings."""
+    rest = ""
+    try:
+        for text in webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]:
+            # A final \r stays in the rest, as its \n may come with the next chunk.
+            *lines, rest = (
+                re.split(r"\r\n|\n|\r(?!\Z)", rest + text) if "\r" in rest + text else (rest + text).split("\n")
+            )
+            if "\0" in text:
+                raise not_unicode(name)
+            if len(rest) > limits.ENTRY_BYTES:
+                raise BadFileError(f"{name} has a line over the limit of {limits.megabytes(limits.ENTRY_BYTES)}")
+            yield from lines
+    except UnicodeError as error:
+        raise not_unicode(name) from error
+    yield rest.removesuffix("\r")
+
+
+def load(path: Path, *, foreign: bool = False) -> Any:
+    """Read a file by its extension. A `foreign` one is a generator's, and may hold tags and repeats."""
+    text = read_text(path)
+    try:
+        match path.suffix.lower():
+            case ".toml":
+                return from_toml(text)
+            case ".json":
+                return from_json(text)
+        return from_yaml(text, foreign=foreign)
+    except DataError as error:
+        raise SitemapError(error.naming(path) + _invisible_cause(text, error.line)) from error
+
+
+def _invisible_cause(text: str, line: int | None) -> str:
+    """Parsers complain of these in words that do not give them away, and sometimes a line late."""
+    suspects = "\n".join(text.splitlines()[max(line - 2, 0) : line]) if line else ""
+    if re.search(r"[-:,\[] *\*[*./]", suspects):
+        return "; put quotes around a glob that starts with *"
+    if "\xa0" in suspects:
+        return "; a no-break space is there, so type a plain one"
+    return "; indent with spaces, not tabs" if re.search(r"^ *\t", suspects, re.M) and text[:1] not in "{[" else ""
+
+
+def from_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        line = re.search(r" \(at line (\d+).*", str(error))
+        problem = str(error).removesuffix(line[0] if line else "")
+        raise DataError(f"not valid TOML: {problem}", int(line[1]) if line else text.count("\n") or 1) from error
+    except RecursionError as error:
+        raise DataError(_TOO_DEEP) from error
+
+
+def from_json(text: str) -> Any:
+    import json
+
+    try:
+        return json.loads(text, parse_float=str, parse_int=str, strict=False)
+    except json.JSONDecodeError as error:
+        raise DataError(f"not valid JSON: {error.msg}", error.lineno) from error
+    except RecursionError as error:
+        raise DataError(_TOO_DEEP) from error
+
+
+def from_yaml(text: str, *, foreign: bool = False) -> Any:
+    import yaml
+
+    loader = _yaml_loader(foreign)
+    try:
+        _check_yaml_size(text, loader)
+        return yaml.load(text, loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        problem = ", ".join(filter(None, (error.context, error.problem)))
+        # The parser looks ahead, and so may reach its own limit before we see ours.
+        problem = _TOO_DEEP if "nesting depth" in problem else f"not valid YAML: {problem}"
+        raise DataError(problem, mark.line + 1 if mark else None) from error
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # The last three: `!!int x`.
+        raise DataError(f"not valid YAML: {str(error).splitlines()[0]}") from error
+
+
+def _check_yaml_size(text: str, loader: Any) -> None:
+    """Refuse, before anything is built, deep nesting and aliases that multiply."""
+    import yaml
+
+    anchored: dict[str | None, int] = {}
+    unclosed: list[tuple[str | None, int]] = []
+    values = aliased = 0
+    for event in yaml.parse(text, loader):
+        values += 1
+        line = event.start_mark.line + 1 if event.start_mark else None
+        if isinstance(event, yaml.CollectionStartEvent):
+            unclosed.append((event.anchor, values))
+            anchored[event.anchor] = limits.YAML_ALIAS_VALUES + 1  # An alias inside itself has no end.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = unclosed.pop()
+            anchored[anchor] = values - start
+        elif isinstance(event, yaml.AliasEvent):
+            values += anchored.get(event.anchor, 1)
+            aliased += anchored.get(event.anchor, 1)
+        if len(unclosed) > limits.NESTING:
+            raise DataError(_TOO_DEEP, line)
+        if aliased > limits.YAML_ALIAS_VALUES:
+            problem = f"aliases stand for more than {limits.YAML_ALIAS_VALUES:,} values, which is the limit"
+            raise DataError(problem, line)
+
+
+@cache
+def _yaml_loader(foreign: bool) -> Any:
+    import yaml
+
+    safe = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    loader: Any = type("TextLoader", (safe,), {})
+    loader.yaml_implicit_resolvers = {
+        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
+        for first, resolvers in safe.yaml_implicit_resolvers.items()
+    }
+    if foreign:
+        loader.add_constructor("!ENV", _from_environment)
+        loader.add_multi_constructor("", lambda *_: Code())
+    else:
+        loader.add_constructor("tag:yaml.org,2002:map", _strict_mapping)
+    return loader
+
+
+def _strict_mapping(loader: Any, node: Any) -> Any:
+    seen = set()
+    for key, value in node.value:
+        name = str(key.value)
+        if name in seen and name != "<<":
+            raise DataError(f"the key {quoted(name)} is given twice", key.start_mark.line + 1)
+        seen.add(name)
+        if name == "stub" and value.tag.endswith(":null") and value.value:
+            value.tag = "tag:yaml.org,2002:str"  # A page may well be called `null`.
+    return loader.construct_mapping(node, deep=True)
+
+
+def _from_environment(loader: Any, node: Any) -> Any:
+    """MkDocs' `!ENV NAME` and `!ENV [NAME, OTHER, default]`."""
+    construct: Callable[[Any], Any] = loader.construct_scalar if node.id == "scalar" else loader.construct_sequence
+    names = as_list(construct(node))
+    default = names.pop() if len(names) > 1 else None
+    return next((os.environ[name] for name in map(str, names) if name in os.environ), default)

@@ -1,0 +1,144 @@
+"""Dates as sitemaps hold them and as people type them. A date stays a date; a time has a zone."""
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
+
+from sitemap_ssg.base.log import quoted
+from sitemap_ssg.errors import InvalidValueError, SettingsError
+
+W3C = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?)?)?", re.ASCII)
+
+_EARLIEST_ZONE = timedelta(hours=14)
+_CLOCK_SKEW = timedelta(minutes=5)
+_ZONE_HOURS = {"UTC": 0, "GMT": 0, "UT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
+_ZONE_HOURS |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_NUMERIC = re.compile(r"(?<![\d:])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
+_ONE_MOMENT = timedelta(minutes=1)
+_MANY_PAGES = 10
+
+
+def parse(value: object, zone: tzinfo = UTC) -> date:
+    """Read a date, or a time, which is in `zone` unless it names one. Never guesses day from month."""
+    moment = value if isinstance(value, date) else _parse_text(str(value).strip())
+    # Templates print a missing date as the year 1, and Pelican gives undated drafts 9999.
+    if not 1000 <= moment.year < 9999:
+        raise InvalidValueError(f"{quoted(value)} is not a real date")
+    if not isinstance(moment, datetime):
+        return moment
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=zone)
+    if moment.tzinfo is UTC and not moment.microsecond:
+        return moment
+    offset = moment.utcoffset() or timedelta()
+    if offset.seconds % 60 or abs(offset) > _EARLIEST_ZONE:
+        return moment.astimezone(UTC).replace(microsecond=0)
+    return moment.replace(microsecond=0, tzinfo=timezone(offset))
+
+
+@lru_cache(maxsize=4096)
+def _parse_text(text: str) -> date:
+    try:
+        return date.fromisoformat(text) if len(text) <= len("2026-12-31") else _parse_iso_time(text)
+    except ValueError:
+        return _parse_typed(text)
+
+
+def _parse_iso_time(text: str) -> datetime:
+    if text[10] not in "Tt " or text[4] != "-":  # Python would read the zone of `2026-12-31+01:00` as a time.
+        raise ValueError(text)
+    return datetime.fromisoformat(text)
+
+
+def _parse_typed(text: str) -> date:
+    from dateutil import parser
+
+    unreadable = InvalidValueError(f"{quoted(text)} is not a date; write it like 2026-12-31")
+    if len(text) > 80 or text.isdigit():
+        raise unreadable
+    if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(Z|[+-]\d\d:\d\d)", text):
+        return _parse_text(found[1])
+    # dateutil reads `UTC+2` as POSIX does, the other way round; Go adds the zone's name to its offset.
+    plain = re.sub(r"(?:UTC|GMT)(?=[+-])|(?<=[+-]\d{4}) \(?[A-Z][A-Za-z ]+\)?$", "", text)
+    plain = _NUMERIC.sub(_in_iso_order, plain)
+    try:
+        # Two defaults show which fields the text really gives.
+        first, second = (
+            parser.parse(plain, default=datetime.fromisoformat(default), tzinfos=_zone)
+            for default in ("2000-01-01T00:00", "2004-03-03T01:00")
+        )
+        first.utcoffset()
+    except (ValueError, ArithmeticError) as error:
+        raise unreadable from error
+    year_first = re.match(r"\d{4}\D+(\d+)", plain)
+    if first.date() != second.date() or (year_first and int(year_first[1]) > 12 and not re.search("[a-z]", plain)):
+        raise unreadable
+    return first if first.hour == second.hour else first.date()
+
+
+def _in_iso_order(found: re.Match[str]) -> str:
+    day, month, year = int(found[1]), int(found[3]), found[4]
+    if found[2] != "." and day != month and day <= 12:  # Dots always put the day first.
+        if month <= 12:
+            raise InvalidValueError(f"{quoted(found[0])} could be day first or month first; write it like 2026-12-31")
+        day, month = month, day
+    return f"{year if len(year) == 4 else '20' + year}-{month:02}-{day:02}"
+
+
+def _zone(name: str | None, offset: int | None) -> tzinfo | None:
+    if offset is None and name and name not in _ZONE_HOURS:
+        raise ValueError(name)
+    if offset is None and name:
+        offset = _ZONE_HOURS[name] * 3600
+    return None if offset is None else timezone(timedelta(seconds=offset))
+
+
+def parse_w3c(text: str) -> date:
+    """As `parse`, and also the protocol's `2026` and `2026-12`, which stand for their first day."""
+    return parse((text + "-01-01")[:10] if len(text) in (4, 7) and W3C.fullmatch(text) else text)
+
+
+def parse_rfc822(text: str) -> date:
+    """As feeds and HTTP headers have it, with two-digit years and old names of zones."""
+    from email.utils import parsedate_to_datetime
+
+    with suppress(ValueError, OverflowError):
+        return parse(parsedate_to_datetime(text))
+    return parse(text)
+
+
+def to_text(moment: date) -> str:
+    text = moment.isoformat()
+    return text[:-6] + "Z" if text.endswith("+00:00") else text
+
+
+def instant(moment: date) -> datetime:
+    """For comparing dates with times: a date counts from its midnight in UTC."""
+    return moment if isinstance(moment, datetime) else datetime.combine(moment, time(), UTC)
+
+
+def is_future(moment: date) -> bool:
+    margin = _CLOCK_SKEW if isinstance(moment, datetime) else _EARLIEST_ZONE
+    return instant(moment) > datetime.now(UTC) + margin
+
+
+def source_date_epoch() -> datetime | None:
+    """The time that a reproducible build asks its tools to call now."""
+    text = os.environ.get("SOURCE_DATE_EPOCH", "").strip()
+    try:
+        return datetime.fromtimestamp(int(text), UTC) if text else None
+    except (ValueError, OverflowError, OSError) as error:
+        raise SettingsError(f"SOURCE_DATE_EPOCH must be seconds since 1970, not {quoted(text)}") from error
+
+
+def shared_moment(moments: Iterable[date], pages: int) -> tuple[datetime, datetime] | None:
+    """The minute that ten or more pages, and most of the site's `pages`, share: a build or a deploy."""
+    times = sorted(map(instant, moments))
+    needed = max(_MANY_PAGES, pages // 2 + 1)
+    for first, last in zip(times, times[needed - 1 :], strict=False):
+        if last - first <= _ONE_MOMENT:
+            return first, first + _ONE_MOMENT
+    return None

@@ -1,0 +1,233 @@
+"""URLs: one spelling for each, and how they relate to a site's files."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from urllib.parse import quote, unquote, urlsplit
+
+from sitemap_ssg import limits
+from sitemap_ssg.base.log import quoted
+from sitemap_ssg.errors import InvalidValueError, SettingsError
+
+PAGE_SUFFIXES = (".html", ".htm")
+DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".rtf")
+WEB_SCHEMES = ("https://", "http://")
+
+_CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
+_PATH_SAFE = "/!$&'()*+,;=:@~"
+# Most URLs need no work, and saying so with a pattern is ten times cheaper than parsing them.
+is_plain = re.compile(r"https?://(?:[a-z0-9-]++\.)++[a-z]++(?:/(?!\.)[A-Za-z0-9_.~-]*+)++").fullmatch
+_is_plain_path = re.compile(r"[\w/.~-]*", re.ASCII).fullmatch
+_PARTS = re.compile(r"([a-z]+://)(?:[^/@]*@)?([\w.:\[\]-]*)(/[^#]*)")
+# Escapes to tidy, and what browsers leave bare though RFC 3986 forbids it.
+_TO_TIDY = re.compile(r"%[0-9a-fA-F]{2}|[%|\[\]^`{}\\]")
+_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_CREDENTIALS = re.compile(r"(?<=://)([^/\s]*|[^/\s:]*:[^/@]*)@|(?<![\w/:.-])(?!mailto:)[\w.-]+:[^\s/@]+@")
+_TRACKING = re.compile(
+    r"(utm_\w+|mtm_\w+|pk_campaign|pk_kwd|gclid|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid"
+    r"|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|session_?id|sessid"
+    r"|cfid|cftoken)(=|$)|sid=(?!\d{1,9}$)",  # A short number after `sid` is a story's, not a session's.
+    re.I,
+)
+_LOOPBACK = re.compile(r"(.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
+
+
+def _tidy(found: re.Match[str]) -> str:
+    text = found[0]
+    if len(text) == 1:
+        return quote(text, safe="")
+    character = chr(int(text[1:], 16))
+    return character if _UNRESERVED.match(character) else text.upper()
+
+
+def _join(base: str, href: str) -> str | None:
+    from ada_url import join_url
+
+    try:
+        parts = _PARTS.match(join_url(base, href))
+    except ValueError:
+        return None
+    if parts is None or not (parts[1] in WEB_SCHEMES or base.startswith(parts[1])):
+        return None
+    return parts[1] + parts[2] + _TO_TIDY.sub(_tidy, parts[3])
+
+
+_join_cached = lru_cache(maxsize=1 << 16)(_join)
+
+
+def normalise(url: str) -> str | None:
+    """An absolute http(s) URL encoded exactly once, without credentials or fragment; else None."""
+    if is_plain(url):
+        return url
+    return _join("https://host.invalid/", url) if url[:8].lower().startswith(WEB_SCHEMES) else None
+
+
+def resolve(base: str, href: str) -> str | None:
+    """Where `href` leads from the page at `base`, normalised; None for `mailto:` and the like."""
+    href = href.strip(_CONTROLS_AND_SPACE)
+    if href.startswith(WEB_SCHEMES):
+        return href if is_plain(href) else _join_cached("https://host.invalid/", href)
+    if not href or href[0] in "?#":
+        return _join(base, href)
+    # Every page links to the same few places; climbing first lets them share a cache entry.
+    parts = base.partition("?")[0].split("/")
+    levels, href = _climb(href)
+    return _join_cached("/".join(parts[: max(len(parts) - 1 - levels, 3)]) + "/", href)
+
+
+@lru_cache(maxsize=1 << 16)
+def _climb(href: str) -> tuple[int, str]:
+    """How many folders up a link starts, and the rest of it."""
+    if href[0] == "/":
+        return limits.URL_LENGTH, href
+    rest = re.sub(r"^(\.\./)*", "", href)
+    return (len(href) - len(rest)) // 3, href if rest == href else "./" + rest
+
+
+def checked(url: object, base: str | None = None) -> str:
+    """A URL that a person gave, normalised. Raises where search engines would refuse it."""
+    text = str(url).strip()
+    result = normalise(text)
+    if result is None and base and text and not re.match(r"[a-zA-Z][\w+.-]*:", text):
+        result = resolve(base, text if text.startswith("//") else "./" + _inside(base, text))
+    if result is None or not isinstance(url, str):
+        mend = "" if base or "://" in text else "; write it in full, or give a base URL (--base-url)"
+        raise InvalidValueError(f"{quoted(redact(text))} is not an absolute http(s) URL{mend}")
+    if len(result) >= limits.URL_LENGTH:
+        raise InvalidValueError(f"{quoted(result)} is too long: a URL must be under {limits.URL_LENGTH:,} characters")
+    return result
+
+
+def _inside(base: str, path: str) -> str:
+    """People write a page of `/docs/` as `/a`, as `a` and as `/docs/a`."""
+    return path.removeprefix(base[len(origin(base)) :]).lstrip("/")
+
+
+def with_scheme(typed: str) -> str:
+    """A site's address as a person typed it, credentials and all; https if they gave no scheme."""
+    address = typed.strip() if "://" in typed else "https://" + typed.strip()
+    if normalise(address) is None:
+        shown = quoted(typed.rpartition("@")[2])
+        raise SettingsError(f"{shown} is not an http(s) address; write it like https://example.com")
+    return address
+
+
+def web_address(typed: str) -> str:
+    return normalise(with_scheme(typed)) or ""
+
+
+def as_base(url: str) -> str:
+    """A site's address as a folder, with its final slash."""
+    url = url.strip()
+    result = _join("file:///", url) if url.startswith("file:///") else normalise(url)
+    if result is None or "?" in result or re.search(r"://.*://|/sitemap[\w-]*\.(xml|txt)(\.gz)?$", url):
+        example = f"https://{url}" if re.fullmatch(r"[\w-]+(\.[\w-]+)+(/.*)?", url) else "https://example.com/docs/"
+        raise SettingsError(f"{quoted(redact(url))} is not a site's address; write it like {example}")
+    return without_index(result).rstrip("/") + "/" if result != "file:///" else result
+
+
+def quote_path(path: str) -> str:
+    """A file's path as a URL spells it. The name is literal: `%` and `#` are escaped too."""
+    return path if _is_plain_path(path) else quote(path, safe=_PATH_SAFE, errors="surrogateescape")
+
+
+def of_file(base: str, path: str) -> str:
+    return base + quote_path(without_index(path))
+
+
+def served_at(base: str, path: str, declared: str | None) -> str:
+    """The URL that a generator `declared` for a file, if it leads there; else the file's own."""
+    if declared in (None, path):
+        return of_file(base, path)
+    url = declared and resolve(base, declared if is_web(declared) else "./" + declared.lstrip("/"))
+    rest = below(base, url) if url else None
+    if rest is not None and without_index(path) in spellings(decoded(rest)):
+        return base + without_index(rest)
+    return of_file(base, path)
+
+
+def without_index(path: str) -> str:
+    folder, slash, name = path.rpartition("/")
+    return folder + slash if name in ("index.html", "index.htm") else path
+
+
+def below(base: str, url: str) -> str | None:
+    """The rest of `url` after `base`, whether it is http or https; None if it is elsewhere."""
+    if url.startswith(base):
+        return url[len(base) :]
+    folder, rest = base.partition("://")[2], url.partition("://")[2]
+    if rest.startswith(folder):
+        return rest[len(folder) :]
+    return "" if rest + "/" == folder else None
+
+
+def decoded(path: str) -> str:
+    return unquote(path, errors="surrogateescape")
+
+
+def spellings(path: str) -> Iterator[str]:
+    """The as-built addresses of the files that a static host may serve for `path`, likeliest first."""
+    address = without_index(path)
+    yield address
+    if address == path and path and not path.lower().endswith(PAGE_SUFFIXES):
+        stem = path.removesuffix("/")
+        yield from (stem + suffix for suffix in PAGE_SUFFIXES)
+        yield stem + "/" if stem == path else stem
+
+
+def styled(path: str, style: str) -> str:
+    """A path below the base in the `clean` or `bare` style."""
+    path, mark, query = path.partition("?")
+    path = without_index(path).removesuffix(".html")
+    return (path.removesuffix("/") if style == "bare" else path) + mark + query
+
+
+def depth_of(path: str) -> int:
+    path = without_index(path.partition("?")[0]).strip("/")
+    return path.count("/") + 1 if path else 0
+
+
+def origin(url: str) -> str:
+    end = url.find("/", url.find("://") + 3)
+    return url if end < 0 else url[:end]
+
+
+def folder_of(url: str) -> str:
+    path = url.partition("?")[0]
+    return path[: path.rfind("/") + 1]
+
+
+def file_name(url: str) -> str:
+    """The last segment of the path, decoded, with or without a final slash."""
+    return decoded(url.partition("#")[0].partition("?")[0].rstrip("/").rpartition("/")[2])
+
+
+def common_folder(addresses: Collection[str]) -> str | None:
+    """The deepest folder that holds every URL; None when they are on several hosts."""
+    first, last = min(addresses, default=""), max(addresses, default="")  # What these two share, all do.
+    folder = folder_of(first)
+    while folder.count("/") >= 3 and not last.startswith(folder):
+        folder = folder_of(folder[:-1])
+    return folder if folder.count("/") >= 3 else None
+
+
+def without_tracking(url: str) -> str:
+    """Without the parameters that name a campaign or a session, and never another page."""
+    if "?" not in url and ";" not in url:
+        return url
+    path, _, query = url.partition("?")
+    kept = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
+    return re.sub(r";jsessionid=[^/]*", "", path, flags=re.I) + ("?" + kept if kept else "")
+
+
+def is_web(location: object) -> bool:
+    return isinstance(location, str) and location[:8].lower().startswith(WEB_SCHEMES)
+
+
+def is_loopback(url: str) -> bool:
+    return _LOOPBACK.fullmatch(urlsplit(url).hostname or "") is not None
+
+
+def redact(text: str) -> str:
+    """Text without the user and password of any URL in it."""
+    return _CREDENTIALS.sub("", text)

@@ -1,0 +1,1 @@
+"""Finding and reading files, on all cores if they are many."""

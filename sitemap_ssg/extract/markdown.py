@@ -1,0 +1,159 @@
+"""Source files: their front matter, and their text on its way to the HTML extractor."""
+
+import json
+import re
+from collections.abc import Callable
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+from sitemap_ssg.base import datafile
+from sitemap_ssg.base.datafile import DataError, lower_keys
+from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.extract.html import Wanted, extract, first_heading, named_metadata
+from sitemap_ssg.model.site import Content
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+Dialect = Literal["fenced", "jekyll", "mkdocs", "pelican"]
+"""`fenced` is YAML, TOML or JSON; `jekyll` only YAML; `pelican` `Key: value` lines; `mkdocs` YAML or those."""
+
+SOURCE_ROOT = "https://source.invalid/"
+"""Stands for the content folder in links to source files, until the generator says where those go."""
+
+_OPENING = re.compile(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
+_KEY_LINE = re.compile(r" {0,3}([\w-]+):\s*(.*)")
+_RST_FIELD = re.compile(r"^:([\w-]+):[ \t]*(.*)", re.M)
+_RST_TITLE = re.compile(r"^[ \t]*(\S.*)\n([^\w\s])\2+[ \t]*$", re.M)
+_RST_IMAGE = re.compile(r"^[ \t]*\.\. (?:image|figure):: *(\S+)", re.M)
+_HEADING = re.compile(r"\s*# (.*)")
+
+
+class Header(Struct, frozen=True):
+    metadata: dict[str, Any]
+    """With its top-level keys in lower case, except for Jekyll, to which case matters."""
+    has_front_matter: bool = True
+    heading: str = ""
+    """The heading on the first line of text, as typed."""
+
+
+class Rendering(Struct, frozen=True):
+    """What a generator does to a file's text that matters to its links and images."""
+
+    dialect: Dialect
+    substitutions: tuple[tuple[str, str], ...] = ()
+    """Regexes and their replacements, for template tags that stand for addresses."""
+    link_prefix: str = ""
+    """Put before relative Markdown links, where the generator reads those from the source's folder."""
+
+
+def read_header(job: tuple[str, Dialect]) -> Header:
+    metadata, body = _split(*job)
+    found = _HEADING.match(body)
+    heading = found[1].strip("# ") if found else ""
+    return Header(metadata or {}, metadata is not None, heading)
+
+
+def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
+    location, rendering, wanted = job
+    found, body = _split(location, rendering.dialect)
+    metadata = found or {}
+    for pattern, replacement in rendering.substitutions:
+        body = re.sub(pattern, replacement, body)
+    if location.lower().endswith(MARKDOWN_SUFFIXES):
+        body = _render(body, rendering.link_prefix)
+    elif not location.lower().endswith((".html", ".htm")):
+        images = "".join(f'<img src="{escape(source)}">' for source in _RST_IMAGE.findall(body))
+        body = f"<p>{escape(body)}</p>{images}"
+    # What any theme would put in the head.
+    tags = {"description": "description", "robots": "robots", "image": "og:image"}
+    head = "".join(
+        f'<meta name="{name}" content="{escape(str(metadata[key]))}">' for key, name in tags.items() if key in metadata
+    )
+    title = escape(str(metadata.get("title") or first_heading(body)))
+    return extract(f"<title>{title}</title>{head}<main>{body}</main>", wanted)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("table")
+
+
+def _render(text: str, link_prefix: str) -> str:
+    parser = _parser()
+    tokens = parser.parse(text)
+    for token in (child for block in tokens for child in block.children or () if link_prefix):
+        for name in token.attrs.keys() & {"src", "href"}:
+            if not re.match(r"[/#?]|[\w+.-]+:", target := str(token.attrs[name])):
+                token.attrs[name] = link_prefix + target
+    return str(parser.renderer.render(tokens, parser.options, {}))
+
+
+def _split(location: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]:
+    text = datafile.read_text(Path(location)).replace("\r\n", "\n").replace("\r", "\n")
+    if location.endswith(".rst"):
+        return _rst_fields(text), text
+    if dialect == "pelican":
+        return (named_metadata(text), text) if location.endswith((".html", ".htm")) else _key_lines(text)
+    if (opening := _OPENING.match(text)) and (dialect != "jekyll" or text.startswith("---")):
+        metadata, body = _fenced(location, text, opening)
+        return metadata if dialect == "jekyll" or metadata is None else lower_keys(metadata), body
+    if dialect == "fenced" and re.match(r'\{\s*"', text):
+        return _json(location, text)
+    return _key_lines(text) if dialect == "mkdocs" else (None, text)
+
+
+def _broken(location: str, error: DataError, first_line: int) -> SitemapError:
+    problem = DataError(f"broken front matter, which may have said draft ({error})", error.line or 1)
+    return SitemapError(problem.naming(location, first_line))
+
+
+def _fenced(location: str, text: str, opening: re.Match[str]) -> tuple[dict[str, Any] | None, str]:
+    is_yaml, first_line = opening[1] == "---", opening[0].count("\n") + 1
+    closing = re.compile(r"^(---|\.\.\.)[ \t]*$" if is_yaml else r"^\+\+\+[ \t]*$", re.M).search(text, opening.end())
+    if closing is None:
+        if is_yaml and not _KEY_LINE.match(text, opening.end()):
+            return None, text  # The page starts with a horizontal rule.
+        raise _broken(location, DataError(f"no closing {opening[1]}"), first_line - 1)
+    parse: Callable[[str], Any] = (
+        (lambda yaml: datafile.from_yaml(yaml, foreign=True)) if is_yaml else datafile.from_toml
+    )
+    try:
+        metadata = parse(text[opening.end() : closing.start()]) or {}
+        if not isinstance(metadata, dict):
+            raise DataError("expected lines of key: value")
+    except DataError as error:
+        raise _broken(location, error, first_line) from error
+    return metadata, text[closing.end() :]
+
+
+def _json(location: str, text: str) -> tuple[dict[str, Any], str]:
+    try:
+        metadata, end = json.JSONDecoder().raw_decode(text)
+    except (ValueError, RecursionError) as error:
+        raise _broken(location, DataError("not valid JSON", getattr(error, "lineno", 1)), 1) from error
+    return lower_keys(metadata), text[end:]
+
+
+def _key_lines(text: str) -> tuple[dict[str, Any] | None, str]:
+    lines = text.removeprefix("---\n").split("\n")
+    metadata: dict[str, Any] = {}
+    for number, line in enumerate(lines):
+        if found := _KEY_LINE.match(line):
+            metadata.setdefault(found[1].lower(), found[2].strip())
+        elif not (metadata and line.startswith("    ") and line.strip()):  # Indented lines go on with a value.
+            return metadata or None, "\n".join(lines[number:]) if metadata else text
+    return metadata, ""
+
+
+def _rst_fields(text: str) -> dict[str, Any]:
+    fields = {name.lower(): value.strip() for name, value in reversed(_RST_FIELD.findall(text))}
+    title = _RST_TITLE.search(text)
+    return ({"title": title[1].strip()} if title else {}) | fields

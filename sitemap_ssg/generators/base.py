@@ -1,0 +1,142 @@
+"""What every generator's rules have in common. A config is read as data and never run."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import UTC, datetime, time, tzinfo
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base.datafile import Code, as_mapping
+from sitemap_ssg.disk.files import File, Reader, require_folder, walk
+from sitemap_ssg.errors import InvalidValueError, SitemapError
+from sitemap_ssg.extract.markdown import Dialect, Header, Rendering, read_header
+from sitemap_ssg.model.site import Objection
+from sitemap_ssg.sources.build import is_document, is_page
+
+MONTHS = "January February March April May June July August September October November December".split()
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+
+
+class CannotFollowError(SitemapError):
+    """Something decides URLs in a way that only the generator can work out."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{cause}, so the URLs cannot be told from the sources; build the site and scan its output")
+        self.cause = cause
+
+
+class Source(Struct, frozen=True):
+    """A source file that becomes a page, or is copied as one."""
+
+    file: str
+    path: str
+    """Below the content folder."""
+    url: str
+    """Below the base, encoded."""
+    metadata: dict[str, Any] = {}
+    rendering: Rendering | None = None
+    """None for a file that is copied."""
+    objection: Objection | None = None
+
+
+class Generator(ABC):
+    name: str
+    base_url: object = None
+    zone: tzinfo = UTC
+    content: Path
+    robots_file: Path
+    published: tuple[Path, ...] = ()
+    """Folders whose files are copied into the site."""
+
+    def __init__(self, root: Path, config: Path | None) -> None:
+        self.root = root
+        self.config_name = config.name if config else ""
+        self.config: dict[str, Any] = {}
+
+    @classmethod
+    def claims(cls, root: Path, config: Path) -> bool:
+        """Whether a file with the name of this generator's config is one."""
+        return True
+
+    @abstractmethod
+    def sources(self, reader: Reader) -> Iterator[Source]:
+        """Raises `CannotFollowError` rather than guess an address."""
+
+    def all_sources(self, reader: Reader) -> list[Source]:
+        try:
+            return list(self.sources(reader))
+        except (re.error, AttributeError, TypeError, ValueError) as error:  # A config may hold anything anywhere.
+            raise CannotFollowError(f"{self.config_name} has a setting in an unknown form ({error})") from error
+
+    def copied_to(self, path: str) -> str:
+        """Where in the site a file of the content folder goes."""
+        return path
+
+    def setting(self, name: str, default: Any = None, table: dict[str, Any] | None = None) -> Any:
+        """A setting that URLs depend on."""
+        value = (self.config if table is None else table).get(name)
+        if _holds_code(value):
+            raise CannotFollowError(f"{name} in {self.config_name} is computed by code")
+        return default if value is None else value
+
+    def set_zone(self, name: object) -> None:
+        from zoneinfo import ZoneInfo
+
+        try:
+            self.zone = ZoneInfo(name) if isinstance(name, str) else self.zone
+        except (KeyError, ValueError, OSError) as error:
+            raise SitemapError(f"{self.config_name}: {name} is not a time zone") from error
+
+    def moment(self, value: object, file: File) -> datetime:
+        """A date that a URL, or whether the page is built at all, depends on."""
+        try:
+            moment = dates.parse(value, self.zone)
+        except InvalidValueError as error:
+            raise CannotFollowError(f"the date of {file.path} is unclear ({error})") from error
+        return moment if isinstance(moment, datetime) else datetime.combine(moment, time(), self.zone)
+
+    def is_after_now(self, value: object) -> bool | None:
+        """None if `value` is no date."""
+        try:
+            return self.moment(value, File("", "")) > datetime.now(UTC)
+        except CannotFollowError:
+            return None
+
+    def files(self, folder: Path, skips: Callable[[str], bool] = lambda path: False) -> list[File]:
+        require_folder(folder)
+        found = walk(folder, skips)
+        for file in found:
+            if file.problem:
+                raise SitemapError(f"cannot read {file.location}: {file.problem}")
+        return found
+
+    def copies(self, files: Iterable[File]) -> Iterator[Source]:
+        """The HTML and documents among files that are copied as they are."""
+        for file in files:
+            if is_page(file.path) or is_document(file.path):
+                yield Source(file.location, file.path, urls.of_file("", self.copied_to(file.path)))
+
+
+def with_headers(files: Iterable[File], dialect: Dialect, reader: Reader) -> list[tuple[File, Header]]:
+    listed = list(files)
+    headers = reader.read(read_header, [(file.location, dialect) for file in listed])
+    return list(zip(listed, headers, strict=True))
+
+
+def first_cause(causes: Mapping[str, object]) -> str | None:
+    return next((cause for cause, applies in causes.items() if applies), None)
+
+
+def merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    deeper = {key: merged(as_mapping(below.get(key)), value) for key, value in above.items() if isinstance(value, dict)}
+    return below | above | deeper
+
+
+def _holds_code(value: object) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_holds_code, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Code)

@@ -1,0 +1,244 @@
+"""Hugo."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sitemap_ssg.base import datafile, urls
+from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
+from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, Reader, ancestors
+from sitemap_ssg.extract.markdown import Rendering
+from sitemap_ssg.generators.base import (
+    MONTHS,
+    WEEKDAYS,
+    CannotFollowError,
+    Generator,
+    Source,
+    first_cause,
+    merged,
+    with_headers,
+)
+from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.site import Objection
+from sitemap_ssg.sources.build import is_document
+
+_CONTENT = (*MARKDOWN_SUFFIXES, ".html", ".htm", ".adoc", ".asciidoc", ".org", ".pandoc", ".pdc")
+_DATES = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
+_DATE_TOKENS = {
+    "year": "%Y",
+    "month": "%m",
+    "day": "%d",
+    "weekday": "%w",
+    "2006": "%Y",
+    "06": "%y",
+    "01": "%m",
+    "02": "%d",
+}
+_RENDERING = Rendering("fenced", ((r"\{\{[<%]\s*figure\s[^}]*?\bsrc=\"([^\"]*)\"[^}]*\}\}", r'<img src="\1">'),))
+
+
+class Hugo(Generator):
+    name = "Hugo"
+
+    @classmethod
+    def claims(cls, root: Path, config: Path) -> bool:
+        """Many programs have a config.json, and built sites ship them."""
+        if config.stem == "hugo" or (root / "archetypes").is_dir():
+            return True
+        names_base = re.search(r"(?im)^\W*baseurl\W*[=:]", datafile.read_text(config))
+        return bool(names_base) and not (root / "index.html").exists()
+
+    def __init__(self, root: Path, config: Path) -> None:
+        super().__init__(root, config)
+        for file in (config, *sorted(root.glob("config/_default/*.*")), *sorted(root.glob("config/production/*.*"))):
+            if file.suffix in (".toml", ".yaml", ".yml", ".json"):
+                values = lower_keys(as_mapping(datafile.load(file, foreign=True)))
+                self.config = merged(self.config, values if file.stem in ("hugo", "config") else {file.stem: values})
+        languages = [lower_keys(as_mapping(table)) for table in as_mapping(self.config.get("languages")).values()]
+        self._is_multilingual = len(languages) > 1 or is_true(self.config.get("defaultcontentlanguageinsubdir"))
+        self.config = merged(self.config, languages[0]) if len(languages) == 1 else self.config
+        self.base_url = self.config.get("baseurl")
+        self.content = root / str(self.setting("contentdir", "content"))
+        self._static = [root / str(folder) for folder in as_list(self.setting("staticdir", "static"))]
+        self.robots_file = self._static[0] / "robots.txt" if self._static else root / "robots.txt"
+        self.published = (self.content, *self._static)
+        self.set_zone(self.config.get("timezone"))
+
+    def sources(self, reader: Reader) -> Iterator[Source]:
+        self._check_config()
+        ignored = as_list(self.setting("ignorefiles"))
+        files = [
+            file for file in self.files(self.content) if not any(re.search(regex, file.location) for regex in ignored)
+        ]
+        content = [file for file in files if file.path.endswith(_CONTENT)]
+        bundles = {
+            _folder(file.path): file.path for file in content if self._stem(file.path) == "index" and "/" in file.path
+        }
+        pages = [file for file in content if _bundle(file.path, bundles) in (None, file.path)]
+        headers = with_headers(pages, "fenced", reader)
+        sections = {
+            _folder(file.path): header.metadata for file, header in headers if self._stem(file.path) == "_index"
+        }
+        placed = {}
+        for file, header in headers:
+            if not header.has_front_matter and file.path.endswith((".org", ".html", ".htm")):
+                raise CannotFollowError(f"{file.path} has no front matter that says what it becomes")
+            metadata = self._cascade(file.path, sections) | header.metadata
+            url = placed[file.path] = self._url(file, metadata, sections)
+            yield Source(
+                file.location, file.path, url, metadata, _RENDERING, self._objection(file.path, metadata, sections)
+            )
+        for file in files:
+            if is_document(file.path):
+                bundle = _bundle(file.path, bundles)
+                folder = placed[bundle].removesuffix(".html").rstrip("/") + "/" if bundle else ""
+                yield Source(
+                    file.location, file.path, folder + urls.quote_path(file.path.removeprefix(_folder(bundle or "")))
+                )
+        yield from self.copies(file for folder in self._static if folder.is_dir() for file in self.files(folder))
+
+    def _stem(self, path: str) -> str:
+        language = self.setting("defaultcontentlanguage", "en")
+        return posixpath.splitext(posixpath.basename(path))[0].removesuffix(f".{language}")
+
+    def _check_config(self) -> None:
+        module = lower_keys(as_mapping(self.config.get("module")))
+        mounts = [
+            mount
+            for mount in map(as_mapping, as_list(module.get("mounts")))
+            if str(mount.get("target")).startswith("content")
+        ]
+        causes = {
+            "the site is multilingual": self._is_multilingual,
+            "module mounts add content": any(
+                mount.get("source") != "content" or mount["target"] != "content" for mount in mounts
+            ),
+            "content adapters add pages": next(self.content.rglob("_content.gotmpl"), None),
+            "permalinks is a list of rules": isinstance(self.config.get("permalinks"), list),
+            "outputFormats changes HTML": "html" in lower_keys(as_mapping(self.config.get("outputformats"))),
+            "frontmatter takes dates and slugs from file names": ":filename" in str(self.config.get("frontmatter")),
+        }
+        if cause := first_cause(causes):
+            raise CannotFollowError(cause)
+
+    def _cascade(self, path: str, sections: dict[str, dict[str, Any]]) -> dict[str, Any]:
+        inherited: dict[str, Any] = {}
+        for table in (self.config, *(sections.get(folder, {}) for folder in ancestors(path))):
+            for values in map(lower_keys, map(as_mapping, as_list(table.get("cascade")))):
+                if not values.keys() & {"_target", "target"}:
+                    inherited |= values
+                elif values.keys() & {"draft", "url", "slug", "build", "_build", "sitemap"}:
+                    raise CannotFollowError("a cascade with a target decides which pages are built")
+        return inherited
+
+    def _objection(self, path: str, metadata: dict[str, Any], sections: dict[str, dict[str, Any]]) -> Objection | None:
+        build = as_mapping(metadata.get("build") or metadata.get("_build"))
+        kind = "page" if self._stem(path) != "_index" else "section" if "/" in path else "home"
+        publish = next((metadata[name] for name in (*_DATES[1:4], "date") if metadata.get(name)), None)
+        causes = {
+            "a draft": is_true(metadata.get("draft")) or is_false(metadata.get("published")),
+            "has no HTML output": "html" not in str(metadata.get("outputs", "html")).lower(),
+            "dated in the future": self.is_after_now(publish) and not is_true(self.setting("buildfuture")),
+            "expired": self.is_after_now(metadata.get("expirydate")) is False
+            and not is_true(self.setting("buildexpired")),
+            "hidden from lists": is_false(build.get("list")) or build.get("list") in ("never", "local"),
+            "not rendered": is_true(metadata.get("headless"))
+            or is_false(build.get("render"))
+            or build.get("render") in ("never", "link"),
+            f"disableKinds holds {kind}": kind in [str(name).lower() for name in as_list(self.setting("disablekinds"))],
+            "in a draft section": any(is_true(sections.get(folder, {}).get("draft")) for folder in ancestors(path)[1:]),
+        }
+        return (Reason.DRAFT, cause) if (cause := first_cause(causes)) else None
+
+    def _url(self, file: File, metadata: dict[str, Any], sections: dict[str, dict[str, Any]]) -> str:
+        stem, folder = self._stem(file.path), _folder(file.path)
+        is_list = stem == "_index" or file.path.startswith("index.")
+        section = file.path.partition("/")[0] if folder else ""
+        if stem == "index" and folder:
+            folder, stem = _folder(folder[:-1]), posixpath.basename(folder[:-1])
+            section = section if folder else ""
+        ugly = self.setting("uglyurls")
+        is_ugly = is_true(ugly.get(section) if isinstance(ugly, dict) else ugly)
+        if written := metadata.get("url"):
+            if ":" in str(written):
+                raise CannotFollowError(f"the url of {file.path} holds a colon")
+            path, is_ugly = str(written).lstrip("/"), False
+            if posixpath.splitext(path)[1] not in ("", ".html", ".htm"):
+                raise CannotFollowError(f"the url of {file.path} has an extension that is not HTML's")
+        elif pattern := self._pattern(section, is_list):
+            tokens = _Tokens(
+                self,
+                file,
+                metadata,
+                stem,
+                [one for one in ancestors(folder + stem) if one in sections or one == section + "/"],
+            )
+            path = self.sanitised(re.sub(r":(\w+)(\[[^]]*\])?", tokens.value, pattern)).lstrip("/")
+        else:
+            path = self.sanitised(folder if is_list else f"{folder}{metadata.get('slug') or stem}/")
+        path = re.sub("/+", "/", path)
+        if path and not path.endswith((".html", ".htm")):
+            path = path.rstrip("/") + (".html" if is_ugly else "/")
+        return urls.of_file("", urls.decoded(path))
+
+    def _pattern(self, section: str, is_list: bool) -> str | None:
+        table = as_mapping(self.setting("permalinks"))
+        patterns = as_mapping(table.get("section")) if is_list else table | as_mapping(table.get("page"))
+        pattern = patterns.get(section.lower() or "/") if section or not is_list else None
+        return pattern if isinstance(pattern, str) else None
+
+    def sanitised(self, text: str) -> str:
+        if is_true(self.setting("removepathaccents")):
+            text = "".join(
+                letter for letter in unicodedata.normalize("NFD", text) if unicodedata.category(letter) != "Mn"
+            )
+        kept = "".join(
+            letter for letter in text if re.match(r"[\w\s./\\#+~@-]", letter) or unicodedata.category(letter)[0] == "M"
+        )
+        kept = re.sub(r"\s+", "-", re.sub(r"\s*-\s*", "-", kept.strip()))
+        return kept if is_true(self.setting("disablepathtolower")) else kept.lower()
+
+
+class _Tokens:
+    """The values of `:year`, `:slug` and the like for one page."""
+
+    def __init__(self, site: Hugo, file: File, metadata: dict[str, Any], stem: str, sections: list[str]) -> None:
+        self._site, self._file, self._metadata, self._stem = site, file, metadata, stem
+        self._sections = max(sections, default="").strip("/").split("/")
+
+    def value(self, found: re.Match[str]) -> str:
+        token, slug, title = found[0][1:], self._metadata.get("slug"), self._metadata.get("title", "")
+        texts = {
+            "title": title,
+            "slug": slug or title,
+            "section": self._sections[0],
+            "sections": "/".join(self._sections),
+        }
+        texts |= dict.fromkeys(("filename", "contentbasename"), self._stem)
+        texts |= dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or self._stem)
+        texts["sections[last]"] = self._sections[-1]
+        if token in texts:
+            return self._site.sanitised(str(texts[token]))
+        if token not in (*_DATE_TOKENS, "monthname", "weekdayname", "yearday"):
+            raise CannotFollowError(f"permalinks holds :{token}")
+        when = self._site.moment(
+            next((self._metadata[name] for name in _DATES if self._metadata.get(name)), None), self._file
+        )
+        names = {
+            "monthname": MONTHS[when.month - 1],
+            "weekdayname": WEEKDAYS[when.weekday()],
+            "yearday": when.timetuple().tm_yday,
+        }
+        return str(names[token]) if token in names else when.strftime(_DATE_TOKENS[token])
+
+
+def _folder(path: str) -> str:
+    return path[: path.rfind("/") + 1]
+
+
+def _bundle(path: str, bundles: dict[str, str]) -> str | None:
+    """The index file of the leaf bundle that holds `path`."""
+    return next((bundles[folder] for folder in ancestors(path) if folder in bundles), None)

@@ -1,0 +1,196 @@
+"""Pelican."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator
+from datetime import datetime
+from fnmatch import fnmatch
+from html import unescape
+from pathlib import Path
+from typing import Any
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import Code, as_list, as_mapping, lower_keys
+from sitemap_ssg.disk.files import File, Reader
+from sitemap_ssg.extract.markdown import SOURCE_ROOT, Rendering
+from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, with_headers
+from sitemap_ssg.generators.python_config import STAR_IMPORT, read_settings
+from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.site import Objection
+
+_SUFFIXES = (".md", ".markdown", ".mkd", ".mdown", ".rst", ".html", ".htm")
+_PATTERNS = {
+    "ARTICLE": "{slug}.html",
+    "ARTICLE_LANG": "{slug}-{lang}.html",
+    "PAGE": "pages/{slug}.html",
+    "PAGE_LANG": "pages/{slug}-{lang}.html",
+}
+_SLUG_SUBSTITUTIONS = ((r"[^\w\s-]", ""), (r"\A\s+|\s+\Z", ""), (r"[-\s]+", "-"))
+# Pelican transliterates with Unidecode, which is GPL. text-unidecode agrees with it once these are
+# patched, except where it has no answer and on the symbols in `_UNSURE`.
+_PATCHES = str.maketrans(
+    {"Є": "Ie", "ー": "-"}
+    | dict.fromkeys("しシ", "shi")
+    | dict.fromkeys("ちチ", "chi")
+    | dict.fromkeys("っつッツ", "tsu")
+)
+_UNSURE = re.compile("[\u0590-\u05ff\u1d00-\u1dbf\u20b0-\u20bf\u2100-\u2121\u2123-\u218f\u2212\u2460-\u24ff]")
+_BASE = "https://site.invalid/"
+
+
+class Pelican(Generator):
+    name = "Pelican"
+
+    def __init__(self, root: Path, config: Path) -> None:
+        super().__init__(root, config)
+        self.config = read_settings(config)
+        self.base_url = self.config.get("SITEURL")
+        path = self.config.get("PATH", "content" if (root / "content").is_dir() else ".")
+        self.content = root / ("content" if isinstance(path, Code) else str(path))
+        self.set_zone(self.config.get("TIMEZONE"))
+        placed = as_mapping(self.config.get("EXTRA_PATH_METADATA"))
+        robots = (source for source, fields in placed.items() if as_mapping(fields).get("path") == "robots.txt")
+        self.robots_file = self.content / next(robots, "robots.txt")
+
+    def sources(self, reader: Reader) -> Iterator[Source]:
+        if STAR_IMPORT in self.config:
+            raise CannotFollowError(f"{self.config_name} imports settings from another module")
+        if self.config.get("I18N_SUBSITES"):
+            raise CannotFollowError("i18n_subsites moves pages")
+        self.setting("PATH")
+        ignored = self.setting("IGNORE_FILES", [])
+        files = [
+            file
+            for file in self.files(self.content, lambda path: path == "output/" and self.content == self.root)
+            if not any(fnmatch(part, glob) for part in file.path.split("/") for glob in ignored)
+        ]
+        unread = {
+            f".{suffix}" for suffix, reader_class in as_mapping(self.config.get("READERS")).items() if not reader_class
+        }
+        suffixes = tuple(set(_SUFFIXES) - unread)
+        kinds = {file.path: kind for file in files if file.path.endswith(suffixes) and (kind := self._kind(file.path))}
+        made = set()
+        for file, header in with_headers((file for file in files if file.path in kinds), "pelican", reader):
+            if source := self._source(file, kinds[file.path], header.metadata):
+                made.add(file.path)
+                yield source
+        static = self.setting("STATIC_PATHS", ["images"])
+        # A document is copied when a page links to it, which is also when it is listed.
+        yield from self.copies(
+            file
+            for file in files
+            if file.path not in made and (_is_in(file.path, static) or not file.path.endswith(_SUFFIXES))
+        )
+
+    def copied_to(self, path: str) -> str:
+        fields = {"path": path} | self._path_metadata(path)
+        return str(fields.get("save_as") or self._filled("STATIC_SAVE_AS", "{path}", fields, path))
+
+    def _kind(self, path: str) -> str | None:
+        pages, articles = self.setting("PAGE_PATHS", ["pages"]), self.setting("ARTICLE_PATHS", [""])
+        if _is_in(path, pages) and not _is_in(path, [*self.setting("PAGE_EXCLUDES", []), *filter(None, articles)]):
+            return "PAGE"
+        if _is_in(path, articles) and not _is_in(path, [*self.setting("ARTICLE_EXCLUDES", []), *filter(None, pages)]):
+            return "ARTICLE"
+        return None
+
+    def _path_metadata(self, path: str) -> dict[str, Any]:
+        metadata: dict[str, Any] = {}
+        for folder, fields in sorted(self.setting("EXTRA_PATH_METADATA", {}).items()):
+            metadata |= fields if _is_in(path, [folder]) else {}
+        return metadata
+
+    def _metadata(self, path: str, own: dict[str, Any]) -> dict[str, Any]:
+        metadata = lower_keys(dict(self.setting("DEFAULT_METADATA", {}))) | self._path_metadata(path)
+        named: dict[str, Any] = {}
+        for name, default, text in (
+            ("FILENAME_METADATA", r"(?P<date>\d{4}-\d\d-\d\d)", Path(path).stem),
+            ("PATH_METADATA", "", path),
+        ):
+            if found := re.match(self.setting(name, default), text):
+                named = {key.lower(): value for key, value in found.groupdict().items() if value} | named
+        if self.setting("USE_FOLDER_AS_CATEGORY", True) and "/" in path:
+            named.setdefault("category", path.split("/")[-2])
+        return metadata | named | {key: value for key, value in own.items() if value}
+
+    def _source(self, file: File, kind: str, own: dict[str, Any]) -> Source | None:
+        metadata = self._metadata(file.path, own)
+        status = str(metadata.get("status", "published")).lower()
+        is_undated = kind == "ARTICLE" and "date" not in metadata and not self.config.get("DEFAULT_DATE")
+        if "title" not in metadata or (is_undated and status == "published"):
+            return None  # Pelican skips it too.
+        if (
+            kind == "ARTICLE"
+            and not self.setting("WITH_FUTURE_DATES", True)
+            and self.is_after_now(metadata.get("date"))
+        ):
+            status = "draft"
+        language = str(self.setting("DEFAULT_LANG", "en")).lower()
+        kind += "_LANG" * (metadata.get("lang", language) != language)
+        fields = _Fields(self, file, {"lang": language, "path": file.path} | metadata)
+        objection: Objection | None = None if status == "published" else (Reason.DRAFT, f"its status is {status}")
+        if status not in ("published", "hidden"):  # A draft may lack what the usual pattern needs.
+            url = urls.quote_path(f"drafts/{fields['slug']}.html")
+            return Source(file.location, file.path, url, metadata, Rendering("pelican"), objection)
+        saved = metadata.get("save_as") or self._filled(f"{kind}_SAVE_AS", _PATTERNS[kind], fields, file.path)
+        declared = metadata.get("url") or self._filled(f"{kind}_URL", _PATTERNS[kind], fields, file.path)
+        if not saved:
+            return None
+        url = urls.served_at(_BASE, posixpath.normpath(saved).lstrip("/"), declared).removeprefix(_BASE)
+        folder = SOURCE_ROOT + urls.quote_path(file.path[: file.path.rfind("/") + 1])
+        substitutions = (
+            (r"[{|](static|filename)[}|]/", SOURCE_ROOT),
+            (r"[{|](static|filename)[}|]", folder),
+            # An attachment moves beside its page, keeping its folders only if they are below the source's.
+            (r"[{|]attach[}|]((/|\.\./)([^\s)\"']*/)?)?", "./"),
+        )
+        return Source(file.location, file.path, url, metadata, Rendering("pelican", substitutions), objection)
+
+    def _filled(self, name: str, default: str, fields: dict[str, Any], path: str) -> str:
+        try:
+            return str(self.setting(name, default) or "").format_map(fields)
+        except (LookupError, ValueError, AttributeError, TypeError) as error:
+            raise CannotFollowError(f"{name} needs {error}, which {path} does not give") from error
+
+    def slug(self, text: object, kind: str = "SLUG") -> str:
+        value = unicodedata.normalize("NFKC", unescape(" ".join(re.sub(r"<[^>]*>", "", str(text)).split())))
+        if not value.isascii() and not self.setting("SLUGIFY_USE_UNICODE"):
+            from text_unidecode import unidecode
+
+            is_unsure = _UNSURE.search(value)
+            value = unidecode(value.translate(_PATCHES))
+            if is_unsure or "[?]" in value:
+                raise CannotFollowError(f"the slug of {text!r} depends on Pelican's transliteration")
+        general = self.setting("SLUG_REGEX_SUBSTITUTIONS", _SLUG_SUBSTITUTIONS)
+        for pattern, replacement in self.setting(f"{kind}_REGEX_SUBSTITUTIONS", general):
+            value = re.sub(pattern, replacement, value, flags=re.I)
+        return (value if self.setting("SLUGIFY_PRESERVE_CASE") else value.lower()).strip()
+
+
+class _Fields(dict[str, Any]):
+    """What a URL pattern may name, each worked out only if it does."""
+
+    def __init__(self, site: Pelican, file: File, metadata: dict[str, Any]) -> None:
+        self._site, self._file, self._metadata = site, file, metadata
+
+    def __missing__(self, name: str) -> str | datetime:
+        site, metadata = self._site, self._metadata
+        match name:
+            case "slug" if "slug" not in metadata:
+                by_name = site.setting("SLUGIFY_SOURCE") == "basename"
+                return site.slug(Path(self._file.path).stem if by_name else metadata["title"])
+            case "date" | "modified":
+                return site.moment(metadata[name], self._file)
+            case "category":
+                return site.slug(metadata.get(name) or site.setting("DEFAULT_CATEGORY", "misc"), "CATEGORY")
+            case "author":
+                authors = str(metadata.get("authors", ""))
+                first = authors.split(";" if ";" in authors else ",")[0]
+                return site.slug(metadata.get(name) or first or site.setting("AUTHOR", ""), "AUTHOR")
+        return str(metadata[name])
+
+
+def _is_in(path: str, folders: object) -> bool:
+    places = (posixpath.normpath(str(folder)) for folder in as_list(folders))
+    return any(place in (".", path) or path.startswith(place + "/") for place in places)

@@ -1,0 +1,79 @@
+"""Find what is wrong with a sitemap, whichever tool wrote it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log, Progress
+from sitemap_ssg.disk.streams import Location
+from sitemap_ssg.errors import SettingsError, first_unknown, suggestion
+from sitemap_ssg.jobs.check.files import FileCheck
+from sitemap_ssg.jobs.check.findings import CODES, Finding
+from sitemap_ssg.publish.file_set import Names, whole_set
+from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.sitemaps.walk import Walk
+
+__all__ = ["CODES", "Finding", "check"]
+
+
+def check(
+    target: Location,
+    *,
+    live: bool = False,
+    ignore: Iterable[str] = (),
+    progress: Progress | None = None,
+    settings: Settings | None = None,
+    **options: Any,
+) -> list[Finding]:
+    """Check a sitemap file or URL against the protocol; and against the site, for a built folder or with `live`."""
+    settings, ignored = parse_settings(options, over=settings), set(ignore)
+    if code := first_unknown(ignored, CODES):
+        raise SettingsError(f"there is no finding {code!r} to ignore{suggestion(code, CODES)}")
+    if live and not urls.is_web(target):
+        raise SettingsError("--live needs the URL of a published sitemap; for a built site, name its folder")
+    if urls.is_web(target):
+        findings = _check_url(os.fspath(target), live, settings, progress)
+    elif Path(target).is_dir():
+        findings = _check_folder(Path(target), settings, progress)
+    else:
+        with Walk(target, settings, Log(), follow=True, strict=True, own_only=True) as walk:
+            findings = FileCheck(walk).run(settings.base_url)
+    kept = (finding for finding in dict.fromkeys(findings) if finding.code not in ignored)
+    return sorted(kept, key=lambda finding: (finding.severity, finding.code))
+
+
+def _check_folder(folder: Path, settings: Settings, progress: Progress | None) -> list[Finding]:
+    from sitemap_ssg.jobs.check import pages
+
+    named = Path(settings.output or "")
+    is_in_site = named.is_file() and named.resolve().is_relative_to(folder.resolve())
+    start = whole_set(Names(named, "xml")) if is_in_site else folder
+    with Walk(start, settings, Log(), follow=True, strict=True, own_only=True) as walk:
+        site = pages.read_built(folder, settings, progress)
+        files = FileCheck(walk)
+        findings = files.run(site.base_url)
+    return findings + pages.compare(files, site, settings, {})
+
+
+def _check_url(url: str, live: bool, settings: Settings, progress: Progress | None) -> list[Finding]:
+    from sitemap_ssg.jobs.check import pages
+    from sitemap_ssg.jobs.fetch import named_in_robots, read_discovered
+
+    with Walk(url, settings, Log(), follow=True, strict=True) as walk:
+        files = FileCheck(walk)
+        found = [walk.start]
+        if walk.start.endswith("/"):
+            found, failed = read_discovered(walk, files.read)
+            files.report_failed(failed)
+        else:
+            files.read_or_report(walk.start)
+        # A sitemap that robots.txt names may list the whole host.
+        is_vouched = files.listed and found[0] in named_in_robots(walk)
+        folder = urls.origin(files.first_name) + "/" if is_vouched else urls.folder_of(files.first_name)
+        findings = files.finish(settings.base_url or folder)
+        if live and files.listed:
+            site, faults = pages.read_live(walk.client, folder, files, settings, progress)
+            findings += pages.compare(files, site, settings, faults)
+    return findings

@@ -1,0 +1,163 @@
+"""The protocol's rules, which need nothing but the sitemap's own files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import dates, urls
+from sitemap_ssg.errors import BadFileError
+from sitemap_ssg.jobs.check.findings import Finding, finding
+from sitemap_ssg.model.entry import Entry, Video
+from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.parser import SitemapFile
+from sitemap_ssg.sitemaps.records import Flaw
+from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
+
+Fault = tuple[str, str]
+"""A code and its detail."""
+
+_NEEDS_ENCODING = re.compile(r"[^\w.~:/?#@!$&'()*+,;=%\[\]-]|%(?![0-9a-fA-F]{2})", re.ASCII)
+
+
+class Listed(Struct, frozen=True, gc=False):
+    entry: Entry
+    file: str
+    line: int
+
+    def finding(self, code: str, detail: str = "") -> Finding:
+        return finding(code, self.file, self.line, urls.redact(self.entry.url), detail)
+
+
+class FileCheck:
+    def __init__(self, walk: Walk) -> None:
+        self._walk = walk
+        self._findings: list[Finding] = []
+        self._counts: Counter[str] = Counter()
+        self._seen: set[tuple[str, bool]] = set()
+        self.listed: dict[str, Listed] = {}
+        """By normalised URL."""
+        self.mark: Mark | None = None
+        """Set if we wrote the sitemap."""
+        self.first_name = ""
+        walk.on_flaw, walk.on_read = self._on_flaw, self._on_read
+
+    def run(self, base: str | None) -> list[Finding]:
+        self.read_or_report(self._walk.start)
+        return self.finish(base)
+
+    def read_or_report(self, location: str) -> None:
+        try:
+            self.read(location)
+        except BadFileError as error:
+            self._findings.append(finding("malformed", location, error.line, detail=str(error)))
+        self.first_name = self.first_name or location
+
+    def read(self, location: str) -> None:
+        for item in self._walk.entries(location):
+            if isinstance(item, FailedSitemap):
+                self.report_failed([item])
+            else:
+                self._add(Listed(item, self._walk.file.name, self._walk.file.line))
+
+    def report_failed(self, failed: Iterable[FailedSitemap]) -> None:
+        self._findings += (finding("broken-child", one.index, one.line, one.url, one.reason) for one in failed)
+
+    def _on_flaw(self, file: SitemapFile, flaw: Flaw) -> None:
+        self._findings.append(
+            finding(flaw.code, file.name, flaw.line, urls.redact(flaw.url), flaw.detail or flaw.message)
+        )
+
+    def _on_read(self, file: SitemapFile, children: list[tuple[Entry, int]], depth: int) -> None:
+        self.first_name = self.first_name or file.name
+        self.mark = file.mark if file.mark and not (self.mark and self.mark.plugin) else self.mark
+        for entry, line in children:
+            child = Listed(entry, file.name, line)
+            self._findings += (child.finding(*fault) for fault in _entry_faults(entry))
+        size, news = self._counts[file.name] + len(children), self._counts[file.name + "\nnews"]
+        faults = {
+            "too-many-urls": size > limits.URLS_PER_FILE and f"{size:,} URLs",
+            "too-many-news": news > limits.NEWS_PER_FILE and f"{news:,} entries",
+            "too-large": file.size > limits.BYTES_PER_FILE and f"{file.size:,} bytes",
+            "empty": not size and "news" not in urls.file_name(file.name) and "no entries",
+            "nested-index": depth and file.kind == "index" and "named by another index",
+        }
+        self._findings += (finding(code, file.name, detail=detail) for code, detail in faults.items() if detail)
+
+    def _add(self, listed: Listed) -> None:
+        entry = listed.entry
+        self._counts[listed.file] += 1
+        self._counts[listed.file + "\nnews"] += entry.news is not None
+        self._findings += (listed.finding(*fault) for fault in _entry_faults(entry))
+        if url := urls.normalise(entry.url):
+            # A news sitemap repeats pages of the main one.
+            key = urls.without_index(url), entry.news is not None
+            if key in self._seen:
+                self._findings.append(listed.finding("duplicate"))
+            self._seen.add(key)
+            if url not in self.listed or self.listed[url].entry.news:
+                self.listed[url] = listed
+
+    def finish(self, base: str | None) -> list[Finding]:
+        """Add what needs every entry. Without a `base`, the scope is the host that most URLs are on."""
+        if self.listed:
+            scope = base or Counter(map(urls.origin, self.listed)).most_common(1)[0][0] + "/"
+            site = base or urls.common_folder([url for url in self.listed if url.startswith(scope)]) or scope
+            for url, listed in self.listed.items():
+                if not url.startswith(scope) and url + "/" != scope:
+                    self._findings.append(listed.finding("out-of-scope", f"not below {scope}"))
+                self._findings += (listed.finding(*fault) for fault in self._hreflang_faults(url, site))
+        return self._findings + list(self._build_time())
+
+    def _hreflang_faults(self, url: str, site: str) -> Iterator[Fault]:
+        alternates = self.listed[url].entry.alternates
+        targets = {urls.normalise(other.href): other.hreflang for other in alternates if urls.is_web(other.href)}
+        if targets and url not in targets:
+            yield "hreflang-self", ""
+        for target, code in targets.items():
+            partner = self.listed.get(target or "")
+            if target != url and code != "x-default" and (partner or (target or "").startswith(site)):
+                returned = partner and any(urls.normalise(other.href) == url for other in partner.entry.alternates)
+                if not returned:
+                    yield ("hreflang-return", f"{target} {'does not link back' if partner else 'is not listed'}")
+
+    def _build_time(self) -> Iterator[Finding]:
+        dated = [(one, dates.instant(moment)) for one in self.listed.values() if (moment := one.entry.lastmod)]
+        # We never write a build's time, so in our files one date is a site that changed in one commit.
+        shared = None if self.mark else dates.shared_moment((moment for _, moment in dated), len(dated))
+        if shared:
+            stamped = [one for one, moment in dated if shared[0] <= moment <= shared[1]]
+            when = dates.to_text(stamped[0].entry.lastmod or shared[0])
+            yield stamped[0].finding("build-time", f"{len(stamped):,} of {len(self.listed):,} pages carry {when}")
+
+
+def _url_faults(url: str) -> Iterator[Fault]:
+    if urls.normalise(url) is None:
+        yield "relative-url", ""
+    elif found := _NEEDS_ENCODING.search(url):
+        yield "unencoded-url", f"it holds {found[0]!r}"
+    if len(url) >= limits.URL_LENGTH:
+        yield "url-too-long", ""
+
+
+def _entry_faults(entry: Entry) -> Iterator[Fault]:
+    yield from _url_faults(entry.url)
+    if entry.lastmod and dates.is_future(entry.lastmod):
+        yield "future-lastmod", dates.to_text(entry.lastmod)
+    if len(entry.images) > limits.IMAGES_PER_PAGE:
+        yield "bad-image", f"{len(entry.images):,} images"
+    links = [("bad-image", image.url) for image in entry.images]
+    links += [("bad-hreflang", other.href) for other in entry.alternates]
+    links += [
+        ("bad-video", url) for video in entry.videos for name in Video.URL_FIELDS if (url := getattr(video, name))
+    ]
+    yield from ((code, f"{url} is not absolute") for code, url in links if urls.normalise(url) is None)
+    yield from (("bad-video", f"it {fault}") for video in entry.videos if (fault := video.fault(entry.url)))
+    codes = Counter(other.hreflang for other in set(entry.alternates)) if entry.alternates else {}
+    yield from (("bad-hreflang", f"{code} names several URLs") for code, times in codes.items() if times > 1)
+    if entry.news and entry.news.stale:
+        yield "stale-news", dates.to_text(entry.news.publication_date)
+    if entry.news and dates.is_future(entry.news.publication_date):
+        yield "bad-news", "its date is in the future"

@@ -1,0 +1,108 @@
+"""A sitemap from a live site, which an outage must not shrink."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log, Progress, some
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.evidence import existing as previous
+from sitemap_ssg.jobs.scan import with_priority_by_depth
+from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.model.entry import Entry, Reason
+from sitemap_ssg.model.site import Outcome
+from sitemap_ssg.policy.decide import Preview, decide
+from sitemap_ssg.policy.selection import Selection
+from sitemap_ssg.publish.report import Run
+from sitemap_ssg.publish.writing import names_for
+from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.sources.crawl.crawler import Crawler
+from sitemap_ssg.web.http import Client
+
+_FAILURES_BORNE = 0.05
+_SIZE_WORTH_GUARDING = 20
+
+
+def crawl(
+    url: str,
+    *,
+    on_entry: Callable[[Entry], object] | None = None,
+    progress: Progress | None = None,
+    settings: Settings | None = None,
+    **options: Any,
+) -> Sitemap:
+    """Crawl a site. Takes any setting as a keyword; with `output`, the sitemap there guards against an outage.
+
+    `on_entry` gets each listed page once, as it is found: before dates from headers and hreflang are settled.
+    """
+    settings, log = with_priority_by_depth(parse_settings(options, over=settings)), Log()
+    has_file = settings.output and settings.output != "-"
+    before = previous.entries_replaced(names_for(settings)) if has_file else []
+    announced: set[str] = set()
+
+    def announce(entry: Entry | None) -> None:
+        if entry and entry.url not in announced:
+            announced.add(entry.url)
+            if on_entry:
+                on_entry(entry)
+
+    with Client(settings, url) as client:
+        crawler = Crawler(client, urls.web_address(url), settings, Selection(settings).exclusion, log)
+        site = crawler.site
+        preview = Preview(site, settings) if on_entry or settings.max_urls else None
+        paths = ((_path_of(entry, crawler), entry) for entry in before)
+        crawler.previous = {urls.styled(path, "bare"): entry for path, entry in paths if path is not None}
+
+        def visit() -> None:
+            for page in crawler.visit(lambda: settings.max_urls - len(announced) if settings.max_urls else None):
+                site.pages.append(page)
+                announce(preview.entry(page) if preview else None)
+                if progress:
+                    progress(len(site.pages), crawler.known)
+
+        visit()
+        if crawler.failures:  # A page that failed may have been the only link to others.
+            for entry in crawler.previous_unseen():
+                crawler.add(entry.url, _clicks_of(entry, crawler), "the previous sitemap", vouched=True)
+            visit()
+    unvisited = list(crawler.unvisited())
+    site.pages += unvisited
+    _check_failures(crawler)
+    outcome = decide(site, settings, log)
+    if not settings.force:
+        _check_loss(before, outcome, is_limited=bool(unvisited))
+    for entry in outcome.entries.values():
+        announce(entry)
+    return Sitemap.of(Run(site, outcome, log), settings)
+
+
+def _path_of(entry: Entry, crawler: Crawler) -> str | None:
+    return crawler.scope.path_of(urls.normalise(entry.url) or "")
+
+
+def _clicks_of(entry: Entry, crawler: Crawler) -> int:
+    """The way to the page is lost, but its earlier priority tells how long it was."""
+    by_path = urls.depth_of(_path_of(entry, crawler) or "")
+    return max(by_path if entry.priority is None else round((1 - entry.priority) * 5), 1)
+
+
+def _check_failures(crawler: Crawler) -> None:
+    if len(crawler.failures) > _FAILURES_BORNE * crawler.requests:
+        raise SitemapError(
+            f"{len(crawler.failures):,} of {crawler.requests:,} pages failed, which is over {_FAILURES_BORNE:.0%}, "
+            f"so nothing was written: {some(crawler.failures.values())}"
+        )
+
+
+def _check_loss(before: list[Entry], outcome: Outcome, *, is_limited: bool) -> None:
+    refused = {urls.styled(one.url, "bare") for one in outcome.skipped if one.reason is Reason.HTTP_ERROR}
+    kept = {urls.styled(url, "bare") for url in outcome.entries}
+    gone = {urls.styled(urls.normalise(entry.url) or "", "bare") for entry in before} - kept
+    if is_limited:  # Then pages that were not reached are meant to go.
+        gone &= refused
+    if kept and len(before) >= _SIZE_WORTH_GUARDING and len(gone) * 2 > len(before):
+        cause = f"{len(refused):,} pages answered with an error" if refused else "the site may now need JavaScript"
+        raise SitemapError(
+            f"{len(gone):,} of the previous sitemap's {len(before):,} URLs would go ({cause}), so it was kept; "
+            "if that is right, pass --force"
+        )

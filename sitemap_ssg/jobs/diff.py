@@ -1,0 +1,57 @@
+"""What changed between two sitemaps."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct
+
+from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base.log import Log, Say, say_as_warning
+from sitemap_ssg.disk.streams import Location
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.settings import Settings, parse_settings
+
+
+class Diff(Struct, frozen=True):
+    """Sorted lists of URLs. A page has `changed` if its date is another instant."""
+
+    added: list[str]
+    removed: list[str]
+    changed: list[str]
+    old_size: int
+
+    @property
+    def removed_percent(self) -> float:
+        return 100 * len(self.removed) / self.old_size if self.old_size else 0
+
+    @property
+    def urls(self) -> list[str]:
+        return sorted(self.added + self.changed + self.removed)
+
+
+def compare(old: Iterable[Entry], new: Iterable[Entry]) -> Diff:
+    before, after = _dates_by_url(old), _dates_by_url(new)
+    changed = sorted(url for url, moment in after.items() if before.get(url, moment) != moment)
+    return Diff(sorted(after.keys() - before), sorted(before.keys() - after), changed, len(before))
+
+
+def _dates_by_url(entries: Iterable[Entry]) -> dict[str, datetime | None]:
+    found: dict[str, datetime | None] = {}
+    for entry in entries:
+        url = urls.normalise(entry.url) or entry.url
+        if found.get(url) is None:  # A news file repeats a URL, without its date.
+            found[url] = dates.instant(entry.lastmod) if entry.lastmod else None
+    return found
+
+
+def diff(
+    old: Location | None, new: Location, *, say: Say = say_as_warning, settings: Settings | None = None, **options: Any
+) -> Diff:
+    """Compare two sitemaps, files or URLs, following indexes. With no `old`, every URL is added."""
+    from sitemap_ssg.sitemaps.walk import read_whole
+
+    settings, log = parse_settings(options, over=settings), Log()
+    result = compare(() if old is None else read_whole(old, settings, log), read_whole(new, settings, log))
+    log.tell(say)
+    return result

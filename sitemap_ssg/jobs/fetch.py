@@ -1,0 +1,233 @@
+"""Find a site's sitemaps and save them."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.parse import urlsplit
+
+from msgspec import Struct
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import read_text
+from sitemap_ssg.base.log import Log, Say, say_as_warning, some
+from sitemap_ssg.disk.streams import print_bytes
+from sitemap_ssg.errors import SettingsError, SitemapError, file_errors
+from sitemap_ssg.jobs.lists import converted
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.publish.file_set import FETCH_MANIFEST, USUAL_NAMES, packed
+from sitemap_ssg.publish.transaction import Transaction, transaction
+from sitemap_ssg.publish.writing import names_a_folder, write
+from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.sitemaps import format_of
+from sitemap_ssg.sitemaps.parser import SitemapFile
+from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, output_filename
+from sitemap_ssg.web.robots import Robots
+
+_OTHER_NAMES = ("wp-sitemap.xml", "sitemap/sitemap.xml", "sitemap1.xml")
+
+
+class Fetched(Struct, kw_only=True):
+    """What `fetch` saved."""
+
+    file: Path
+    """The first sitemap found, which may be an index."""
+    folder: Path | None = None
+    """Of a recursive fetch."""
+    children: list[Path] = []
+    """Every other file."""
+    urls: list[str] = []
+    """The sitemaps that discovery found."""
+    pages: int = 0
+    failed: list[FailedSitemap] = []
+
+
+def named_in_robots(walk: Walk) -> list[str]:
+    response = walk.client.submit_robots(urls.origin(walk.start)).result()
+    if not response.status:
+        raise SitemapError(f"cannot read {walk.start}: {response.problem}")
+    found = (urls.resolve(response.url, line) for line in Robots(response.read()).sitemaps)
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def read_discovered(walk: Walk, read: Callable[[str], None]) -> tuple[list[str], list[FailedSitemap]]:
+    """Call `read` on each of a site's sitemaps. Gives those it could read, and those of robots.txt it could not."""
+    path = walk.start.partition("?")[0]
+    if not walk.start.endswith("/"):
+        try:
+            read(walk.start)
+            return [walk.start], []
+        except SitemapError:
+            if "?" in walk.start or format_of(path) or path.endswith(".gz"):
+                raise
+    folder, root = path.rstrip("/") + "/", urls.origin(path) + "/"
+    named, found, failed = named_in_robots(walk), [], []
+    own = [url for url in named if urls.below(folder, url) is not None] if folder != root else named
+    usual = (*USUAL_NAMES, *_OTHER_NAMES)
+    stages = [
+        own,
+        *([folder + name] for name in usual),
+        *([named, *([root + name] for name in usual)] * (folder != root)),
+    ]
+    first_problem = ""
+    for stage in stages:
+        for url in stage:
+            try:
+                read(url)
+                found.append(url)
+            except SitemapError as error:
+                first_problem = first_problem or str(error)
+                if url in named:
+                    failed.append(FailedSitemap(url, str(error), root + "robots.txt"))
+        if found:
+            return found, failed
+    raise SitemapError(f"found no sitemap at {folder}, through robots.txt or under the usual names: {first_problem}")
+
+
+def discover(url: str, *, settings: Settings | None = None, **options: Any) -> list[str]:
+    """The URLs of a site's sitemaps: those that robots.txt names, else the first of the usual names."""
+    with Walk(urls.with_scheme(url), parse_settings(options, over=settings), Log(), follow=False) as walk:
+
+        def read(location: str) -> None:
+            for _ in walk.entries(location):
+                pass
+
+        return read_discovered(walk, read)[0]
+
+
+def fetch(url: str, *, say: Say = say_as_warning, settings: Settings | None = None, **options: Any) -> Fetched:
+    """Save a site's sitemaps as served but inflated, or converted to `format`; `recursive` saves a whole index."""
+    settings, log = parse_settings(options, over=settings), Log()
+    is_recursive = settings.follows_indexes
+    if is_recursive and settings.output == "-":
+        raise SettingsError("a recursive fetch saves a folder, so -o must name one")
+    by_name = format_of(settings.output) if settings.output and not is_recursive else None
+    if by_name and by_name.name != "xml" and not settings.format:
+        settings = parse_settings({"format": by_name.name}, over=settings)
+    with (
+        TemporaryDirectory() as scratch,
+        Walk(urls.with_scheme(url), settings, log, follow=is_recursive or bool(settings.format)) as walk,
+    ):
+        download = _Download(walk, Path(scratch), settings, is_recursive, log)
+        found, failed = read_discovered(walk, download.read)
+        failed += download.failed
+        if is_recursive:
+            folder = Path(settings.output or f"{(urlsplit(walk.start).hostname or '').replace(':', '-')}-sitemap")
+            saved = _save_folder(download.files, folder, settings, is_whole=not failed)
+        else:
+            saved = _save_files(download.files, settings)
+    log.tell(say)
+    return Fetched(
+        file=saved[0],
+        folder=folder if is_recursive else None,
+        children=saved[1:],
+        urls=found,
+        pages=download.pages,
+        failed=failed,
+    )
+
+
+class _Download:
+    """Collects files in a scratch folder, so that nothing is replaced before all has arrived."""
+
+    def __init__(self, walk: Walk, scratch: Path, settings: Settings, is_recursive: bool, log: Log) -> None:
+        self._walk, self._scratch, self._settings, self._is_recursive, self._log = (
+            walk,
+            scratch,
+            settings,
+            is_recursive,
+            log,
+        )
+        self._entries: list[Entry] = []
+        self._taken: set[str] = set()
+        self.files: list[Path] = []
+        self.failed: list[FailedSitemap] = []
+        self.pages = 0
+        self.format = settings.format
+        walk.on_read = self._keep
+
+    def read(self, url: str) -> None:
+        if self._walk.has_read(url):  # robots.txt may name an index and its children too.
+            return
+        self._entries, failed = [], []
+        for item in self._walk.entries(url):
+            if isinstance(item, FailedSitemap):
+                failed.append(item)
+                self._entries = []
+            elif self._walk.file.kind != "index":
+                self.pages += 1
+                self._entries += [item] * bool(self.format)
+        if self.format and not self._is_recursive:
+            if failed:  # One converted file cannot show that part of it is missing.
+                raise SitemapError(f"{url} names {failed[0].url}, which cannot be read: {failed[0].reason}")
+            self._convert(url)
+        self.failed += failed
+
+    def _keep(self, file: SitemapFile, children: object, depth: int) -> None:
+        if not self.format or (self._is_recursive and file.kind == "index"):
+            path = self._new_file(self._walk.url_of_file or file.name, "txt" if file.kind == "text" else None)
+            with file_errors("write", path), path.open("wb") as copy:
+                copy.writelines(file.chunks())
+            self.files.append(path)
+        elif self._is_recursive and self._entries:
+            self._convert(self._walk.url_of_file or file.name)
+
+    def _convert(self, url: str) -> None:
+        path = self._new_file(url, self.format)
+        settings = Settings(
+            output=str(path), format=self.format, base_url=urls.folder_of(url), pretty=self._settings.pretty
+        )
+        self.files += reversed(write(converted(self._entries, url, settings, self._log), settings).files)
+        self._entries = []
+
+    def _new_file(self, url: str, format: str | None) -> Path:
+        names = (output_filename(url, format, keep_context=True), output_filename(url, format))
+        name = Path(names[0] if self._is_recursive or self.files else names[1])
+        numbered = (f"{name.stem}{f'-{number}' * (number > 1)}{name.suffix}" for number in count(1))
+        free = next(one for one in numbered if one.lower() not in self._taken and not (self._scratch / one).exists())
+        self._taken.add(free.lower())  # Some file systems ignore case.
+        return self._scratch / free
+
+
+@contextmanager
+def _place(targets: dict[Path, Path], folder: Path, may_replace: bool, mend: str) -> Iterator[Transaction]:
+    with transaction(folder) as changes:
+        for target, file in reversed(targets.items()):  # Children before their index.
+            data = file.read_bytes()
+            if os.path.lexists(target) and not may_replace:
+                raise SitemapError(f"{target} is there already; {mend}")
+            changes.write(target, packed(target, data))
+        yield changes
+
+
+def _save_files(files: list[Path], settings: Settings) -> list[Path]:
+    named = Path(settings.output or ".")
+    is_folder = names_a_folder(settings.output or ".")
+    if not is_folder and len(files) > 1:
+        raise SitemapError(f"that gives {len(files)} files ({some([file.name for file in files])}), so give -o FOLDER/")
+    if settings.output == "-":
+        print_bytes(files[0].read_bytes())
+        return [named]
+    targets = {named / file.name if is_folder else named: file for file in files}
+    may_replace = settings.force or not is_folder
+    with _place(
+        targets, named if is_folder else named.parent, may_replace, "name another file with -o, or pass --force"
+    ):
+        return list(targets)
+
+
+def _save_folder(files: list[Path], folder: Path, settings: Settings, *, is_whole: bool) -> list[Path]:
+    targets, manifest = {folder / file.name: file for file in files}, folder / FETCH_MANIFEST
+    with _place(targets, folder, settings.force, "name another folder with -o, or pass --force") as changes:
+        earlier = set(read_text(manifest).split()) if manifest.is_file() else set()
+        ours = {path for path in folder.iterdir() if path.name in earlier and path.is_file()}
+        # After a failure, an earlier file may be the only copy of a sitemap that is still there.
+        stale = ours - targets.keys() if is_whole and settings.force else set()
+        for path in stale:
+            changes.remove(path)
+        kept = dict.fromkeys([*targets, *sorted(ours - stale)])
+        changes.write(manifest, "".join(f"{path.name}\n" for path in kept).encode())
+    return list(targets)

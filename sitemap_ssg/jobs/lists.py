@@ -1,0 +1,125 @@
+"""Sitemaps from what people wrote down: a list of URLs, a site tree, another sitemap."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import datafile, urls
+from sitemap_ssg.base.log import Log, some
+from sitemap_ssg.disk.streams import Location, open_input
+from sitemap_ssg.errors import InvalidValueError, NoBaseUrlError, SitemapError
+from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.site import Declared, Site
+from sitemap_ssg.policy.declared import decide_declared
+from sitemap_ssg.publish.report import Run
+from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.sitemaps import format_of
+from sitemap_ssg.sources import url_list
+from sitemap_ssg.sources.site_tree import Tree
+
+
+def _run(
+    declared: Iterable[Declared], kind: str, settings: Settings, log: Log, base_from: str = "the base_url setting"
+) -> Run:
+    site = Site(base_url=settings.base_url or "", base_from=base_from if settings.base_url else "", kind=kind)
+    return Run(site, decide_declared(declared, settings.base_url, settings, log), log)
+
+
+def read_list(location: Location, *, settings: Settings | None = None, **options: Any) -> Sitemap:
+    """From one URL a line, or from CSV or TSV with lastmod, changefreq and priority columns."""
+    settings, log = parse_settings(options, over=settings), Log()
+    with open_input(location) as (file, name):
+        run = _run(url_list.read_list(file, name, settings.base_url, log), name, settings, log)
+    run.inputs = (Path(location),)
+    listed = run.outcome.entries
+    if listed and (folder := urls.common_folder(listed)) is None:
+        hosts = dict.fromkeys(map(urls.origin, listed))
+        raise SitemapError(
+            f"{name} has URLs of several hosts ({some(hosts)}); make one list, and one sitemap, for each"
+        )
+    if listed and settings.base_url and not (folder or "").startswith(settings.base_url):
+        outside = next(url for url in listed if not url.startswith(settings.base_url))
+        log.warn(
+            f"search engines ignore URLs outside {settings.base_url} unless robots.txt names this sitemap", outside
+        )
+    return Sitemap.of(run, settings)
+
+
+class SiteTree(Tree):
+    """A site as nested pages. `SiteTree()` is the root, and is listed."""
+
+    def to_sitemap(self, base_url: str | None = None, *, settings: Settings | None = None, **options: Any) -> Sitemap:
+        settings = parse_settings({"base_url": base_url, **options}, over=settings)
+        base_from = "the base_url setting" if settings.base_url else "the tree"
+        by_depth = settings.priority is not False
+        settings = parse_settings({"base_url": settings.base_url or self.base_url, "priority": by_depth}, over=settings)
+        if settings.base_url is None:
+            raise NoBaseUrlError("the tree has no base_url; add one, or give the site's address with --base-url")
+        run = _run(self.declared(settings.base_url), "a site tree", settings, Log(), base_from)
+        run.inputs = (self.file,) if self.file else ()
+        return Sitemap.of(run, settings)
+
+
+def read_tree(path: str | os.PathLike[str]) -> SiteTree:
+    """From a JSON or YAML file."""
+    try:
+        tree = SiteTree.from_dict(datafile.load(Path(path)))
+    except InvalidValueError as error:
+        raise SitemapError(f"{path}: {error}") from error
+    tree.file = Path(path)
+    return tree
+
+
+def convert(location: Location, *, settings: Settings | None = None, **options: Any) -> Sitemap:
+    """A sitemap's entries, an index's children included, ready to `write` in another format (text by default)."""
+    from sitemap_ssg.sitemaps.walk import output_filename, read_whole
+
+    settings, log = parse_settings(options, over=settings), Log()
+    if not (settings.format or (settings.output and format_of(settings.output))):
+        settings = structs.replace(settings, format="txt")
+    name = urls.web_address(str(location)) if urls.is_web(location) else os.fspath(location)
+    run = converted(read_whole(location, settings, log), name, settings, log)
+    stem = Path(output_filename(name) if urls.is_web(name) else name.removesuffix(".gz")).stem
+    run.inputs, run.stem = (Path(name),), "sitemap" if name == "-" else stem
+    return Sitemap.of(run, settings)
+
+
+def converted(entries: Iterable[Entry], name: str, settings: Settings, log: Log) -> Run:
+    """Settings that pick or reshape pages have no say in a conversion."""
+    plain = Settings(base_url=settings.base_url, verbose=settings.verbose)
+    run = _run(_writable(entries, name, settings.base_url, log), name, plain, log)
+    run.news_stays_inline = True
+    return run
+
+
+def _writable(entries: Iterable[Entry], name: str, base: str | None, log: Log) -> Iterator[Declared]:
+    """Others' sitemaps hold extensions that ours may not, and those must not cost a page its entry."""
+
+    def is_valid(page: Entry, what: str, **extension: Any) -> bool:
+        try:
+            structs.replace(page, **extension).checked(base)
+        except InvalidValueError:
+            log.warn(f"dropped {what} that search engines would refuse", page.url)
+            return False
+        return True
+
+    for entry in entries:
+        try:
+            page = Entry(urls.checked(entry.url, base))
+        except InvalidValueError as error:
+            raise SitemapError(f"{name}: {error}") from error
+        entry = structs.replace(
+            entry,
+            url=page.url,
+            images=tuple(one for one in entry.images if is_valid(page, "an image", images=(one,)))[
+                : limits.IMAGES_PER_PAGE
+            ],
+            videos=tuple(one for one in entry.videos if is_valid(page, "a video", videos=(one,))),
+            alternates=tuple(one for one in entry.alternates if is_valid(page, "an alternate", alternates=(one,))),
+        )
+        yield Declared(entry.checked(base), name)

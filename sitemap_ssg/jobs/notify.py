@@ -1,0 +1,95 @@
+"""Tell search engines what changed, through IndexNow."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec import structs
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import count
+from sitemap_ssg.errors import SettingsError, SitemapError
+from sitemap_ssg.jobs.diff import compare
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.settings import Settings, parse_settings
+
+_MEANINGS = {
+    200: "received",
+    202: "received; the key is still to be checked",
+    400: "the request was malformed",
+    403: "the key is not valid; is its file published?",
+    422: "a URL is not on the key's host, or not below the key file",
+    429: "too many requests; try again later",
+}
+
+
+def indexnow_key() -> str:
+    key = os.environ.get("SITEMAP_INDEXNOW_KEY", "").strip()
+    if not key:
+        raise SettingsError(
+            "the old Google and Bing ping URLs are gone, and IndexNow is not set up: put a key of 8 to 128 letters, "
+            "digits and hyphens in SITEMAP_INDEXNOW_KEY, and publish its file with --indexnow-key-file. "
+            "Google finds a sitemap through robots.txt or Search Console"
+        )
+    if not re.fullmatch(r"[A-Za-z0-9-]{8,128}", key):
+        raise SettingsError("SITEMAP_INDEXNOW_KEY must be 8 to 128 letters, digits and hyphens")
+    return key
+
+
+@contextmanager
+def key_hidden(key: str) -> Iterator[None]:
+    """Whoever knows the key can submit URLs for the site, so no message may show it."""
+    try:
+        yield
+    except SitemapError as error:
+        raise SitemapError(str(error).replace(key, "<key>")) from None
+
+
+def notify(changed: Iterable[str], *, settings: Settings | None = None, **options: Any) -> str:
+    """Send URLs, such as `diff(old, new).urls`, to IndexNow, and return its answer. A refusal raises.
+
+    The key is SITEMAP_INDEXNOW_KEY. Its file is taken to be at `base_url`, or else at each host's root.
+    """
+    from sitemap_ssg.web.http import Client
+
+    settings, key = parse_settings(options, over=settings), indexnow_key()
+    by_host: dict[str, list[str]] = {}
+    for url in map(urls.checked, changed):
+        by_host.setdefault(urls.origin(url).partition("://")[2], []).append(url)
+    sent, answers = 0, dict[str, None]()
+    # The site's password and its leave to skip TLS checks are not for this service.
+    plain = structs.replace(Settings(), timeout=settings.timeout, user_agent=settings.user_agent)
+    with key_hidden(key), Client(plain, settings.indexnow_endpoint) as client:
+        for host, listed in by_host.items():
+            for start in range(0, len(listed), limits.INDEXNOW_BATCH):
+                batch = listed[start : start + limits.INDEXNOW_BATCH]
+                payload = {"host": host, "key": key, "urlList": batch} | _key_location(host, key, settings.base_url)
+                response = client.post_json(settings.indexnow_endpoint, payload)
+                said = " ".join(response.read().decode(errors="replace").replace(key, "<key>").split())[:200]
+                answer = f"HTTP {response.status} ({_MEANINGS.get(response.status, 'unexpected')})"
+                if response.status not in (200, 202):
+                    problem = f"{answer} {said}".strip() if response.status else response.problem
+                    raise SitemapError(
+                        f"IndexNow did not take {count(len(batch), 'URL')}, after {sent:,} sent: {problem}"
+                    )
+                sent, answers[answer] = sent + len(batch), None
+    return (
+        f"{count(sent, 'URL')} to IndexNow: {', '.join(answers)}" if sent else "nothing to IndexNow, as no URL changed"
+    )
+
+
+def _key_location(host: str, key: str, base: str | None) -> dict[str, str]:
+    return {"keyLocation": f"{base}{key}.txt"} if base and urls.below(f"https://{host}/", base) else {}
+
+
+def after_writing(before: list[Entry], after: list[Entry], folder_url: str | None, settings: Settings) -> str:
+    # The file that was replaced may have been another site's, or a preview's.
+    hosts = {urls.origin(entry.url) for entry in after}
+    changed = [url for url in compare(before, after).urls if urls.origin(url) in hosts]
+    try:
+        return notify(changed, settings=structs.replace(settings, base_url=folder_url))
+    except SitemapError as error:
+        raise SitemapError(f"the sitemap was written, but {error}; send its URLs later with sitemap notify") from None

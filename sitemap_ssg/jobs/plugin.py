@@ -1,0 +1,65 @@
+"""What a generator's plugin calls once the build is done."""
+
+import gc
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from msgspec import structs
+
+from sitemap_ssg.base.log import Level, Log
+from sitemap_ssg.errors import NothingToListError
+from sitemap_ssg.jobs.generate import generate
+from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.model.site import Host, HostPage
+from sitemap_ssg.policy.decide import decide
+from sitemap_ssg.publish.report import Report, Run
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sources import plugin as hosted
+
+
+def publish_build(
+    host: Host, pages: Iterable[HostPage], settings: Settings, logger: logging.Logger, *, is_preview: bool = False
+) -> Report | None:
+    """Write the sitemap of the files that `host` has just built. A preview leaves no trace outside them."""
+    if is_preview:
+        settings = structs.replace(settings, base_url=None, state=None, report=None, ping=False, email_report=None)
+    settings = structs.replace(settings, output=_in_site(settings.output, host))
+
+    def produce() -> Sitemap:
+        log, site = Log(), hosted.scan(host, pages, settings)
+        return Sitemap.of(Run(site, decide(site, settings, log), log), settings)
+
+    def say(level: Level, text: str) -> None:
+        # Only a warning may fail a strict build.
+        if level == "warning" or not settings.quiet:
+            logger.log(logging.WARNING if level == "warning" else logging.INFO, "sitemap: %s", text)
+
+    try:
+        with _without_garbage_collection():
+            return generate(produce, settings, say)
+    except NothingToListError as error:  # Previews are noindex on purpose.
+        logger.info("sitemap: none was written; %s", error)
+        return None
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """One full pass over the host's heap would take a tenth of our time, and we make few cycles."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _in_site(output: str | None, host: Host) -> str | None:
+    """A name such as `map.xml` means a file in the site, not one beside the config."""
+    if output is None or output == "-":
+        return output
+    path, project, site = Path(output).resolve(), host.project.resolve(), host.folder.resolve()
+    is_beside_config = path.is_relative_to(project) and not path.is_relative_to(site)
+    return str(site / path.relative_to(project)) if is_beside_config else output

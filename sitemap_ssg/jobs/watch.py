@@ -1,0 +1,112 @@
+"""Keep a folder's sitemap current."""
+
+import os
+import threading
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from watchdog import events
+from watchdog.observers import Observer
+
+from sitemap_ssg.base.log import Say, say_as_warning
+from sitemap_ssg.base.urls import DOCUMENT_SUFFIXES
+from sitemap_ssg.disk.files import Reader, require_folder, stamp_of
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.jobs.generate import generate
+from sitemap_ssg.jobs.scan import scan_with
+from sitemap_ssg.publish.writing import check_ready
+from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.sources.source_tree import SOURCE_SUFFIXES
+
+_SETTLE_SECONDS = 0.15
+_CONFIGS_AND_SITEMAPS = (".yml", ".yaml", ".toml", ".json", ".py", ".xml", ".gz", "robots.txt", "cname")
+_READ = tuple({*SOURCE_SUFFIXES, *DOCUMENT_SUFFIXES, *_CONFIGS_AND_SITEMAPS} - {".txt"})
+# Not opening and closing, or our own reading would wake us.
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent, events.FileMovedEvent),
+    *(events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
+]
+
+
+def watch(
+    path: str | os.PathLike[str],
+    *,
+    say: Say = say_as_warning,
+    stop: threading.Event | None = None,
+    settings: Settings | None = None,
+    **options: Any,
+) -> None:
+    """Write the sitemap, and again after each burst of changes, until `stop` is set. A failed run is only said."""
+    folder, settings = Path(path), parse_settings(options, over=settings)
+    check_ready(settings)
+    changed: SimpleQueue[str] = SimpleQueue()
+    folders = [_Watched(Path(one), changed) for one in (folder, settings.sources) if one]
+    reader, own_writes, is_stale = Reader(remembers=True), dict[str, object](), True
+    try:
+        while not (stop and stop.is_set()):
+            is_stale |= any([watched.renew() for watched in folders])  # noqa: C419 - each must be renewed
+            try:
+                name = changed.get(timeout=_SETTLE_SECONDS)
+                is_stale |= name not in own_writes or own_writes[name] != stamp_of(name)
+            except Empty:
+                if is_stale and folder.is_dir():
+                    own_writes, is_stale = _run(reader, folder, settings, say), False
+    finally:
+        for watched in folders:
+            watched.close()
+
+
+def _run(reader: Reader, folder: Path, settings: Settings, say: Say) -> dict[str, object]:
+    touched = [Path(settings.report)] if settings.report else []  # A failed run writes that too.
+    try:
+        touched += generate(lambda: scan_with(reader, folder, settings), settings, say).touched
+    except SitemapError as error:
+        say("error", str(error))
+    say("note", f"watching {folder} for changes; Ctrl-C ends it")
+    return {name: stamp_of(name) for name in map(os.path.realpath, touched)}
+
+
+class _Watched(events.FileSystemEventHandler):
+    """One folder, watched again whenever a build deletes it and makes it anew."""
+
+    def __init__(self, folder: Path, changed: SimpleQueue[str]) -> None:
+        require_folder(folder)
+        self._folder, self._changed = folder.absolute(), changed
+        self._observer = Observer()
+        self._root = ""
+        self._identity: object = None
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        for name in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
+            if name == self._root:
+                self._identity = None  # The new folder may well get the old one's inode.
+            # Not our staging files, nor a log of ours that is being written into the folder.
+            is_read = event.is_directory or name.lower().endswith(_READ)
+            if is_read and f"{os.sep}.git{os.sep}" not in name.removeprefix(self._root):
+                self._changed.put(name)
+
+    def renew(self) -> bool:
+        """Start to watch, if the folder is a new one. Says whether it is."""
+        try:
+            status = self._folder.stat()
+            if self._identity == (status.st_dev, status.st_ino):
+                return False
+            self.close()
+            self._root, self._identity = os.path.realpath(self._folder), (status.st_dev, status.st_ino)
+            self._observer = Observer()
+            self._observer.schedule(self, self._root, recursive=True, event_filter=_CHANGES)
+            self._observer.start()
+        except (FileNotFoundError, NotADirectoryError):
+            self._identity = None
+            return False
+        except OSError as error:
+            raise SitemapError(
+                f"cannot watch {self._folder}: {error}; on Linux, raise fs.inotify.max_user_watches"
+            ) from error
+        return True
+
+    def close(self) -> None:
+        if self._observer.is_alive():
+            self._observer.stop()
+            self._observer.join()

@@ -1,0 +1,98 @@
+"""How entries are shared out over files."""
+
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
+from pathlib import Path
+
+from msgspec import structs
+
+from sitemap_ssg import limits
+from sitemap_ssg import sitemaps as formats
+from sitemap_ssg.base import dates, urls
+from sitemap_ssg.errors import SettingsError, SitemapError
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.publish.file_set import Names
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps import FORMATS
+from sitemap_ssg.sitemaps.common import Frame
+from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.urlset import render_index
+
+File = tuple[str, bytes]
+
+
+class Layout:
+    """Gives the files of a set, each part before the index that names it."""
+
+    def __init__(self, names: Names, frame: Frame, folder_url: str | None, settings: Settings) -> None:
+        self._names, self._folder_url, self._settings = names, folder_url, settings
+        self._format = FORMATS[names.format]
+        self._frame = frame
+        if settings.xsl or settings.style:
+            sheet = ("text/xsl", settings.xsl) if settings.xsl else ("text/css", urls.quote_path(names.stylesheet))
+            self._frame = structs.replace(frame, stylesheet=sheet)
+        self._part_frame = structs.replace(self._frame, mark=Mark(part=names.format))
+        self._parts: dict[str, Entry] = {}
+        self.to_submit: list[str] = []
+
+    def single(self, entries: Sequence[Entry]) -> bytes | None:
+        """All entries as one file, if they fit."""
+        if self._format.splits and len(entries) > self._settings.max_urls_per_file:
+            return None
+        data = self._format.render(entries, self._frame)
+        return data if len(data) <= limits.BYTES_PER_FILE or not self._format.splits else None
+
+    def files(
+        self, entries: list[Entry], themed: set[str], news: list[Entry] | None, foreign: list[str]
+    ) -> Iterator[File]:
+        """`news` is None where no news file is wanted; `foreign` are others' sitemaps."""
+        names, is_xml = self._names, self._names.format == "xml"
+        if self._settings.style and is_xml:
+            rules = Path(formats.__file__).with_name("sitemap.css").read_bytes()
+            yield names.stylesheet, f"/* {self._part_frame.mark} */\n".encode() + rules
+        if news:
+            yield from self._split(news, "news", min(limits.NEWS_PER_FILE, self._settings.max_urls_per_file))
+        elif news is not None:
+            yield names.part(1, "news"), self._format.render([], self._part_frame)
+        own = [entry for entry in entries if entry.url in themed] if is_xml and themed else []
+        if own and (data := self.single(own)):
+            # The theme's script takes every URL in this file for one of its pages, and cannot read an index.
+            yield from self._split([entry for entry in entries if entry.url not in themed], "extra")
+            yield self._recorded(names.main, data, own)
+            index = names.index if len(self._parts) > 1 or foreign else None
+        elif not (foreign and self._format.splits) and (data := self.single(entries)):
+            yield self._recorded(names.main, data, ())
+            index = None
+        else:
+            yield from self._split(entries)
+            index = names.main if is_xml else names.index
+        if index:
+            yield index, self._index(foreign, self._frame if index == names.main else self._part_frame)
+        self.to_submit = [names.path(name).name for name in ([index] if index else reversed(self._parts))]
+
+    def _split(self, entries: list[Entry], role: str = "", most: int = 0) -> Iterator[File]:
+        start = number = 0
+        while start < len(entries):
+            part = entries[start : start + (most or self._settings.max_urls_per_file)]
+            while len(data := self._format.render(part, self._part_frame)) > limits.BYTES_PER_FILE:
+                if len(part) == 1:
+                    raise SitemapError(f"the entry for {part[0].url} alone is larger than a sitemap may be")
+                part = part[: max(len(part) * limits.BYTES_PER_FILE // len(data), 1)]
+            start, number = start + len(part), number + 1
+            yield self._recorded(self._names.part(number, role), data, part)
+
+    def _recorded(self, name: str, data: bytes, entries: Sequence[Entry]) -> File:
+        newest = max(filter(None, map(attrgetter("lastmod"), entries)), key=dates.instant, default=None)
+        self._parts[name] = Entry(urls.quote_path(self._names.path(name).name), newest)
+        return name, data
+
+    def _index(self, foreign: list[str], frame: Frame) -> bytes:
+        if self._folder_url is None:
+            raise SettingsError(
+                "the sitemap needs an index, which names its parts by URL; give their folder with --base-url"
+            )
+        children = [structs.replace(part, url=self._folder_url + part.url) for part in self._parts.values()]
+        children += map(Entry, foreign)
+        if len(children) > limits.URLS_PER_FILE:
+            raise SettingsError(f"an index holds at most {limits.URLS_PER_FILE:,} parts; raise --max-urls-per-file")
+        return render_index(children, frame)

@@ -1,0 +1,49 @@
+"""What the readers and writers share."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.sitemaps.mark import Mark
+
+SITEMAP = "http://www.sitemaps.org/schemas/sitemap/0.9"
+IMAGE = "http://www.google.com/schemas/sitemap-image/1.1"
+VIDEO = "http://www.google.com/schemas/sitemap-video/1.1"
+NEWS = "http://www.google.com/schemas/sitemap-news/0.9"
+XHTML = "http://www.w3.org/1999/xhtml"
+ATOM = "http://www.w3.org/2005/Atom"
+MEDIA = "http://search.yahoo.com/mrss/"
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Frame(Struct, frozen=True):
+    """What a file needs besides its entries."""
+
+    mark: Mark
+    site_url: str = ""
+    pretty: bool = True
+    stylesheet: tuple[str, str] | None = None
+    """Its media type and address."""
+
+
+def legal(text: str) -> str:
+    """Without the characters that XML cannot hold, even escaped."""
+    return _NOT_IN_XML.sub("", text)
+
+
+def label(entry: Entry) -> str:
+    """What to call a page where a format needs a title."""
+    return legal(entry.title or (entry.news.title if entry.news else "")).strip() or legal(urls.decoded(entry.url))
+
+
+def site_name(entries: Sequence[Entry], frame: Frame) -> str:
+    home = next((entry.title for entry in entries if urls.without_index(entry.url) == frame.site_url), "")
+    return legal(home).strip() or frame.site_url.partition("://")[2].rstrip("/") or "Sitemap"
+
+
+def render_text(entries: Sequence[Entry], frame: Frame) -> bytes:
+    return "".join([entry.url + "\n" for entry in entries]).encode()

@@ -1,0 +1,253 @@
+"""Read sitemaps from files and URLs, following indexes."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self
+
+from msgspec import Struct
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log, Say, say_as_warning
+from sitemap_ssg.disk.streams import Location, open_input
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.publish.file_set import Names, usual_file, whole_set
+from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.sitemaps import format_of
+from sitemap_ssg.sitemaps.parser import SitemapFile
+from sitemap_ssg.sitemaps.records import Flaw
+
+if TYPE_CHECKING:
+    from sitemap_ssg.web.http import Client
+
+
+LOCAL_ROOT = "https://index.invalid/"
+"""Stands for the folder of a local index whose children are relative."""
+
+
+class FailedSitemap(Struct, frozen=True):
+    """A sitemap that an index names and that could not be read, or not to its end."""
+
+    url: str
+    reason: str
+    index: str = ""
+    line: int = 0
+    """Where the index names it."""
+
+
+class _Child(Struct, frozen=True):
+    url: str
+    index: str
+    line: int
+    depth: int
+
+
+class Walk:
+    """Reads a sitemap and, with `follow`, every sitemap that it leads to, each once."""
+
+    def __init__(
+        self,
+        start: Location,
+        settings: Settings,
+        log: Log,
+        *,
+        follow: bool,
+        strict: bool = False,
+        own_only: bool = False,
+    ) -> None:
+        """`strict` reports every flaw. `own_only` passes over the `extra_sitemaps` in an index of ours."""
+        self._own_only = own_only
+        self._typed, self._settings, self._log = os.fspath(start), settings, log
+        self.is_remote = urls.is_web(start)
+        self.start = urls.web_address(self._typed) if self.is_remote else _file_meant(self._typed)
+        self._follow, self._strict = follow, strict
+        self._stack = ExitStack()
+        self._client: Client | None = None
+        self._seen: dict[str, str] = {}
+        """The URL by which each file was reached."""
+        self.on_flaw: Callable[[SitemapFile, Flaw], None] = self._warn
+        self.on_read: Callable[[SitemapFile, list[tuple[Entry, int]], int], None] = lambda file, children, depth: None
+        """Called once a file is read to its end, with an index's children and their lines."""
+        self.file: SitemapFile
+        """The file that the last entry came from."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    @property
+    def client(self) -> "Client":
+        if self._client is None:
+            from sitemap_ssg.web.http import Client
+
+            self._client = self._stack.enter_context(Client(self._settings, self._typed))
+        return self._client
+
+    @property
+    def url_of_file(self) -> str:
+        """The URL by which an index named the current file."""
+        return self._seen.get(self.file.name, "")
+
+    def has_read(self, url: str) -> bool:
+        return url in self._seen
+
+    def _warn(self, file: SitemapFile, flaw: Flaw) -> None:
+        self._log.warn(flaw.message, f"{file.name}:{flaw.line}")
+
+    def entries(self, start: str | None = None) -> Iterator[Entry | FailedSitemap]:
+        """Raises if the first file cannot be read. Without `follow`, an index gives its children."""
+        start = start or self.start
+        if (key := start if self.is_remote else os.path.normpath(start)) in self._seen:
+            return
+        pending: deque[_Child] = deque()
+        yield from self._read(start, 0, pending)
+        self._seen[key] = start if self.is_remote else ""
+        folders = {urls.folder_of(child.url) for child in pending if urls.file_name(child.url) != Path(start).name}
+        while pending:
+            child = pending.popleft()
+            try:
+                if location := self._locate(child, folders):
+                    yield from self._read(location, child.depth, pending)
+            except SitemapError as error:
+                yield FailedSitemap(urls.redact(child.url), str(error), child.index, child.line)
+            if len(self._seen) + len(pending) > limits.INDEX_CHILDREN + 1:
+                raise self._too_many()
+
+    def _too_many(self) -> SitemapError:
+        return SitemapError(f"{self.start} leads to more than {limits.INDEX_CHILDREN:,} sitemaps, which is the limit")
+
+    def _read(self, location: str, depth: int, pending: deque[_Child]) -> Iterator[Entry]:
+        children: list[tuple[Entry, int]] = []
+        with self._open(location) as (stream, name):
+            file = self.file = SitemapFile(stream, name, self.on_flaw, strict=self._strict)
+            for entry in file:
+                if file.kind != "index" or not self._follow:
+                    yield entry
+                elif len(children) < limits.INDEX_CHILDREN:
+                    children.append((entry, file.line))
+                else:
+                    raise self._too_many()
+            self.on_read(file, children, depth)
+        if children and file.mark and self._own_only:
+            children = [child for child in children if _is_our_part(child[0].url, children[0][0].url)]
+        if children and 0 < self._settings.recursive_depth <= depth:
+            self._log.warn("did not follow an index that is below --recursive-depth", name)
+        else:
+            pending += (_Child(entry.url, name, line, depth + 1) for entry, line in children)
+
+    @contextmanager
+    def _open(self, location: str) -> Iterator[tuple[IO[bytes], str]]:
+        if self.is_remote:
+            response = self.client.get(location, limits.SITEMAP_BYTES)
+            with response.body or BytesIO() as body:
+                if response.problem:
+                    raise SitemapError(f"cannot read {location}: {response.problem}")
+                if response.url != location:
+                    self._seen.setdefault(response.url, location)
+                yield body, response.url
+            return
+        with open_input(location) as (file, name):
+            if file.seekable():
+                yield file, name
+                return
+            from tempfile import TemporaryFile
+
+            with TemporaryFile() as copy:
+                while copy.tell() <= limits.SITEMAP_BYTES and (chunk := file.read(limits.MB)):
+                    copy.write(chunk)
+                yield copy, name
+
+    def _locate(self, child: _Child, folders: set[str]) -> str | None:
+        """Where to read a child from; None if that is done already."""
+        if child.depth > limits.INDEX_DEPTH:
+            raise SitemapError(f"indexes are nested more than {limits.INDEX_DEPTH} deep, which is the limit")
+        url = urls.resolve(child.index if self.is_remote else LOCAL_ROOT, child.url)
+        if url is None:
+            raise SitemapError("it is not an http(s) URL")
+        location = url if self.is_remote else _file_beside(Path(child.index), url)
+        if location not in self._seen:
+            self._seen[location] = url
+            return location
+        # Another site's sitemap.xml has our index's name, and must not pass for it.
+        is_index_itself = not self._seen[location] and any(one.startswith(urls.folder_of(url)) for one in folders)
+        if self.is_remote or self._seen[location] == url or is_index_itself:
+            return None
+        raise SitemapError(f"its file is not beside {child.index}")
+
+
+def _is_our_part(url: str, first: str) -> bool:
+    """Our index names its own parts first, and they share a folder and a stem."""
+    stem = re.sub(r"(-(\d+|extra|news))?\.\w+(\.gz)?$", "", first)
+    return re.fullmatch(r"(-(extra|news))?(-\d+)?\.\w+(\.gz)?", url.removeprefix(stem)) is not None
+
+
+def _file_meant(name: str) -> str:
+    """A folder stands for the sitemap in it."""
+    if not os.path.isdir(name):
+        return name
+    if path := usual_file(Path(name)):
+        return str(whole_set(Names(path, "xml")))
+    raise SitemapError(f"there is no sitemap in {name}; write one with: sitemap dir {name}")
+
+
+def _file_beside(index: Path, url: str) -> str:
+    parts = [urls.decoded(part) for part in url.partition("?")[0].split("/")[3:]]
+    names = ["/".join(parts[start:]) for start in range(len(parts))] if "?" not in url else []
+    names.insert(len(names) - 1, output_filename(url, keep_context=True))  # As `fetch` saves it.
+    if not any(re.search(r"[/\\:\0]", part) or part in ("", "..") for part in parts):
+        for path in (index.parent / name for name in names):
+            if os.path.isfile(path):
+                return os.path.normpath(path)
+    raise SitemapError(f"its file is not beside {index}")
+
+
+def output_filename(url: str, format: str | None = None, *, keep_context: bool = False) -> str:
+    """The name under which `fetch` saves a sitemap: the remote file's, inflated, and safe on any system.
+
+    With `keep_context`, /blog/sitemap.xml?page=2 is sitemap-blog-page-2.xml.
+    """
+    path, _, query = (urls.normalise(url) or urls.normalise(f"https://{url}") or "").partition("?")
+    *folders, name = urls.decoded(path).split("/")[3:] or [""]
+    name = name.removesuffix(".gz")
+    known = format_of(name)
+    stem = name.rpartition(".")[0] if "." in name[1:] else name
+    words = [stem or "sitemap", *folders, urls.decoded(query)] if keep_context else [stem or "sitemap"]
+    stem = re.sub(r"[^\w.]+", "-", "-".join(words), flags=re.ASCII if not name.isprintable() else 0)
+    stem = stem.encode(errors="ignore")[:150].decode(errors="ignore").strip(".-") or "sitemap"
+    stem = f"sitemap-{stem}" if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I) else stem
+    return f"{stem}.{format or (known.name if known and known.name != 'html' else 'xml')}"
+
+
+def read(
+    location: Location,
+    *,
+    recursive: bool = True,
+    say: Say = say_as_warning,
+    settings: Settings | None = None,
+    **options: Any,
+) -> Iterator[Entry | FailedSitemap]:
+    """Stream a sitemap's entries, as written and in order. A child that fails is a `FailedSitemap` among them.
+
+    A local index is followed to the files beside it, a remote one to http(s) URLs only.
+    """
+    log = Log()
+    with Walk(location, parse_settings(options, over=settings), log, follow=recursive) as walk:
+        yield from walk.entries()
+    log.tell(say)
+
+
+def read_whole(location: Location, settings: Settings, log: Log) -> Iterator[Entry]:
+    """Every entry, for callers to whom part of a sitemap would be worse than none."""
+    with Walk(location, settings, log, follow=True, own_only=True) as walk:
+        for item in walk.entries():
+            if isinstance(item, FailedSitemap):
+                raise SitemapError(f"{item.index} names {item.url}, which cannot be read: {item.reason}")
+            yield item

@@ -1,0 +1,87 @@
+"""A site that a generator has just built, described by its plugin."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path, PurePath
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import lower_keys
+from sitemap_ssg.disk.files import Reader, read_html, read_robots
+from sitemap_ssg.errors import NoBaseUrlError
+from sitemap_ssg.extract.html import Wanted
+from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.site import Content, Host, HostPage, Objection, Page, Site
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sources import base_url
+from sitemap_ssg.sources.build import is_document, is_page
+
+
+def scan(host: Host, written: Iterable[HostPage], settings: Settings) -> Site:
+    by_path = {_posix(page.path): page for page in written}
+    wanted_files = {path: page for path, page in by_path.items() if _is_candidate(path, page, host.folder)}
+    html = [path for path in wanted_files if not is_document(path)]
+    wanted = Wanted.by(settings, links=len(html) < len(wanted_files))
+    jobs = [(os.path.join(host.folder, path), wanted) for path in html]
+    contents = dict(zip(html, Reader().read(read_html, jobs), strict=True))
+    robots_txt = read_robots(host.folder / "robots.txt")
+    own_base = urls.as_base(host.base_url) if urls.is_web(host.base_url) else None
+    base, base_from = (settings.base_url, base_url.SETTING) if settings.base_url else (own_base, host.base_from)
+    if base is None:
+        base, base_from = _base_from_files(host, robots_txt)
+    here = os.getcwd() + os.sep
+    pages = [
+        _page(path, page, contents.get(path, Content()), base, here) for path, page in sorted(wanted_files.items())
+    ]
+    return Site(
+        base_url=base,
+        base_from=base_from,
+        kind=f"a {host.name} build",
+        pages=pages,
+        aliases=(own_base,) if own_base else (),
+        robots_txt=robots_txt,
+        zone=host.zone,
+        folder=host.folder,
+        published=(host.folder, *host.published),
+        robots_file=host.folder / "robots.txt",
+        plugin=host.name,
+    )
+
+
+def _posix(path: str) -> str:
+    return PurePath(path).as_posix() if "\\" in path or "./" in path else path  # Most need no change, and it is slow.
+
+
+def _is_candidate(path: str, page: HostPage, folder: Path) -> bool:
+    # A page may be saved under a name with no extension, and another plugin may have kept it from being saved.
+    is_bare_page = bool(page.metadata) and "." not in path.rpartition("/")[2]
+    is_wanted = (is_page(path) or is_document(path) or is_bare_page) and "/." not in "/" + path
+    return is_wanted and os.path.isfile(os.path.join(folder, path))
+
+
+def _base_from_files(host: Host, robots_txt: bytes) -> tuple[str, str]:
+    if not host.base_url.strip("/"):  # A path alone says that the site is not at its host's root.
+        for base, origin in (base_url.from_robots(robots_txt), base_url.from_cname(host.folder)):
+            if base:
+                return base, origin
+    raise NoBaseUrlError(f"no sitemap was written, since {host.base_from} does not give the site's address")
+
+
+def _page(path: str, page: HostPage, content: Content, base: str, here: str) -> Page:
+    url = urls.served_at(base, path, page.url)
+    objection: Objection | None = (Reason.DRAFT, page.draft) if page.draft else None
+    if page.url and urls.is_web(page.url) and urls.below(base, page.url) is None:
+        url, objection = (urls.normalise(page.url) or url, objection or (Reason.OFF_SITE, "published elsewhere"))
+    return Page(
+        url=url,
+        source=page.source.removeprefix(here) if page.source else path,
+        content=content,
+        path=path,
+        is_document=is_document(path),
+        objection=objection,
+        metadata=lower_keys(page.metadata),
+        file=page.source or "",
+        members=tuple(map(_posix, page.members)),
+        translations=page.translations and {code: _posix(other) for code, other in page.translations.items()},
+        default_priority=page.default_priority,
+        default_changefreq=page.default_changefreq,
+    )

@@ -1,0 +1,156 @@
+"""A site written down as a tree of stubs."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from msgspec import structs
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import datafile, urls
+from sitemap_ssg.base.datafile import as_key, as_list
+from sitemap_ssg.base.log import quoted, some
+from sitemap_ssg.errors import InvalidValueError, SitemapError, first_unknown, suggestion
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.site import Declared
+
+_ROOT_STUBS = ("home", "index", "/")
+_NODE_KEYS = ("stub", "children", *Entry.__struct_fields__)
+
+
+class Tree:
+    """A page and the pages below it. With no stub it is the site's root."""
+
+    def __init__(self, /, stub: str = "", *, base_url: str | None = None, **fields: Any) -> None:
+        self.stub = stub
+        self.base_url = base_url
+        self.file: Path | None = None
+        """Where it was read from."""
+        self.children: list[Self] = []
+        self._depth = 0
+        self._set(fields)
+
+    def _set(self, fields: Mapping[str, Any]) -> None:
+        if name := first_unknown(fields, _NODE_KEYS):
+            raise InvalidValueError(f"{quoted(name)} is no field of a page{suggestion(name, _NODE_KEYS)}")
+        self._has_own_url = bool(fields.get("url"))
+        self._entry = Entry.from_dict({**fields, "url": fields.get("url") or "/"})
+
+    def add_child(self, /, stub: str, **fields: Any) -> Self:
+        """Add a page below this one and return it. It takes any field of `Entry`."""
+        if not isinstance(stub, str | int | float) or not str(stub).strip("/ "):
+            raise InvalidValueError(f"a page below {quoted(self.stub or '/')} has no stub")
+        if self._depth >= limits.NESTING:
+            raise InvalidValueError(f"the tree is more than {limits.NESTING} levels deep, which is the limit")
+        try:
+            child = type(self)(str(stub).strip(), **fields)
+        except InvalidValueError as error:
+            raise InvalidValueError(f"page {quoted(stub)}: {error}") from error
+        child._depth = self._depth + 1
+        self.children.append(child)
+        return child
+
+    def _adopt(self, item: object) -> Self:
+        """Add a page as a file gives it: a mapping, or a bare stub. A top-level `home` is the root itself."""
+        fields: dict[str, Any]
+        fields = {as_key(key): value for key, value in item.items()} if isinstance(item, Mapping) else {"stub": item}
+        stub, children = fields.pop("stub", None), as_list(fields.pop("children", None))
+        if not self._depth and str(stub).strip().lower() in _ROOT_STUBS:
+            page = self
+            self._set(fields)
+        else:
+            hint = "".join(suggestion(key, ["stub"]) for key in fields.keys() - _NODE_KEYS)
+            if stub is None and hint:
+                raise InvalidValueError(f"a page below {quoted(self.stub or '/')} has no stub{hint}")
+            page = self.add_child(stub, **fields)
+        for child in children:
+            page._adopt(child)
+        return page
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any] | list[Any]) -> Self:
+        """From `base_url` and `pages`. Pages nest through `children`, or each names its `parent`."""
+        top: dict[str, Any]
+        top = {as_key(key): value for key, value in data.items()} if isinstance(data, Mapping) else {"pages": data}
+        if key := first_unknown(top, ("base_url", "pages")):
+            raise InvalidValueError(f"{quoted(key)} is no key of a site tree{suggestion(key, ('base_url', 'pages'))}")
+        if not isinstance(pages := top.get("pages"), list):
+            raise InvalidValueError("a site tree needs pages: a list in which each page has a stub")
+        root = cls.from_flat(pages) if any(isinstance(page, Mapping) and "parent" in page for page in pages) else None
+        if root is None:
+            root = cls()
+            for page in pages:
+                root._adopt(page)
+        root.base_url = top.get("base_url") or None
+        return root
+
+    @classmethod
+    def from_flat(cls, pages: Iterable[Mapping[str, Any]]) -> Self:
+        """From pages in any order, each with a `stub` and, unless it is at the top, its `parent`'s stub."""
+        below: dict[str | None, list[dict[str, Any]]] = {}
+        for page in pages:
+            fields = dict(page) if isinstance(page, Mapping) else {"stub": page}
+            parent = fields.pop("parent", None)
+            below.setdefault(None if parent in (None, "") else str(parent), []).append(fields)
+        stubs = [str(fields.get("stub")) for group in below.values() for fields in group]
+        if missing := sorted(filter(None, below.keys() - {*stubs, *_ROOT_STUBS})):
+            raise InvalidValueError(f"no page has the stub that is given as a parent: {some(missing)}")
+        root, placed = cls(), set[str | None]()
+        pending: list[tuple[Self, str | None]] = [(root, key) for key in (None, *_ROOT_STUBS) if key not in stubs]
+        for node, key in pending:
+            if key in placed and key in below:
+                raise InvalidValueError(f"the parent {quoted(key)} could be any of several pages with that stub")
+            placed.add(key)
+            pending += [(node._adopt(fields), str(fields.get("stub"))) for fields in below.get(key, ())]
+        if cycle := sorted(filter(None, below.keys() - placed)):
+            raise InvalidValueError(f"the parents of these pages form a cycle: {some(cycle, 10)}")
+        return root
+
+    @classmethod
+    def from_yaml(cls, text: str) -> Self:
+        try:
+            return cls.from_dict(datafile.from_yaml(text))
+        except datafile.DataError as error:
+            raise SitemapError(error.naming("the site tree")) from error
+
+    def to_dict(self) -> dict[str, Any]:
+        own = self._fields()
+        pages = [{"stub": "home", **own}] * bool(own) + [child._as_page() for child in self.children]
+        return ({"base_url": self.base_url} if self.base_url else {}) | {"pages": pages}
+
+    def to_yaml(self) -> str:
+        import yaml
+
+        return yaml.safe_dump(self.to_dict(), sort_keys=False, allow_unicode=True)
+
+    def _fields(self) -> dict[str, Any]:
+        return {name: value for name, value in self._entry.to_dict().items() if name != "url" or self._has_own_url}
+
+    def _as_page(self) -> dict[str, Any]:
+        # A page that is called home, and is not the root, must not be read back as the root.
+        stub = "/" + self.stub if self._depth == 1 and self.stub.lower() in _ROOT_STUBS else self.stub
+        children = {"children": [child._as_page() for child in self.children]} if self.children else {}
+        return {"stub": stub, **self._fields(), **children}
+
+    def declared(self, base: str, above: str = "") -> Iterator[Declared]:
+        """This page's entry and all below it."""
+        path = f"{above.rstrip('/')}/{self.stub.lstrip('/')}".lstrip("/")
+        url = self._entry.url if self._has_own_url else base + urls.quote_path(urls.decoded(path))
+        try:
+            yield Declared(structs.replace(self._entry, url=url).checked(base), path or "/")
+        except InvalidValueError as error:
+            raise InvalidValueError(f"page {quoted(path or '/')}: {error}") from error
+        for child in self.children:
+            yield from child.declared(base, path)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tree) and self.to_dict() == other.to_dict()
+
+    def __str__(self) -> str:
+        return "\n".join([self.stub or self.base_url or "/", *self._branches("")])
+
+    def _branches(self, indent: str) -> Iterator[str]:
+        for child in self.children:
+            is_last = child is self.children[-1]
+            yield f"{indent}{'└── ' if is_last else '├── '}{child.stub}"
+            yield from child._branches(indent + ("    " if is_last else "│   "))

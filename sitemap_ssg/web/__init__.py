@@ -1,0 +1,1 @@
+"""HTTP, and what a site asks of search engines."""

@@ -1,0 +1,254 @@
+"""All HTTP: pacing, retries, size limits, proxies and credentials, behind a synchronous face.
+
+The event loop runs in a thread of its own, so callers work the same with or without one of theirs.
+"""
+
+import asyncio
+import os
+import re
+import threading
+import time
+from base64 import b64encode
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from functools import cache
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, Self, TypeVar
+from urllib.parse import unquote
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from ada_url import parse_url
+from msgspec import Struct, field
+from multidict import CIMultiDict
+from yarl import URL
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import dates, urls
+from sitemap_ssg.errors import InvalidValueError, SettingsError
+from sitemap_ssg.settings import Settings
+
+Result = TypeVar("Result")
+
+_FIRST_BACKOFF = 0.25
+_SLOWEST_PACE = 5.0
+_LONGEST_HEADER = 64 * 1024
+
+
+class Response(Struct):
+    url: str
+    status: int = 0
+    """0 if there was no answer."""
+    headers: CIMultiDict[str] = field(default_factory=CIMultiDict)
+    body: IO[bytes] | None = None
+    """Of a successful answer, if it was wanted; cut at the limit, which is a `problem`. The caller closes it."""
+    problem: str = ""
+    """What went wrong; empty for a success or a redirect."""
+    is_final: bool = False
+    """Asking again would not help."""
+
+    @property
+    def is_outage(self) -> bool:
+        """The server could not say whether the page exists."""
+        return self.status in (0, 408, 429) or self.status >= 500
+
+    @property
+    def redirect(self) -> str | None:
+        location = self.headers.get("Location") if self.status in (301, 302, 303, 307, 308) else None
+        return urls.resolve(self.url, location) if location else None
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+
+    @property
+    def charset(self) -> str | None:
+        found = re.search(r"charset=[\"']?([\w.:-]+)", self.headers.get("Content-Type", ""), re.I | re.ASCII)
+        return found[1] if found else None
+
+    def close(self) -> None:
+        if self.body:
+            self.body.close()
+
+    def read(self) -> bytes:
+        if self.body is None:
+            return b""
+        with self.body:
+            return self.body.read()
+
+
+WantsBody = Callable[[Response], bool]
+
+
+class Client:
+    def __init__(self, settings: Settings, start: str) -> None:
+        """`start` is the URL as typed. Credentials, from it or from the settings, go to its origin only."""
+        self.delay = settings.delay
+        self._settings = settings
+        origin = urls.origin(urls.web_address(start))
+        self._trusted = {origin, origin.replace("http://", "https://", 1)}
+        self._authorization = _authorization(start, settings)
+        self._slowdown = self._next_start = 0.0
+        self._proxy = cache(_proxy_for)
+
+    def __enter__(self) -> Self:
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        self._run(self._open()).result()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._run(self._close()).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def submit(self, url: str, limit: int, wants_body: WantsBody = lambda _: True) -> Future[Response]:
+        """Start a GET, with retries. A redirect is returned, not followed."""
+        return self._run(self._get(url, limit, wants_body))
+
+    def get(self, url: str, limit: int) -> Response:
+        """A GET that follows redirects."""
+        return self._run(self._follow(url, limit, limits.REDIRECTS)).result()
+
+    def submit_robots(self, origin: str) -> Future[Response]:
+        """Start to get a host's robots.txt. Of a larger one than the limit, the start counts."""
+        return self._run(self._follow(f"{origin}/robots.txt", limits.ROBOTS_BYTES, limits.ROBOTS_REDIRECTS))
+
+    def post_json(self, url: str, payload: object) -> Response:
+        """One try. The answer's text is its body, whatever the status."""
+        return self._run(self._request("POST", url, limits.MB, lambda _: True, payload)).result()
+
+    def _run(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    async def _open(self) -> None:
+        self._slots = asyncio.Semaphore(self._settings.concurrency)
+        self._turn = asyncio.Lock()
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, ssl=self._settings.verify_ssl),
+            headers={"User-Agent": self._settings.user_agent},
+            timeout=aiohttp.ClientTimeout(total=self._settings.timeout),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            max_field_size=_LONGEST_HEADER,
+            max_line_size=_LONGEST_HEADER,
+        )
+
+    async def _close(self) -> None:
+        running = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)
+        await self._session.close()
+
+    async def _follow(self, url: str, limit: int, redirects: int) -> Response:
+        for _ in range(redirects + 1):
+            response = await self._get(url, limit, lambda _: True)
+            if not response.redirect:
+                return response
+            url = response.redirect
+        response.problem = f"more than {redirects} redirects, which is the limit"
+        return response
+
+    async def _get(self, url: str, limit: int, wants_body: WantsBody) -> Response:
+        for attempt in range(limits.RETRIES + 1):
+            async with self._slots:
+                await self._wait_turn()
+                response = await self._request("GET", url, limit, lambda r: not r.problem and wants_body(r))
+            if not response.is_outage:
+                self._slowdown = self._slowdown * 0.8 if self._slowdown > 0.01 else 0
+                break
+            pause = max(_retry_after(response), _FIRST_BACKOFF * 2**attempt)
+            if response.status == 429:
+                self._slowdown = min(max(self._slowdown * 2, 0.1), _SLOWEST_PACE)
+            if attempt == limits.RETRIES or pause > limits.RETRY_AFTER_SECONDS or response.is_final:
+                break
+            if response.status == 429:  # That is said to the whole crawl, not to one request.
+                self._next_start = max(self._next_start, time.monotonic() + pause)
+            await asyncio.sleep(pause)
+        return response
+
+    async def _wait_turn(self) -> None:
+        async with self._turn:
+            while (pause := self._next_start - time.monotonic()) > 0:
+                await asyncio.sleep(pause)
+            self._next_start = time.monotonic() + max(self.delay, self._slowdown)
+
+    async def _request(self, method: str, url: str, limit: int, wants_body: WantsBody, json: object = None) -> Response:
+        try:
+            async with self._session.request(
+                method,
+                URL(url, encoded=True),
+                allow_redirects=False,
+                headers=self._credentials(url),
+                proxy=self._proxy(urls.origin(url)),
+                json=json,
+            ) as answer:
+                response = Response(url, answer.status, answer.headers.copy())
+                if response.redirect:
+                    return response
+                if not 200 <= answer.status < 300:
+                    response.problem = f"HTTP {answer.status}"
+                if wants_body(response):
+                    await _download(answer, response, limit)
+                return response
+        except TimeoutError:
+            problem = f"no whole answer within {self._settings.timeout:g} s; --timeout allows more"
+        except aiohttp.ClientConnectorCertificateError as error:
+            reason = getattr(error.certificate_error, "verify_message", "invalid")
+            problem = f"its TLS certificate is not trusted ({reason}); --no-verify-ssl accepts it"
+            return Response(url, problem=problem, is_final=True)
+        except aiohttp.ClientSSLError as error:
+            problem = f"TLS failed ({error.strerror}); if the site has none, write http:// before it"
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            problem = urls.redact(" ".join(str(error).split())) or type(error).__name__
+        return Response(url, problem=problem)
+
+    def _credentials(self, url: str) -> dict[str, str]:
+        origin, pattern = urls.origin(url), self._settings.auth_match
+        if self._authorization and origin in self._trusted and (not pattern or re.search(pattern, url[len(origin) :])):
+            return {"Authorization": self._authorization}
+        return {}
+
+
+async def _download(answer: aiohttp.ClientResponse, response: Response, limit: int) -> None:
+    with ExitStack() as unless_read:
+        body = unless_read.enter_context(SpooledTemporaryFile(limits.MB))
+        async for chunk in answer.content.iter_any():
+            body.write(chunk)
+            if body.tell() > limit:
+                response.problem = f"the answer is over the limit of {limits.megabytes(limit)}"
+                break
+        unless_read.pop_all()
+    body.seek(0)
+    response.body = body
+
+
+def _authorization(start: str, settings: Settings) -> str | None:
+    typed = parse_url(urls.with_scheme(start))
+    user = settings.user or unquote(typed["username"])
+    if not user:
+        return None
+    password = unquote(typed["password"]) or os.environ.get("SITEMAP_PASSWORD")
+    if password is None and settings.user:
+        raise SettingsError("user needs a password; put it in SITEMAP_PASSWORD")
+    return "Basic " + b64encode(f"{user}:{password or ''}".encode(errors="surrogateescape")).decode()
+
+
+def _proxy_for(origin: str) -> str | None:
+    """From the usual variables. aiohttp's own `trust_env` would also send out the passwords in ~/.netrc."""
+    scheme, _, host = origin.partition("://")
+    proxies = getproxies()
+    proxy = None if proxy_bypass(host) else proxies.get(scheme) or proxies.get("all")
+    return proxy if proxy is None or "://" in proxy else "http://" + proxy
+
+
+def _retry_after(response: Response) -> float:
+    value = response.headers.get("Retry-After", "").strip()
+    if re.fullmatch(r"[0-9]+", value):
+        return float(value)
+    with suppress(InvalidValueError):
+        return dates.instant(dates.parse(value)).timestamp() - time.time()
+    return 0
