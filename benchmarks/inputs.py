@@ -9,7 +9,9 @@ BASE = "https://example.com/"
 WORK = Path(__file__).resolve().parent / ".work"
 
 _random = random.Random(7)
-_VOCABULARY = ["".join(_random.choices("aeioubcdfglmnprst", k=_random.randint(2, 9))) for _ in range(4000)] + ["thé"]
+_VOCABULARY = [
+    "".join(_random.choices("aeioubcdfglmnprst", k=_random.randint(2, 9))) for _ in range(4000)
+] + ["thé"]
 _CHAPTER = 100
 
 
@@ -59,7 +61,10 @@ def _html(number: int, pages: int) -> str:
     sections = []
     for section in range(10):
         code = " ".join(f'<span class="k">{_prose(1)}</span>' for _ in range(10))
-        picture = f'<p><img src="{root}img/{(number + section) % 200}.png" alt="{_prose(2)}"></p>' * (section % 4 == 0)
+        picture = (
+            f'<p><img src="{root}img/{(number + section) % 200}.png" alt="{_prose(2)}"></p>'
+            * (section % 4 == 0)
+        )
         sections.append(
             f'<h2 id="s{section}">{_prose(3)}<a href="#s{section}" class="headerlink">#</a></h2>\n'
             f"<p>{_prose(80)} <em>{_prose(2)}</em> &amp; <code>{_prose(1)}</code> {_prose(50)}</p>\n"
@@ -86,7 +91,9 @@ def site(folder: Path, pages: int) -> None:
 @_kept
 def url_list(folder: Path, size: int) -> None:
     with (folder / "urls.txt").open("w", encoding="utf-8") as file:
-        file.writelines(f"{BASE}{_prose(1).replace('é', 'e')}/page-{number}/\n" for number in range(size))
+        file.writelines(
+            f"{BASE}{_prose(1).replace('é', 'e')}/page-{number}/\n" for number in range(size)
+        )
 
 
 @_kept
@@ -96,15 +103,26 @@ def sitemap(folder: Path, size: int) -> None:
         "<changefreq>weekly</changefreq><priority>0.5</priority></url>\n"
         for number in range(size)
     )
-    _write(folder / "sitemap.xml", f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{entries}</urlset>')
+    _write(
+        folder / "sitemap.xml",
+        f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{entries}</urlset>',
+    )
 
 
 def _markdown() -> str:
     """An article of about 600 words, with a list and two blocks of code."""
-    code = "```python\n" + "".join(f"{_prose(1)} = {_prose(1)}({line}, '{_prose(2)}')\n" for line in range(6)) + "```"
+    code = (
+        "```python\n"
+        + "".join(f"{_prose(1)} = {_prose(1)}({line}, '{_prose(2)}')\n" for line in range(6))
+        + "```"
+    )
     items = "".join(f"- {_prose(8)}\n" for _ in range(4))
-    parts = (f"## {_prose(3)}\n\n{_prose(70)} *{_prose(2)}* `{_prose(1)}` {_prose(60)}" for _ in range(4))
-    return "\n\n".join([next(parts), code, next(parts), items, next(parts), code, next(parts)]) + "\n"
+    parts = (
+        f"## {_prose(3)}\n\n{_prose(70)} *{_prose(2)}* `{_prose(1)}` {_prose(60)}" for _ in range(4)
+    )
+    return (
+        "\n\n".join([next(parts), code, next(parts), items, next(parts), code, next(parts)]) + "\n"
+    )
 
 
 @_kept

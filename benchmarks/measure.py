@@ -34,11 +34,13 @@ def _resident(pid: int | str) -> int:
     """Of a process and all below it, in bytes."""
     with suppress(OSError):
         children = [
-            child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
+            child
+            for task in Path(f"/proc/{pid}/task").iterdir()
+            for child in (task / "children").read_text().split()
         ]
-        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") + sum(
-            map(_resident, children)
-        )
+        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf(
+            "SC_PAGE_SIZE"
+        ) + sum(map(_resident, children))
     return 0
 
 
@@ -52,9 +54,15 @@ def once(job: Job) -> Result:
         while not is_done.wait(_SAMPLE_SECONDS):
             peak = max(peak, _resident(process.pid))
 
-    with open(job.stdin or os.devnull, "rb") as stdin, output.open("wb") as stdout, errors.open("wb") as stderr:
+    with (
+        open(job.stdin or os.devnull, "rb") as stdin,
+        output.open("wb") as stdout,
+        errors.open("wb") as stderr,
+    ):
         start = time.perf_counter()
-        process = subprocess.Popen(job.command, cwd=job.folder, stdin=stdin, stdout=stdout, stderr=stderr)
+        process = subprocess.Popen(
+            job.command, cwd=job.folder, stdin=stdin, stdout=stdout, stderr=stderr
+        )
         threading.Thread(target=sample, daemon=True).start()
         process.wait()
         seconds = time.perf_counter() - start

@@ -52,7 +52,12 @@ def clear(folder: Path) -> None:
 
 def writing(folder: Path, urls: int, *arguments: str) -> Job:
     command = [programs() / "sitemap", *arguments]
-    return Job(command, folder, before=lambda: clear(folder), verify=lambda _: expect(listed_in(folder), urls))
+    return Job(
+        command,
+        folder,
+        before=lambda: clear(folder),
+        verify=lambda _: expect(listed_in(folder), urls),
+    )
 
 
 def scanning(pages: int) -> Job:
@@ -69,7 +74,9 @@ def crawling(pages: int) -> Iterator[tuple[Job, str]]:
     folder.mkdir(exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    scratch = "".join(f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    scratch = "".join(
+        f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
     server = f"access_log off; types {{ text/html html; }} server {{ listen {address}; root {inputs.site(pages)}; }}"
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid pid; events {{}} http {{ {scratch} {server} }}"
@@ -78,7 +85,19 @@ def crawling(pages: int) -> Iterator[tuple[Job, str]]:
         time.sleep(0.5)
         url = f"http://{address}/"
         try:
-            yield writing(folder, inputs.indexable(pages), "crawl", url, "--concurrency", "16", "--base-url", BASE), url
+            yield (
+                writing(
+                    folder,
+                    inputs.indexable(pages),
+                    "crawl",
+                    url,
+                    "--concurrency",
+                    "16",
+                    "--base-url",
+                    BASE,
+                ),
+                url,
+            )
         finally:
             nginx.terminate()
 
@@ -98,7 +117,9 @@ def build() -> Iterator[Row]:
 def parse() -> Iterator[Row]:
     folder = inputs.sitemap(50_000)
     ours = Job(
-        [programs() / "sitemap", "parse", "sitemap.xml"], folder, verify=lambda out: expect(out.count(b"\n"), 50_000)
+        [programs() / "sitemap", "parse", "sitemap.xml"],
+        folder,
+        verify=lambda out: expect(out.count(b"\n"), 50_000),
     )
     yield (
         "parse, 50,000 URLs",
@@ -112,11 +133,15 @@ def parse() -> Iterator[Row]:
 def crawl() -> Iterator[Row]:
     with crawling(3_000) as (ours, url):
         # The pages' images are not there, which wget reports with status 8.
-        peer = Job(["wget", "--spider", "-r", "-nd", "-q", "--no-proxy", url], ours.folder, statuses=(0, 8))
+        peer = Job(
+            ["wget", "--spider", "-r", "-nd", "-q", "--no-proxy", url], ours.folder, statuses=(0, 8)
+        )
         yield "crawl, 3,000 pages", ours, "wget --spider -r", peer, 2.0
 
 
-def _with_and_without(name: str, folder: Path, output: str, command: Callable[[str], list[str | Path]]) -> Row:
+def _with_and_without(
+    name: str, folder: Path, output: str, command: Callable[[str], list[str | Path]]
+) -> Row:
     if not (folder / ".git").exists():  # So that the plugin has history to read.
         identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
         for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Add the pages"]):
@@ -139,14 +164,20 @@ def _with_and_without(name: str, folder: Path, output: str, command: Callable[[s
 def mkdocs() -> Iterator[Row]:
     program = programs("mkdocs", "mkdocs-material") / "mkdocs"
     yield _with_and_without(
-        "MkDocs", inputs.mkdocs_project(1_000), "site", lambda kind: [program, "build", "-f", f"{kind}.yml"]
+        "MkDocs",
+        inputs.mkdocs_project(1_000),
+        "site",
+        lambda kind: [program, "build", "-f", f"{kind}.yml"],
     )
 
 
 def pelican() -> Iterator[Row]:
     program = programs("pelican", "pelican[markdown]") / "pelican"
     yield _with_and_without(
-        "Pelican", inputs.pelican_project(1_000), "output", lambda kind: [program, "-s", f"{kind}.py"]
+        "Pelican",
+        inputs.pelican_project(1_000),
+        "output",
+        lambda kind: [program, "-s", f"{kind}.py"],
     )
 
 
@@ -180,24 +211,33 @@ def watch() -> Iterator[Row]:
                 time.sleep(0.005)
             delays.append(time.perf_counter() - start)
         watcher.terminate()
-    print(f"| watch, 10,000 pages: one edit | {min(delays):.2f} to {max(delays):.2f} s | | | | | 1 s |")
+    print(
+        f"| watch, 10,000 pages: one edit | {min(delays):.2f} to {max(delays):.2f} s | | | | | 1 s |"
+    )
     yield from ()
 
 
 BENCHMARKS = {
-    run.__name__.rstrip("_"): run for run in (dir_, build, parse, crawl, mkdocs, pelican, startup, watch, scale)
+    run.__name__.rstrip("_"): run
+    for run in (dir_, build, parse, crawl, mkdocs, pelican, startup, watch, scale)
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}; all by default")
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}; all by default"
+    )
     parser.add_argument("--runs", type=int, default=5, help="how often to run each pair")
     options = parser.parse_args()
     if unknown := set(options.names) - BENCHMARKS.keys():
         parser.error(f"no such benchmark: {', '.join(unknown)}")
     WORK.mkdir(exist_ok=True)
-    print("| Work | Time | Peak memory | Beside | Its time and memory | Ratio | Target |\n" + "| --- " * 7 + "|")
+    print(
+        "| Work | Time | Peak memory | Beside | Its time and memory | Ratio | Target |\n"
+        + "| --- " * 7
+        + "|"
+    )
     is_missed = False
     for name in options.names or BENCHMARKS:
         for work, job, beside, peer, target in BENCHMARKS[name]():

@@ -41,16 +41,29 @@ def demo(arguments: list[str]) -> None:
 def test(arguments: list[str], variant: str = "", pins: tuple[str, ...] = ()) -> None:
     python = environment(f"test{variant}", [*GROUPS["test"], *pins])
     pelican = environment(f"pelican{variant}", [*GROUPS["test-pelican"], *pins])
-    run(python, "-m", "pytest", "-q", "-n", "auto", *arguments, SITEMAP_TEST_PELICAN_PYTHON=str(pelican))
+    run(
+        python,
+        "-m",
+        "pytest",
+        "-q",
+        "-n",
+        "auto",
+        *arguments,
+        SITEMAP_TEST_PELICAN_PYTHON=str(pelican),
+    )
 
 
 def test_lowest(arguments: list[str]) -> None:
-    pins = tuple(requirement.replace(">=", "==") for requirement in CONFIG["project"]["dependencies"])
+    pins = tuple(
+        requirement.replace(">=", "==") for requirement in CONFIG["project"]["dependencies"]
+    )
     test(arguments, "-lowest", pins)
 
 
 def lint(arguments: list[str]) -> None:
-    tools = environment("lint", [*GROUPS["lint"], *CONFIG["project"]["optional-dependencies"]["mkdocs"]]).parent
+    tools = environment(
+        "lint", [*GROUPS["lint"], *CONFIG["project"]["optional-dependencies"]["mkdocs"]]
+    ).parent
     run(tools / "ruff", "check", *arguments)
     run(tools / "ruff", "format", "--check")
     run(tools / "mypy")
@@ -62,6 +75,8 @@ TASKS = {"demo": demo, "test": test, "test-lowest": test_lowest, "lint": lint}
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=TASKS)
-    parser.add_argument("arguments", nargs=argparse.REMAINDER, help="passed on to sitemap, pytest or ruff")
+    parser.add_argument(
+        "arguments", nargs=argparse.REMAINDER, help="passed on to sitemap, pytest or ruff"
+    )
     options = parser.parse_args()
     TASKS[options.task](options.arguments)

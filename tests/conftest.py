@@ -32,7 +32,9 @@ def serve():
     with ExitStack() as servers:
 
         def start(site, tls=None):
-            handler = Routes if isinstance(site, dict) else partial(Files, directory=Path(site).resolve())
+            handler = (
+                Routes if isinstance(site, dict) else partial(Files, directory=Path(site).resolve())
+            )
             return servers.enter_context(serving(handler, site, tls))
 
         yield start
@@ -46,7 +48,11 @@ def browser():
         pytest.skip("Chromium is not installed")
     from playwright.sync_api import sync_playwright
 
-    flags = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic", "--no-proxy-server"]
+    flags = [
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--disable-quic",
+        "--no-proxy-server",
+    ]
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program, args=flags)
         yield chromium.new_page()

@@ -27,7 +27,9 @@ COMMAND = [sys.executable, "-m", "sitemap_ssg"]
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
 NOINDEX = '<meta name="robots" content="noindex">'
 
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the official schemas and public sitemaps are not here")
+needs_shared = pytest.mark.skipif(
+    not SHARED.is_dir(), reason="the official schemas and public sitemaps are not here"
+)
 
 
 def needs(program):
@@ -80,14 +82,21 @@ def snapshot(folder):
 
 
 def sitemap(*arguments, status=0, stdin=None):
-    result = CliRunner().invoke(main, [*map(str, arguments)], input=stdin, catch_exceptions=False, prog_name="sitemap")
+    result = CliRunner().invoke(
+        main, [*map(str, arguments)], input=stdin, catch_exceptions=False, prog_name="sitemap"
+    )
     assert result.exit_code == status, result.output
     return result
 
 
 def run(*command, cwd=None, status=0, **variables):
     result = subprocess.run(
-        [*map(str, command)], cwd=cwd, env=os.environ | variables, capture_output=True, encoding="utf-8", timeout=150
+        [*map(str, command)],
+        cwd=cwd,
+        env=os.environ | variables,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=150,
     )
     assert result.returncode == status, result.stdout + result.stderr
     return result.stdout + result.stderr
@@ -116,7 +125,9 @@ def paths(path, base=BASE):
 
 
 def field(path, name, base=BASE):
-    return {url.findtext("{*}loc").removeprefix(base): url.findtext(f"{{*}}{name}") for url in xml(path)}
+    return {
+        url.findtext("{*}loc").removeprefix(base): url.findtext(f"{{*}}{name}") for url in xml(path)
+    }
 
 
 def hreflang(path, base=BASE):
@@ -141,7 +152,14 @@ def listed(result, base=BASE):
 
 
 def git(folder, *arguments, **variables):
-    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always")
+    identity = (
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.com",
+        "-c",
+        "protocol.file.allow=always",
+    )
     return run("git", *identity, *arguments, cwd=folder, **variables)
 
 
@@ -174,7 +192,9 @@ class Routes(BaseHTTPRequestHandler):
     def do_GET(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.seen.append((self.path, dict(self.headers), self.body))
-        route = self.server.routes.get(self.path, self.server.routes.get("*", (404, {}, "Not found")))
+        route = self.server.routes.get(
+            self.path, self.server.routes.get("*", (404, {}, "Not found"))
+        )
         answer = route(self) if callable(route) else route
         if answer is None:
             self.close_connection = True
@@ -182,7 +202,9 @@ class Routes(BaseHTTPRequestHandler):
         status, headers, body = answer if isinstance(answer, tuple) else (200, {}, answer)
         body = body if isinstance(body, bytes) else body.encode()
         self.send_response(status)
-        for name, value in ({"Content-Type": "text/html", "Content-Length": len(body)} | headers).items():
+        for name, value in (
+            {"Content-Type": "text/html", "Content-Length": len(body)} | headers
+        ).items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
@@ -195,7 +217,9 @@ class Routes(BaseHTTPRequestHandler):
 
 class Files(SimpleHTTPRequestHandler):
     def translate_path(self, path):
-        return super().translate_path(urlsplit(path).path)  # As a proxy, it is asked for whole URLs.
+        return super().translate_path(
+            urlsplit(path).path
+        )  # As a proxy, it is asked for whole URLs.
 
     def log_message(self, *arguments):
         pass

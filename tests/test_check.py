@@ -21,9 +21,7 @@ def link(code, href):
 
 
 def news(language="en"):
-    publication = (
-        f"<news:publication><news:name>N</news:name><news:language>{language}</news:language></news:publication>"
-    )
+    publication = f"<news:publication><news:name>N</news:name><news:language>{language}</news:language></news:publication>"
     published = "<news:publication_date>2020-01-01</news:publication_date>"
     return f"<news:news>{publication}{published}<news:title>T</news:title></news:news>"
 
@@ -64,7 +62,10 @@ def news(language="en"):
         (urlset(LOC + "<image:image><image:loc>/p.png</image:loc></image:image>"), "bad-image"),
         (urlset(LOC + f"<video:video>{VIDEO}</video:video>"), "bad-video"),
         (
-            urlset(LOC + f"<video:video>{VIDEO}{PLAYER}<video:duration>0</video:duration></video:video>"),
+            urlset(
+                LOC
+                + f"<video:video>{VIDEO}{PLAYER}<video:duration>0</video:duration></video:video>"
+            ),
             "bad-video",
         ),
         (urlset(LOC + news()), "stale-news"),
@@ -76,7 +77,10 @@ def news(language="en"):
         (urlset(LOC + link("en", A) + link("fr", B), B), "hreflang-return"),
         (index(BASE + "gone.xml"), "broken-child"),
         (index(BASE + "inner.xml"), "nested-index"),
-        (urlset(*(f"<loc>{A}{n}</loc><lastmod>2024-01-01</lastmod>" for n in range(10))), "build-time"),
+        (
+            urlset(*(f"<loc>{A}{n}</loc><lastmod>2024-01-01</lastmod>" for n in range(10))),
+            "build-time",
+        ),
         ("\n".join(f"{A}{n}" for n in range(50_001)), "too-many-urls"),
     ],
     ids=lambda value: value if len(value) < 30 else "",
@@ -92,7 +96,14 @@ def test_a_file_that_is_too_large():
 
 
 def test_renderings_and_exit_status():
-    write(".", {"a,b.xml": urlset(A, A, *(f"<loc>{B}{n}</loc><lastmod>2024-01-01</lastmod>" for n in range(10)))})
+    write(
+        ".",
+        {
+            "a,b.xml": urlset(
+                A, A, *(f"<loc>{B}{n}</loc><lastmod>2024-01-01</lastmod>" for n in range(10))
+            )
+        },
+    )
     first = json.loads(sitemap("check", "a,b.xml", "--json", status=1).stdout)["findings"][0]
     assert first == {
         "code": "duplicate",
@@ -107,7 +118,10 @@ def test_renderings_and_exit_status():
     )
     assert "warning build-time (1)" in sitemap("check", "a,b.xml", "--ignore", "duplicate").stdout
     sitemap("check", "a,b.xml", "--ignore", "duplicate", "--strict", status=1)
-    assert "did you mean 'duplicate'" in sitemap("check", "a,b.xml", "--ignore", "duplicates", status=2).stderr
+    assert (
+        "did you mean 'duplicate'"
+        in sitemap("check", "a,b.xml", "--ignore", "duplicates", status=2).stderr
+    )
 
 
 FAULTY = {
@@ -127,18 +141,30 @@ FAULTY = {
 def test_a_sitemap_beside_its_site(serve, is_live):
     base = serve("site").url if is_live else BASE
     codes = ["blocked", "missing", "noindex", "non-canonical", "not-a-page", "redirect"]
-    write("site", FAULTY | {"sitemap.xml": urlset(base, base + "notes.txt", *(f"{base}{code}.html" for code in codes))})
+    write(
+        "site",
+        FAULTY
+        | {
+            "sitemap.xml": urlset(
+                base, base + "notes.txt", *(f"{base}{code}.html" for code in codes)
+            )
+        },
+    )
     target = base + "sitemap.xml" if is_live else "site"
     assert [(one.code, one.url) for one in check(target, live=is_live)] == [
         (code, f"{base}{code}.html") for code in [*codes, "unlisted"]
     ]
-    assert "unlisted" not in [one.code for one in check(target, live=is_live, exclude="unlisted.html")]
+    assert "unlisted" not in [
+        one.code for one in check(target, live=is_live, exclude="unlisted.html")
+    ]
     sitemap("dir", "site", "--base-url", base, "--exclude", "unlisted.html")
     assert check(target, live=is_live, base_url=base, exclude="unlisted.html") == []
 
 
 def test_a_remote_sitemaps_scope(serve):
-    server = serve({"/gone/": (301, {"Location": "/gone/index.html"}, ""), "/gone/index.html": html()})
+    server = serve(
+        {"/gone/": (301, {"Location": "/gone/index.html"}, ""), "/gone/index.html": html()}
+    )
     server.routes["/maps/s.xml"] = urlset(server.url + "gone/")
     assert [one.code for one in check(server.url + "maps/s.xml")] == ["out-of-scope"]
     server.routes["/robots.txt"] = "Sitemap: /maps/s.xml"
@@ -191,4 +217,7 @@ def test_live_tells_an_outage_from_a_missing_file(serve, monkeypatch):
     monkeypatch.setattr("sitemap_ssg.web.http._FIRST_BACKOFF", 0.01)
     server = serve({"/busy": (503, {}, "")})
     server.routes["/sitemap.xml"] = urlset(server.url + "busy", server.url + "gone.zip")
-    assert [one.code for one in check(server.url + "sitemap.xml", live=True)] == ["missing", "unavailable"]
+    assert [one.code for one in check(server.url + "sitemap.xml", live=True)] == [
+        "missing",
+        "unavailable",
+    ]

@@ -18,21 +18,29 @@ def entry(content, **options):
 
 
 def alternates(**hrefs):
-    return "".join(f'<link rel="alternate" hreflang="{code}" href="{href}">' for code, href in hrefs.items())
+    return "".join(
+        f'<link rel="alternate" hreflang="{code}" href="{href}">' for code, href in hrefs.items()
+    )
 
 
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
         ('<img src="/p.png?w=1&amp;h=2">', ["p.png?w=1&h=2"]),
-        ('<img src="data:image/gif;base64,R0" data-src="/real.png"><img src="data:image/png;base64,x">', ["real.png"]),
+        (
+            '<img src="data:image/gif;base64,R0" data-src="/real.png"><img src="data:image/png;base64,x">',
+            ["real.png"],
+        ),
         ('<img srcset="s.png 1x, l.png 2x"><img src="s.png"><img src="./s.png">', ["a/s.png"]),
         ('<base href="/b/"><img src="é.png">', ["b/%C3%A9.png"]),
         (
             '<img src="out.png"><main><nav><img src="n.png"></nav><header><img src="hero.png"></header></main>',
             ["a/hero.png"],
         ),
-        ('<header><img src="h.png"></header><img src="in.png"><footer><img src="f.png"></footer>', ["a/in.png"]),
+        (
+            '<header><img src="h.png"></header><img src="in.png"><footer><img src="f.png"></footer>',
+            ["a/in.png"],
+        ),
         (
             '<img src="site-logo.svg"><img class="twemoji" src="1.svg"><img width=16 src=2.png><img src=silicon.png>',
             ["a/silicon.png"],
@@ -73,10 +81,13 @@ def test_text_is_what_a_browser_shows(data):
 
 
 def test_hreflang_keeps_mutual_links_only():
-    both = alternates(en="/en.html", pt_br="/pt.html", de="https://de.example/", **{"x-default": "/en.html"})
+    both = alternates(
+        en="/en.html", pt_br="/pt.html", de="https://de.example/", **{"x-default": "/en.html"}
+    )
     files = {
         "en.html": html(
-            head=both + alternates(fr="/fr.html", it="/it.html", es="/gone.html", **{"es-419": "/pt.html"})
+            head=both
+            + alternates(fr="/fr.html", it="/it.html", es="/gone.html", **{"es-419": "/pt.html"})
         ),
         "pt.html": html(head=alternates(en="/en.html"), lang="pt"),
         "fr.html": html(),
@@ -84,7 +95,12 @@ def test_hreflang_keeps_mutual_links_only():
     }
     scan(files).write()
     assert hreflang("site/sitemap.xml") == {
-        "en.html": {"de": "https://de.example/", "en": "en.html", "pt-BR": "pt.html", "x-default": "en.html"},
+        "en.html": {
+            "de": "https://de.example/",
+            "en": "en.html",
+            "pt-BR": "pt.html",
+            "x-default": "en.html",
+        },
         "pt.html": {"en": "en.html", "pt-BR": "pt.html"},
     }
 
@@ -112,7 +128,10 @@ def test_priority_and_rules():
         "b/c/": "0.6",
         "1/2/3/4/5/6.html": "0.1",
     }
-    rules = [{"match": "*", "priority": 0.5, "changefreq": "Weekly"}, {"match": "b/", "priority": "0,25"}]
+    rules = [
+        {"match": "*", "priority": 0.5, "changefreq": "Weekly"},
+        {"match": "b/", "priority": "0,25"},
+    ]
     scan(files, rules=rules, extra_urls=["/shop"]).write()
     assert field("site/sitemap.xml", "priority")["b/c/"] == "0.25"
     assert field("site/sitemap.xml", "changefreq")["shop"] == "weekly"
@@ -130,11 +149,22 @@ def test_priority_and_rules():
         ),
         ('<meta property="article:published_time" content="2020-01-02">', "2020-01-02", False),
         (
-            json_ld({"@graph": [{"@type": "WebSite", "dateModified": "2025-01-01"}, {"dateModified": "2024-03-01"}]}),
+            json_ld(
+                {
+                    "@graph": [
+                        {"@type": "WebSite", "dateModified": "2025-01-01"},
+                        {"dateModified": "2024-03-01"},
+                    ]
+                }
+            ),
             "2024-03-01",
             False,
         ),
-        (json_ld({"dateModified": "2999-01-01", "datePublished": "2020-01-02"}), "2020-01-02", True),
+        (
+            json_ld({"dateModified": "2999-01-01", "datePublished": "2020-01-02"}),
+            "2020-01-02",
+            True,
+        ),
         (json_ld({"dateModified": "0001-01-01T00:00:00Z"}), None, True),
         (json_ld({"dateModified": "soon"}), None, True),
         ('<script type="application/ld+json">{broken</script>', None, True),
@@ -164,7 +194,9 @@ def test_videos_from_every_kind_of_mention():
         '</iframe><iframe title="Talk" src="//player.vimeo.com/video/12"></iframe><iframe src="/map"></iframe>'
     )
     head = (
-        VIDEO_PAGE + json_ld({"@type": "Article", "video": described}) + '<meta property="og:video" content="/og.mp4">'
+        VIDEO_PAGE
+        + json_ld({"@type": "Article", "video": described})
+        + '<meta property="og:video" content="/og.mp4">'
     )
     result = scan({"index.html": html(body, head)}, videos=True)
     assert result.entries[0].videos == (
@@ -193,7 +225,12 @@ def test_an_incomplete_video_is_dropped_with_a_warning():
 def article(kind="NewsArticle", hours=1):
     published = (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
     graph = [
-        {"@type": [kind], "headline": "A &amp; B", "datePublished": published, "publisher": {"@id": "#org"}},
+        {
+            "@type": [kind],
+            "headline": "A &amp; B",
+            "datePublished": published,
+            "publisher": {"@id": "#org"},
+        },
         {"@type": "Organization", "@id": "#org", "name": "The Times"},
     ]
     return html(head=json_ld({"@graph": graph}), lang="en-US")
@@ -212,7 +249,11 @@ def test_news_has_its_own_file_which_is_emptied_when_stale():
     assert "sitemap-news.xml" in sitemap("dir", "site", "--base-url", BASE, "--news").stderr
     assert locs("site/sitemap-news.xml") == [BASE + "a.html", BASE + "b.html"]
     news = xml("site/sitemap-news.xml")[0]
-    assert [news.findtext(f".//{{*}}{name}") for name in ("name", "language", "title")] == ["The Times", "en", "A & B"]
+    assert [news.findtext(f".//{{*}}{name}") for name in ("name", "language", "title")] == [
+        "The Times",
+        "en",
+        "A & B",
+    ]
     assert "news:" not in Path("site/sitemap.xml").read_text()
     write("site", {"a.html": article(hours=60), "b.html": html()})
     sitemap("dir", "site", "--news")
@@ -223,11 +264,22 @@ def test_news_has_its_own_file_which_is_emptied_when_stale():
 
 def test_the_jsonld_module():
     page = json_ld(
-        [{"@type": "https://schema.org/VideoObject", "name": "V", "contentUrl": "v.mp4", "duration": "PT2H"}]
+        [
+            {
+                "@type": "https://schema.org/VideoObject",
+                "name": "V",
+                "contentUrl": "v.mp4",
+                "duration": "PT2H",
+            }
+        ]
     )
     assert [item["name"] for item in jsonld.of_type(jsonld.objects(page), "VideoObject")] == ["V"]
     assert [(video.url, video.duration) for video in jsonld.videos(page)] == [("v.mp4", 7200)]
-    assert (jsonld.news(article()).stale, jsonld.news(article(hours=50)).stale, jsonld.news(page)) == (
+    assert (
+        jsonld.news(article()).stale,
+        jsonld.news(article(hours=50)).stale,
+        jsonld.news(page),
+    ) == (
         False,
         True,
         None,

@@ -34,7 +34,17 @@ def test_spellings(typed, expected):
 
 
 @pytest.mark.parametrize(
-    "typed", ["01/02/2024", "2024-13-45", "2024-13-01", "March 2024", "45292", "", "09:00", "2024-03-01 09:00 XYZ"]
+    "typed",
+    [
+        "01/02/2024",
+        "2024-13-45",
+        "2024-13-01",
+        "March 2024",
+        "45292",
+        "",
+        "09:00",
+        "2024-03-01 09:00 XYZ",
+    ],
 )
 def test_what_is_not_surely_one_date(typed):
     with pytest.raises(SitemapError, match="write it like"):
@@ -76,7 +86,11 @@ def test_submodules_worktrees_and_shallow_clones(tmp_path):
     git("site", "submodule", "add", tmp_path / "inner", "sub")
     commit("site", "2023-01-01")
     commit("site", "2024-01-01", {"b.md": "b2"})
-    assert lastmods("site") == {"a/": noon("2022-01-01"), "b/": noon("2024-01-01"), "sub/in/": noon("2021-01-01")}
+    assert lastmods("site") == {
+        "a/": noon("2022-01-01"),
+        "b/": noon("2024-01-01"),
+        "sub/in/": noon("2021-01-01"),
+    }
     git("site", "worktree", "add", tmp_path / "tree")
     assert lastmods("tree") == {"a/": noon("2022-01-01"), "b/": noon("2024-01-01")}
     git(".", "clone", "--depth", "2", (tmp_path / "site").as_uri(), "shallow")
@@ -93,7 +107,9 @@ def test_without_git(monkeypatch):
 def test_one_commit_of_the_whole_output_is_a_deploy():
     commit("site", "2023-01-01", {f"{number}.html": html() for number in range(12)})
     commit("site", "2024-01-01", {"0.html": html("edited")})
-    assert {page: day for page, day in lastmods("site").items() if day} == {"0.html": noon("2024-01-01")}
+    assert {page: day for page, day in lastmods("site").items() if day} == {
+        "0.html": noon("2024-01-01")
+    }
 
 
 def test_a_commit_of_a_small_part_of_the_site_is_no_deploy():
@@ -111,7 +127,12 @@ def test_the_order_of_sources():
     }
     commit("site", "2023-01-01", pages | {"c.md": "---\ndate: 2019-01-01\n---\n"})
     write("site", {"d.md": "---\ndate: 2019-01-01\nlastmod: 2024-13-45\n---\n"})
-    assert lastmods("site") == {"a/": "2020-05-05", "b/": "2020-06-06", "c/": noon("2023-01-01"), "d/": "2019-01-01"}
+    assert lastmods("site") == {
+        "a/": "2020-05-05",
+        "b/": "2020-06-06",
+        "c/": noon("2023-01-01"),
+        "d/": "2019-01-01",
+    }
 
 
 def page(text, nav="", modified=None):
@@ -129,12 +150,24 @@ def test_the_state_file(monkeypatch):
         "a.html": None,
         "b.html": "2020-01-01",
     }
-    themed = {"a.html": page("a\n ", nav="new"), "b.html": page("b", nav="new", modified="2019-01-01")}
+    themed = {
+        "a.html": page("a\n ", nav="new"),
+        "b.html": page("b", nav="new", modified="2019-01-01"),
+    }
     assert build(first, themed) == {"a.html": None, "b.html": "2020-01-01"}
-    edited = build(first, {"a.html": page("a2"), "c.html": page("c"), "b.html": page("b", modified="2021-01-01")})
-    assert edited == {"a.html": "2023-11-14T22:13:20Z", "b.html": "2021-01-01", "c.html": "2023-11-14T22:13:20Z"}
+    edited = build(
+        first,
+        {"a.html": page("a2"), "c.html": page("c"), "b.html": page("b", modified="2021-01-01")},
+    )
+    assert edited == {
+        "a.html": "2023-11-14T22:13:20Z",
+        "b.html": "2021-01-01",
+        "c.html": "2023-11-14T22:13:20Z",
+    }
     lastmods("site", "--state", "state.txt", "--exclude", "a.html")
-    assert build(second, {"b.html": page("b2", modified="2021-01-01")}) == edited | {"b.html": "2024-03-09T16:00:00Z"}
+    assert build(second, {"b.html": page("b2", modified="2021-01-01")}) == edited | {
+        "b.html": "2024-03-09T16:00:00Z"
+    }
 
 
 def test_format_1_of_the_state_file_opens():
@@ -160,7 +193,10 @@ def test_format_1_of_the_state_file_opens():
 )
 def test_a_damaged_state_file_is_an_error(text):
     write(".", {"site/a.html": html(), "state.txt": text})
-    assert "state.txt" in sitemap("dir", "site", "--base-url", BASE, "--state", "state.txt", status=1).stderr
+    assert (
+        "state.txt"
+        in sitemap("dir", "site", "--base-url", BASE, "--state", "state.txt", status=1).stderr
+    )
     assert Path("state.txt").read_text() == text
     assert not Path("site/sitemap.xml").exists()
 
@@ -168,7 +204,10 @@ def test_a_damaged_state_file_is_an_error(text):
 def test_sources_and_built_pages_do_not_share_a_state_file():
     write(".", {"site/a.html": html(), "docs/a.md": "# A"})
     lastmods("site", "--state", "state.txt")
-    assert "built pages" in sitemap("dir", "docs", "--base-url", BASE, "--state", "state.txt", status=1).stderr
+    assert (
+        "built pages"
+        in sitemap("dir", "docs", "--base-url", BASE, "--state", "state.txt", status=1).stderr
+    )
 
 
 def test_the_state_is_saved_only_with_the_sitemap():

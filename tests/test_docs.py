@@ -23,7 +23,17 @@ def text_of(name):
 
 
 def test_the_manual_builds_with_our_plugin():
-    run(sys.executable, "-m", "mkdocs", "build", "--strict", "-f", ROOT / "mkdocs.yml", "-d", Path("site").resolve())
+    run(
+        sys.executable,
+        "-m",
+        "mkdocs",
+        "build",
+        "--strict",
+        "-f",
+        ROOT / "mkdocs.yml",
+        "-d",
+        Path("site").resolve(),
+    )
     assert "plugin=MkDocs" in Path("site/sitemap.xml").read_text()
     assert len(paths("site/sitemap.xml")) == len(PAGES) - 1
 
@@ -39,7 +49,9 @@ def test_the_tables_of_limits_and_reasons_are_whole():
         name.upper().replace(" ", "_"): int(value.replace(",", "")) * (limits.MB if mb else 1)
         for name, value, mb in rows
     }
-    assert stated == {name: value for name, value in vars(limits).items() if name.isupper() and name != "MB"}
+    assert stated == {
+        name: value for name, value in vars(limits).items() if name.isupper() and name != "MB"
+    }
     assert all(f"| `{reason}` |" in text_of("docs/pages.md") for reason in Reason)
 
 
@@ -60,11 +72,15 @@ def blocks(page):
 
 
 def commands(code):
-    lines = re.findall(r"^(?: *- (?:run: )?)?sitemap ([^=|\n][^|\n]*)", code.replace("\\\n", ""), re.M)
+    lines = re.findall(
+        r"^(?: *- (?:run: )?)?sitemap ([^=|\n][^|\n]*)", code.replace("\\\n", ""), re.M
+    )
     return [shlex.split(line, comments=True) for line in lines]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
+)
 def test_examples(page, serve, monkeypatch):
     """`sh` and `python` blocks run, with example.com on loopback. Other blocks' commands and settings must parse."""
     shutil.copytree(ROOT / "examples", "examples")
@@ -81,13 +97,21 @@ def test_examples(page, serve, monkeypatch):
     monkeypatch.setenv("SITEMAP_INDEXNOW_KEY", "0123456789")
 
     for language, written in blocks(page):
-        code, name = written.replace("https://example.com", address), written.partition("\n")[0].removeprefix("# ")
+        code, name = (
+            written.replace("https://example.com", address),
+            written.partition("\n")[0].removeprefix("# "),
+        )
         if language == "python":
             exec(code, names := {})
             parse_settings(names.get("SITEMAP_SSG", {}))
         elif name == "mkdocs.yml":
-            write(".", {name: f"site_name: T\n{code}" + f"site_url: {address}" * ("site_url" not in code)})
-            assert "sitemap: Listed" in run(sys.executable, "-m", "mkdocs", "build", "--strict", "-d", "built")
+            write(
+                ".",
+                {name: f"site_name: T\n{code}" + f"site_url: {address}" * ("site_url" not in code)},
+            )
+            assert "sitemap: Listed" in run(
+                sys.executable, "-m", "mkdocs", "build", "--strict", "-d", "built"
+            )
         elif name.endswith(".yml"):
             write(".", {name: code})
             load_config()
@@ -95,4 +119,6 @@ def test_examples(page, serve, monkeypatch):
             if language == "sh":
                 sitemap(*arguments, *["--indexnow-endpoint", indexnow] * (arguments[0] == "notify"))
             elif "://" not in arguments[0]:
-                main.commands[arguments[0]].make_context(arguments[0], arguments[1:], click.Context(main))
+                main.commands[arguments[0]].make_context(
+                    arguments[0], arguments[1:], click.Context(main)
+                )

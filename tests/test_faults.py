@@ -25,7 +25,13 @@ def build(name):
 
 def after(setup, *arguments, **options):
     """Run the command in a process of its own, after some Python."""
-    return run(sys.executable, "-c", f"{setup}\nfrom sitemap_ssg.cli import main; main()", *arguments, **options)
+    return run(
+        sys.executable,
+        "-c",
+        f"{setup}\nfrom sitemap_ssg.cli import main; main()",
+        *arguments,
+        **options,
+    )
 
 
 def whole_set():
@@ -51,7 +57,9 @@ def test_killed_at_every_step(before, now):
         sitemap(*build(old))
         assert not list(Path("out").glob(".*"))
         code = KILLER.format(step=step) + "from sitemap_ssg.cli import main; main()"
-        status = subprocess.run([sys.executable, "-c", code, *map(str, build(new))], capture_output=True).returncode
+        status = subprocess.run(
+            [sys.executable, "-c", code, *map(str, build(new))], capture_output=True
+        ).returncode
         assert whole_set()
         assert all(locs(path) for path in Path("out").glob("sitemap*"))
         if status == 0:
@@ -100,13 +108,17 @@ def test_a_worker_that_dies(monkeypatch):
     monkeypatch.setattr(workers, "cores", lambda: 2)
     monkeypatch.setattr(workers, "SECONDS_TO_START", 1e-9)
     with pytest.raises(SitemapError, match="worker process died"):
-        workers.spread(eval, [f"__import__('os').getpid() == {os.getpid()} or __import__('os')._exit(9)"] * 100)
+        workers.spread(
+            eval, [f"__import__('os').getpid() == {os.getpid()} or __import__('os')._exit(9)"] * 100
+        )
 
 
 def test_a_file_that_vanishes():
     write("site", {"a.html": html(), "b.html": html()})
     with pytest.raises(SitemapError, match=r"b.html \(it vanished"):
-        scan_dir("site", BASE, progress=lambda done, total: Path("site/b.html").unlink(missing_ok=True))
+        scan_dir(
+            "site", BASE, progress=lambda done, total: Path("site/b.html").unlink(missing_ok=True)
+        )
 
 
 def capped(*arguments, status=1):
@@ -117,7 +129,9 @@ def capped(*arguments, status=1):
 
 
 def aliases():
-    return "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
+    return "a0: &a0 [x, x]\n" + "".join(
+        f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12)
+    )
 
 
 TREE = ["tree", "--base-url", BASE]
@@ -130,7 +144,12 @@ TREE = ["tree", "--base-url", BASE]
         (["parse"], "entry.xml", lambda: "<urlset><url>" + "<a/>" * 5_000_000, "8 MB"),
         (["parse"], "text.xml", lambda: "<urlset><url><loc>" + "a" * 20 * limits.MB, "8 MB"),
         (["parse"], "deep.xml", lambda: "<urlset>" + "<url>" * 100_000, "depth"),
-        (["parse", "-r"], "wide.xml", lambda: index(*(f"{BASE}{n}.xml" for n in range(50_001))), "50,000"),
+        (
+            ["parse", "-r"],
+            "wide.xml",
+            lambda: index(*(f"{BASE}{n}.xml" for n in range(50_001))),
+            "50,000",
+        ),
         (["build"], "line.txt", lambda: "a" * 20 * limits.MB, "8 MB"),
         (["build"], "commas.txt", lambda: BASE + ", " * 500_000 + ".", "2,048"),
         (TREE, "deep.yml", lambda: "[" * 100_000, "100 levels"),
@@ -151,12 +170,22 @@ def test_input_past_a_limit_is_refused_quickly(command, name, make, limit):
 
 
 def test_indexes_nested_past_the_limit():
-    write(".", {f"{n}.xml": index(f"{BASE}{n + 1}.xml") for n in range(20)} | {"20.xml": urlset(BASE)})
+    write(
+        ".", {f"{n}.xml": index(f"{BASE}{n + 1}.xml") for n in range(20)} | {"20.xml": urlset(BASE)}
+    )
     assert "10 deep" in capped("parse", "-r", "0.xml")
 
 
 def test_pages_past_a_limit():
-    write("site", {"a.html": '<script type="application/ld+json">' + "[" * 100_000 + "</script>" + "<div>" * 50_000})
+    write(
+        "site",
+        {
+            "a.html": '<script type="application/ld+json">'
+            + "[" * 100_000
+            + "</script>"
+            + "<div>" * 50_000
+        },
+    )
     assert "100 levels" in capped("dir", "site", "--base-url", BASE, status=0)
     os.truncate("site/a.html", 2000 * limits.MB)
     assert "64 MB" in capped("dir", "site")

@@ -116,13 +116,20 @@ pages:
 
 def test_a_tree():
     result = sitemap("tree", write(".", {"sitemap.yml": TREE}) / "sitemap.yml", "-v")
-    below_blog = dict.fromkeys(["blog/first-post", "blog/no", "blog/1.10", "blog/null", "blog/2024"], "0.6")
-    assert field("sitemap.xml", "priority", BASE + "docs/") == {"": "1.0", "blog": "0.8", "%C3%A9": "0.3"} | below_blog
+    below_blog = dict.fromkeys(
+        ["blog/first-post", "blog/no", "blog/1.10", "blog/null", "blog/2024"], "0.6"
+    )
+    assert (
+        field("sitemap.xml", "priority", BASE + "docs/")
+        == {"": "1.0", "blog": "0.8", "%C3%A9": "0.3"} | below_blog
+    )
     assert "│   ├── first-post" in result.stderr
 
 
 def test_a_json_tree_keeps_its_stubs():
-    sitemap("tree", write(".", {"t.json": '{"pages": [{"stub": 1.10}]}'}) / "t.json", "--base-url", BASE)
+    sitemap(
+        "tree", write(".", {"t.json": '{"pages": [{"stub": 1.10}]}'}) / "t.json", "--base-url", BASE
+    )
     assert paths("sitemap.xml") == ["", "1.10"]
 
 
@@ -139,7 +146,11 @@ def test_a_tree_from_a_flat_list():
     tree = SiteTree.from_flat(
         [{"stub": "post", "parent": "blog"}, {"stub": "blog", "parent": "home"}, {"stub": "home"}]
     )
-    assert [entry.url for entry in tree.to_sitemap(BASE)] == [BASE, BASE + "blog", BASE + "blog/post"]
+    assert [entry.url for entry in tree.to_sitemap(BASE)] == [
+        BASE,
+        BASE + "blog",
+        BASE + "blog/post",
+    ]
     with pytest.raises(SitemapError, match="cycle: a, b"):
         SiteTree.from_flat([{"stub": "a", "parent": "b"}, {"stub": "b", "parent": "a"}])
     with pytest.raises(SitemapError, match="parent: nowhere"):
@@ -160,7 +171,12 @@ def test_a_tree_from_a_flat_list():
     ],
 )
 def test_bad_trees(text, cause):
-    assert cause in sitemap("tree", write(".", {"t.yml": text}) / "t.yml", "--base-url", BASE, status=1).stderr
+    assert (
+        cause
+        in sitemap(
+            "tree", write(".", {"t.yml": text}) / "t.yml", "--base-url", BASE, status=1
+        ).stderr
+    )
 
 
 @pytest.mark.parametrize(
@@ -183,9 +199,21 @@ def test_add_refuses_what_search_engines_would(url, fields, advice):
         Sitemap().add(url, **fields)
 
 
-@pytest.mark.parametrize(("dump", "load"), [(json.dumps, json.loads), (yaml.safe_dump, yaml.safe_load)])
+@pytest.mark.parametrize(
+    ("dump", "load"), [(json.dumps, json.loads), (yaml.safe_dump, yaml.safe_load)]
+)
 def test_records_survive_json_and_yaml(dump, load):
-    video = Video(B, "no", "1.10", B, tags=("a",), live=False, rating=4.5, restriction="allow GB", view_count=0)
+    video = Video(
+        B,
+        "no",
+        "1.10",
+        B,
+        tags=("a",),
+        live=False,
+        rating=4.5,
+        restriction="allow GB",
+        view_count=0,
+    )
     entry = Entry(
         A,
         date(2024, 1, 2),
@@ -212,4 +240,7 @@ def test_a_space_in_a_url_is_never_taken_silently():
 
 def test_a_report_does_not_replace_the_tree():
     write(".", {"t.json": '{"pages": []}'})
-    assert "input" in sitemap("tree", "t.json", "--base-url", BASE, "--report", "t.json", status=2).stderr
+    assert (
+        "input"
+        in sitemap("tree", "t.json", "--base-url", BASE, "--report", "t.json", status=2).stderr
+    )

@@ -18,7 +18,11 @@ MATERIAL = '<meta name="generator" content="mkdocs-1.6.1, mkdocs-material-9.8.0"
 
 def site(pages=3):
     dated = '<meta property="article:modified_time" content="2024-01-0{}">'
-    return write("site", {f"{n}.html": html(head=dated.format(n + 1)) for n in range(pages)} | {"CNAME": "example.com"})
+    return write(
+        "site",
+        {f"{n}.html": html(head=dated.format(n + 1)) for n in range(pages)}
+        | {"CNAME": "example.com"},
+    )
 
 
 def sitemap_files():
@@ -28,7 +32,9 @@ def sitemap_files():
 def test_splitting_and_back():
     write(site(), {"sitemap-shop.xml": urlset(BASE + "shop")})
     sitemap("dir", "site", "-m", "1", "--base-url", BASE + "docs")
-    assert field("site/sitemap.xml", "lastmod") == {f"docs/sitemap-{n}.xml": f"2024-01-0{n}" for n in (1, 2, 3)}
+    assert field("site/sitemap.xml", "lastmod") == {
+        f"docs/sitemap-{n}.xml": f"2024-01-0{n}" for n in (1, 2, 3)
+    }
     assert paths("site/sitemap-2.xml") == ["docs/1.html"]
     sitemap("dir", "site")
     assert sitemap_files() == ["sitemap-shop.xml", "sitemap.xml"]
@@ -71,7 +77,10 @@ def test_an_unchanged_file_is_not_rewritten_and_gzip_is_reproducible():
 def test_a_twin_is_refreshed():
     write(site(), {"sitemap.xml.gz": gzip.compress(b"old")})
     sitemap("dir", "site")
-    assert gzip.decompress(Path("site/sitemap.xml.gz").read_bytes()) == Path("site/sitemap.xml").read_bytes()
+    assert (
+        gzip.decompress(Path("site/sitemap.xml.gz").read_bytes())
+        == Path("site/sitemap.xml").read_bytes()
+    )
 
 
 @pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
@@ -80,13 +89,20 @@ def test_permissions_and_symlinks():
     (site() / "sitemap.xml").symlink_to("../elsewhere.xml")
     sitemap("dir", "site")
     assert Path("elsewhere.xml").read_text() == "precious"
-    assert stat.S_IMODE(Path("site/sitemap.xml").stat().st_mode) == stat.S_IMODE(Path("usual").stat().st_mode)
+    assert stat.S_IMODE(Path("site/sitemap.xml").stat().st_mode) == stat.S_IMODE(
+        Path("usual").stat().st_mode
+    )
     os.mkfifo("pipe")
     assert "regular file" in sitemap("dir", "site", "-o", "pipe", status=1).stderr
 
 
 @pytest.mark.parametrize(
-    ("name", "flags"), [("sitemap-1.xml", ["-m", "1"]), ("sitemap.html", ["-f", "html"]), ("sitemap.css", ["--style"])]
+    ("name", "flags"),
+    [
+        ("sitemap-1.xml", ["-m", "1"]),
+        ("sitemap.html", ["-f", "html"]),
+        ("sitemap.css", ["--style"]),
+    ],
 )
 def test_others_files_stop_the_run(name, flags):
     write(site(), {name: "mine", "sitemap.xml": "old"})
@@ -99,12 +115,17 @@ def test_others_files_stop_the_run(name, flags):
 
 
 @pytest.mark.parametrize(
-    "child", ["https://shop.example.com/sitemap.xml", BASE + "shop.xml", "https://shop.example/seen.xml"]
+    "child",
+    ["https://shop.example.com/sitemap.xml", BASE + "shop.xml", "https://shop.example/seen.xml"],
 )
 def test_a_hand_written_index_is_kept(child):
     write(
         site(),
-        {"sitemap.xml": index(child), "shop.xml": urlset(BASE + "shop/hat"), "seen.xml": urlset(BASE + "0.html")},
+        {
+            "sitemap.xml": index(child),
+            "shop.xml": urlset(BASE + "shop/hat"),
+            "seen.xml": urlset(BASE + "0.html"),
+        },
     )
     before = snapshot("site")
     message = sitemap("dir", "site", status=1).stderr
@@ -124,7 +145,10 @@ def test_a_template_is_no_old_sitemap():
 
 
 def test_an_index_whose_pages_were_all_seen_is_replaced():
-    write(site(1), {"sitemap.xml": index(BASE + "en/sitemap.xml"), "en/sitemap.xml": urlset(BASE + "0.html")})
+    write(
+        site(1),
+        {"sitemap.xml": index(BASE + "en/sitemap.xml"), "en/sitemap.xml": urlset(BASE + "0.html")},
+    )
     sitemap("dir", "site")
     assert paths("site/sitemap.xml") == ["0.html"]
     assert Path("site/en/sitemap.xml").exists()
@@ -133,7 +157,12 @@ def test_an_index_whose_pages_were_all_seen_is_replaced():
 def test_material_keeps_a_flat_file_of_its_own_pages():
     write(
         "site",
-        {"index.html": html(links("a.pdf"), MATERIAL), "a.pdf": "%PDF", "other.html": html(), "CNAME": "example.com"},
+        {
+            "index.html": html(links("a.pdf"), MATERIAL),
+            "a.pdf": "%PDF",
+            "other.html": html(),
+            "CNAME": "example.com",
+        },
     )
     assert f"Submit  {BASE}sitemap-index.xml" in sitemap("dir", "site").stderr
     assert paths("site/sitemap.xml") == [""]
@@ -148,7 +177,10 @@ def test_update_robots_touches_only_our_lines():
     others = "User-agent: *\r\nDisallow: /x # caf\xe9\r\nSitemap: https://shop.example.com/sitemap.xml\r\n".encode(
         "latin-1"
     )
-    write(site(), {"robots.txt": others + b"sitemap: http://example.com/sitemap.xml # ours\r\nAllow: /"})
+    write(
+        site(),
+        {"robots.txt": others + b"sitemap: http://example.com/sitemap.xml # ours\r\nAllow: /"},
+    )
     for _ in range(2):
         sitemap("dir", "site", "--update-robots", "--base-url", BASE)
         assert (
@@ -162,7 +194,9 @@ def test_update_robots_touches_only_our_lines():
 
 def test_output_choices():
     site()
-    assert sitemap("dir", "site", "-o", "-", "-f", "txt").stdout.split() == [f"{BASE}{n}.html" for n in range(3)]
+    assert sitemap("dir", "site", "-o", "-", "-f", "txt").stdout.split() == [
+        f"{BASE}{n}.html" for n in range(3)
+    ]
     assert sitemap_files() == []
     sitemap("dir", "site", "-o", "new/folder/feed.atom")
     assert feedparser.parse("new/folder/feed.atom").version == "atom10"
@@ -181,12 +215,16 @@ CLEANED = "<script>alert(1)</script> ]]> & 😀  end"
 def filled():
     result = Sitemap(BASE)
     video = Video(BASE + "t.png", NASTY, NASTY, BASE + "v.mp4", duration=5)
-    result.add("a/b?x=1&y=2", title=NASTY, lastmod=date(2024, 3, 1), videos=[video], images=["i.png"])
+    result.add(
+        "a/b?x=1&y=2", title=NASTY, lastmod=date(2024, 3, 1), videos=[video], images=["i.png"]
+    )
     result.add("undated")
     return result
 
 
-@pytest.mark.parametrize(("format", "version"), [("rss", "rss20"), ("atom", "atom10"), ("mrss", "rss20")])
+@pytest.mark.parametrize(
+    ("format", "version"), [("rss", "rss20"), ("atom", "atom10"), ("mrss", "rss20")]
+)
 def test_feeds(format, version):
     [path] = filled().write(format=format).files
     feed = feedparser.parse(path.read_bytes())

@@ -39,8 +39,12 @@ def soup(*pieces):
 
 any_text = st.text(st.characters(), min_size=1, max_size=30)
 words = st.text(st.characters(exclude_categories=["C", "Z"]), min_size=1, max_size=20)
-addresses = any_text.map(lambda text: BASE + urls.quote_path(text.encode(errors="replace").decode()))
-zones = st.integers(-14 * 4, 14 * 4).map(lambda quarters: timezone(timedelta(minutes=15 * quarters)))
+addresses = any_text.map(
+    lambda text: BASE + urls.quote_path(text.encode(errors="replace").decode())
+)
+zones = st.integers(-14 * 4, 14 * 4).map(
+    lambda quarters: timezone(timedelta(minutes=15 * quarters))
+)
 days = st.dates(date(1990, 1, 1), date(2024, 1, 1))
 moments = days | st.builds(datetime.combine, days, st.times(), zones)
 
@@ -63,7 +67,9 @@ def pages(text):
         "videos": st.lists(video, max_size=2),
         "alternates": st.dictionaries(st.sampled_from(["en", "pt_br", "x-default"]), addresses),
     }
-    return st.lists(st.fixed_dictionaries({"url": addresses}, optional=fields), min_size=1, max_size=4)
+    return st.lists(
+        st.fixed_dictionaries({"url": addresses}, optional=fields), min_size=1, max_size=4
+    )
 
 
 def filled(entries, **more):
@@ -91,7 +97,25 @@ def test_every_output_is_valid_for_any_text(entries, title):
 
 
 url_soup = soup(
-    "/", "../", "./", "//", "%", "%2e", "%c3%A9", "?", "#", "\\", "|", "[", " ", "a", ".", ":", "@", "https://", "a.b"
+    "/",
+    "../",
+    "./",
+    "//",
+    "%",
+    "%2e",
+    "%c3%A9",
+    "?",
+    "#",
+    "\\",
+    "|",
+    "[",
+    " ",
+    "a",
+    ".",
+    ":",
+    "@",
+    "https://",
+    "a.b",
 )
 
 
@@ -125,16 +149,47 @@ page_texts = st.builds(html, targets.map(links), st.lists(heads, max_size=3).map
 )
 def test_every_candidate_is_listed_or_skipped_once_and_our_output_passes_check(files, style, most):
     shutil.rmtree("site", ignore_errors=True)
-    result = scan_dir(write("site", files | {"robots.txt": ""}), BASE, url_style=style, max_urls=most)
+    result = scan_dir(
+        write("site", files | {"robots.txt": ""}), BASE, url_style=style, max_urls=most
+    )
     assert len(result) + len(result.skipped) == len(files)
     if len(result):
         report = result.write().to_dict()
-        assert sorted(one["source"] for one in report["listed"] + report["skipped"]) == sorted(files)
-        assert check("site", base_url=BASE, url_style=style, max_urls=most, ignore=["hreflang-untranslated"]) == []
+        assert sorted(one["source"] for one in report["listed"] + report["skipped"]) == sorted(
+            files
+        )
+        assert (
+            check(
+                "site",
+                base_url=BASE,
+                url_style=style,
+                max_urls=most,
+                ignore=["hreflang-untranslated"],
+            )
+            == []
+        )
 
 
 date_soup = soup(
-    "2024", "-", "03", "31", "T", ":", "00", "+", "Z", "/", ".", " ", "Mar", "PM", "UTC", "9999", "0", "W1", "e9"
+    "2024",
+    "-",
+    "03",
+    "31",
+    "T",
+    ":",
+    "00",
+    "+",
+    "Z",
+    "/",
+    ".",
+    " ",
+    "Mar",
+    "PM",
+    "UTC",
+    "9999",
+    "0",
+    "W1",
+    "e9",
 )
 
 
@@ -147,7 +202,23 @@ def test_fuzz_dates(text):
 
 
 @given(
-    soup(BASE, "url", "lastmod", "priority", ",", ";", "\t", '"', "\n", "\r", "#", "2024-01-01", "0.5", "/a", "sep="),
+    soup(
+        BASE,
+        "url",
+        "lastmod",
+        "priority",
+        ",",
+        ";",
+        "\t",
+        '"',
+        "\n",
+        "\r",
+        "#",
+        "2024-01-01",
+        "0.5",
+        "/a",
+        "sep=",
+    ),
     st.sampled_from([None, BASE]),
 )
 def test_fuzz_url_lists(text, base):
@@ -193,20 +264,21 @@ json_leaves = (
     | any_text
 )
 json_values = st.recursive(
-    json_leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(json_keys, inner, max_size=6)
+    json_leaves,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(json_keys, inner, max_size=6),
 )
 
 
 @given(json_values, soup("0", ";", ",", "url", "=", "'", " ", "/a", "//[", "."), url_soup)
 def test_fuzz_pages(data, refresh, href):
-    head = (
-        f'<script type="application/ld+json">{json.dumps(data)}</script><meta http-equiv=refresh content="{refresh}">'
-    )
+    head = f'<script type="application/ld+json">{json.dumps(data)}</script><meta http-equiv=refresh content="{refresh}">'
     body = f'<base href="{href}"><img src="{href}" width="{refresh}">'
     body += f'<a href="{href}"></a><video src="{href}">{canonical(href)}'
     assert not extract(html(body, head).encode(), Wanted(True, True, True, True)).unreadable
     with suppress(SitemapError):
-        result = scan_dir(write("site", {"a.html": html(body, head), "b.pdf": ""}), BASE, videos=True, news=True)
+        result = scan_dir(
+            write("site", {"a.html": html(body, head), "b.pdf": ""}), BASE, videos=True, news=True
+        )
         assert len(result) + len(result.skipped) == 2
         xml(result.write(report="report.json").files[-1])
 
@@ -214,7 +286,15 @@ def test_fuzz_pages(data, refresh, href):
 TAGS = "url loc lastmod priority image:image video:video video:duration video:restriction news:news".split()
 TAGS += "item entry link guid pubDate channel".split()
 xml_soup = soup(
-    *(f"<{tag}>" for tag in TAGS), *(f"</{tag}>" for tag in TAGS), BASE, "&", "&#0;", "<![CDATA[", "]]>", "<!--", "-->"
+    *(f"<{tag}>" for tag in TAGS),
+    *(f"</{tag}>" for tag in TAGS),
+    BASE,
+    "&",
+    "&#0;",
+    "<![CDATA[",
+    "]]>",
+    "<!--",
+    "-->",
 )
 elements = st.recursive(
     st.sampled_from([BASE, "1", ""]) | date_soup,
@@ -231,10 +311,17 @@ elements = st.recursive(
     st.booleans(),
 )
 def test_fuzz_the_reader(inner, root, prefix, strict):
-    text = urlset(f"<loc>{BASE}</loc>{inner}").replace("</urlset>", inner + "</urlset>").replace("urlset", root)
+    text = (
+        urlset(f"<loc>{BASE}</loc>{inner}")
+        .replace("</urlset>", inner + "</urlset>")
+        .replace("urlset", root)
+    )
     for data in (text.encode(), prefix + text.encode(), b"\x1f\x8b" + prefix):
         with suppress(SitemapError):
-            assert all(entry.url for entry in SitemapFile(BytesIO(data), "f", lambda *flaw: None, strict=strict))
+            assert all(
+                entry.url
+                for entry in SitemapFile(BytesIO(data), "f", lambda *flaw: None, strict=strict)
+            )
 
 
 @given(
@@ -292,5 +379,8 @@ MENU = '<nav class="menu"><ul><li><a href="a"><span>Text</span></a></li></ul></n
 )
 @example("<!--<nav>--></nav>0")
 def test_skipping_the_menu_changes_no_fact(body):
-    whole, quick = (extract(html(body).encode(), Wanted(fingerprint=True, links=links)) for links in (True, False))
+    whole, quick = (
+        extract(html(body).encode(), Wanted(fingerprint=True, links=links))
+        for links in (True, False)
+    )
     assert quick == structs.replace(whole, links="")

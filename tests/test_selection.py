@@ -7,7 +7,20 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from sitemap_ssg import SitemapError, scan_dir
-from support import BASE, NOINDEX, canonical, html, links, listed, locs, paths, reasons, sitemap, urlset, write
+from support import (
+    BASE,
+    NOINDEX,
+    canonical,
+    html,
+    links,
+    listed,
+    locs,
+    paths,
+    reasons,
+    sitemap,
+    urlset,
+    write,
+)
 
 
 def scan(files, **options):
@@ -49,7 +62,10 @@ def test_windows_separators_become_slashes(monkeypatch):
 
     monkeypatch.setattr(hosted, "PurePath", PureWindowsPath)
     assert hosted._posix("guide\\install\\index.html") == "guide/install/index.html"
-    assert scan({"a/b/c.html": html('<main><img src="..\\p.png"></main>')}).entries[0].images[0].url == BASE + "a/p.png"
+    assert (
+        scan({"a/b/c.html": html('<main><img src="..\\p.png"></main>')}).entries[0].images[0].url
+        == BASE + "a/p.png"
+    )
 
 
 @pytest.mark.parametrize(
@@ -70,7 +86,9 @@ def test_the_canonical_spelling_of_the_same_file_wins(file, named, path):
     assert listed(scan({file: html(head=canonical(BASE + named))})) == [path]
 
 
-@pytest.mark.parametrize(("style", "expected"), [("clean", ["", "a", "b/"]), ("bare", ["", "a", "b"])])
+@pytest.mark.parametrize(
+    ("style", "expected"), [("clean", ["", "a", "b/"]), ("bare", ["", "a", "b"])]
+)
 def test_an_explicit_style_wins_over_the_canonical(style, expected):
     files = {
         "index.html": html(),
@@ -86,10 +104,16 @@ def test_an_explicit_style_wins_over_the_canonical(style, expected):
         ("a.html", html(head='<meta content="NOFOLLOW, NoIndex" name="Robots">'), "noindex"),
         ("a.html", html(head="<meta name=robots content=none>"), "noindex"),
         ("a.html", html("<p>x<meta name=googlebot content=noindex>"), "noindex"),
-        ("a.html", html(head='<meta name=robots content="unavailable_after: 25 Jun 2010 15:00:00 PST">'), "noindex"),
         (
             "a.html",
-            html(head='<meta name=robots content="unavailable_after: Friday, 25-Jun-10 15:00:00 GMT">'),
+            html(head='<meta name=robots content="unavailable_after: 25 Jun 2010 15:00:00 PST">'),
+            "noindex",
+        ),
+        (
+            "a.html",
+            html(
+                head='<meta name=robots content="unavailable_after: Friday, 25-Jun-10 15:00:00 GMT">'
+            ),
             "noindex",
         ),
         ("a.html", html(head='<meta name=robots content="unavailable_after: 2999-01-01">'), None),
@@ -99,7 +123,11 @@ def test_an_explicit_style_wins_over_the_canonical(style, expected):
         ("a.html", html('<pre>&lt;meta name="robots" content="noindex"&gt;</pre>'), None),
         ("a.html", html(f"<script>x = '{NOINDEX}'</script>"), None),
         ("old.html", refresh("0; url=/"), "redirect"),
-        ("old.html", refresh("3;URL='https://elsewhere.example/'") + NOINDEX + canonical("/"), "redirect"),
+        (
+            "old.html",
+            refresh("3;URL='https://elsewhere.example/'") + NOINDEX + canonical("/"),
+            "redirect",
+        ),
         ("old.html", f"<noscript>{refresh('0; url=/')}</noscript>", "redirect"),
         ("a.html", html("word " * 500, f"<noscript>{refresh('0; url=/nojs')}</noscript>"), None),
         ("a.html", html(head=refresh("30")), None),
@@ -114,7 +142,11 @@ def test_an_explicit_style_wins_over_the_canonical(style, expected):
         ("docs/http/404.html", html(), None),
         ("go/404.html", html(), None),
         ("a.html", " \n", "not-a-page"),
-        ("google0123456789abcdef.html", "google-site-verification: google0123456789abcdef.html", "not-a-page"),
+        (
+            "google0123456789abcdef.html",
+            "google-site-verification: google0123456789abcdef.html",
+            "not-a-page",
+        ),
         ("yandex_0123456789abcdef.html", html("Verification: 0123456789abcdef"), "not-a-page"),
         ("google-analytics.html", html(), None),
         ("drafts/a.html", html(head='<meta name="generator" content="Pelican">'), "draft"),
@@ -124,7 +156,9 @@ def test_an_explicit_style_wins_over_the_canonical(style, expected):
 )
 def test_one_reason_for_each_page(file, content, reason):
     result = scan({"index.html": html(), file: content})
-    assert [(one.source, one.reason) for one in result.skipped] == ([(file, reason)] if reason else [])
+    assert [(one.source, one.reason) for one in result.skipped] == (
+        [(file, reason)] if reason else []
+    )
     assert len(result) == (1 if reason else 2)
 
 
@@ -134,20 +168,30 @@ def test_a_stub_leaves_only_its_target():
 
 @pytest.mark.parametrize("start", ["", "\ufeff"])
 def test_robots_txt(start):
-    files = {"a.html": html(), "tmp/a.html": html(), "robots.txt": start + "User-agent: *\r\nDisallow: /tmp/\r\n"}
+    files = {
+        "a.html": html(),
+        "tmp/a.html": html(),
+        "robots.txt": start + "User-agent: *\r\nDisallow: /tmp/\r\n",
+    }
     assert reasons(scan(files)) == {"tmp/a.html": "robots"}
     assert reasons(scan(files, respect_robots=False)) == {}
 
 
 def test_robots_txt_below_the_root_matches_the_whole_path():
-    files = {"a.html": html(), "b.html": html(), "robots.txt": "User-agent: *\nDisallow: /a.html\nDisallow: /docs/b"}
+    files = {
+        "a.html": html(),
+        "b.html": html(),
+        "robots.txt": "User-agent: *\nDisallow: /a.html\nDisallow: /docs/b",
+    }
     result = scan(files, base_url=BASE + "docs")
     assert listed(result) == ["docs/a.html"]
     assert "only at https://example.com/" in result.log.notes[0]
 
 
 def test_file_canonicals_give_one_warning():
-    result = scan({f"{n}.html": html(head=canonical(f"file:///usr/share/doc/{n}.html")) for n in range(5)})
+    result = scan(
+        {f"{n}.html": html(head=canonical(f"file:///usr/share/doc/{n}.html")) for n in range(5)}
+    )
     assert len(result) == 5
     assert len(result.warnings) == 1
 
@@ -159,7 +203,9 @@ def test_a_canonical_to_a_missing_page_is_ignored():
 
 
 def test_canonicals_on_another_host_fail_and_keep_the_old_sitemap():
-    files = {f"{name}.html": html(head=canonical(f"https://other.example/{name}.html")) for name in "ab"}
+    files = {
+        f"{name}.html": html(head=canonical(f"https://other.example/{name}.html")) for name in "ab"
+    }
     write("site", files | {"plain.html": html(), "sitemap.xml": "old"})
     message = sitemap("dir", "site", "--base-url", BASE, status=1).stderr
     assert "other.example" in message
@@ -169,9 +215,18 @@ def test_canonicals_on_another_host_fail_and_keep_the_old_sitemap():
 
 
 def test_symlinks():
-    site = write("site", {"git.html": html(), "real/a.html": html(), ".hidden/a.html": html(), ".b.html": html()})
+    site = write(
+        "site",
+        {"git.html": html(), "real/a.html": html(), ".hidden/a.html": html(), ".b.html": html()},
+    )
     write("outside", {"x.html": html()})
-    targets = {"index.html": "git.html", "alias": "real", "real/loop": "..", "up": "..", "gone.html": "nowhere"}
+    targets = {
+        "index.html": "git.html",
+        "alias": "real",
+        "real/loop": "..",
+        "up": "..",
+        "gone.html": "nowhere",
+    }
     for link, target in (targets | {"self": "self", "out": "../outside"}).items():
         (site / link).symlink_to(target)
     result = scan({})
@@ -180,14 +235,20 @@ def test_symlinks():
 
 
 def test_the_link_is_listed_where_canonicals_name_it():
-    files = {f"1.0/{name}": html(head=canonical(BASE + "latest/" + name)) for name in ("a.html", "b.html")}
-    (write("site", files | {"1.0/404.html": html(), "1.0/sitemap.xml": ""}) / "latest").symlink_to("1.0")
+    files = {
+        f"1.0/{name}": html(head=canonical(BASE + "latest/" + name))
+        for name in ("a.html", "b.html")
+    }
+    (write("site", files | {"1.0/404.html": html(), "1.0/sitemap.xml": ""}) / "latest").symlink_to(
+        "1.0"
+    )
     assert listed(scan({}, base_url=None)) == ["latest/a.html", "latest/b.html"]
 
 
 def test_two_files_at_one_url():
     result = scan(
-        {"index.htm": html(), "index.html": html(), "a.html": html(), "a/index.html": html()}, url_style="bare"
+        {"index.htm": html(), "index.html": html(), "a.html": html(), "a/index.html": html()},
+        url_style="bare",
     )
     assert listed(result) == ["", "a"]
     assert {one.source for one in result.skipped} == {"index.htm", "a/index.html"}
@@ -206,7 +267,9 @@ def test_two_files_at_one_url():
     ],
 )
 def test_selection_settings(options, expected):
-    files = dict.fromkeys(["index.html", "a.html", "blog/index.html", "blog/a.html", "café/index.html"], html())
+    files = dict.fromkeys(
+        ["index.html", "a.html", "blog/index.html", "blog/a.html", "café/index.html"], html()
+    )
     result = scan(files, **options)
     assert listed(result) == expected
     assert len(result) + len(result.skipped) == len(files)
@@ -229,8 +292,16 @@ def test_documents(docs, expected):
 
 
 def test_a_page_that_the_generator_hid_stays_out():
-    files = {"index.html": html(links("page/2/")), "page/2/index.html": html(), "sitemap.xml": urlset(BASE)}
-    write("site", files | {"hidden.html": html(links("friend.html")), "friend.html": html(links("hidden.html"))})
+    files = {
+        "index.html": html(links("page/2/")),
+        "page/2/index.html": html(),
+        "sitemap.xml": urlset(BASE),
+    }
+    write(
+        "site",
+        files
+        | {"hidden.html": html(links("friend.html")), "friend.html": html(links("hidden.html"))},
+    )
     for _ in range(2):
         sitemap("dir", "site", "--report", "report.json")
         assert reasons("report.json") == {"friend.html": "unlinked", "hidden.html": "unlinked"}
@@ -255,15 +326,25 @@ def test_an_empty_generator_sitemap_hides_nothing():
             "https://r.example/docs/",
             "robots",
         ),
-        ({"robots.txt": "User-agent: *\nDisallow:\nHost: h.example"}, "https://h.example/", "robots"),
         (
-            {"a.html": html(head=canonical(BASE + "docs/a")), "robots.txt": f"Sitemap: {BASE}sitemap.xml"},
+            {"robots.txt": "User-agent: *\nDisallow:\nHost: h.example"},
+            "https://h.example/",
+            "robots",
+        ),
+        (
+            {
+                "a.html": html(head=canonical(BASE + "docs/a")),
+                "robots.txt": f"Sitemap: {BASE}sitemap.xml",
+            },
             BASE + "docs/",
             "canonical",
         ),
         ({"index.html": html(head=canonical(BASE + "docs"))}, BASE + "docs/", "canonical"),
         (
-            {"b.html": html(head=canonical("https://dev.example/me/b")), "CNAME": "\ufeffc.example\r\n"},
+            {
+                "b.html": html(head=canonical("https://dev.example/me/b")),
+                "CNAME": "\ufeffc.example\r\n",
+            },
             "https://c.example/",
             "CNAME",
         ),
@@ -286,13 +367,16 @@ def test_the_base_url_is_found(files, base, origin):
 def test_posts_from_elsewhere_do_not_decide_the_base():
     posts = {f"{n}.html": html(head=canonical(f"https://dev.example/me/{n}")) for n in range(3)}
     result = scan(
-        posts | {"index.html": html(), "a.html": html(), "b.html": html(), "CNAME": "example.com"}, base_url=None
+        posts | {"index.html": html(), "a.html": html(), "b.html": html(), "CNAME": "example.com"},
+        base_url=None,
     )
     assert listed(result) == ["", "a.html", "b.html"]
 
 
 def test_with_no_base_it_asks():
-    write("site", {"index.html": html(), "robots.txt": "Sitemap: http://127.0.0.1:8000/sitemap.xml"})
+    write(
+        "site", {"index.html": html(), "robots.txt": "Sitemap: http://127.0.0.1:8000/sitemap.xml"}
+    )
     assert "--base-url" in sitemap("dir", "site", status=2).stderr
     assert listed(scan({"a.html": html()}, base_url="file:///srv/site"), "") == [
         "file:///srv/site/",
@@ -323,13 +407,26 @@ def test_an_unreadable_page_stops_the_run_unless_it_is_excluded(monkeypatch):
 def test_the_report():
     write(
         "site",
-        {"a.html": html(head='<meta property="article:modified_time" content="2024-05-06">'), "404.html": html()},
+        {
+            "a.html": html(head='<meta property="article:modified_time" content="2024-05-06">'),
+            "404.html": html(),
+        },
     )
     sitemap("dir", "site", "--base-url", BASE, "--report", "report.json")
     report = json.loads(Path("report.json").read_text())
-    assert (report["base_url"], report["files"], report["warnings"]) == (BASE, [str(Path("site/sitemap.xml"))], [])
+    assert (report["base_url"], report["files"], report["warnings"]) == (
+        BASE,
+        [str(Path("site/sitemap.xml"))],
+        [],
+    )
     assert report["listed"] == [
-        {"url": BASE + "a.html", "source": "a.html", "lastmod": "2024-05-06", "lastmod_from": "declared", "title": ""}
+        {
+            "url": BASE + "a.html",
+            "source": "a.html",
+            "lastmod": "2024-05-06",
+            "lastmod_from": "declared",
+            "title": "",
+        }
     ]
     assert report["skipped"][0].keys() == {"url", "source", "reason", "detail"}
     assert "published" in sitemap("dir", "site", "--report", "site/sub/../r.json", status=2).stderr

@@ -19,7 +19,10 @@ def _site():
     ("name", "text"),
     [
         ("sitemap.yml", "exclude: [a.html]\ncompress: false"),
-        ("sitemap.yml", "\ufeff---\r\nExclude: a.html\r\nBase-URL: https://example.com\r\ncompress: No\r\nxsl:\r\n"),
+        (
+            "sitemap.yml",
+            "\ufeff---\r\nExclude: a.html\r\nBase-URL: https://example.com\r\ncompress: No\r\nxsl:\r\n",
+        ),
         ("pyproject.toml", '[project]\nname = "x"\n[tool.sitemap]\nexclude = ["a.html"]'),
     ],
 )
@@ -115,7 +118,11 @@ def test_every_command_has_examples():
 
 def test_shell_completion():
     script = "from sitemap_ssg.cli import main; main(prog_name='sitemap')"
-    completion = {"_SITEMAP_COMPLETE": "bash_complete", "COMP_WORDS": "sitemap dir --url-style c", "COMP_CWORD": "3"}
+    completion = {
+        "_SITEMAP_COMPLETE": "bash_complete",
+        "COMP_WORDS": "sitemap dir --url-style c",
+        "COMP_CWORD": "3",
+    }
     assert run(sys.executable, "-c", script, **completion).split() == ["plain,clean"]
 
 
@@ -151,7 +158,9 @@ def test_a_terminal_gets_progress_and_colour(serve, no_color, is_coloured):
     url = serve({"/": '<a href="a">a</a><a href="b">b</a>', "/a": html()}).url
     ours, theirs = pty.openpty()
     variables = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
-    subprocess.run([*COMMAND, url, "--delay", "0.2"], stderr=theirs, env=variables, check=True, timeout=60)
+    subprocess.run(
+        [*COMMAND, url, "--delay", "0.2"], stderr=theirs, env=variables, check=True, timeout=60
+    )
     shown = os.read(ours, 1 << 16)
     os.close(ours), os.close(theirs)
     assert b"Crawling" in shown
@@ -159,7 +168,9 @@ def test_a_terminal_gets_progress_and_colour(serve, no_color, is_coloured):
 
 
 def test_the_public_names():
-    assert sorted(sitemap_ssg.__all__) == sorted([*" ".join(sitemap_ssg._MODULES.values()).split(), "__version__"])
+    assert sorted(sitemap_ssg.__all__) == sorted(
+        [*" ".join(sitemap_ssg._MODULES.values()).split(), "__version__"]
+    )
     assert all(getattr(sitemap_ssg, name).__doc__ for name in sitemap_ssg.__all__)
     with pytest.raises(sitemap_ssg.SettingsError, match="no effect"):
         sitemap_ssg.scan_dir("site").write(images=False)

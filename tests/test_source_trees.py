@@ -30,7 +30,9 @@ MARK = "Written-by-hand"
 
 def doc(title="", fence="---", **fields):
     lines = [
-        f"{key}{':' if fence == '---' else ' ='} {value}" for key, value in ({"title": title} | fields).items() if value
+        f"{key}{':' if fence == '---' else ' ='} {value}"
+        for key, value in ({"title": title} | fields).items()
+        if value
     ]
     return "\n".join([fence, *lines, fence, "", MARK])
 
@@ -39,7 +41,11 @@ def assert_same_urls(output, least):
     """The built pages that hold a source's text are its content pages."""
     built = scan_dir(output, BASE, orphans=True)
     sources = {page.url: page.source for page in built._run.site.pages}
-    expected = [url for url, source in sources.items() if MARK in Path(output, source).read_text(encoding="utf-8")]
+    expected = [
+        url
+        for url, source in sources.items()
+        if MARK in Path(output, source).read_text(encoding="utf-8")
+    ]
     scanned = scan_dir("p")
     assert sorted(decoded(entry.url) for entry in scanned) == sorted(map(decoded, expected))
     assert len(scanned) >= least
@@ -93,7 +99,9 @@ markdown_extensions: [pymdownx.emoji: {emoji_index: !!python/name:material.exten
     assert listed(scanned) == listed(built)
     assert len(scanned) == 11
     posts_and_pages = [
-        (one, other) for one, other in zip(scanned, built, strict=True) if "blog/" not in one.url or "2024" in one.url
+        (one, other)
+        for one, other in zip(scanned, built, strict=True)
+        if "blog/" not in one.url or "2024" in one.url
     ]
     assert all(one.images == other.images for one, other in posts_and_pages)
     assert sum(len(entry.images) for entry in scanned) == 3
@@ -114,7 +122,11 @@ def test_pelican(pattern):
 
     config = "import os\nPLUGINS = []\nSITEURL = ''\nPATH = 'content'\nTIMEZONE = 'Asia/Tokyo'\nAUTHOR = 'Zoë Q'\n"
     config += "THEME = 'simple'\nSUMMARY_MAX_LENGTH = 0\nSITENAME = os.getcwd()\n"
-    config += f"ARTICLE_URL = {pattern!r}\nARTICLE_SAVE_AS = ARTICLE_URL + 'index.html'\n" if pattern else ""
+    config += (
+        f"ARTICLE_URL = {pattern!r}\nARTICLE_SAVE_AS = ARTICLE_URL + 'index.html'\n"
+        if pattern
+        else ""
+    )
     files = {
         "a.md": post("Straße & <b>Café</b>: C++ — it\u2019s 100%!"),
         "Sub Folder/b.md": post("Привет しっ 日本語 😀"),
@@ -129,7 +141,9 @@ def test_pelican(pattern):
         "pages/about.md": post("About Us", Date=None),
         "pages/cv.md": post("CV", Save_as="cv.html"),
     }
-    publish = f"import sys\nsys.path.append('.')\nfrom pelicanconf import *\nSITEURL = '{BASE[:-1]}'"
+    publish = (
+        f"import sys\nsys.path.append('.')\nfrom pelicanconf import *\nSITEURL = '{BASE[:-1]}'"
+    )
     write(
         "p",
         {"pelicanconf.py": config, "publishconf.py": publish}
@@ -141,7 +155,9 @@ def test_pelican(pattern):
 
 
 @needs("hugo")
-@pytest.mark.parametrize("config", ["", "uglyURLs = true", "disablePathToLower = true\nremovePathAccents = true"])
+@pytest.mark.parametrize(
+    "config", ["", "uglyURLs = true", "disablePathToLower = true\nremovePathAccents = true"]
+)
 def test_hugo(config):
     files = {
         "_index.md": doc("Home"),
@@ -172,7 +188,9 @@ def test_hugo(config):
         "notes/2024/My Note.md": doc("N", date="2024-02-03"),
     }
     permalinks = "[permalinks]\nposts = '/:year/:month/:day/:slug/'\nnotes = '/:sections/:monthname/:filename'"
-    layouts = dict.fromkeys(["layouts/_default/single.html", "layouts/_default/list.html"], "<p>{{ .Content }}")
+    layouts = dict.fromkeys(
+        ["layouts/_default/single.html", "layouts/_default/list.html"], "<p>{{ .Content }}"
+    )
     write(
         "p",
         {"config.toml": f"baseURL = '{BASE}'\n{config}\n{permalinks}"}
@@ -201,11 +219,15 @@ defaults: [{{scope: {{path: wip, type: posts}}, values: {{published: false}}}}]
         "tea/_posts/sub/2024-1-2-short.md|_posts/2999-01-01-future.md".split("|"),
         doc("T"),
     ) | {
-        "_posts/2024-03-02-zoned.md": doc("T", date="2024-03-02 23:30:00 -0500", categories="One Two"),
+        "_posts/2024-03-02-zoned.md": doc(
+            "T", date="2024-03-02 23:30:00 -0500", categories="One Two"
+        ),
         "_posts/2024-03-03-listed.md": doc("T", categories="[Hot Tea, é]", slug="Own Slug"),
         "_posts/2024-03-04-off.md": doc("T", published="false"),
         "_posts/2024-03-05-bare.md": MARK,
-        "_posts/2024-03-06-both.md": doc("T", category="One", categories="[two]", Permalink="/ignored/"),
+        "_posts/2024-03-06-both.md": doc(
+            "T", category="One", categories="[two]", Permalink="/ignored/"
+        ),
         "skipped.md.html": MARK,
         "late.md": "\n" + doc("T"),
         "_guides/static.html": MARK,
@@ -223,22 +245,40 @@ def test_zensical_gets_git_dates():
     commit(
         "p",
         "2023-01-05",
-        {"zensical.toml": config, "docs/index.md": "# Home", "docs/out.md": "---\nsitemap: false\n---\n# Out"},
+        {
+            "zensical.toml": config,
+            "docs/index.md": "# Home",
+            "docs/out.md": "---\nsitemap: false\n---\n# Out",
+        },
     )
     commit("p", "2024-06-01", {"docs/guide/é b.md": "# B"})
     run(sys.executable, "-m", "zensical", "build", cwd="p")
     sitemap("dir", "p/site", "--sources", "p/docs")
-    assert field("p/site/sitemap.xml", "lastmod") == {"": noon("2023-01-05"), "guide/%C3%A9%20b/": noon("2024-06-01")}
+    assert field("p/site/sitemap.xml", "lastmod") == {
+        "": noon("2023-01-05"),
+        "guide/%C3%A9%20b/": noon("2024-06-01"),
+    }
     assert listed(scan_dir("p")) == paths("p/site/sitemap.xml")
 
 
 def test_sources_are_matched_by_path_only_when_sure():
-    commit("src", "2023-01-05", dict.fromkeys(["index.rst", "a/b.rst", "dir.md", "both.md", "both.rst"], "Text"))
+    commit(
+        "src",
+        "2023-01-05",
+        dict.fromkeys(["index.rst", "a/b.rst", "dir.md", "both.md", "both.rst"], "Text"),
+    )
     write(
-        "src/_build", dict.fromkeys(["index.html", "a/b.html", "dir/index.html", "both.html", "genindex.html"], html())
+        "src/_build",
+        dict.fromkeys(
+            ["index.html", "a/b.html", "dir/index.html", "both.html", "genindex.html"], html()
+        ),
     )
     sitemap("dir", "src/_build", "--sources", "src", "--base-url", BASE)
-    assert [page for page, day in field("src/_build/sitemap.xml", "lastmod").items() if day] == ["", "a/b.html", "dir/"]
+    assert [page for page, day in field("src/_build/sitemap.xml", "lastmod").items() if day] == [
+        "",
+        "a/b.html",
+        "dir/",
+    ]
 
 
 def test_the_content_folder_is_found_inside_a_project():
@@ -246,7 +286,9 @@ def test_the_content_folder_is_found_inside_a_project():
     commit("p", "2024-06-01", {"README.md": "Not the home page"})
     write("p/docs/build", dict.fromkeys(["index.html", "a.html"], html()))
     sitemap("dir", "p/docs/build", "--sources", "p", "--base-url", BASE)
-    assert field("p/docs/build/sitemap.xml", "lastmod") == dict.fromkeys(["", "a.html"], noon("2023-01-05"))
+    assert field("p/docs/build/sitemap.xml", "lastmod") == dict.fromkeys(
+        ["", "a.html"], noon("2023-01-05")
+    )
 
 
 def test_plain_markdown_and_kind():
@@ -285,7 +327,10 @@ def test_broken_front_matter_names_the_file_and_line(text, line):
 @pytest.mark.parametrize(
     "files",
     [
-        {"pelicanconf.py": "open('ran', 'w')\nARTICLE_URL = make_url()", "content/a.md": "Title: A\nDate: 2024-01-01"},
+        {
+            "pelicanconf.py": "open('ran', 'w')\nARTICLE_URL = make_url()",
+            "content/a.md": "Title: A\nDate: 2024-01-01",
+        },
         {"pelicanconf.py": "if True:\n    PAGE_SAVE_AS = 'x'", "content/pages/a.md": "Title: A"},
         {"mkdocs.yml": "use_directory_urls: !!python/object/apply:os.mkdir [ran]", "docs/a.md": ""},
         {"hugo.toml": "ignoreFiles = ['(']", "content/a.md": ""},
@@ -296,5 +341,7 @@ def test_broken_front_matter_names_the_file_and_line(text, line):
     ],
 )
 def test_no_address_is_guessed_and_no_config_is_run(files):
-    assert "scan its output" in sitemap("dir", write("p", files), "--base-url", BASE, status=1).stderr
+    assert (
+        "scan its output" in sitemap("dir", write("p", files), "--base-url", BASE, status=1).stderr
+    )
     assert not list(Path().rglob("ran"))

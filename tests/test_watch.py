@@ -18,7 +18,11 @@ from support import BASE, COMMAND, NOINDEX, eventually, html, paths, write
 @contextmanager
 def watching(folder):
     stop, said = threading.Event(), []
-    options = {"say": lambda level, text: said.append((level, text)), "stop": stop, "base_url": BASE}
+    options = {
+        "say": lambda level, text: said.append((level, text)),
+        "stop": stop,
+        "base_url": BASE,
+    }
     thread = threading.Thread(target=watch, args=(folder,), kwargs=options)
     thread.start()
     try:
@@ -34,7 +38,9 @@ def reaches(expected, path="site/sitemap.xml"):
 
 def test_it_rereads_only_what_changed_and_ignores_its_own_writes(monkeypatch):
     read, extract = [], files.extract
-    monkeypatch.setattr(files, "extract", lambda data, wanted: read.append(data) or extract(data, wanted))
+    monkeypatch.setattr(
+        files, "extract", lambda data, wanted: read.append(data) or extract(data, wanted)
+    )
     with watching(write("site", {"a.html": html(), "b.html": html()})) as said:
         reaches(["a.html", "b.html"])
         write("site", {"b.html": html(head=NOINDEX)})
@@ -63,7 +69,9 @@ def test_it_survives_a_rebuild_and_a_failure():
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_sources_and_a_clean_end(ending):
     write("docs", {"a.md": "# A"})
-    with subprocess.Popen([*COMMAND, "dir", "docs", "--watch", "--base-url", BASE], stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*COMMAND, "dir", "docs", "--watch", "--base-url", BASE], stderr=subprocess.PIPE
+    ) as process:
         try:
             reaches(["a/"], "sitemap.xml")
             write("docs", {"b.md": "# B"})

@@ -36,13 +36,19 @@ def host_pages(files: Files, config: MkDocsConfig, language: str | None) -> Iter
 def template_pages(config: MkDocsConfig) -> Iterator[HostPage]:
     """Pages such as 404.html, which MkDocs renders from a template alone."""
     # A theme's search.html is empty until someone searches.
-    return (HostPage(path=name) for name in sorted(config.theme.static_templates) if name != "search.html")
+    return (
+        HostPage(path=name)
+        for name in sorted(config.theme.static_templates)
+        if name != "search.html"
+    )
 
 
 def _front_matter(file: File) -> dict[str, Any]:
     if file.page and file.page.markdown is not None:
         return dict(file.page.meta)
-    return meta.get_data(file.content_string)[1]  # `--dirty` does not read a page that has not changed.
+    return meta.get_data(file.content_string)[
+        1
+    ]  # `--dirty` does not read a page that has not changed.
 
 
 def _posts(page: Any, config: MkDocsConfig) -> tuple[str, ...]:
@@ -55,7 +61,10 @@ def _posts(page: Any, config: MkDocsConfig) -> tuple[str, ...]:
             for one in config.plugins.values()
             if posts[0] in getattr(getattr(one, "blog", None), "posts", ())
         )
-        size = blog.get(f"{_VIEWS.get(type(page).__name__)}_pagination_per_page") or blog["pagination_per_page"]
+        size = (
+            blog.get(f"{_VIEWS.get(type(page).__name__)}_pagination_per_page")
+            or blog["pagination_per_page"]
+        )
         start = size * page.pages.index(page)
         posts = posts[start : start + size]
     return tuple(post.file.dest_uri for post in posts)

@@ -70,7 +70,11 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
         )
         try:
             sitemap_ssg.publish_build(
-                host, [*template_pages(config), *pages.values()], self._settings, log, is_preview=self._is_preview
+                host,
+                [*template_pages(config), *pages.values()],
+                self._settings,
+                log,
+                is_preview=self._is_preview,
             )
         except sitemap_ssg.NoBaseUrlError as error:
             log.warning("sitemap: %s; set site_url in mkdocs.yml", error)

@@ -26,7 +26,9 @@ class DataError(BadFileError):
     """Text is not the YAML, TOML or JSON that it should be. The message does not name the file yet."""
 
     def naming(self, file: object, first_line: int = 1) -> str:
-        return f"{file}, line {self.line + first_line - 1}: {self}" if self.line else f"{file}: {self}"
+        return (
+            f"{file}, line {self.line + first_line - 1}: {self}" if self.line else f"{file}: {self}"
+        )
 
 
 class Code:
@@ -67,14 +69,18 @@ def as_list(value: Any) -> list[Any]:
 
 
 def not_unicode(name: object) -> BadFileError:
-    return BadFileError(f"{name} is not UTF-8 text; save it as UTF-8 (in a spreadsheet: 'CSV UTF-8')")
+    return BadFileError(
+        f"{name} is not UTF-8 text; save it as UTF-8 (in a spreadsheet: 'CSV UTF-8')"
+    )
 
 
 def read_text(path: Path) -> str:
     with file_errors("read", path), path.open("rb") as file:
         data = file.read(limits.DATA_FILE_BYTES + 1)
     if len(data) > limits.DATA_FILE_BYTES:
-        raise SitemapError(f"{path} is over the limit of {limits.megabytes(limits.DATA_FILE_BYTES)}")
+        raise SitemapError(
+            f"{path} is over the limit of {limits.megabytes(limits.DATA_FILE_BYTES)}"
+        )
     try:
         return webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeError as error:
@@ -88,12 +94,16 @@ def text_lines(chunks: Iterable[bytes], name: object) -> Iterator[str]:
         for text in webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]:
             # A final \r stays in the rest, as its \n may come with the next chunk.
             *lines, rest = (
-                re.split(r"\r\n|\n|\r(?!\Z)", rest + text) if "\r" in rest + text else (rest + text).split("\n")
+                re.split(r"\r\n|\n|\r(?!\Z)", rest + text)
+                if "\r" in rest + text
+                else (rest + text).split("\n")
             )
             if "\0" in text:
                 raise not_unicode(name)
             if len(rest) > limits.ENTRY_BYTES:
-                raise BadFileError(f"{name} has a line over the limit of {limits.megabytes(limits.ENTRY_BYTES)}")
+                raise BadFileError(
+                    f"{name} has a line over the limit of {limits.megabytes(limits.ENTRY_BYTES)}"
+                )
             yield from lines
     except UnicodeError as error:
         raise not_unicode(name) from error
@@ -121,7 +131,11 @@ def _invisible_cause(text: str, line: int | None) -> str:
         return "; put quotes around a glob that starts with *"
     if "\xa0" in suspects:
         return "; a no-break space is there, so type a plain one"
-    return "; indent with spaces, not tabs" if re.search(r"^ *\t", suspects, re.M) and text[:1] not in "{[" else ""
+    return (
+        "; indent with spaces, not tabs"
+        if re.search(r"^ *\t", suspects, re.M) and text[:1] not in "{["
+        else ""
+    )
 
 
 def from_toml(text: str) -> dict[str, Any]:
@@ -132,7 +146,9 @@ def from_toml(text: str) -> dict[str, Any]:
     except ValueError as error:
         line = re.search(r" \(at line (\d+).*", str(error))
         problem = str(error).removesuffix(line[0] if line else "")
-        raise DataError(f"not valid TOML: {problem}", int(line[1]) if line else text.count("\n") or 1) from error
+        raise DataError(
+            f"not valid TOML: {problem}", int(line[1]) if line else text.count("\n") or 1
+        ) from error
     except RecursionError as error:
         raise DataError(_TOO_DEEP) from error
 
@@ -161,7 +177,12 @@ def from_yaml(text: str, *, foreign: bool = False) -> Any:
         # The parser looks ahead, and so may reach its own limit before we see ours.
         problem = _TOO_DEEP if "nesting depth" in problem else f"not valid YAML: {problem}"
         raise DataError(problem, mark.line + 1 if mark else None) from error
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # The last three: `!!int x`.
+    except (
+        yaml.YAMLError,
+        ValueError,
+        LookupError,
+        AttributeError,
+    ) as error:  # The last three: `!!int x`.
         raise DataError(f"not valid YAML: {str(error).splitlines()[0]}") from error
 
 
@@ -177,7 +198,9 @@ def _check_yaml_size(text: str, loader: Any) -> None:
         line = event.start_mark.line + 1 if event.start_mark else None
         if isinstance(event, yaml.CollectionStartEvent):
             unclosed.append((event.anchor, values))
-            anchored[event.anchor] = limits.YAML_ALIAS_VALUES + 1  # An alias inside itself has no end.
+            anchored[event.anchor] = (
+                limits.YAML_ALIAS_VALUES + 1
+            )  # An alias inside itself has no end.
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = unclosed.pop()
             anchored[anchor] = values - start
@@ -223,7 +246,9 @@ def _strict_mapping(loader: Any, node: Any) -> Any:
 
 def _from_environment(loader: Any, node: Any) -> Any:
     """MkDocs' `!ENV NAME` and `!ENV [NAME, OTHER, default]`."""
-    construct: Callable[[Any], Any] = loader.construct_scalar if node.id == "scalar" else loader.construct_sequence
+    construct: Callable[[Any], Any] = (
+        loader.construct_scalar if node.id == "scalar" else loader.construct_sequence
+    )
     names = as_list(construct(node))
     default = names.pop() if len(names) > 1 else None
     return next((os.environ[name] for name in map(str, names) if name in os.environ), default)

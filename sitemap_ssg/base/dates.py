@@ -14,8 +14,27 @@ W3C = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)
 
 _EARLIEST_ZONE = timedelta(hours=14)
 _CLOCK_SKEW = timedelta(minutes=5)
-_ZONE_HOURS = {"UTC": 0, "GMT": 0, "UT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
-_ZONE_HOURS |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_ZONE_HOURS = {
+    "UTC": 0,
+    "GMT": 0,
+    "UT": 0,
+    "Z": 0,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "JST": 9,
+}
+_ZONE_HOURS |= {
+    "EST": -5,
+    "EDT": -4,
+    "CST": -6,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+}
 _NUMERIC = re.compile(r"(?<![\d:])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
 _ONE_MOMENT = timedelta(minutes=1)
 _MANY_PAGES = 10
@@ -48,7 +67,9 @@ def _parse_text(text: str) -> date:
 
 
 def _parse_iso_time(text: str) -> datetime:
-    if text[10] not in "Tt " or text[4] != "-":  # Python would read the zone of `2026-12-31+01:00` as a time.
+    if (
+        text[10] not in "Tt " or text[4] != "-"
+    ):  # Python would read the zone of `2026-12-31+01:00` as a time.
         raise ValueError(text)
     return datetime.fromisoformat(text)
 
@@ -74,7 +95,9 @@ def _parse_typed(text: str) -> date:
     except (ValueError, ArithmeticError) as error:
         raise unreadable from error
     year_first = re.match(r"\d{4}\D+(\d+)", plain)
-    if first.date() != second.date() or (year_first and int(year_first[1]) > 12 and not re.search("[a-z]", plain)):
+    if first.date() != second.date() or (
+        year_first and int(year_first[1]) > 12 and not re.search("[a-z]", plain)
+    ):
         raise unreadable
     return first if first.hour == second.hour else first.date()
 
@@ -83,7 +106,9 @@ def _in_iso_order(found: re.Match[str]) -> str:
     day, month, year = int(found[1]), int(found[3]), found[4]
     if found[2] != "." and day != month and day <= 12:  # Dots always put the day first.
         if month <= 12:
-            raise InvalidValueError(f"{quoted(found[0])} could be day first or month first; write it like 2026-12-31")
+            raise InvalidValueError(
+                f"{quoted(found[0])} could be day first or month first; write it like 2026-12-31"
+            )
         day, month = month, day
     return f"{year if len(year) == 4 else '20' + year}-{month:02}-{day:02}"
 
@@ -131,7 +156,9 @@ def source_date_epoch() -> datetime | None:
     try:
         return datetime.fromtimestamp(int(text), UTC) if text else None
     except (ValueError, OverflowError, OSError) as error:
-        raise SettingsError(f"SOURCE_DATE_EPOCH must be seconds since 1970, not {quoted(text)}") from error
+        raise SettingsError(
+            f"SOURCE_DATE_EPOCH must be seconds since 1970, not {quoted(text)}"
+        ) from error
 
 
 def shared_moment(moments: Iterable[date], pages: int) -> tuple[datetime, datetime] | None:

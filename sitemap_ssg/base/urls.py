@@ -10,19 +10,35 @@ from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 
 PAGE_SUFFIXES = (".html", ".htm")
-DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".rtf")
+DOCUMENT_SUFFIXES = (
+    ".pdf",
+    ".doc",
+    ".docx",
+    ".xls",
+    ".xlsx",
+    ".ppt",
+    ".pptx",
+    ".odt",
+    ".ods",
+    ".odp",
+    ".rtf",
+)
 WEB_SCHEMES = ("https://", "http://")
 
 _CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
 _PATH_SAFE = "/!$&'()*+,;=:@~"
 # Most URLs need no work, and saying so with a pattern is ten times cheaper than parsing them.
-is_plain = re.compile(r"https?://(?:[a-z0-9-]++\.)++[a-z]++(?:/(?!\.)[A-Za-z0-9_.~-]*+)++").fullmatch
+is_plain = re.compile(
+    r"https?://(?:[a-z0-9-]++\.)++[a-z]++(?:/(?!\.)[A-Za-z0-9_.~-]*+)++"
+).fullmatch
 _is_plain_path = re.compile(r"[\w/.~-]*", re.ASCII).fullmatch
 _PARTS = re.compile(r"([a-z]+://)(?:[^/@]*@)?([\w.:\[\]-]*)(/[^#]*)")
 # Escapes to tidy, and what browsers leave bare though RFC 3986 forbids it.
 _TO_TIDY = re.compile(r"%[0-9a-fA-F]{2}|[%|\[\]^`{}\\]")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
-_CREDENTIALS = re.compile(r"(?<=://)([^/\s]*|[^/\s:]*:[^/@]*)@|(?<![\w/:.-])(?!mailto:)[\w.-]+:[^\s/@]+@")
+_CREDENTIALS = re.compile(
+    r"(?<=://)([^/\s]*|[^/\s:]*:[^/@]*)@|(?<![\w/:.-])(?!mailto:)[\w.-]+:[^\s/@]+@"
+)
 _TRACKING = re.compile(
     r"(utm_\w+|mtm_\w+|pk_campaign|pk_kwd|gclid|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid"
     r"|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|session_?id|sessid"
@@ -91,10 +107,14 @@ def checked(url: object, base: str | None = None) -> str:
     if result is None and base and text and not re.match(r"[a-zA-Z][\w+.-]*:", text):
         result = resolve(base, text if text.startswith("//") else "./" + _inside(base, text))
     if result is None or not isinstance(url, str):
-        mend = "" if base or "://" in text else "; write it in full, or give a base URL (--base-url)"
+        mend = (
+            "" if base or "://" in text else "; write it in full, or give a base URL (--base-url)"
+        )
         raise InvalidValueError(f"{quoted(redact(text))} is not an absolute http(s) URL{mend}")
     if len(result) >= limits.URL_LENGTH:
-        raise InvalidValueError(f"{quoted(result)} is too long: a URL must be under {limits.URL_LENGTH:,} characters")
+        raise InvalidValueError(
+            f"{quoted(result)} is too long: a URL must be under {limits.URL_LENGTH:,} characters"
+        )
     return result
 
 
@@ -120,9 +140,19 @@ def as_base(url: str) -> str:
     """A site's address as a folder, with its final slash."""
     url = url.strip()
     result = _join("file:///", url) if url.startswith("file:///") else normalise(url)
-    if result is None or "?" in result or re.search(r"://.*://|/sitemap[\w-]*\.(xml|txt)(\.gz)?$", url):
-        example = f"https://{url}" if re.fullmatch(r"[\w-]+(\.[\w-]+)+(/.*)?", url) else "https://example.com/docs/"
-        raise SettingsError(f"{quoted(redact(url))} is not a site's address; write it like {example}")
+    if (
+        result is None
+        or "?" in result
+        or re.search(r"://.*://|/sitemap[\w-]*\.(xml|txt)(\.gz)?$", url)
+    ):
+        example = (
+            f"https://{url}"
+            if re.fullmatch(r"[\w-]+(\.[\w-]+)+(/.*)?", url)
+            else "https://example.com/docs/"
+        )
+        raise SettingsError(
+            f"{quoted(redact(url))} is not a site's address; write it like {example}"
+        )
     return without_index(result).rstrip("/") + "/" if result != "file:///" else result
 
 
@@ -204,7 +234,10 @@ def file_name(url: str) -> str:
 
 def common_folder(addresses: Collection[str]) -> str | None:
     """The deepest folder that holds every URL; None when they are on several hosts."""
-    first, last = min(addresses, default=""), max(addresses, default="")  # What these two share, all do.
+    first, last = (
+        min(addresses, default=""),
+        max(addresses, default=""),
+    )  # What these two share, all do.
     folder = folder_of(first)
     while folder.count("/") >= 3 and not last.startswith(folder):
         folder = folder_of(folder[:-1])

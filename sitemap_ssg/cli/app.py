@@ -32,8 +32,14 @@ class _Main(click.Group):
         if args and args[0] not in self.commands and not ctx.resilient_parsing:
             if os.path.isdir(args[0]):
                 ctx.fail(f"{args[0]} is a folder; to scan it, run: sitemap dir {args[0]}")
-            is_host = re.match(r"([\w-]+\.)+[\w-]+(:\d+)?(/|$)|localhost\b", args[0]) and not os.path.exists(args[0])
-            if is_host or urls.is_web(args[0]) or (args[0].startswith("-") and any(map(urls.is_web, args))):
+            is_host = re.match(
+                r"([\w-]+\.)+[\w-]+(:\d+)?(/|$)|localhost\b", args[0]
+            ) and not os.path.exists(args[0])
+            if (
+                is_host
+                or urls.is_web(args[0])
+                or (args[0].startswith("-") and any(map(urls.is_web, args)))
+            ):
                 args = ["crawl", *args]
         return super().parse_args(ctx, args)
 
@@ -63,7 +69,9 @@ class _Main(click.Group):
 
 
 @click.group(
-    cls=_Main, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    cls=_Main,
+    epilog=_EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="sitemap-ssg", message="%(prog)s %(version)s")
 def main() -> None:

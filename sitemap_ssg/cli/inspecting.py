@@ -16,8 +16,12 @@ _LOCATION = click.Path(readable=False, allow_dash=True)
 
 
 def _exit_if_lost(failed: Iterable["api.FailedSitemap"]) -> None:
-    if reasons := [one.reason if one.url in one.reason else f"{one.url}: {one.reason}" for one in failed]:
-        raise api.SitemapError(f"the result lacks {count(len(reasons), 'sitemap')}: {some(reasons)}")
+    if reasons := [
+        one.reason if one.url in one.reason else f"{one.url}: {one.reason}" for one in failed
+    ]:
+        raise api.SitemapError(
+            f"the result lacks {count(len(reasons), 'sitemap')}: {some(reasons)}"
+        )
 
 
 @command(
@@ -38,7 +42,10 @@ def fetch(url: str, settings: Settings) -> None:
     fetched = api.fetch(url, say=say, settings=settings)
     files = [str(path) for path in (fetched.file, *fetched.children)]
     say("summary", f"Found   {some(fetched.urls)}")
-    say("summary", f"Saved   {some(files, len(files) if settings.verbose else 3)} ({count(fetched.pages, 'URL')})")
+    say(
+        "summary",
+        f"Saved   {some(files, len(files) if settings.verbose else 3)} ({count(fetched.pages, 'URL')})",
+    )
     if not fetched.pages and not fetched.folder:
         say("note", "if that is an index, -r saves the sitemaps that it names")
     _exit_if_lost(fetched.failed)
@@ -62,14 +69,20 @@ def parse(location: str, as_json: bool, settings: Settings) -> None:
     from sitemap_ssg.base import dates
 
     failed, write = [], sys.stdout.write
-    for item in api.read(location, recursive=settings.follows_indexes, say=voice(settings), settings=settings):
+    for item in api.read(
+        location, recursive=settings.follows_indexes, say=voice(settings), settings=settings
+    ):
         if not isinstance(item, Entry):
             failed.append(item)
         elif as_json:
             write(json.dumps(item.to_dict(), ensure_ascii=False) + "\n")
         else:
             url = item.url if item.url.isprintable() else printable(item.url)
-            write(f"{url}\t{dates.to_text(item.lastmod)}\n" if settings.verbose and item.lastmod else url + "\n")
+            write(
+                f"{url}\t{dates.to_text(item.lastmod)}\n"
+                if settings.verbose and item.lastmod
+                else url + "\n"
+            )
     _exit_if_lost(failed)
 
 
@@ -109,7 +122,9 @@ def check(
         found = [
             one
             for target in targets
-            for one in api.check(target, live=live, ignore=codes, progress=progress, settings=settings)
+            for one in api.check(
+                target, live=live, ignore=codes, progress=progress, settings=settings
+            )
         ]
     for line in (
         show.as_json(found)
@@ -153,7 +168,9 @@ def diff(old: str, new: str, as_json: bool, max_removed: float | None, settings:
         click.echo(json.dumps(groups, indent=2))
     else:
         sys.stdout.writelines(
-            f"{sign} {printable(url)}\n" for sign, listed in zip("+-~", groups.values(), strict=True) for url in listed
+            f"{sign} {printable(url)}\n"
+            for sign, listed in zip("+-~", groups.values(), strict=True)
+            for url in listed
         )
     say("summary", ", ".join(f"{len(listed):,} {name}" for name, listed in groups.items()))
     if max_removed is not None and result.removed_percent > max_removed:
@@ -170,7 +187,9 @@ def diff(old: str, new: str, as_json: bool, max_removed: float | None, settings:
     """,
 )  # fmt: skip
 @click.argument("new", type=_LOCATION)
-@click.option("--since", metavar="OLD", type=_LOCATION, help="Send only what differs from this sitemap.")
+@click.option(
+    "--since", metavar="OLD", type=_LOCATION, help="Send only what differs from this sitemap."
+)
 @click.option("--dry-run", is_flag=True, help="Print the URLs, and send nothing.")
 def notify(new: str, since: str | None, dry_run: bool, settings: Settings) -> None:
     """Tell search engines what changed, after a deploy.

@@ -31,7 +31,10 @@ class SettingFlag(click.Option):
         option, kind, flag = OPTIONS[name], kind_of(name), flag_of(name)
         self.group, self._default = option.group, getattr(_DEFAULTS, name)
         self._shown = [flag]
-        details: dict[str, Any] = {"metavar": option.metavar, "multiple": isinstance(kind, inspect.VarTupleType)}
+        details: dict[str, Any] = {
+            "metavar": option.metavar,
+            "multiple": isinstance(kind, inspect.VarTupleType),
+        }
         text = option.help
         if isinstance(kind, inspect.BoolType):
             negative = "--no-" + flag[2:]
@@ -53,7 +56,9 @@ class SettingFlag(click.Option):
             and option.metavar != "RE"
         ):
             text += f" [{self._default}]"
-        super().__init__([*filter(None, [option.short]), flag, name], help=text, default=None, **details)
+        super().__init__(
+            [*filter(None, [option.short]), flag, name], help=text, default=None, **details
+        )
 
     @property
     def spelling(self) -> str:
@@ -67,7 +72,11 @@ class Command(click.Command):
     """Passes its callback one `settings`: defaults, then the config file, then flags."""
 
     def __init__(
-        self, *args: Any, settings: Iterable[Group | str], not_from_found_config: Iterable[str] = (), **kwargs: Any
+        self,
+        *args: Any,
+        settings: Iterable[Group | str],
+        not_from_found_config: Iterable[str] = (),
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         chosen = set(settings)
@@ -98,29 +107,52 @@ class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         flags = {name: ctx.params.pop(name) for name in self._names}
         settings = self._config(ctx.params.pop("config"), ctx)
-        typed = {name: flags[name] for name in flags if ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE}
+        typed = {
+            name: flags[name]
+            for name in flags
+            if ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        }
         try:
             settings = parse_settings(typed, over=settings)
         except SettingsError as error:
-            raise SettingsError(re.sub(r"^\w+(?=:)", lambda name: flag_of(name[0]), str(error))) from error
-        if settings.user and "SITEMAP_PASSWORD" not in os.environ and "user" in flags and sys.stdin.isatty():
-            os.environ["SITEMAP_PASSWORD"] = click.prompt(f"Password for {settings.user}", hide_input=True, err=True)
+            raise SettingsError(
+                re.sub(r"^\w+(?=:)", lambda name: flag_of(name[0]), str(error))
+            ) from error
+        if (
+            settings.user
+            and "SITEMAP_PASSWORD" not in os.environ
+            and "user" in flags
+            and sys.stdin.isatty()
+        ):
+            os.environ["SITEMAP_PASSWORD"] = click.prompt(
+                f"Password for {settings.user}", hide_input=True, err=True
+            )
         ctx.params["settings"] = settings
         return super().invoke(ctx)
 
     def _config(self, named: str | None, ctx: click.Context) -> Settings:
         if named:
             return load_config(named)
-        given = [one for value in ctx.params.values() for one in (value if isinstance(value, tuple) else [value])]
+        given = [
+            one
+            for value in ctx.params.values()
+            for one in (value if isinstance(value, tuple) else [value])
+        ]
         # The config that happens to be here is about the site that is here.
         if "url" in ctx.params or any(map(urls.is_web, given)):
             return _DEFAULTS
         found = load_config(besides=ctx.params.get("file") or "")
-        return structs.replace(found, **{name: getattr(_DEFAULTS, name) for name in self._not_from_found_config})
+        return structs.replace(
+            found, **{name: getattr(_DEFAULTS, name) for name in self._not_from_found_config}
+        )
 
 
 def command(
     name: str, *settings: Group | str, examples: str, **details: Any
 ) -> Callable[[Callable[..., None]], click.Command]:
-    epilog = "\b\nExamples:\n" + "\n".join(f"  {line.strip()}" for line in examples.strip().splitlines())
-    return main.command(name, cls=Command, settings=(*settings, Group.MESSAGES), epilog=epilog, **details)
+    epilog = "\b\nExamples:\n" + "\n".join(
+        f"  {line.strip()}" for line in examples.strip().splitlines()
+    )
+    return main.command(
+        name, cls=Command, settings=(*settings, Group.MESSAGES), epilog=epilog, **details
+    )

@@ -55,8 +55,15 @@ def progress_bar(label: str, settings: Settings) -> Iterator[Progress | None]:
             from rich import progress
             from rich.console import Console
 
-            columns = (label, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
-            bar = stack.enter_context(progress.Progress(*columns, console=Console(stderr=True), transient=True))
+            columns = (
+                label,
+                progress.BarColumn(),
+                progress.MofNCompleteColumn(),
+                progress.TimeElapsedColumn(),
+            )
+            bar = stack.enter_context(
+                progress.Progress(*columns, console=Console(stderr=True), transient=True)
+            )
             bar.add_task(label)
         if bar is not None:
             bar.update(bar.task_ids[0], completed=done, total=total)

@@ -34,7 +34,9 @@ class File(Struct, frozen=True, gc=False):
 def require_folder(folder: Path) -> None:
     if not folder.is_dir():
         raise SitemapError(
-            f"{folder} is not a folder" if folder.exists() else f"there is no folder {folder}; has the site been built?"
+            f"{folder} is not a folder"
+            if folder.exists()
+            else f"there is no folder {folder}; has the site been built?"
         )
 
 
@@ -64,17 +66,25 @@ def walk(root: Path, skips: Callable[[str], bool] = lambda path: False) -> list[
             if not is_folder:
                 if os.path.isfile(target) if target is not link else entry.is_file():
                     files.append(File(path, entry.path, target if target != entry.path else ""))
-            elif not skips(path + "/") and (target is link or _is_worth_following(link, target, real_root, followed)):
+            elif not skips(path + "/") and (
+                target is link or _is_worth_following(link, target, real_root, followed)
+            ):
                 pending.append((File(path + "/", entry.path), target))
     # index.html sorts before index.htm, and so is the one that a folder's URL stands for.
     return sorted(files, key=lambda file: file.path + "~" * file.path.endswith(".htm"))
 
 
-def _visible(entries: list[os.DirEntry[str]], folder: str) -> Iterator[tuple[os.DirEntry[str], str]]:
+def _visible(
+    entries: list[os.DirEntry[str]], folder: str
+) -> Iterator[tuple[os.DirEntry[str], str]]:
     for entry in entries:
         name = entry.name
         if not name.startswith("."):  # URLs are UTF-8, whatever the locale makes of a name's bytes.
-            yield (entry, folder + (name if name.isascii() else os.fsencode(name).decode(errors="surrogateescape")))
+            yield (
+                entry,
+                folder
+                + (name if name.isascii() else os.fsencode(name).decode(errors="surrogateescape")),
+            )
 
 
 def _is_worth_following(link: str, target: str, root: str, followed: set[str]) -> bool:
@@ -97,7 +107,9 @@ def read_html(job: tuple[str, Wanted]) -> Content:
     try:
         with open(location, "rb", buffering=0) as file:
             if os.fstat(file.fileno()).st_size > limits.PAGE_BYTES:
-                return Content(unreadable=f"over the limit of {limits.megabytes(limits.PAGE_BYTES)} for a page")
+                return Content(
+                    unreadable=f"over the limit of {limits.megabytes(limits.PAGE_BYTES)} for a page"
+                )
             data = file.readall()
     except FileNotFoundError:
         return Content(unreadable="it vanished during the scan; is a build still running?")
@@ -118,8 +130,12 @@ class Reader:
         if not self.remembers:
             return workers.spread(function, jobs, self._progress)
         memory = self._memory
-        stamps = [(stamp_of(job[0]), job) for job in jobs]  # Before reading, so that a change meanwhile shows.
-        stale = [stamp for stamp in stamps if memory.get((function, stamp[1][0]), (None,))[0] != stamp]
+        stamps = [
+            (stamp_of(job[0]), job) for job in jobs
+        ]  # Before reading, so that a change meanwhile shows.
+        stale = [
+            stamp for stamp in stamps if memory.get((function, stamp[1][0]), (None,))[0] != stamp
+        ]
         fresh = workers.spread(function, [job for _, job in stale], self._progress)
         for stamp, result in zip(stale, fresh, strict=True):
             memory[function, stamp[1][0]] = stamp, result

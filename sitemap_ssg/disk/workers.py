@@ -36,7 +36,9 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def spread(function: Callable[[Item], Result], items: Sequence[Item], progress: Progress | None = None) -> list[Result]:
+def spread(
+    function: Callable[[Item], Result], items: Sequence[Item], progress: Progress | None = None
+) -> list[Result]:
     """`map`, in order. The time that the first items take decides how many processes share the rest."""
     results: list[Any] = [None] * len(items)
 
@@ -51,7 +53,10 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item], progress: 
     start = time.perf_counter()
     do(everything[1:_ITEMS_TIMED])
     per_start = int(SECONDS_TO_START * _ITEMS_TIMED / max(time.perf_counter() - start, 1e-6)) + 1
-    while_starting, shared = everything[_ITEMS_TIMED:][:per_start], everything[_ITEMS_TIMED:][per_start:]
+    while_starting, shared = (
+        everything[_ITEMS_TIMED:][:per_start],
+        everything[_ITEMS_TIMED:][per_start:],
+    )
     shares = min(cores(), len(shared) // per_start + 1)
     with ExitStack() as stack:
         workers = [(slice(first, None, shares), _start(stack)) for first in shared[1:shares]]
@@ -88,7 +93,9 @@ def _receive(worker: "Popen[bytes]") -> Any:
     try:
         answer = pickle.load(worker.stdout)
     except (OSError, EOFError, pickle.UnpicklingError) as error:
-        raise SitemapError("a worker process died while reading pages, perhaps for lack of memory") from error
+        raise SitemapError(
+            "a worker process died while reading pages, perhaps for lack of memory"
+        ) from error
     if isinstance(answer, Exception):
         raise answer
     return answer

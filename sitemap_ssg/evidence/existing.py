@@ -28,7 +28,8 @@ def entries_of(path: Path) -> Iterator[Entry]:
 def entries_replaced(names: Names) -> list[Entry]:
     """Those of the sitemap that writing `names` replaces, which may be there only as its plain or gzipped twin."""
     sets = (
-        Names(names.folder / name, names.format) for name in (names.main + names.gz, names.main, names.main + ".gz")
+        Names(names.folder / name, names.format)
+        for name in (names.main + names.gz, names.main, names.main + ".gz")
     )
     return next((list(entries_of(path)) for path in map(whole_set, sets) if path.is_file()), [])
 
@@ -67,7 +68,11 @@ def check_foreign_index(
             for item in walk.entries():
                 child = item.url if isinstance(item, FailedSitemap) else walk.url_of_file
                 # A file here may share its name with one on another site.
-                is_here = not folder_url or child.startswith(LOCAL_ROOT) or urls.below(folder_url, child) is not None
+                is_here = (
+                    not folder_url
+                    or child.startswith(LOCAL_ROOT)
+                    or urls.below(folder_url, child) is not None
+                )
                 is_covered = is_here and isinstance(item, Entry) and was_seen(item.url)
                 if not is_covered and urls.normalise(child) not in extra_sitemaps:
                     lost[child] = None

@@ -17,7 +17,16 @@ SHALLOW_NOTE = (
 # A git hook sets these for its own repository, which need not be the one that holds the file.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 # Without -c, a file that only a merge changed would get an older date.
-_LOG = ("log", "-c", "--root", "--name-only", "--no-renames", "--no-show-signature", "-z", "--format=/%aI %P")
+_LOG = (
+    "log",
+    "-c",
+    "--root",
+    "--name-only",
+    "--no-renames",
+    "--no-show-signature",
+    "-z",
+    "--format=/%aI %P",
+)
 
 
 class _GitFailedError(Exception):
@@ -90,7 +99,9 @@ def _git(root: str, *arguments: str) -> Iterator[bytes]:
     environment = {name: value for name, value in os.environ.items() if name not in _LOCATING}
     command = ["git", "--literal-pathspecs", "-C", root, *arguments]
     try:
-        process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment)
+        process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment
+        )
     except OSError as error:
         raise _GitFailedError("git is not installed") from error
     with process:

@@ -24,14 +24,18 @@ class State:
         self._new: dict[str, tuple[str, date | None]] = {}
         self._now = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
 
-    def date_for(self, path: str, fingerprint: str, found: date | None, *, declared: bool) -> date | None:
+    def date_for(
+        self, path: str, fingerprint: str, found: date | None, *, declared: bool
+    ) -> date | None:
         """The date to list for the page at `path`, given the one `found` without this file."""
         key, fingerprint = "/" + path, fingerprint or "-"
         if key not in self._old:
             moment = found or (None if self._is_first_run or fingerprint == "-" else self._now)
         else:
             before, moment = self._old[key]
-            advanced = found is not None and (moment is None or dates.instant(found) > dates.instant(moment))
+            advanced = found is not None and (
+                moment is None or dates.instant(found) > dates.instant(moment)
+            )
             if fingerprint == "-":  # Not read this time, so nothing is known to have changed.
                 fingerprint, moment = before, found if advanced else moment
             elif fingerprint != before:
@@ -48,7 +52,10 @@ class State:
 
     def to_bytes(self) -> bytes:
         pages = sorted(self._new.items())
-        lines = (f"{key} {seen} {dates.to_text(moment) if moment else '-'}" for key, (seen, moment) in pages)
+        lines = (
+            f"{key} {seen} {dates.to_text(moment) if moment else '-'}"
+            for key, (seen, moment) in pages
+        )
         return "\n".join([f"sitemap-ssg state {VERSION}{self._kind}", *lines, _FOOTER, ""]).encode()
 
 
@@ -57,14 +64,24 @@ def _load(path: Path, kind: str) -> dict[str, tuple[str, date | None]]:
         mend = "restore it, or delete it to start again without the dates that it held"
         return SitemapError(f"the state file {path} is damaged ({problem}); {mend}")
 
-    lines = [(number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()]
+    lines = [
+        (number, line.strip())
+        for number, line in enumerate(read_text(path).splitlines(), 1)
+        if line.strip()
+    ]
     header = _HEADER.fullmatch(lines[0][1]) if lines else None
     if header is None:
-        raise SitemapError(f"{path} is not a state file, or has lost its first line; restore it, or name another file")
+        raise SitemapError(
+            f"{path} is not a state file, or has lost its first line; restore it, or name another file"
+        )
     if int(header[1]) > VERSION:
-        raise SitemapError(f"the state file {path} has format {header[1]}; upgrade sitemap-ssg to read it")
+        raise SitemapError(
+            f"the state file {path} has format {header[1]}; upgrade sitemap-ssg to read it"
+        )
     if (header[2] or "") != kind:  # Their fingerprints differ, so every page would seem changed.
-        raise SitemapError(f"{path} is the state of {'built pages' if kind else 'a source tree'}; name another file")
+        raise SitemapError(
+            f"{path} is the state of {'built pages' if kind else 'a source tree'}; name another file"
+        )
     if lines[-1][1] != _FOOTER:
         raise damaged("it is cut off")
     pages = {}

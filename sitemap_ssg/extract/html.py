@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from sitemap_ssg.settings import Settings
 
 _HEAD_TAGS = ("meta", "link", "title", "script", "base", "template", "iframe", "frame")
-_REFRESH = re.compile(r"\s*(\d{0,9})[\d.]*\s*(?:[;,]\s*)?(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.*))", re.I | re.S)
+_REFRESH = re.compile(
+    r"\s*(\d{0,9})[\d.]*\s*(?:[;,]\s*)?(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.*))", re.I | re.S
+)
 _STUB_CHARACTERS = 500
 _PROMPT_SECONDS = 30
 _MENU_STARTS_WITHIN = 16 * 1024
@@ -56,7 +58,14 @@ class Wanted(Struct, frozen=True):
 
     @classmethod
     def by(cls, settings: "Settings", *, links: bool = True) -> "Wanted":
-        return cls(settings.images, settings.videos, settings.news, bool(settings.state), settings.link_attrs, links)
+        return cls(
+            settings.images,
+            settings.videos,
+            settings.news,
+            bool(settings.state),
+            settings.link_attrs,
+            links,
+        )
 
 
 class _Head:
@@ -98,7 +107,9 @@ class _Head:
             self.generator += value.lower() + " "
         elif name and value:
             self.meta.setdefault(name, value)
-        elif self.refresh is None and (element.attr("http-equiv") or "").strip().lower() == "refresh":
+        elif (
+            self.refresh is None and (element.attr("http-equiv") or "").strip().lower() == "refresh"
+        ):
             self.refresh = element
 
     def _link(self, element: Element) -> None:
@@ -115,7 +126,9 @@ class _Head:
     def _script(self, element: Element) -> None:
         if (element.attr("type") or "").strip().lower().startswith("application/ld+json"):
             self.scripts.append(element.text)
-        elif element.attr("id") == "__config":  # Material's script, even where a site drops the meta tag.
+        elif (
+            element.attr("id") == "__config"
+        ):  # Material's script, even where a site drops the meta tag.
             self.generator += "mkdocs-material "
 
 
@@ -123,7 +136,9 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     """Read one page. `charset` is the one that an HTTP header names."""
     if isinstance(data, bytes) and (kind := _not_a_page(data)):
         return Content(not_a_page=kind)
-    document = _parse(data if wanted.links or isinstance(data, str) else _without_menus(data), charset)
+    document = _parse(
+        data if wanted.links or isinstance(data, str) else _without_menus(data), charset
+    )
     head = _Head(document)
     warnings: list[str] = []
     objects = jsonld.parse(head.scripts, warnings.append)
@@ -131,7 +146,9 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     links = _links(document, head, wanted.link_attrs) if wanted.links else ""
     refresh = _refresh_target(document, head.refresh) if head.refresh else ""
     has_images = wanted.images and document.find("img") is not None
-    main = _main_content(document) if has_images or wanted.videos or wanted.fingerprint else document
+    main = (
+        _main_content(document) if has_images or wanted.videos or wanted.fingerprint else document
+    )
     modified, published = jsonld.page_dates(objects)
     modified = head.meta.get("article:modified_time") or modified
     published = head.meta.get("article:published_time") or published
@@ -150,7 +167,9 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         images=_images(main) if has_images else (),
         alternates=tuple(head.alternates),
         videos=_videos(main, head, objects, warnings) if wanted.videos else (),
-        news=jsonld.news(objects, warnings.append, site_name, language, title, published) if wanted.news else None,
+        news=jsonld.news(objects, warnings.append, site_name, language, title, published)
+        if wanted.news
+        else None,
         fingerprint=_fingerprint(main) if wanted.fingerprint else "",
         warnings=tuple(warnings),
     )
@@ -188,7 +207,11 @@ def _without_menus(data: bytes) -> bytes:
     if sidebar > 0 and (end := data.find(b'<div class="md-content" ', sidebar)) > 0:
         return data[:sidebar] + data[end:]
     menu = _PLAIN_MENU.match(data, start)
-    return data[:start] + b"<nav></nav>" + data[menu.end() :] if menu and b"-->" not in menu[0] else data
+    return (
+        data[:start] + b"<nav></nav>" + data[menu.end() :]
+        if menu and b"-->" not in menu[0]
+        else data
+    )
 
 
 def _not_a_page(data: bytes) -> str:
@@ -203,7 +226,9 @@ def _links(document: Document, head: _Head, attributes: tuple[str, ...]) -> str:
     found: Any
     if attributes:
         names = [name for name in attributes if re.fullmatch(r"[a-z][\w-]*", name)]
-        found = [element.attr(name) or "" for name in names for element in document.select(f"[{name}]")]
+        found = [
+            element.attr(name) or "" for name in names for element in document.select(f"[{name}]")
+        ]
     else:
         found = [*_ANCHORS(document), *_AREAS(document), *head.frames]  # type: ignore[misc]
     text = "\n".join(found)
@@ -261,8 +286,14 @@ def _videos(
 
 def _fingerprint(main: Element | Document) -> str:
     main.remove(_THEME_PARTS)
-    targets = (element.attr("src") or element.attr("href") or "" for element in main.select("[src], a[href]"))
+    targets = (
+        element.attr("src") or element.attr("href") or ""
+        for element in main.select("[src], a[href]")
+    )
     # Without what changes with the site's host and URL style.
-    names = (urls.styled(re.sub(r"^(\w+:)?//[^/]*|#.*", "", target), "bare").strip("./") for target in targets)
+    names = (
+        urls.styled(re.sub(r"^(\w+:)?//[^/]*|#.*", "", target), "bare").strip("./")
+        for target in targets
+    )
     text = "".join(main.text.split()) + "".join(names)
     return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

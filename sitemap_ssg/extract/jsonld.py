@@ -16,9 +16,21 @@ from sitemap_ssg.model.entry import News, Video
 Object = dict[str, Any]
 Warn = Callable[[str], None]
 
-NEWS_TYPES = tuple(f"{kind}NewsArticle" for kind in ("", "Reportage", "Opinion", "Review", "Analysis", "Background"))
+NEWS_TYPES = tuple(
+    f"{kind}NewsArticle"
+    for kind in ("", "Reportage", "Opinion", "Review", "Analysis", "Background")
+)
 # Their dates are not the page's.
-_NOT_THE_PAGE = {"WebSite", "Organization", "Person", "Comment", "Review", "ImageObject", "VideoObject", "AudioObject"}
+_NOT_THE_PAGE = {
+    "WebSite",
+    "Organization",
+    "Person",
+    "Comment",
+    "Review",
+    "ImageObject",
+    "VideoObject",
+    "AudioObject",
+}
 _PREFIXES = ("", "schema:", "https://schema.org/", "http://schema.org/")
 _WRAPPING = re.compile(r"^\s*(?:<!--|(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?)")
 _decoder = json.JSONDecoder(strict=False)
@@ -63,7 +75,9 @@ def _top_level(value: Any) -> Iterator[Object]:
 def _at_any_depth(value: Any) -> Iterator[Object]:
     if isinstance(value, dict):
         yield value
-        value = [child for key, child in value.items() if key != "@graph"]  # `parse` has opened that.
+        value = [
+            child for key, child in value.items() if key != "@graph"
+        ]  # `parse` has opened that.
     if isinstance(value, list):
         for child in value:
             yield from _at_any_depth(child)
@@ -112,7 +126,10 @@ def page_dates(objects: list[Object]) -> tuple[str, str]:
     """When the page was modified and published, as written."""
     modified = published = ""
     for item in _page_objects(objects):
-        modified, published = modified or _text(item, "dateModified"), published or _text(item, "datePublished")
+        modified, published = (
+            modified or _text(item, "dateModified"),
+            published or _text(item, "datePublished"),
+        )
     return modified, published
 
 
@@ -152,10 +169,17 @@ def videos(objects: list[Object]) -> list[Video]:
 
 
 def news(
-    objects: list[Object], warn: Warn, publication: str = "", language: str = "", title: str = "", published: str = ""
+    objects: list[Object],
+    warn: Warn,
+    publication: str = "",
+    language: str = "",
+    title: str = "",
+    published: str = "",
 ) -> News | None:
     """The page's news article. The other arguments are the page's own facts, for what the article omits."""
-    article = next((item for item in _page_objects(objects) if _types(item) & set(NEWS_TYPES)), None)
+    article = next(
+        (item for item in _page_objects(objects) if _types(item) & set(NEWS_TYPES)), None
+    )
     if article is None:
         return None
     publisher = _value(article, "publisher")

@@ -73,7 +73,9 @@ def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
     # What any theme would put in the head.
     tags = {"description": "description", "robots": "robots", "image": "og:image"}
     head = "".join(
-        f'<meta name="{name}" content="{escape(str(metadata[key]))}">' for key, name in tags.items() if key in metadata
+        f'<meta name="{name}" content="{escape(str(metadata[key]))}">'
+        for key, name in tags.items()
+        if key in metadata
     )
     title = escape(str(metadata.get("title") or first_heading(body)))
     return extract(f"<title>{title}</title>{head}<main>{body}</main>", wanted)
@@ -101,7 +103,11 @@ def _split(location: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]
     if location.endswith(".rst"):
         return _rst_fields(text), text
     if dialect == "pelican":
-        return (named_metadata(text), text) if location.endswith((".html", ".htm")) else _key_lines(text)
+        return (
+            (named_metadata(text), text)
+            if location.endswith((".html", ".htm"))
+            else _key_lines(text)
+        )
     if (opening := _OPENING.match(text)) and (dialect != "jekyll" or text.startswith("---")):
         metadata, body = _fenced(location, text, opening)
         return metadata if dialect == "jekyll" or metadata is None else lower_keys(metadata), body
@@ -111,13 +117,17 @@ def _split(location: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]
 
 
 def _broken(location: str, error: DataError, first_line: int) -> SitemapError:
-    problem = DataError(f"broken front matter, which may have said draft ({error})", error.line or 1)
+    problem = DataError(
+        f"broken front matter, which may have said draft ({error})", error.line or 1
+    )
     return SitemapError(problem.naming(location, first_line))
 
 
 def _fenced(location: str, text: str, opening: re.Match[str]) -> tuple[dict[str, Any] | None, str]:
     is_yaml, first_line = opening[1] == "---", opening[0].count("\n") + 1
-    closing = re.compile(r"^(---|\.\.\.)[ \t]*$" if is_yaml else r"^\+\+\+[ \t]*$", re.M).search(text, opening.end())
+    closing = re.compile(r"^(---|\.\.\.)[ \t]*$" if is_yaml else r"^\+\+\+[ \t]*$", re.M).search(
+        text, opening.end()
+    )
     if closing is None:
         if is_yaml and not _KEY_LINE.match(text, opening.end()):
             return None, text  # The page starts with a horizontal rule.
@@ -138,7 +148,9 @@ def _json(location: str, text: str) -> tuple[dict[str, Any], str]:
     try:
         metadata, end = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError) as error:
-        raise _broken(location, DataError("not valid JSON", getattr(error, "lineno", 1)), 1) from error
+        raise _broken(
+            location, DataError("not valid JSON", getattr(error, "lineno", 1)), 1
+        ) from error
     return lower_keys(metadata), text[end:]
 
 
@@ -148,7 +160,9 @@ def _key_lines(text: str) -> tuple[dict[str, Any] | None, str]:
     for number, line in enumerate(lines):
         if found := _KEY_LINE.match(line):
             metadata.setdefault(found[1].lower(), found[2].strip())
-        elif not (metadata and line.startswith("    ") and line.strip()):  # Indented lines go on with a value.
+        elif not (
+            metadata and line.startswith("    ") and line.strip()
+        ):  # Indented lines go on with a value.
             return metadata or None, "\n".join(lines[number:]) if metadata else text
     return metadata, ""
 

@@ -7,7 +7,9 @@ from msgspec import structs
 
 from sitemap_ssg.model.entry import Video
 
-_YOUTUBE = re.compile(r"//(?:(?:www\.)?youtube(?:-nocookie)?\.com/(?:embed/|v/|watch\?v=)|youtu\.be/)([\w-]+)")
+_YOUTUBE = re.compile(
+    r"//(?:(?:www\.)?youtube(?:-nocookie)?\.com/(?:embed/|v/|watch\?v=)|youtu\.be/)([\w-]+)"
+)
 _VIMEO = re.compile(r"//(?:player\.vimeo\.com/video|vimeo\.com)/(\d+)")
 _VIDEO_FILE = re.compile(r"\.(mp4|m4v|webm|ogv|mov|mkv|m3u8)(\?|$)", re.I)
 
@@ -20,7 +22,9 @@ def embedded_video(source: str, title: str) -> list[Video]:
     return [Video(title=title, player_loc=source)] if _VIMEO.search(source) else []
 
 
-def merge_videos(videos: Iterable[Video], meta: Mapping[str, str], page_title: str) -> tuple[Video, ...]:
+def merge_videos(
+    videos: Iterable[Video], meta: Mapping[str, str], page_title: str
+) -> tuple[Video, ...]:
     """One record a video, the earlier mention first, with the page's own facts in the gaps."""
     merged: list[Video] = []
     positions: dict[str, int] = {}
@@ -56,5 +60,9 @@ def _identity(url: str) -> str:
 
 
 def _filled(video: Video, other: Video) -> Video:
-    gaps = {name: value for name, value in structs.asdict(other).items() if getattr(video, name) in (None, "", ())}
+    gaps = {
+        name: value
+        for name, value in structs.asdict(other).items()
+        if getattr(video, name) in (None, "", ())
+    }
     return structs.replace(video, **gaps)

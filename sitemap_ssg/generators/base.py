@@ -17,7 +17,9 @@ from sitemap_ssg.extract.markdown import Dialect, Header, Rendering, read_header
 from sitemap_ssg.model.site import Objection
 from sitemap_ssg.sources.build import is_document, is_page
 
-MONTHS = "January February March April May June July August September October November December".split()
+MONTHS = (
+    "January February March April May June July August September October November December".split()
+)
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 
 
@@ -25,7 +27,9 @@ class CannotFollowError(SitemapError):
     """Something decides URLs in a way that only the generator can work out."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}, so the URLs cannot be told from the sources; build the site and scan its output")
+        super().__init__(
+            f"{cause}, so the URLs cannot be told from the sources; build the site and scan its output"
+        )
         self.cause = cause
 
 
@@ -69,8 +73,15 @@ class Generator(ABC):
     def all_sources(self, reader: Reader) -> list[Source]:
         try:
             return list(self.sources(reader))
-        except (re.error, AttributeError, TypeError, ValueError) as error:  # A config may hold anything anywhere.
-            raise CannotFollowError(f"{self.config_name} has a setting in an unknown form ({error})") from error
+        except (
+            re.error,
+            AttributeError,
+            TypeError,
+            ValueError,
+        ) as error:  # A config may hold anything anywhere.
+            raise CannotFollowError(
+                f"{self.config_name} has a setting in an unknown form ({error})"
+            ) from error
 
     def copied_to(self, path: str) -> str:
         """Where in the site a file of the content folder goes."""
@@ -97,7 +108,9 @@ class Generator(ABC):
             moment = dates.parse(value, self.zone)
         except InvalidValueError as error:
             raise CannotFollowError(f"the date of {file.path} is unclear ({error})") from error
-        return moment if isinstance(moment, datetime) else datetime.combine(moment, time(), self.zone)
+        return (
+            moment if isinstance(moment, datetime) else datetime.combine(moment, time(), self.zone)
+        )
 
     def is_after_now(self, value: object) -> bool | None:
         """None if `value` is no date."""
@@ -121,7 +134,9 @@ class Generator(ABC):
                 yield Source(file.location, file.path, urls.of_file("", self.copied_to(file.path)))
 
 
-def with_headers(files: Iterable[File], dialect: Dialect, reader: Reader) -> list[tuple[File, Header]]:
+def with_headers(
+    files: Iterable[File], dialect: Dialect, reader: Reader
+) -> list[tuple[File, Header]]:
     listed = list(files)
     headers = reader.read(read_header, [(file.location, dialect) for file in listed])
     return list(zip(listed, headers, strict=True))
@@ -132,7 +147,11 @@ def first_cause(causes: Mapping[str, object]) -> str | None:
 
 
 def merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
-    deeper = {key: merged(as_mapping(below.get(key)), value) for key, value in above.items() if isinstance(value, dict)}
+    deeper = {
+        key: merged(as_mapping(below.get(key)), value)
+        for key, value in above.items()
+        if isinstance(value, dict)
+    }
     return below | above | deeper
 
 

@@ -37,7 +37,9 @@ _DATE_TOKENS = {
     "01": "%m",
     "02": "%d",
 }
-_RENDERING = Rendering("fenced", ((r"\{\{[<%]\s*figure\s[^}]*?\bsrc=\"([^\"]*)\"[^}]*\}\}", r'<img src="\1">'),))
+_RENDERING = Rendering(
+    "fenced", ((r"\{\{[<%]\s*figure\s[^}]*?\bsrc=\"([^\"]*)\"[^}]*\}\}", r'<img src="\1">'),)
+)
 
 
 class Hugo(Generator):
@@ -53,16 +55,29 @@ class Hugo(Generator):
 
     def __init__(self, root: Path, config: Path) -> None:
         super().__init__(root, config)
-        for file in (config, *sorted(root.glob("config/_default/*.*")), *sorted(root.glob("config/production/*.*"))):
+        for file in (
+            config,
+            *sorted(root.glob("config/_default/*.*")),
+            *sorted(root.glob("config/production/*.*")),
+        ):
             if file.suffix in (".toml", ".yaml", ".yml", ".json"):
                 values = lower_keys(as_mapping(datafile.load(file, foreign=True)))
-                self.config = merged(self.config, values if file.stem in ("hugo", "config") else {file.stem: values})
-        languages = [lower_keys(as_mapping(table)) for table in as_mapping(self.config.get("languages")).values()]
-        self._is_multilingual = len(languages) > 1 or is_true(self.config.get("defaultcontentlanguageinsubdir"))
+                self.config = merged(
+                    self.config, values if file.stem in ("hugo", "config") else {file.stem: values}
+                )
+        languages = [
+            lower_keys(as_mapping(table))
+            for table in as_mapping(self.config.get("languages")).values()
+        ]
+        self._is_multilingual = len(languages) > 1 or is_true(
+            self.config.get("defaultcontentlanguageinsubdir")
+        )
         self.config = merged(self.config, languages[0]) if len(languages) == 1 else self.config
         self.base_url = self.config.get("baseurl")
         self.content = root / str(self.setting("contentdir", "content"))
-        self._static = [root / str(folder) for folder in as_list(self.setting("staticdir", "static"))]
+        self._static = [
+            root / str(folder) for folder in as_list(self.setting("staticdir", "static"))
+        ]
         self.robots_file = self._static[0] / "robots.txt" if self._static else root / "robots.txt"
         self.published = (self.content, *self._static)
         self.set_zone(self.config.get("timezone"))
@@ -71,34 +86,51 @@ class Hugo(Generator):
         self._check_config()
         ignored = as_list(self.setting("ignorefiles"))
         files = [
-            file for file in self.files(self.content) if not any(re.search(regex, file.location) for regex in ignored)
+            file
+            for file in self.files(self.content)
+            if not any(re.search(regex, file.location) for regex in ignored)
         ]
         content = [file for file in files if file.path.endswith(_CONTENT)]
         bundles = {
-            _folder(file.path): file.path for file in content if self._stem(file.path) == "index" and "/" in file.path
+            _folder(file.path): file.path
+            for file in content
+            if self._stem(file.path) == "index" and "/" in file.path
         }
         pages = [file for file in content if _bundle(file.path, bundles) in (None, file.path)]
         headers = with_headers(pages, "fenced", reader)
         sections = {
-            _folder(file.path): header.metadata for file, header in headers if self._stem(file.path) == "_index"
+            _folder(file.path): header.metadata
+            for file, header in headers
+            if self._stem(file.path) == "_index"
         }
         placed = {}
         for file, header in headers:
             if not header.has_front_matter and file.path.endswith((".org", ".html", ".htm")):
-                raise CannotFollowError(f"{file.path} has no front matter that says what it becomes")
+                raise CannotFollowError(
+                    f"{file.path} has no front matter that says what it becomes"
+                )
             metadata = self._cascade(file.path, sections) | header.metadata
             url = placed[file.path] = self._url(file, metadata, sections)
             yield Source(
-                file.location, file.path, url, metadata, _RENDERING, self._objection(file.path, metadata, sections)
+                file.location,
+                file.path,
+                url,
+                metadata,
+                _RENDERING,
+                self._objection(file.path, metadata, sections),
             )
         for file in files:
             if is_document(file.path):
                 bundle = _bundle(file.path, bundles)
                 folder = placed[bundle].removesuffix(".html").rstrip("/") + "/" if bundle else ""
                 yield Source(
-                    file.location, file.path, folder + urls.quote_path(file.path.removeprefix(_folder(bundle or "")))
+                    file.location,
+                    file.path,
+                    folder + urls.quote_path(file.path.removeprefix(_folder(bundle or ""))),
                 )
-        yield from self.copies(file for folder in self._static if folder.is_dir() for file in self.files(folder))
+        yield from self.copies(
+            file for folder in self._static if folder.is_dir() for file in self.files(folder)
+        )
 
     def _stem(self, path: str) -> str:
         language = self.setting("defaultcontentlanguage", "en")
@@ -118,8 +150,10 @@ class Hugo(Generator):
             ),
             "content adapters add pages": next(self.content.rglob("_content.gotmpl"), None),
             "permalinks is a list of rules": isinstance(self.config.get("permalinks"), list),
-            "outputFormats changes HTML": "html" in lower_keys(as_mapping(self.config.get("outputformats"))),
-            "frontmatter takes dates and slugs from file names": ":filename" in str(self.config.get("frontmatter")),
+            "outputFormats changes HTML": "html"
+            in lower_keys(as_mapping(self.config.get("outputformats"))),
+            "frontmatter takes dates and slugs from file names": ":filename"
+            in str(self.config.get("frontmatter")),
         }
         if cause := first_cause(causes):
             raise CannotFollowError(cause)
@@ -134,26 +168,37 @@ class Hugo(Generator):
                     raise CannotFollowError("a cascade with a target decides which pages are built")
         return inherited
 
-    def _objection(self, path: str, metadata: dict[str, Any], sections: dict[str, dict[str, Any]]) -> Objection | None:
+    def _objection(
+        self, path: str, metadata: dict[str, Any], sections: dict[str, dict[str, Any]]
+    ) -> Objection | None:
         build = as_mapping(metadata.get("build") or metadata.get("_build"))
         kind = "page" if self._stem(path) != "_index" else "section" if "/" in path else "home"
-        publish = next((metadata[name] for name in (*_DATES[1:4], "date") if metadata.get(name)), None)
+        publish = next(
+            (metadata[name] for name in (*_DATES[1:4], "date") if metadata.get(name)), None
+        )
         causes = {
             "a draft": is_true(metadata.get("draft")) or is_false(metadata.get("published")),
             "has no HTML output": "html" not in str(metadata.get("outputs", "html")).lower(),
-            "dated in the future": self.is_after_now(publish) and not is_true(self.setting("buildfuture")),
+            "dated in the future": self.is_after_now(publish)
+            and not is_true(self.setting("buildfuture")),
             "expired": self.is_after_now(metadata.get("expirydate")) is False
             and not is_true(self.setting("buildexpired")),
-            "hidden from lists": is_false(build.get("list")) or build.get("list") in ("never", "local"),
+            "hidden from lists": is_false(build.get("list"))
+            or build.get("list") in ("never", "local"),
             "not rendered": is_true(metadata.get("headless"))
             or is_false(build.get("render"))
             or build.get("render") in ("never", "link"),
-            f"disableKinds holds {kind}": kind in [str(name).lower() for name in as_list(self.setting("disablekinds"))],
-            "in a draft section": any(is_true(sections.get(folder, {}).get("draft")) for folder in ancestors(path)[1:]),
+            f"disableKinds holds {kind}": kind
+            in [str(name).lower() for name in as_list(self.setting("disablekinds"))],
+            "in a draft section": any(
+                is_true(sections.get(folder, {}).get("draft")) for folder in ancestors(path)[1:]
+            ),
         }
         return (Reason.DRAFT, cause) if (cause := first_cause(causes)) else None
 
-    def _url(self, file: File, metadata: dict[str, Any], sections: dict[str, dict[str, Any]]) -> str:
+    def _url(
+        self, file: File, metadata: dict[str, Any], sections: dict[str, dict[str, Any]]
+    ) -> str:
         stem, folder = self._stem(file.path), _folder(file.path)
         is_list = stem == "_index" or file.path.startswith("index.")
         section = file.path.partition("/")[0] if folder else ""
@@ -167,14 +212,20 @@ class Hugo(Generator):
                 raise CannotFollowError(f"the url of {file.path} holds a colon")
             path, is_ugly = str(written).lstrip("/"), False
             if posixpath.splitext(path)[1] not in ("", ".html", ".htm"):
-                raise CannotFollowError(f"the url of {file.path} has an extension that is not HTML's")
+                raise CannotFollowError(
+                    f"the url of {file.path} has an extension that is not HTML's"
+                )
         elif pattern := self._pattern(section, is_list):
             tokens = _Tokens(
                 self,
                 file,
                 metadata,
                 stem,
-                [one for one in ancestors(folder + stem) if one in sections or one == section + "/"],
+                [
+                    one
+                    for one in ancestors(folder + stem)
+                    if one in sections or one == section + "/"
+                ],
             )
             path = self.sanitised(re.sub(r":(\w+)(\[[^]]*\])?", tokens.value, pattern)).lstrip("/")
         else:
@@ -186,17 +237,23 @@ class Hugo(Generator):
 
     def _pattern(self, section: str, is_list: bool) -> str | None:
         table = as_mapping(self.setting("permalinks"))
-        patterns = as_mapping(table.get("section")) if is_list else table | as_mapping(table.get("page"))
+        patterns = (
+            as_mapping(table.get("section")) if is_list else table | as_mapping(table.get("page"))
+        )
         pattern = patterns.get(section.lower() or "/") if section or not is_list else None
         return pattern if isinstance(pattern, str) else None
 
     def sanitised(self, text: str) -> str:
         if is_true(self.setting("removepathaccents")):
             text = "".join(
-                letter for letter in unicodedata.normalize("NFD", text) if unicodedata.category(letter) != "Mn"
+                letter
+                for letter in unicodedata.normalize("NFD", text)
+                if unicodedata.category(letter) != "Mn"
             )
         kept = "".join(
-            letter for letter in text if re.match(r"[\w\s./\\#+~@-]", letter) or unicodedata.category(letter)[0] == "M"
+            letter
+            for letter in text
+            if re.match(r"[\w\s./\\#+~@-]", letter) or unicodedata.category(letter)[0] == "M"
         )
         kept = re.sub(r"\s+", "-", re.sub(r"\s*-\s*", "-", kept.strip()))
         return kept if is_true(self.setting("disablepathtolower")) else kept.lower()
@@ -205,12 +262,18 @@ class Hugo(Generator):
 class _Tokens:
     """The values of `:year`, `:slug` and the like for one page."""
 
-    def __init__(self, site: Hugo, file: File, metadata: dict[str, Any], stem: str, sections: list[str]) -> None:
+    def __init__(
+        self, site: Hugo, file: File, metadata: dict[str, Any], stem: str, sections: list[str]
+    ) -> None:
         self._site, self._file, self._metadata, self._stem = site, file, metadata, stem
         self._sections = max(sections, default="").strip("/").split("/")
 
     def value(self, found: re.Match[str]) -> str:
-        token, slug, title = found[0][1:], self._metadata.get("slug"), self._metadata.get("title", "")
+        token, slug, title = (
+            found[0][1:],
+            self._metadata.get("slug"),
+            self._metadata.get("title", ""),
+        )
         texts = {
             "title": title,
             "slug": slug or title,
@@ -225,7 +288,8 @@ class _Tokens:
         if token not in (*_DATE_TOKENS, "monthname", "weekdayname", "yearday"):
             raise CannotFollowError(f"permalinks holds :{token}")
         when = self._site.moment(
-            next((self._metadata[name] for name in _DATES if self._metadata.get(name)), None), self._file
+            next((self._metadata[name] for name in _DATES if self._metadata.get(name)), None),
+            self._file,
         )
         names = {
             "monthname": MONTHS[when.month - 1],

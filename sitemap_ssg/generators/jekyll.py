@@ -31,10 +31,29 @@ _STYLES = {
     "ordinal": "/:categories/:year/:y_day/:title:output_ext",
     "none": "/:categories/:title:output_ext",
 }
-_DATE_TOKENS = {"year": "%Y", "month": "%m", "day": "%d", "hour": "%H", "minute": "%M", "second": "%S"}
+_DATE_TOKENS = {
+    "year": "%Y",
+    "month": "%m",
+    "day": "%d",
+    "hour": "%H",
+    "minute": "%M",
+    "second": "%S",
+}
 _DATE_TOKENS |= {"short_year": "%y", "y_day": "%j"}
-_ALWAYS_EXCLUDED = ("node_modules", "vendor/bundle", "vendor/cache", "vendor/gems", "vendor/ruby", "gemfiles")
-_PLUGINS_THAT_MOVE_PAGES = ("polyglot", "multiple-languages", "optional-front-matter", "readme-index")
+_ALWAYS_EXCLUDED = (
+    "node_modules",
+    "vendor/bundle",
+    "vendor/cache",
+    "vendor/gems",
+    "vendor/ruby",
+    "gemfiles",
+)
+_PLUGINS_THAT_MOVE_PAGES = (
+    "polyglot",
+    "multiple-languages",
+    "optional-front-matter",
+    "readme-index",
+)
 _DATED_NAME = re.compile(r"(\d{4}-\d\d?-\d\d?)-(.*)")
 _POST_FOLDER = re.compile(r"(.*/)?_(posts|drafts)/")
 _RENDERING = Rendering(
@@ -62,15 +81,25 @@ class Jekyll(Generator):
         self.published = (self.content,)
         self.set_zone(self.config.get("timezone"))
         collections = self.setting("collections", {})
-        self._collections = collections if isinstance(collections, dict) else dict.fromkeys(as_list(collections))
+        self._collections = (
+            collections if isinstance(collections, dict) else dict.fromkeys(as_list(collections))
+        )
         self._style = str(self.setting("permalink", "date"))
 
     def sources(self, reader: Reader) -> Iterator[Source]:
         for plugin in map(str, as_list(self.config.get("plugins") or self.config.get("gems"))):
             if any(name in plugin for name in _PLUGINS_THAT_MOVE_PAGES):
                 raise CannotFollowError(f"the {plugin} plugin moves pages")
-        files = [file for file in self.files(self.content, self._is_left_out) if not self._is_left_out(file.path)]
-        texts = [file for file in files if file.path.lower().endswith((*MARKDOWN_SUFFIXES, *urls.PAGE_SUFFIXES))]
+        files = [
+            file
+            for file in self.files(self.content, self._is_left_out)
+            if not self._is_left_out(file.path)
+        ]
+        texts = [
+            file
+            for file in files
+            if file.path.lower().endswith((*MARKDOWN_SUFFIXES, *urls.PAGE_SUFFIXES))
+        ]
         rendered = set()
         for file, header in with_headers(texts, "jekyll", reader):
             collection, path = self._collection(file.path)
@@ -82,11 +111,20 @@ class Jekyll(Generator):
                 if collection == "posts" and (dated := _DATED_NAME.match(posixpath.basename(path))):
                     metadata.setdefault("date", dated[1])
                 url = self._url(file, collection, path, metadata)
-                if url.endswith(("/", *urls.PAGE_SUFFIXES)) or not re.search(r"\.(xml|json|txt|js|css)$", url):
+                if url.endswith(("/", *urls.PAGE_SUFFIXES)) or not re.search(
+                    r"\.(xml|json|txt|js|css)$", url
+                ):
                     yield Source(
-                        file.location, file.path, url, metadata, _RENDERING, self._objection(collection, metadata)
+                        file.location,
+                        file.path,
+                        url,
+                        metadata,
+                        _RENDERING,
+                        self._objection(collection, metadata),
                     )
-        yield from self.copies(file for file in files if file.path not in rendered and self._is_copied(file.path))
+        yield from self.copies(
+            file for file in files if file.path not in rendered and self._is_copied(file.path)
+        )
 
     def copied_to(self, path: str) -> str:
         collection, inner = self._collection(path)
@@ -97,22 +135,34 @@ class Jekyll(Generator):
         return not collection or (collection != "posts" and self._has_output(collection))
 
     def _has_output(self, collection: str) -> bool:
-        return collection in ("", "posts") or is_true(as_mapping(self._collections.get(collection)).get("output"))
+        return collection in ("", "posts") or is_true(
+            as_mapping(self._collections.get(collection)).get("output")
+        )
 
     def _is_left_out(self, path: str) -> bool:
         path = path.rstrip("/")
         name = posixpath.basename(path)
         if any(
-            fnmatch(candidate, str(glob)) for glob in as_list(self.setting("include")) for candidate in (name, path)
+            fnmatch(candidate, str(glob))
+            for glob in as_list(self.setting("include"))
+            for candidate in (name, path)
         ):
             return False
-        is_collection = name[1:] in ("posts", "drafts", *self._collections) or name == self.setting("collections_dir")
+        is_collection = name[1:] in ("posts", "drafts", *self._collections) or name == self.setting(
+            "collections_dir"
+        )
         if (name.startswith(("_", "#")) and not is_collection) or name.endswith("~"):
             return True
-        excluded = (*_ALWAYS_EXCLUDED, self.setting("destination", "_site"), *as_list(self.setting("exclude")))
+        excluded = (
+            *_ALWAYS_EXCLUDED,
+            self.setting("destination", "_site"),
+            *as_list(self.setting("exclude")),
+        )
         # Jekyll also takes a pattern as a prefix: `notes` excludes notes.html.
         return any(
-            fnmatch(path, str(glob).strip("/")) or path.startswith(str(glob).lstrip("/")) for glob in excluded if glob
+            fnmatch(path, str(glob).strip("/")) or path.startswith(str(glob).lstrip("/"))
+            for glob in excluded
+            if glob
         )
 
     def _collection(self, path: str) -> tuple[str, str]:
@@ -121,12 +171,21 @@ class Jekyll(Generator):
         if found := _POST_FOLDER.match(inner):
             return found[2], inner
         name, _, rest = inner.partition("/")
-        return (name[1:], rest) if name.startswith("_") and name[1:] in self._collections else ("", path)
+        return (
+            (name[1:], rest)
+            if name.startswith("_") and name[1:] in self._collections
+            else ("", path)
+        )
 
     def _defaults(self, path: str, kind: str) -> dict[str, Any]:
         values: dict[str, Any] = {}
-        rules = [(as_mapping(rule.get("scope")), rule) for rule in map(as_mapping, as_list(self.setting("defaults")))]
-        for scope, rule in sorted(rules, key=lambda pair: (len(str(pair[0].get("path") or "")), "type" in pair[0])):
+        rules = [
+            (as_mapping(rule.get("scope")), rule)
+            for rule in map(as_mapping, as_list(self.setting("defaults")))
+        ]
+        for scope, rule in sorted(
+            rules, key=lambda pair: (len(str(pair[0].get("path") or "")), "type" in pair[0])
+        ):
             folder = str(scope.get("path") or "").strip("/")
             if scope.get("type", kind) == kind and (
                 folder in ("", ".") or fnmatch(path, folder) or fnmatch(path, folder + "/*")
@@ -150,24 +209,44 @@ class Jekyll(Generator):
     def _url(self, file: File, collection: str, path: str, metadata: dict[str, Any]) -> str:
         stem, suffix = posixpath.splitext(posixpath.basename(path))
         style = _STYLES.get(self._style, self._style)
-        ending = "/" if style.endswith("/") else ":output_ext" if style.endswith(":output_ext") else ""
-        texts = {"output_ext": ".html" if suffix.lower() in MARKDOWN_SUFFIXES else suffix, "collection": collection}
+        ending = (
+            "/" if style.endswith("/") else ":output_ext" if style.endswith(":output_ext") else ""
+        )
+        texts = {
+            "output_ext": ".html" if suffix.lower() in MARKDOWN_SUFFIXES else suffix,
+            "collection": collection,
+        }
         if not collection:
             pattern = "/:path/" if stem == "index" else "/:path/:basename" + ending
             texts |= {"path": posixpath.dirname(path), "basename": stem}
         else:
             own = as_mapping(self._collections.get(collection)).get("permalink")
             pattern = own or (style if collection == "posts" else "/:collection/:path" + ending)
-            slug = str(metadata.get("slug") or (dated[2] if (dated := _DATED_NAME.match(stem)) else stem))
+            slug = str(
+                metadata.get("slug") or (dated[2] if (dated := _DATED_NAME.match(stem)) else stem)
+            )
             categories = _categories(path if collection == "posts" else "", metadata)
-            texts |= {"path": path.removesuffix(suffix), "name": _slug(stem).lower(), "slug": _slug(slug).lower()}
-            texts |= {"title": _slug(slug, keep="._~!$&'()+,;=@"), "categories": "/".join(categories)}
+            texts |= {
+                "path": path.removesuffix(suffix),
+                "name": _slug(stem).lower(),
+                "slug": _slug(slug).lower(),
+            }
+            texts |= {
+                "title": _slug(slug, keep="._~!$&'()+,;=@"),
+                "categories": "/".join(categories),
+            }
             texts["slugified_categories"] = "/".join(map(_slug, categories))
         if not isinstance(pattern := metadata.get("permalink") or pattern, str) or (
             collection == "posts" and pattern == "weekdate"
         ):
-            raise CannotFollowError(f"the permalink of {file.path} is not a pattern that is known here")
-        url = re.sub(r":([a-z_]+)", lambda found: _token(found[1], texts, lambda: self._date(metadata, file)), pattern)
+            raise CannotFollowError(
+                f"the permalink of {file.path} is not a pattern that is known here"
+            )
+        url = re.sub(
+            r":([a-z_]+)",
+            lambda found: _token(found[1], texts, lambda: self._date(metadata, file)),
+            pattern,
+        )
         return urls.of_file("", urls.decoded(re.sub("/+", "/", url)).lstrip("/"))
 
     def _date(self, metadata: dict[str, Any], file: File) -> datetime:
@@ -196,13 +275,18 @@ def _categories(path: str, metadata: dict[str, Any]) -> list[str]:
     found = _POST_FOLDER.match(path)
     names = (found[1] or "").split("/") if found else []
     written = metadata.get("categories")
-    names += [*(written.split() if isinstance(written, str) else as_list(written)), *as_list(metadata.get("category"))]
+    names += [
+        *(written.split() if isinstance(written, str) else as_list(written)),
+        *as_list(metadata.get("category")),
+    ]
     return list(dict.fromkeys(str(name).lower() for name in names if name))
 
 
 def _slug(text: str, keep: str = "") -> str:
     letters = (
-        letter if letter.isalnum() or letter in keep or unicodedata.category(letter)[0] == "M" else " "
+        letter
+        if letter.isalnum() or letter in keep or unicodedata.category(letter)[0] == "M"
+        else " "
         for letter in text
     )
     return "-".join("".join(letters).split())

@@ -17,7 +17,16 @@ from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, me
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.site import Objection
 
-_PLUGINS_THAT_MOVE_PAGES = {"i18n", "monorepo", "multirepo", "exclude", "file-filter", "simple", "projects", "pub-meta"}
+_PLUGINS_THAT_MOVE_PAGES = {
+    "i18n",
+    "monorepo",
+    "multirepo",
+    "exclude",
+    "file-filter",
+    "simple",
+    "projects",
+    "pub-meta",
+}
 _DATE_FIELDS = {"yyyy": "%Y", "y": "%Y", "yy": "%y", "MM": "%m", "dd": "%d"}
 
 
@@ -27,7 +36,9 @@ class MkDocs(Generator):
     def __init__(self, root: Path, config: Path | None) -> None:
         super().__init__(root, config)
         self.config = _load(config) if config else {"docs_dir": "."}
-        self.name = "Markdown" if config is None else "Zensical" if config.suffix == ".toml" else self.name
+        self.name = (
+            "Markdown" if config is None else "Zensical" if config.suffix == ".toml" else self.name
+        )
         self.base_url = self.config.get("site_url")
         self.content = root / str(self.setting("docs_dir", "docs"))
         self.robots_file = self.content / "robots.txt"
@@ -40,25 +51,46 @@ class MkDocs(Generator):
         if movers := names & _PLUGINS_THAT_MOVE_PAGES:
             raise CannotFollowError(f"the {min(movers)} plugin moves pages")
         is_flat = is_false(self.setting("use_directory_urls")) or "offline" in names
-        is_excluded, is_draft = self._globs("exclude_docs", "/templates/"), self._globs("draft_docs")
-        files = [file for file in self.files(self.content, _is_not_docs) if not is_excluded(file.path)]
+        is_excluded, is_draft = (
+            self._globs("exclude_docs", "/templates/"),
+            self._globs("draft_docs"),
+        )
+        files = [
+            file for file in self.files(self.content, _is_not_docs) if not is_excluded(file.path)
+        ]
         paths = {file.path for file in files}
         markdown = [
-            file for file in files if file.path.endswith(MARKDOWN_SUFFIXES) and not _is_shadowed(file.path, paths)
+            file
+            for file in files
+            if file.path.endswith(MARKDOWN_SUFFIXES) and not _is_shadowed(file.path, paths)
         ]
-        redirects = [as_mapping(options.get("redirect_maps")) for name, options in self._plugins if name == "redirects"]
+        redirects = [
+            as_mapping(options.get("redirect_maps"))
+            for name, options in self._plugins
+            if name == "redirects"
+        ]
         for file, header in with_headers(markdown, "mkdocs", reader):
-            metadata = merged(self._folder_metadata(file.path), header.metadata) if "meta" in names else header.metadata
+            metadata = (
+                merged(self._folder_metadata(file.path), header.metadata)
+                if "meta" in names
+                else header.metadata
+            )
             path = file.path
-            objection: Objection | None = (Reason.DRAFT, "in draft_docs") if is_draft(path) else None
+            objection: Objection | None = (
+                (Reason.DRAFT, "in draft_docs") if is_draft(path) else None
+            )
             if blog := next((blog for blog in self._blogs if path.startswith(blog.posts)), None):
                 path = blog.place(file, header, metadata)
                 objection = (Reason.DRAFT, "a draft post") if blog.is_draft(metadata) else objection
             if any(file.path in moved for moved in redirects):
                 objection = Reason.REDIRECT, "in redirect_maps"
-            folder = SOURCE_ROOT + quote(file.path[: file.path.rfind("/") + 1], errors="surrogateescape")
+            folder = SOURCE_ROOT + quote(
+                file.path[: file.path.rfind("/") + 1], errors="surrogateescape"
+            )
             rendering = Rendering("mkdocs", link_prefix=folder)
-            yield Source(file.location, file.path, _url(path, is_flat), metadata, rendering, objection)
+            yield Source(
+                file.location, file.path, _url(path, is_flat), metadata, rendering, objection
+            )
         yield from self.copies(file for file in files if not is_draft(file.path))
 
     def copied_to(self, path: str) -> str:
@@ -78,7 +110,9 @@ class MkDocs(Generator):
         metadata: dict[str, Any] = {}
         for folder in reversed(Path(path).parents):
             if (file := self.content / folder / ".meta.yml").is_file():
-                metadata = merged(metadata, lower_keys(as_mapping(datafile.load(file, foreign=True))))
+                metadata = merged(
+                    metadata, lower_keys(as_mapping(datafile.load(file, foreign=True)))
+                )
         return metadata
 
 
@@ -89,7 +123,9 @@ class _Blog:
         self._site, self._options = site, options
         folder = str(self._option("blog_dir", "blog"))
         self.folder = _as_folder(folder)
-        self.posts = _as_folder(str(self._option("post_dir", "{blog}/posts")).replace("{blog}", folder))
+        self.posts = _as_folder(
+            str(self._option("post_dir", "{blog}/posts")).replace("{blog}", folder)
+        )
 
     def _option(self, name: str, default: Any = None) -> Any:
         return self._site.setting(name, default, self._options)
@@ -110,21 +146,29 @@ class _Blog:
 
         stem = posixpath.splitext(posixpath.basename(file.path))[0]
         title = metadata.get("title") or header.heading or stem.replace("-", " ").replace("_", " ")
-        categories = as_list(metadata.get("categories"))[: int(self._option("post_url_max_categories", 1))]
+        categories = as_list(metadata.get("categories"))[
+            : int(self._option("post_url_max_categories", 1))
+        ]
         pattern = str(self._option("post_url_format", "{date}/{slug}"))
         fields: dict[str, Callable[[], object]] = {
             "categories": lambda: "/".join(self._slug("categories", name) for name in categories),
-            "date": lambda: re.sub(r"([a-zA-Z])\1*", date_field, self._option("post_url_date_format", "yyyy/MM/dd")),
+            "date": lambda: re.sub(
+                r"([a-zA-Z])\1*", date_field, self._option("post_url_date_format", "yyyy/MM/dd")
+            ),
             "file": lambda: stem,
             "slug": lambda: metadata.get("slug") or self._slug("post", title),
         }
-        path = re.sub(r"\{(categories|date|file|slug)\}", lambda found: str(fields[found[1]]()), pattern)
+        path = re.sub(
+            r"\{(categories|date|file|slug)\}", lambda found: str(fields[found[1]]()), pattern
+        )
         return f"{self.folder}{posixpath.normpath(path.strip('/'))}.md"
 
     def _slug(self, kind: str, text: object) -> str:
         self._option(f"{kind}_slugify")  # Raises if the site has a function of its own.
         plain = re.sub(r"</?[^>]*>", "", unicodedata.normalize("NFC", str(text))).strip().lower()
-        return re.sub(r"[^\w\- ]", "", plain).replace(" ", self._option(f"{kind}_slugify_separator", "-"))
+        return re.sub(r"[^\w\- ]", "", plain).replace(
+            " ", self._option(f"{kind}_slugify_separator", "-")
+        )
 
 
 def _load(config: Path, inherited_by: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -158,11 +202,16 @@ def _is_not_docs(folder: str) -> bool:
 
 
 def _is_shadowed(path: str, paths: set[str]) -> bool:
-    return posixpath.basename(path) == "README.md" and path.removesuffix("README.md") + "index.md" in paths
+    return (
+        posixpath.basename(path) == "README.md"
+        and path.removesuffix("README.md") + "index.md" in paths
+    )
 
 
 def _url(path: str, is_flat: bool) -> str:
     folder, stem = path[: path.rfind("/") + 1], posixpath.splitext(posixpath.basename(path))[0]
     stem = "index" if stem == "README" else stem
-    address = f"{folder}{stem}.html" if is_flat else folder if stem == "index" else f"{folder}{stem}/"
+    address = (
+        f"{folder}{stem}.html" if is_flat else folder if stem == "index" else f"{folder}{stem}/"
+    )
     return quote(address, errors="surrogateescape")

@@ -35,7 +35,9 @@ _PATCHES = str.maketrans(
     | dict.fromkeys("ちチ", "chi")
     | dict.fromkeys("っつッツ", "tsu")
 )
-_UNSURE = re.compile("[\u0590-\u05ff\u1d00-\u1dbf\u20b0-\u20bf\u2100-\u2121\u2123-\u218f\u2212\u2460-\u24ff]")
+_UNSURE = re.compile(
+    "[\u0590-\u05ff\u1d00-\u1dbf\u20b0-\u20bf\u2100-\u2121\u2123-\u218f\u2212\u2460-\u24ff]"
+)
 _BASE = "https://site.invalid/"
 
 
@@ -50,7 +52,11 @@ class Pelican(Generator):
         self.content = root / ("content" if isinstance(path, Code) else str(path))
         self.set_zone(self.config.get("TIMEZONE"))
         placed = as_mapping(self.config.get("EXTRA_PATH_METADATA"))
-        robots = (source for source, fields in placed.items() if as_mapping(fields).get("path") == "robots.txt")
+        robots = (
+            source
+            for source, fields in placed.items()
+            if as_mapping(fields).get("path") == "robots.txt"
+        )
         self.robots_file = self.content / next(robots, "robots.txt")
 
     def sources(self, reader: Reader) -> Iterator[Source]:
@@ -62,16 +68,26 @@ class Pelican(Generator):
         ignored = self.setting("IGNORE_FILES", [])
         files = [
             file
-            for file in self.files(self.content, lambda path: path == "output/" and self.content == self.root)
+            for file in self.files(
+                self.content, lambda path: path == "output/" and self.content == self.root
+            )
             if not any(fnmatch(part, glob) for part in file.path.split("/") for glob in ignored)
         ]
         unread = {
-            f".{suffix}" for suffix, reader_class in as_mapping(self.config.get("READERS")).items() if not reader_class
+            f".{suffix}"
+            for suffix, reader_class in as_mapping(self.config.get("READERS")).items()
+            if not reader_class
         }
         suffixes = tuple(set(_SUFFIXES) - unread)
-        kinds = {file.path: kind for file in files if file.path.endswith(suffixes) and (kind := self._kind(file.path))}
+        kinds = {
+            file.path: kind
+            for file in files
+            if file.path.endswith(suffixes) and (kind := self._kind(file.path))
+        }
         made = set()
-        for file, header in with_headers((file for file in files if file.path in kinds), "pelican", reader):
+        for file, header in with_headers(
+            (file for file in files if file.path in kinds), "pelican", reader
+        ):
             if source := self._source(file, kinds[file.path], header.metadata):
                 made.add(file.path)
                 yield source
@@ -80,7 +96,8 @@ class Pelican(Generator):
         yield from self.copies(
             file
             for file in files
-            if file.path not in made and (_is_in(file.path, static) or not file.path.endswith(_SUFFIXES))
+            if file.path not in made
+            and (_is_in(file.path, static) or not file.path.endswith(_SUFFIXES))
         )
 
     def copied_to(self, path: str) -> str:
@@ -89,9 +106,13 @@ class Pelican(Generator):
 
     def _kind(self, path: str) -> str | None:
         pages, articles = self.setting("PAGE_PATHS", ["pages"]), self.setting("ARTICLE_PATHS", [""])
-        if _is_in(path, pages) and not _is_in(path, [*self.setting("PAGE_EXCLUDES", []), *filter(None, articles)]):
+        if _is_in(path, pages) and not _is_in(
+            path, [*self.setting("PAGE_EXCLUDES", []), *filter(None, articles)]
+        ):
             return "PAGE"
-        if _is_in(path, articles) and not _is_in(path, [*self.setting("ARTICLE_EXCLUDES", []), *filter(None, pages)]):
+        if _is_in(path, articles) and not _is_in(
+            path, [*self.setting("ARTICLE_EXCLUDES", []), *filter(None, pages)]
+        ):
             return "ARTICLE"
         return None
 
@@ -102,14 +123,18 @@ class Pelican(Generator):
         return metadata
 
     def _metadata(self, path: str, own: dict[str, Any]) -> dict[str, Any]:
-        metadata = lower_keys(dict(self.setting("DEFAULT_METADATA", {}))) | self._path_metadata(path)
+        metadata = lower_keys(dict(self.setting("DEFAULT_METADATA", {}))) | self._path_metadata(
+            path
+        )
         named: dict[str, Any] = {}
         for name, default, text in (
             ("FILENAME_METADATA", r"(?P<date>\d{4}-\d\d-\d\d)", Path(path).stem),
             ("PATH_METADATA", "", path),
         ):
             if found := re.match(self.setting(name, default), text):
-                named = {key.lower(): value for key, value in found.groupdict().items() if value} | named
+                named = {
+                    key.lower(): value for key, value in found.groupdict().items() if value
+                } | named
         if self.setting("USE_FOLDER_AS_CATEGORY", True) and "/" in path:
             named.setdefault("category", path.split("/")[-2])
         return metadata | named | {key: value for key, value in own.items() if value}
@@ -117,7 +142,9 @@ class Pelican(Generator):
     def _source(self, file: File, kind: str, own: dict[str, Any]) -> Source | None:
         metadata = self._metadata(file.path, own)
         status = str(metadata.get("status", "published")).lower()
-        is_undated = kind == "ARTICLE" and "date" not in metadata and not self.config.get("DEFAULT_DATE")
+        is_undated = (
+            kind == "ARTICLE" and "date" not in metadata and not self.config.get("DEFAULT_DATE")
+        )
         if "title" not in metadata or (is_undated and status == "published"):
             return None  # Pelican skips it too.
         if (
@@ -129,15 +156,23 @@ class Pelican(Generator):
         language = str(self.setting("DEFAULT_LANG", "en")).lower()
         kind += "_LANG" * (metadata.get("lang", language) != language)
         fields = _Fields(self, file, {"lang": language, "path": file.path} | metadata)
-        objection: Objection | None = None if status == "published" else (Reason.DRAFT, f"its status is {status}")
+        objection: Objection | None = (
+            None if status == "published" else (Reason.DRAFT, f"its status is {status}")
+        )
         if status not in ("published", "hidden"):  # A draft may lack what the usual pattern needs.
             url = urls.quote_path(f"drafts/{fields['slug']}.html")
             return Source(file.location, file.path, url, metadata, Rendering("pelican"), objection)
-        saved = metadata.get("save_as") or self._filled(f"{kind}_SAVE_AS", _PATTERNS[kind], fields, file.path)
-        declared = metadata.get("url") or self._filled(f"{kind}_URL", _PATTERNS[kind], fields, file.path)
+        saved = metadata.get("save_as") or self._filled(
+            f"{kind}_SAVE_AS", _PATTERNS[kind], fields, file.path
+        )
+        declared = metadata.get("url") or self._filled(
+            f"{kind}_URL", _PATTERNS[kind], fields, file.path
+        )
         if not saved:
             return None
-        url = urls.served_at(_BASE, posixpath.normpath(saved).lstrip("/"), declared).removeprefix(_BASE)
+        url = urls.served_at(_BASE, posixpath.normpath(saved).lstrip("/"), declared).removeprefix(
+            _BASE
+        )
         folder = SOURCE_ROOT + urls.quote_path(file.path[: file.path.rfind("/") + 1])
         substitutions = (
             (r"[{|](static|filename)[}|]/", SOURCE_ROOT),
@@ -145,7 +180,9 @@ class Pelican(Generator):
             # An attachment moves beside its page, keeping its folders only if they are below the source's.
             (r"[{|]attach[}|]((/|\.\./)([^\s)\"']*/)?)?", "./"),
         )
-        return Source(file.location, file.path, url, metadata, Rendering("pelican", substitutions), objection)
+        return Source(
+            file.location, file.path, url, metadata, Rendering("pelican", substitutions), objection
+        )
 
     def _filled(self, name: str, default: str, fields: dict[str, Any], path: str) -> str:
         try:
@@ -154,14 +191,18 @@ class Pelican(Generator):
             raise CannotFollowError(f"{name} needs {error}, which {path} does not give") from error
 
     def slug(self, text: object, kind: str = "SLUG") -> str:
-        value = unicodedata.normalize("NFKC", unescape(" ".join(re.sub(r"<[^>]*>", "", str(text)).split())))
+        value = unicodedata.normalize(
+            "NFKC", unescape(" ".join(re.sub(r"<[^>]*>", "", str(text)).split()))
+        )
         if not value.isascii() and not self.setting("SLUGIFY_USE_UNICODE"):
             from text_unidecode import unidecode
 
             is_unsure = _UNSURE.search(value)
             value = unidecode(value.translate(_PATCHES))
             if is_unsure or "[?]" in value:
-                raise CannotFollowError(f"the slug of {text!r} depends on Pelican's transliteration")
+                raise CannotFollowError(
+                    f"the slug of {text!r} depends on Pelican's transliteration"
+                )
         general = self.setting("SLUG_REGEX_SUBSTITUTIONS", _SLUG_SUBSTITUTIONS)
         for pattern, replacement in self.setting(f"{kind}_REGEX_SUBSTITUTIONS", general):
             value = re.sub(pattern, replacement, value, flags=re.I)
@@ -183,11 +224,15 @@ class _Fields(dict[str, Any]):
             case "date" | "modified":
                 return site.moment(metadata[name], self._file)
             case "category":
-                return site.slug(metadata.get(name) or site.setting("DEFAULT_CATEGORY", "misc"), "CATEGORY")
+                return site.slug(
+                    metadata.get(name) or site.setting("DEFAULT_CATEGORY", "misc"), "CATEGORY"
+                )
             case "author":
                 authors = str(metadata.get("authors", ""))
                 first = authors.split(";" if ";" in authors else ",")[0]
-                return site.slug(metadata.get(name) or first or site.setting("AUTHOR", ""), "AUTHOR")
+                return site.slug(
+                    metadata.get(name) or first or site.setting("AUTHOR", ""), "AUTHOR"
+                )
         return str(metadata[name])
 
 

@@ -23,14 +23,20 @@ def read_settings(path: Path, imported_by: tuple[Path, ...] = ()) -> dict[str, A
     names: dict[str, Any] = {}
     for statement in module.body:
         match statement:
-            case ast.Assign(targets=targets, value=value) if all(isinstance(one, ast.Name) for one in targets):
+            case ast.Assign(targets=targets, value=value) if all(
+                isinstance(one, ast.Name) for one in targets
+            ):
                 names |= dict.fromkeys(map(ast.unparse, targets), _value(value, names))
             case ast.AnnAssign(target=ast.Name(id=name), value=value) if value:
                 names[name] = _value(value, names)
             case ast.ImportFrom(module=source, names=[ast.alias(name="*")]):
                 other = path.with_name(f"{source}.py")
                 is_local = other.is_file() and other not in imported_by
-                names |= read_settings(other, (*imported_by, path)) if is_local else {STAR_IMPORT: source}
+                names |= (
+                    read_settings(other, (*imported_by, path))
+                    if is_local
+                    else {STAR_IMPORT: source}
+                )
             case _:
                 names |= dict.fromkeys(_names_changed(statement), Code())
     return names
@@ -43,7 +49,11 @@ def _names_changed(statement: ast.stmt) -> list[str]:
             case (
                 ast.Name(id=name, ctx=ast.Store())
                 | ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
-                | ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append" | "extend" | "update" | "insert"))
+                | ast.Call(
+                    func=ast.Attribute(
+                        value=ast.Name(id=name), attr="append" | "extend" | "update" | "insert"
+                    )
+                )
             ):
                 changed.append(name)
             case ast.alias(name=name, asname=alias):
@@ -62,7 +72,9 @@ def _value(node: ast.expr | None, names: dict[str, Any], depth: int = 0) -> Any:
             return names.get(name, Code())
         case ast.List(elts=items) | ast.Tuple(elts=items):
             return [inner(item) for item in items]
-        case ast.Dict(keys=keys, values=values) if all(isinstance(key, ast.Constant) for key in keys):
+        case ast.Dict(keys=keys, values=values) if all(
+            isinstance(key, ast.Constant) for key in keys
+        ):
             return {inner(key): inner(value) for key, value in zip(keys, values, strict=True)}
         case ast.FormattedValue(value=value, conversion=-1, format_spec=None):
             return inner(value)

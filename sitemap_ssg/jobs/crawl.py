@@ -47,14 +47,20 @@ def crawl(
                 on_entry(entry)
 
     with Client(settings, url) as client:
-        crawler = Crawler(client, urls.web_address(url), settings, Selection(settings).exclusion, log)
+        crawler = Crawler(
+            client, urls.web_address(url), settings, Selection(settings).exclusion, log
+        )
         site = crawler.site
         preview = Preview(site, settings) if on_entry or settings.max_urls else None
         paths = ((_path_of(entry, crawler), entry) for entry in before)
-        crawler.previous = {urls.styled(path, "bare"): entry for path, entry in paths if path is not None}
+        crawler.previous = {
+            urls.styled(path, "bare"): entry for path, entry in paths if path is not None
+        }
 
         def visit() -> None:
-            for page in crawler.visit(lambda: settings.max_urls - len(announced) if settings.max_urls else None):
+            for page in crawler.visit(
+                lambda: settings.max_urls - len(announced) if settings.max_urls else None
+            ):
                 site.pages.append(page)
                 announce(preview.entry(page) if preview else None)
                 if progress:
@@ -63,7 +69,9 @@ def crawl(
         visit()
         if crawler.failures:  # A page that failed may have been the only link to others.
             for entry in crawler.previous_unseen():
-                crawler.add(entry.url, _clicks_of(entry, crawler), "the previous sitemap", vouched=True)
+                crawler.add(
+                    entry.url, _clicks_of(entry, crawler), "the previous sitemap", vouched=True
+                )
             visit()
     unvisited = list(crawler.unvisited())
     site.pages += unvisited
@@ -95,13 +103,19 @@ def _check_failures(crawler: Crawler) -> None:
 
 
 def _check_loss(before: list[Entry], outcome: Outcome, *, is_limited: bool) -> None:
-    refused = {urls.styled(one.url, "bare") for one in outcome.skipped if one.reason is Reason.HTTP_ERROR}
+    refused = {
+        urls.styled(one.url, "bare") for one in outcome.skipped if one.reason is Reason.HTTP_ERROR
+    }
     kept = {urls.styled(url, "bare") for url in outcome.entries}
     gone = {urls.styled(urls.normalise(entry.url) or "", "bare") for entry in before} - kept
     if is_limited:  # Then pages that were not reached are meant to go.
         gone &= refused
     if kept and len(before) >= _SIZE_WORTH_GUARDING and len(gone) * 2 > len(before):
-        cause = f"{len(refused):,} pages answered with an error" if refused else "the site may now need JavaScript"
+        cause = (
+            f"{len(refused):,} pages answered with an error"
+            if refused
+            else "the site may now need JavaScript"
+        )
         raise SitemapError(
             f"{len(gone):,} of the previous sitemap's {len(before):,} URLs would go ({cause}), so it was kept; "
             "if that is right, pass --force"

@@ -46,12 +46,19 @@ def _dates_by_url(entries: Iterable[Entry]) -> dict[str, datetime | None]:
 
 
 def diff(
-    old: Location | None, new: Location, *, say: Say = say_as_warning, settings: Settings | None = None, **options: Any
+    old: Location | None,
+    new: Location,
+    *,
+    say: Say = say_as_warning,
+    settings: Settings | None = None,
+    **options: Any,
 ) -> Diff:
     """Compare two sitemaps, files or URLs, following indexes. With no `old`, every URL is added."""
     from sitemap_ssg.sitemaps.walk import read_whole
 
     settings, log = parse_settings(options, over=settings), Log()
-    result = compare(() if old is None else read_whole(old, settings, log), read_whole(new, settings, log))
+    result = compare(
+        () if old is None else read_whole(old, settings, log), read_whole(new, settings, log)
+    )
     log.tell(say)
     return result

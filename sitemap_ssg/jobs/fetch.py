@@ -53,7 +53,9 @@ def named_in_robots(walk: Walk) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def read_discovered(walk: Walk, read: Callable[[str], None]) -> tuple[list[str], list[FailedSitemap]]:
+def read_discovered(
+    walk: Walk, read: Callable[[str], None]
+) -> tuple[list[str], list[FailedSitemap]]:
     """Call `read` on each of a site's sitemaps. Gives those it could read, and those of robots.txt it could not."""
     path = walk.start.partition("?")[0]
     if not walk.start.endswith("/"):
@@ -84,12 +86,16 @@ def read_discovered(walk: Walk, read: Callable[[str], None]) -> tuple[list[str],
                     failed.append(FailedSitemap(url, str(error), root + "robots.txt"))
         if found:
             return found, failed
-    raise SitemapError(f"found no sitemap at {folder}, through robots.txt or under the usual names: {first_problem}")
+    raise SitemapError(
+        f"found no sitemap at {folder}, through robots.txt or under the usual names: {first_problem}"
+    )
 
 
 def discover(url: str, *, settings: Settings | None = None, **options: Any) -> list[str]:
     """The URLs of a site's sitemaps: those that robots.txt names, else the first of the usual names."""
-    with Walk(urls.with_scheme(url), parse_settings(options, over=settings), Log(), follow=False) as walk:
+    with Walk(
+        urls.with_scheme(url), parse_settings(options, over=settings), Log(), follow=False
+    ) as walk:
 
         def read(location: str) -> None:
             for _ in walk.entries(location):
@@ -98,7 +104,9 @@ def discover(url: str, *, settings: Settings | None = None, **options: Any) -> l
         return read_discovered(walk, read)[0]
 
 
-def fetch(url: str, *, say: Say = say_as_warning, settings: Settings | None = None, **options: Any) -> Fetched:
+def fetch(
+    url: str, *, say: Say = say_as_warning, settings: Settings | None = None, **options: Any
+) -> Fetched:
     """Save a site's sitemaps as served but inflated, or converted to `format`; `recursive` saves a whole index."""
     settings, log = parse_settings(options, over=settings), Log()
     is_recursive = settings.follows_indexes
@@ -109,13 +117,18 @@ def fetch(url: str, *, say: Say = say_as_warning, settings: Settings | None = No
         settings = parse_settings({"format": by_name.name}, over=settings)
     with (
         TemporaryDirectory() as scratch,
-        Walk(urls.with_scheme(url), settings, log, follow=is_recursive or bool(settings.format)) as walk,
+        Walk(
+            urls.with_scheme(url), settings, log, follow=is_recursive or bool(settings.format)
+        ) as walk,
     ):
         download = _Download(walk, Path(scratch), settings, is_recursive, log)
         found, failed = read_discovered(walk, download.read)
         failed += download.failed
         if is_recursive:
-            folder = Path(settings.output or f"{(urlsplit(walk.start).hostname or '').replace(':', '-')}-sitemap")
+            folder = Path(
+                settings.output
+                or f"{(urlsplit(walk.start).hostname or '').replace(':', '-')}-sitemap"
+            )
             saved = _save_folder(download.files, folder, settings, is_whole=not failed)
         else:
             saved = _save_files(download.files, settings)
@@ -133,7 +146,9 @@ def fetch(url: str, *, say: Say = say_as_warning, settings: Settings | None = No
 class _Download:
     """Collects files in a scratch folder, so that nothing is replaced before all has arrived."""
 
-    def __init__(self, walk: Walk, scratch: Path, settings: Settings, is_recursive: bool, log: Log) -> None:
+    def __init__(
+        self, walk: Walk, scratch: Path, settings: Settings, is_recursive: bool, log: Log
+    ) -> None:
         self._walk, self._scratch, self._settings, self._is_recursive, self._log = (
             walk,
             scratch,
@@ -162,13 +177,17 @@ class _Download:
                 self._entries += [item] * bool(self.format)
         if self.format and not self._is_recursive:
             if failed:  # One converted file cannot show that part of it is missing.
-                raise SitemapError(f"{url} names {failed[0].url}, which cannot be read: {failed[0].reason}")
+                raise SitemapError(
+                    f"{url} names {failed[0].url}, which cannot be read: {failed[0].reason}"
+                )
             self._convert(url)
         self.failed += failed
 
     def _keep(self, file: SitemapFile, children: object, depth: int) -> None:
         if not self.format or (self._is_recursive and file.kind == "index"):
-            path = self._new_file(self._walk.url_of_file or file.name, "txt" if file.kind == "text" else None)
+            path = self._new_file(
+                self._walk.url_of_file or file.name, "txt" if file.kind == "text" else None
+            )
             with file_errors("write", path), path.open("wb") as copy:
                 copy.writelines(file.chunks())
             self.files.append(path)
@@ -178,22 +197,33 @@ class _Download:
     def _convert(self, url: str) -> None:
         path = self._new_file(url, self.format)
         settings = Settings(
-            output=str(path), format=self.format, base_url=urls.folder_of(url), pretty=self._settings.pretty
+            output=str(path),
+            format=self.format,
+            base_url=urls.folder_of(url),
+            pretty=self._settings.pretty,
         )
-        self.files += reversed(write(converted(self._entries, url, settings, self._log), settings).files)
+        self.files += reversed(
+            write(converted(self._entries, url, settings, self._log), settings).files
+        )
         self._entries = []
 
     def _new_file(self, url: str, format: str | None) -> Path:
         names = (output_filename(url, format, keep_context=True), output_filename(url, format))
         name = Path(names[0] if self._is_recursive or self.files else names[1])
         numbered = (f"{name.stem}{f'-{number}' * (number > 1)}{name.suffix}" for number in count(1))
-        free = next(one for one in numbered if one.lower() not in self._taken and not (self._scratch / one).exists())
+        free = next(
+            one
+            for one in numbered
+            if one.lower() not in self._taken and not (self._scratch / one).exists()
+        )
         self._taken.add(free.lower())  # Some file systems ignore case.
         return self._scratch / free
 
 
 @contextmanager
-def _place(targets: dict[Path, Path], folder: Path, may_replace: bool, mend: str) -> Iterator[Transaction]:
+def _place(
+    targets: dict[Path, Path], folder: Path, may_replace: bool, mend: str
+) -> Iterator[Transaction]:
     with transaction(folder) as changes:
         for target, file in reversed(targets.items()):  # Children before their index.
             data = file.read_bytes()
@@ -207,21 +237,30 @@ def _save_files(files: list[Path], settings: Settings) -> list[Path]:
     named = Path(settings.output or ".")
     is_folder = names_a_folder(settings.output or ".")
     if not is_folder and len(files) > 1:
-        raise SitemapError(f"that gives {len(files)} files ({some([file.name for file in files])}), so give -o FOLDER/")
+        raise SitemapError(
+            f"that gives {len(files)} files ({some([file.name for file in files])}), so give -o FOLDER/"
+        )
     if settings.output == "-":
         print_bytes(files[0].read_bytes())
         return [named]
     targets = {named / file.name if is_folder else named: file for file in files}
     may_replace = settings.force or not is_folder
     with _place(
-        targets, named if is_folder else named.parent, may_replace, "name another file with -o, or pass --force"
+        targets,
+        named if is_folder else named.parent,
+        may_replace,
+        "name another file with -o, or pass --force",
     ):
         return list(targets)
 
 
-def _save_folder(files: list[Path], folder: Path, settings: Settings, *, is_whole: bool) -> list[Path]:
+def _save_folder(
+    files: list[Path], folder: Path, settings: Settings, *, is_whole: bool
+) -> list[Path]:
     targets, manifest = {folder / file.name: file for file in files}, folder / FETCH_MANIFEST
-    with _place(targets, folder, settings.force, "name another folder with -o, or pass --force") as changes:
+    with _place(
+        targets, folder, settings.force, "name another folder with -o, or pass --force"
+    ) as changes:
         earlier = set(read_text(manifest).split()) if manifest.is_file() else set()
         ours = {path for path in folder.iterdir() if path.name in earlier and path.is_file()}
         # After a failure, an earlier file may be the only copy of a sitemap that is still there.

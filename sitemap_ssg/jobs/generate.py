@@ -16,7 +16,9 @@ def generate(produce: Callable[[], Sitemap], settings: Settings, say: Say) -> Re
     if not settings.email_report:
         return _run(produce, settings, say)
     if not settings.smtp:
-        raise SettingsError("email_report needs a mail server; give it with --smtp smtp://user@host:587")
+        raise SettingsError(
+            "email_report needs a mail server; give it with --smtp smtp://user@host:587"
+        )
     from sitemap_ssg.jobs.mail import send_report
 
     lines: list[str] = []

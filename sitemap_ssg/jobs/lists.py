@@ -24,9 +24,17 @@ from sitemap_ssg.sources.site_tree import Tree
 
 
 def _run(
-    declared: Iterable[Declared], kind: str, settings: Settings, log: Log, base_from: str = "the base_url setting"
+    declared: Iterable[Declared],
+    kind: str,
+    settings: Settings,
+    log: Log,
+    base_from: str = "the base_url setting",
 ) -> Run:
-    site = Site(base_url=settings.base_url or "", base_from=base_from if settings.base_url else "", kind=kind)
+    site = Site(
+        base_url=settings.base_url or "",
+        base_from=base_from if settings.base_url else "",
+        kind=kind,
+    )
     return Run(site, decide_declared(declared, settings.base_url, settings, log), log)
 
 
@@ -45,7 +53,8 @@ def read_list(location: Location, *, settings: Settings | None = None, **options
     if listed and settings.base_url and not (folder or "").startswith(settings.base_url):
         outside = next(url for url in listed if not url.startswith(settings.base_url))
         log.warn(
-            f"search engines ignore URLs outside {settings.base_url} unless robots.txt names this sitemap", outside
+            f"search engines ignore URLs outside {settings.base_url} unless robots.txt names this sitemap",
+            outside,
         )
     return Sitemap.of(run, settings)
 
@@ -53,13 +62,19 @@ def read_list(location: Location, *, settings: Settings | None = None, **options
 class SiteTree(Tree):
     """A site as nested pages. `SiteTree()` is the root, and is listed."""
 
-    def to_sitemap(self, base_url: str | None = None, *, settings: Settings | None = None, **options: Any) -> Sitemap:
+    def to_sitemap(
+        self, base_url: str | None = None, *, settings: Settings | None = None, **options: Any
+    ) -> Sitemap:
         settings = parse_settings({"base_url": base_url, **options}, over=settings)
         base_from = "the base_url setting" if settings.base_url else "the tree"
         by_depth = settings.priority is not False
-        settings = parse_settings({"base_url": settings.base_url or self.base_url, "priority": by_depth}, over=settings)
+        settings = parse_settings(
+            {"base_url": settings.base_url or self.base_url, "priority": by_depth}, over=settings
+        )
         if settings.base_url is None:
-            raise NoBaseUrlError("the tree has no base_url; add one, or give the site's address with --base-url")
+            raise NoBaseUrlError(
+                "the tree has no base_url; add one, or give the site's address with --base-url"
+            )
         run = _run(self.declared(settings.base_url), "a site tree", settings, Log(), base_from)
         run.inputs = (self.file,) if self.file else ()
         return Sitemap.of(run, settings)
@@ -97,7 +112,9 @@ def converted(entries: Iterable[Entry], name: str, settings: Settings, log: Log)
     return run
 
 
-def _writable(entries: Iterable[Entry], name: str, base: str | None, log: Log) -> Iterator[Declared]:
+def _writable(
+    entries: Iterable[Entry], name: str, base: str | None, log: Log
+) -> Iterator[Declared]:
     """Others' sitemaps hold extensions that ours may not, and those must not cost a page its entry."""
 
     def is_valid(page: Entry, what: str, **extension: Any) -> bool:
@@ -120,6 +137,8 @@ def _writable(entries: Iterable[Entry], name: str, base: str | None, log: Log) -
                 : limits.IMAGES_PER_PAGE
             ],
             videos=tuple(one for one in entry.videos if is_valid(page, "a video", videos=(one,))),
-            alternates=tuple(one for one in entry.alternates if is_valid(page, "an alternate", alternates=(one,))),
+            alternates=tuple(
+                one for one in entry.alternates if is_valid(page, "an alternate", alternates=(one,))
+            ),
         )
         yield Declared(entry.checked(base), name)

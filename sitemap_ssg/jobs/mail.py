@@ -16,20 +16,27 @@ def send_report(subject: str, lines: list[str], settings: Settings) -> None:
     sender = settings.email_from or settings.email_report or ""
     message = EmailMessage()
     message["Subject"], message["From"], message["To"] = subject, sender, settings.email_report
-    message["Date"], message["Message-ID"] = formatdate(), make_msgid(domain=sender.rpartition("@")[2])
+    message["Date"], message["Message-ID"] = (
+        formatdate(),
+        make_msgid(domain=sender.rpartition("@")[2]),
+    )
     message.set_content(urls.redact("\n".join(lines)).encode(errors="replace").decode() + "\n")
     server = urlsplit(settings.smtp or "")
     try:
         with _connect(settings.smtp or "", settings.timeout) as connection:
             if server.username:
-                connection.login(unquote(server.username), os.environ.get("SITEMAP_SMTP_PASSWORD", ""))
+                connection.login(
+                    unquote(server.username), os.environ.get("SITEMAP_SMTP_PASSWORD", "")
+                )
             connection.send_message(message)
     except smtplib.SMTPAuthenticationError as error:
         raise SitemapError(
             f"{server.hostname} refused the sign-in for the mail; check SITEMAP_SMTP_PASSWORD"
         ) from error
     except UnicodeError as error:  # Its text would hold the password.
-        raise SitemapError("cannot mail the report: the SMTP user and password must be ASCII") from error
+        raise SitemapError(
+            "cannot mail the report: the SMTP user and password must be ASCII"
+        ) from error
     except (OSError, ValueError) as error:
         raise SitemapError(f"cannot mail the report through {server.hostname}: {error}") from error
 
@@ -37,7 +44,9 @@ def send_report(subject: str, lines: list[str], settings: Settings) -> None:
 def _connect(url: str, timeout: float) -> smtplib.SMTP:
     server, context = urlsplit(url), ssl.create_default_context()
     if server.scheme == "smtps":
-        return smtplib.SMTP_SSL(server.hostname or "", server.port or 465, timeout=timeout, context=context)
+        return smtplib.SMTP_SSL(
+            server.hostname or "", server.port or 465, timeout=timeout, context=context
+        )
     connection = smtplib.SMTP(server.hostname or "", server.port or 587, timeout=timeout)
     try:
         connection.ehlo()

@@ -66,9 +66,13 @@ def notify(changed: Iterable[str], *, settings: Settings | None = None, **option
         for host, listed in by_host.items():
             for start in range(0, len(listed), limits.INDEXNOW_BATCH):
                 batch = listed[start : start + limits.INDEXNOW_BATCH]
-                payload = {"host": host, "key": key, "urlList": batch} | _key_location(host, key, settings.base_url)
+                payload = {"host": host, "key": key, "urlList": batch} | _key_location(
+                    host, key, settings.base_url
+                )
                 response = client.post_json(settings.indexnow_endpoint, payload)
-                said = " ".join(response.read().decode(errors="replace").replace(key, "<key>").split())[:200]
+                said = " ".join(
+                    response.read().decode(errors="replace").replace(key, "<key>").split()
+                )[:200]
                 answer = f"HTTP {response.status} ({_MEANINGS.get(response.status, 'unexpected')})"
                 if response.status not in (200, 202):
                     problem = f"{answer} {said}".strip() if response.status else response.problem
@@ -77,19 +81,27 @@ def notify(changed: Iterable[str], *, settings: Settings | None = None, **option
                     )
                 sent, answers[answer] = sent + len(batch), None
     return (
-        f"{count(sent, 'URL')} to IndexNow: {', '.join(answers)}" if sent else "nothing to IndexNow, as no URL changed"
+        f"{count(sent, 'URL')} to IndexNow: {', '.join(answers)}"
+        if sent
+        else "nothing to IndexNow, as no URL changed"
     )
 
 
 def _key_location(host: str, key: str, base: str | None) -> dict[str, str]:
-    return {"keyLocation": f"{base}{key}.txt"} if base and urls.below(f"https://{host}/", base) else {}
+    return (
+        {"keyLocation": f"{base}{key}.txt"} if base and urls.below(f"https://{host}/", base) else {}
+    )
 
 
-def after_writing(before: list[Entry], after: list[Entry], folder_url: str | None, settings: Settings) -> str:
+def after_writing(
+    before: list[Entry], after: list[Entry], folder_url: str | None, settings: Settings
+) -> str:
     # The file that was replaced may have been another site's, or a preview's.
     hosts = {urls.origin(entry.url) for entry in after}
     changed = [url for url in compare(before, after).urls if urls.origin(url) in hosts]
     try:
         return notify(changed, settings=structs.replace(settings, base_url=folder_url))
     except SitemapError as error:
-        raise SitemapError(f"the sitemap was written, but {error}; send its URLs later with sitemap notify") from None
+        raise SitemapError(
+            f"the sitemap was written, but {error}; send its URLs later with sitemap notify"
+        ) from None

@@ -20,11 +20,18 @@ from sitemap_ssg.sources import plugin as hosted
 
 
 def publish_build(
-    host: Host, pages: Iterable[HostPage], settings: Settings, logger: logging.Logger, *, is_preview: bool = False
+    host: Host,
+    pages: Iterable[HostPage],
+    settings: Settings,
+    logger: logging.Logger,
+    *,
+    is_preview: bool = False,
 ) -> Report | None:
     """Write the sitemap of the files that `host` has just built. A preview leaves no trace outside them."""
     if is_preview:
-        settings = structs.replace(settings, base_url=None, state=None, report=None, ping=False, email_report=None)
+        settings = structs.replace(
+            settings, base_url=None, state=None, report=None, ping=False, email_report=None
+        )
     settings = structs.replace(settings, output=_in_site(settings.output, host))
 
     def produce() -> Sitemap:

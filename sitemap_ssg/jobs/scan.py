@@ -31,7 +31,11 @@ def scan_dir(
     **options: Any,
 ) -> Sitemap:
     """Scan a built site or its sources. Takes any setting as a keyword."""
-    return scan_with(Reader(progress), Path(path), parse_settings({"base_url": base_url, **options}, over=settings))
+    return scan_with(
+        Reader(progress),
+        Path(path),
+        parse_settings({"base_url": base_url, **options}, over=settings),
+    )
 
 
 def scan_with(reader: Reader, folder: Path, settings: Settings) -> Sitemap:
@@ -50,9 +54,13 @@ def read_folder(folder: Path, settings: Settings, reader: Reader, log: Log) -> S
         return _read_sources(generator, settings, reader, log)
     files = walk(folder)
     if settings.kind == "source" or (settings.kind is None and directory.is_markdown_only(files)):
-        return _read_sources(generators.owning(folder) or generators.plain_markdown(folder), settings, reader, log)
+        return _read_sources(
+            generators.owning(folder) or generators.plain_markdown(folder), settings, reader, log
+        )
     if not settings.sources:
-        return directory.scan(folder, files, previous.in_folder(folder), (None, ""), settings, reader, log)
+        return directory.scan(
+            folder, files, previous.in_folder(folder), (None, ""), settings, reader, log
+        )
 
     from sitemap_ssg.sources import source_tree
 
@@ -60,7 +68,9 @@ def read_folder(folder: Path, settings: Settings, reader: Reader, log: Log) -> S
     require_folder(sources)
     generator = generators.owning(sources)
     configured = source_tree.configured_base(generator) if generator else (None, "")
-    site = directory.scan(folder, files, previous.in_folder(folder), configured, settings, reader, log)
+    site = directory.scan(
+        folder, files, previous.in_folder(folder), configured, settings, reader, log
+    )
     source_tree.attach(site, sources, generator, reader, log)
     return site
 
@@ -69,5 +79,7 @@ def _read_sources(generator: "Generator", settings: Settings, reader: Reader, lo
     from sitemap_ssg.sources import source_tree
 
     if settings.sources:
-        raise SettingsError(f"sources is for build output, and {generator.root} is a source tree; see --kind")
+        raise SettingsError(
+            f"sources is for build output, and {generator.root} is a source tree; see --kind"
+        )
     return source_tree.scan(generator, settings, reader, log)

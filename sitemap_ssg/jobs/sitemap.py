@@ -45,11 +45,19 @@ class Sitemap:
         alternates: Iterable[Alternate | Mapping[str, str]] | Mapping[str, str] = (),
     ) -> Entry:
         """List a URL, in place of any earlier entry for it. Raises for what search engines would refuse."""
-        fields = {"url": url, "lastmod": lastmod, "priority": priority, "changefreq": changefreq, "title": title}
+        fields = {
+            "url": url,
+            "lastmod": lastmod,
+            "priority": priority,
+            "changefreq": changefreq,
+            "title": title,
+        }
         extensions = {"images": images, "videos": videos, "news": news, "alternates": alternates}
         entry = Entry.from_dict(fields | extensions).checked(self.base_url)
         if entry.lastmod and dates.is_future(entry.lastmod):
-            raise InvalidValueError(f"the lastmod of {entry.url} is in the future; give the date of its last change")
+            raise InvalidValueError(
+                f"the lastmod of {entry.url} is in the future; give the date of its last change"
+            )
         self._run.outcome.entries[entry.url] = entry
         return entry
 
@@ -58,7 +66,9 @@ class Sitemap:
         settings = parse_settings({"output": path, **options}, over=self._settings)
         for name in options.keys() & OPTIONS.keys() - {"base_url", "extra_sitemaps"}:
             if OPTIONS[name].group not in _WRITING_GROUPS or name.startswith(("email", "smtp")):
-                raise SettingsError(f"{name} has no effect on writing; give it to the function that makes the sitemap")
+                raise SettingsError(
+                    f"{name} has no effect on writing; give it to the function that makes the sitemap"
+                )
         return write(self._run, settings)
 
     @property

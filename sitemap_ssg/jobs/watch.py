@@ -20,11 +20,26 @@ from sitemap_ssg.settings import Settings, parse_settings
 from sitemap_ssg.sources.source_tree import SOURCE_SUFFIXES
 
 _SETTLE_SECONDS = 0.15
-_CONFIGS_AND_SITEMAPS = (".yml", ".yaml", ".toml", ".json", ".py", ".xml", ".gz", "robots.txt", "cname")
+_CONFIGS_AND_SITEMAPS = (
+    ".yml",
+    ".yaml",
+    ".toml",
+    ".json",
+    ".py",
+    ".xml",
+    ".gz",
+    "robots.txt",
+    "cname",
+)
 _READ = tuple({*SOURCE_SUFFIXES, *DOCUMENT_SUFFIXES, *_CONFIGS_AND_SITEMAPS} - {".txt"})
 # Not opening and closing, or our own reading would wake us.
 _CHANGES: list[type[events.FileSystemEvent]] = [
-    *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent, events.FileMovedEvent),
+    *(
+        events.FileCreatedEvent,
+        events.FileModifiedEvent,
+        events.FileDeletedEvent,
+        events.FileMovedEvent,
+    ),
     *(events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
 ]
 
@@ -93,7 +108,10 @@ class _Watched(events.FileSystemEventHandler):
             if self._identity == (status.st_dev, status.st_ino):
                 return False
             self.close()
-            self._root, self._identity = os.path.realpath(self._folder), (status.st_dev, status.st_ino)
+            self._root, self._identity = (
+                os.path.realpath(self._folder),
+                (status.st_dev, status.st_ino),
+            )
             self._observer = Observer()
             self._observer.schedule(self, self._root, recursive=True, event_filter=_CHANGES)
             self._observer.start()

@@ -32,7 +32,9 @@ def parse_priority(value: object) -> float:
 def parse_changefreq(value: object) -> str:
     text = str(value).strip().lower()
     if text not in CHANGEFREQS:
-        raise InvalidValueError(f"changefreq {quoted(value)} is not one of {', '.join(CHANGEFREQS)}")
+        raise InvalidValueError(
+            f"changefreq {quoted(value)} is not one of {', '.join(CHANGEFREQS)}"
+        )
     return CHANGEFREQS[CHANGEFREQS.index(text)]  # One shared string, however many entries.
 
 
@@ -42,7 +44,9 @@ def parse_hreflang(value: object) -> str:
         return text
     found = _HREFLANG.fullmatch(text)
     if found is None:
-        raise InvalidValueError(f"hreflang {quoted(value)} is not a code like en, pt-BR, zh-Hans or x-default")
+        raise InvalidValueError(
+            f"hreflang {quoted(value)} is not a code like en, pt-BR, zh-Hans or x-default"
+        )
     return "-".join(filter(None, (found[1], (found[2] or "").title(), (found[3] or "").upper())))
 
 
@@ -56,14 +60,18 @@ def parse_news_language(value: object) -> str:
     return language
 
 
-def _number(name: str, kind: Callable[[str], float], lowest: float, highest: float) -> Callable[[object], float]:
+def _number(
+    name: str, kind: Callable[[str], float], lowest: float, highest: float
+) -> Callable[[object], float]:
     def parse(value: object) -> float:
         try:
             number = kind(str(value))
         except ValueError:
             number = lowest - 1
         if not lowest <= number <= highest:
-            raise InvalidValueError(f"{name} {quoted(value)} is not a number from {lowest:,} to {highest:,}")
+            raise InvalidValueError(
+                f"{name} {quoted(value)} is not a number from {lowest:,} to {highest:,}"
+            )
         return number
 
     return parse
@@ -73,7 +81,9 @@ def _restriction(name: str, values: str) -> Callable[[object], str]:
     def parse(value: object) -> str:
         text = " ".join(str(value).split())
         if not re.fullmatch(f"(allow|deny)( ({values}))*", text):
-            raise InvalidValueError(f"{name} {quoted(value)} is not 'allow' or 'deny' and then {values}")
+            raise InvalidValueError(
+                f"{name} {quoted(value)} is not 'allow' or 'deny' and then {values}"
+            )
         return text
 
     return parse
@@ -96,7 +106,9 @@ class Record(Struct, frozen=True, gc=False):
     def to_dict(self) -> dict[str, Any]:
         """The fields that are set, as plain text, numbers, lists and dicts."""
         fields = structs.asdict(self)
-        return {name: _plain(value) for name, value in fields.items() if value not in (None, (), "")}
+        return {
+            name: _plain(value) for name, value in fields.items() if value not in (None, (), "")
+        }
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -105,7 +117,9 @@ class Record(Struct, frozen=True, gc=False):
         if not isinstance(data, Mapping):
             raise InvalidValueError(f"{quoted(data)} is not a mapping of {kind} fields")
         fields = {as_key(name): value for name, value in data.items() if value not in (None, "")}
-        required = cls.__struct_fields__[: len(cls.__struct_fields__) - len(cls.__struct_defaults__)]
+        required = cls.__struct_fields__[
+            : len(cls.__struct_fields__) - len(cls.__struct_defaults__)
+        ]
         for name in fields:
             if name not in cls.__struct_fields__:
                 hint = suggestion(name, cls.__struct_fields__)
@@ -193,7 +207,9 @@ class Video(Record, frozen=True):
 
     def fault(self, page_url: str) -> str | None:
         """Why a search engine would refuse this video on that page."""
-        missing = [name for name in ("thumbnail_loc", "title", "description") if not getattr(self, name)]
+        missing = [
+            name for name in ("thumbnail_loc", "title", "description") if not getattr(self, name)
+        ]
         if missing or not self.url:
             return "lacks " + " and ".join(missing + ["content_loc or player_loc"] * (not self.url))
         if page_url in (self.content_loc, self.player_loc):
@@ -205,7 +221,9 @@ class Video(Record, frozen=True):
 
     def shortened(self) -> Self:
         """With overlong text cut to what the protocol allows."""
-        return structs.replace(self, **{name: getattr(self, name)[:most] for name, most in self.LENGTHS.items()})
+        return structs.replace(
+            self, **{name: getattr(self, name)[:most] for name, most in self.LENGTHS.items()}
+        )
 
 
 class News(Record, frozen=True):
@@ -223,7 +241,9 @@ class News(Record, frozen=True):
     @property
     def stale(self) -> bool:
         """Too old for a news sitemap."""
-        return datetime.now(UTC) - dates.instant(self.publication_date) > timedelta(hours=limits.NEWS_HOURS)
+        return datetime.now(UTC) - dates.instant(self.publication_date) > timedelta(
+            hours=limits.NEWS_HOURS
+        )
 
 
 def _alternates(value: Any) -> tuple[Alternate, ...]:
@@ -265,9 +285,14 @@ class Entry(Record, frozen=True):
 
         url = full(self.url)
         if len(self.images) > limits.IMAGES_PER_PAGE:
-            raise InvalidValueError(f"{url} has more than {limits.IMAGES_PER_PAGE:,} images; give fewer")
+            raise InvalidValueError(
+                f"{url} has more than {limits.IMAGES_PER_PAGE:,} images; give fewer"
+            )
         videos = tuple(
-            structs.replace(video, **{key: full(loc) for key in Video.URL_FIELDS if (loc := getattr(video, key))})
+            structs.replace(
+                video,
+                **{key: full(loc) for key in Video.URL_FIELDS if (loc := getattr(video, key))},
+            )
             for video in map(Video.shortened, self.videos)
         )
         for video in videos:

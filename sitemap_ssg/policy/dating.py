@@ -19,12 +19,18 @@ Dated = tuple[date | None, str | None]
 UNDATED: Dated = None, None
 
 
-def date_pages(listed: list[Candidate], site: Site, state: State | None, log: Log) -> dict[Candidate, Dated]:
+def date_pages(
+    listed: list[Candidate], site: Site, state: State | None, log: Log
+) -> dict[Candidate, Dated]:
     declared = {one: declared_date(one.page, site, log) for one in listed}
-    recorded = _recorded_dates([one for one in listed if not declared[one] and not one.page.members], listed, log)
+    recorded = _recorded_dates(
+        [one for one in listed if not declared[one] and not one.page.members], listed, log
+    )
     result: dict[Candidate, Dated] = {}
     by_path: dict[str, date] = {}
-    for candidate in sorted(listed, key=lambda one: bool(one.page.members)):  # Listings after their members.
+    for candidate in sorted(
+        listed, key=lambda one: bool(one.page.members)
+    ):  # Listings after their members.
         page = candidate.page
         if moment := declared[candidate]:
             dated: Dated = moment, "declared"
@@ -37,7 +43,9 @@ def date_pages(listed: list[Candidate], site: Site, state: State | None, log: Lo
             dated = (moment, "published") if moment else UNDATED
         if state:
             is_own_word = dated[1] in ("declared", "members")
-            moment = state.date_for(state_key(page, site), page.content.fingerprint, dated[0], declared=is_own_word)
+            moment = state.date_for(
+                state_key(page, site), page.content.fingerprint, dated[0], declared=is_own_word
+            )
             dated = dated if moment == dated[0] else (moment, "state" if moment else None)
         result[candidate] = dated
         if dated[0]:
@@ -59,7 +67,10 @@ def _first_true(values: Iterable[Any], page: Page, zone: tzinfo, log: Log) -> da
         try:
             moment = dates.parse(value, zone)
         except InvalidValueError:
-            log.warn("dropped a date that is unreadable or ambiguous (write it like 2026-12-31)", page.source)
+            log.warn(
+                "dropped a date that is unreadable or ambiguous (write it like 2026-12-31)",
+                page.source,
+            )
             continue
         if is_true(moment, page.source, log):
             return moment
@@ -72,17 +83,30 @@ def is_true(moment: date, source: str, log: Log) -> bool:
     return not future
 
 
-def _recorded_dates(candidates: list[Candidate], listed: list[Candidate], log: Log) -> dict[Candidate, Dated]:
+def _recorded_dates(
+    candidates: list[Candidate], listed: list[Candidate], log: Log
+) -> dict[Candidate, Dated]:
     """From git, or in a crawl from the server; but not the time of a deploy."""
     found = {
-        one: moment for one, moment in _on_record(candidates, log).items() if is_true(moment, one.page.source, log)
+        one: moment
+        for one, moment in _on_record(candidates, log).items()
+        if is_true(moment, one.page.source, log)
     }
     if deployed := [one for one in found if one.page.served or one.page.file_is_output]:
         pages = [one for one in listed if not one.page.is_document]
-        others = [one for one in pages if one not in found and (one.page.served or one.page.file_is_output)]
-        moments = [*(found[one] for one in deployed if not one.page.is_document), *_on_record(others, Log()).values()]
+        others = [
+            one
+            for one in pages
+            if one not in found and (one.page.served or one.page.file_is_output)
+        ]
+        moments = [
+            *(found[one] for one in deployed if not one.page.is_document),
+            *_on_record(others, Log()).values(),
+        ]
         if deploy := dates.shared_moment(moments, len(pages)):
-            log.note(f"most pages carry {dates.to_text(deploy[0])}, which is a deploy's time and no page's date")
+            log.note(
+                f"most pages carry {dates.to_text(deploy[0])}, which is a deploy's time and no page's date"
+            )
             for one in deployed:
                 if deploy[0] <= dates.instant(found[one]) <= deploy[1]:
                     del found[one]
@@ -91,4 +115,8 @@ def _recorded_dates(candidates: list[Candidate], listed: list[Candidate], log: L
 
 def _on_record(candidates: list[Candidate], log: Log) -> dict[Candidate, date]:
     commits = commit_dates({one.page.file for one in candidates if one.page.file}, log)
-    return {one: moment for one in candidates if (moment := one.page.served or commits.get(one.page.file))}
+    return {
+        one: moment
+        for one in candidates
+        if (moment := one.page.served or commits.get(one.page.file))
+    }

@@ -38,19 +38,30 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     for rule in WHOLE_SITE_RULES:
         rule(context)
     if settings.respect_robots and site.robots_txt and site.folder and site.base_url.count("/") > 3:
-        log.note(f"search engines read robots.txt only at {urls.origin(site.base_url)}/, not below it")
+        log.note(
+            f"search engines read robots.txt only at {urls.origin(site.base_url)}/, not below it"
+        )
 
     outcome = _list(list(standing(addresses)), context, log)
     withheld = set()
     for candidate in addresses.candidates:
         if candidate.objection:
-            outcome.skipped.append(Skipped(candidate.url, candidate.page.source, *candidate.objection))
+            outcome.skipped.append(
+                Skipped(candidate.url, candidate.page.source, *candidate.objection)
+            )
             if candidate.page.withheld and candidate.objection[0] in _STAYS_WITHHELD:
                 withheld.add(page_token(candidate.page.path))
     outcome.withheld = frozenset(withheld)
-    left_out = [(one.path, one.page.path or one.page.source_path) for one in addresses.candidates if one.objection]
+    left_out = [
+        (one.path, one.page.path or one.page.source_path)
+        for one in addresses.candidates
+        if one.objection
+    ]
     for glob in context.selection.idle_excludes(left_out):
-        log.note("exclude matches no page; a glob matches a path below the base URL, such as guide/old/", glob)
+        log.note(
+            "exclude matches no page; a glob matches a path below the base URL, such as guide/old/",
+            glob,
+        )
     add_extra_urls(outcome, site.base_url, settings)
     return outcome
 
@@ -66,9 +77,15 @@ class Preview:
     def entry(self, page: Page) -> Entry | None:
         candidate, settings = self._context.addresses.add(page), self._context.settings
         _judge(candidate, self._context)
-        if candidate.objection or page.is_document or (candidate.broken_canonical and settings.canonical_only):
+        if (
+            candidate.objection
+            or page.is_document
+            or (candidate.broken_canonical and settings.canonical_only)
+        ):
             return None
-        lastmod = dating.declared_date(page, self._context.site, self._log) if settings.lastmod else None
+        lastmod = (
+            dating.declared_date(page, self._context.site, self._log) if settings.lastmod else None
+        )
         return self._maker.entry(candidate, lastmod)
 
 
@@ -88,13 +105,21 @@ def _judge(candidate: Candidate, context: Context) -> None:
 def _check_readable(addresses: Addresses) -> None:
     """A page that could not be read may be noindex, or the only link to others, so nothing is sure."""
     pages = (candidate.page for candidate in standing(addresses))
-    if unreadable := [f"{page.source} ({page.content.unreadable})" for page in pages if page.content.unreadable]:
-        raise SitemapError(f"cannot read {some(unreadable)}; mend that, or leave it out with --exclude")
+    if unreadable := [
+        f"{page.source} ({page.content.unreadable})" for page in pages if page.content.unreadable
+    ]:
+        raise SitemapError(
+            f"cannot read {some(unreadable)}; mend that, or leave it out with --exclude"
+        )
 
 
 def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
     site, settings = context.site, context.settings
-    state = State(Path(settings.state), of_sources=site.is_sources) if settings.state and settings.lastmod else None
+    state = (
+        State(Path(settings.state), of_sources=site.is_sources)
+        if settings.state and settings.lastmod
+        else None
+    )
     dated = dating.date_pages(listed, site, state, log) if settings.lastmod else {}
     alternates = hreflang.alternates(listed, context.addresses, log) if settings.hreflang else {}
     maker, outcome = EntryMaker(context, log), Outcome()
@@ -103,7 +128,9 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
         lastmod, origin = dated.get(candidate, dating.UNDATED)
         outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
         outcome.provenance[url] = Provenance(page.source, origin)
-        if page.content.generator and any(name in page.content.generator for name in _THEMES_THAT_READ_THE_SITEMAP):
+        if page.content.generator and any(
+            name in page.content.generator for name in _THEMES_THAT_READ_THE_SITEMAP
+        ):
             outcome.themed.add(url)
         for warning in filter(None, (candidate.broken_canonical, *page.content.warnings)):
             log.warn(warning, page.source)

@@ -18,10 +18,14 @@ from sitemap_ssg.settings import Settings
 _SHAPING = "include exclude exclude_regex max_depth url_style rules priority lastmod images hreflang".split()
 
 
-def decide_declared(declared: Iterable[Declared], base: str | None, settings: Settings, log: Log) -> Outcome:
+def decide_declared(
+    declared: Iterable[Declared], base: str | None, settings: Settings, log: Log
+) -> Outcome:
     selection, outcome, defaults = Selection(settings), Outcome(), Settings()
     is_shaped = any(getattr(settings, name) != getattr(defaults, name) for name in _SHAPING)
-    explains = settings.report or settings.verbose  # A record for each of millions of lines is costly.
+    explains = (
+        settings.report or settings.verbose
+    )  # A record for each of millions of lines is costly.
     entries = outcome.entries
     for item in declared:
         entry, objection = item.entry, None
@@ -46,7 +50,9 @@ def decide_declared(declared: Iterable[Declared], base: str | None, settings: Se
     if 0 < settings.max_urls < len(entries):
         for url in sorted(entries, key=lambda url: (urls.depth_of(url), url))[settings.max_urls :]:
             source = outcome.provenance.pop(url, Provenance("")).source
-            outcome.skipped.append(Skipped(entries.pop(url).url, source, Reason.LIMIT, "past max_urls"))
+            outcome.skipped.append(
+                Skipped(entries.pop(url).url, source, Reason.LIMIT, "past max_urls")
+            )
     add_extra_urls(outcome, base, settings)
     return outcome
 
@@ -54,7 +60,9 @@ def decide_declared(declared: Iterable[Declared], base: str | None, settings: Se
 def add_extra_urls(outcome: Outcome, base: str | None, settings: Settings) -> None:
     selection = Selection(settings)
     try:
-        wanted = {urls.checked(written, base) for written in settings.extra_urls} - outcome.entries.keys()
+        wanted = {
+            urls.checked(written, base) for written in settings.extra_urls
+        } - outcome.entries.keys()
     except InvalidValueError as error:
         raise SettingsError(f"extra_urls: {error}") from error
     if wanted:

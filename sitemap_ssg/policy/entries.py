@@ -23,7 +23,9 @@ class EntryMaker:
         self._own_host = origin(context.site.base_url) + "/"
         self._image = cache(self._allowed_image)
 
-    def entry(self, candidate: Candidate, lastmod: date | None, alternates: tuple[Alternate, ...] = ()) -> Entry:
+    def entry(
+        self, candidate: Candidate, lastmod: date | None, alternates: tuple[Alternate, ...] = ()
+    ) -> Entry:
         page, selection, log = candidate.page, self._context.selection, self._log
         priority, changefreq = selection.ruled(candidate.path, page.path or page.source_path)
         own_priority = front_matter.hint(page, "priority", log)
@@ -31,8 +33,12 @@ class EntryMaker:
         return Entry(
             url=candidate.url,
             lastmod=lastmod,
-            changefreq=front_matter.hint(page, "changefreq", log) or changefreq or page.default_changefreq,
-            priority=selection.priority(candidate.depth, own_priority, priority, page.default_priority),
+            changefreq=front_matter.hint(page, "changefreq", log)
+            or changefreq
+            or page.default_changefreq,
+            priority=selection.priority(
+                candidate.depth, own_priority, priority, page.default_priority
+            ),
             title=page.content.title,
             images=self._images(page),
             videos=self._videos(candidate),
@@ -43,14 +49,20 @@ class EntryMaker:
     def _images(self, page: Page) -> tuple[Image, ...]:
         if robots.says(page.content.directives, "noimageindex"):
             return ()
-        found = dict.fromkeys([self._context.addresses.target(page, source) for source in page.content.images])
+        found = dict.fromkeys(
+            [self._context.addresses.target(page, source) for source in page.content.images]
+        )
         return tuple(filter(None, map(self._image, found)))[: limits.IMAGES_PER_PAGE]
 
     def _allowed_image(self, url: str | None) -> Image | None:
         if url is None or len(url) >= limits.URL_LENGTH:
             return None
         is_ours = url.startswith(self._own_host)  # Our robots.txt says nothing of other hosts.
-        return Image(url) if not is_ours or self._context.robots.allows(url, "Googlebot-Image") else None
+        return (
+            Image(url)
+            if not is_ours or self._context.robots.allows(url, "Googlebot-Image")
+            else None
+        )
 
     def _videos(self, candidate: Candidate) -> tuple[Video, ...]:
         page, videos = candidate.page, dict[str, Video]()
@@ -61,7 +73,10 @@ class EntryMaker:
                 if (written := getattr(video, name))
             }
             # Pages often give their own address as the video's, beside a real one.
-            usable = {name: "" if url in (page.url, candidate.url) else url for name, url in locations.items()}
+            usable = {
+                name: "" if url in (page.url, candidate.url) else url
+                for name, url in locations.items()
+            }
             video = structs.replace(video, **usable)
             if fault := video.fault(candidate.url):
                 self._log.warn(f"left out a video that {fault}", page.source)

@@ -22,14 +22,22 @@ def opt_out(metadata: Metadata) -> str | None:
         return "the page says sitemap: false"
     if is_true(as_mapping(metadata.get("sitemap")).get("disable")):  # Hugo's spelling.
         return "the page says sitemap.disable: true"
-    return "the page says private: true" if is_true(metadata.get("private")) else None  # pelican-sitemap's.
+    return (
+        "the page says private: true" if is_true(metadata.get("private")) else None
+    )  # pelican-sitemap's.
 
 
 def _values(metadata: Metadata, names: tuple[str, ...], under_date: str = "") -> Iterator[Any]:
     if metadata:
-        found = [table.get(name) for table in (as_mapping(metadata.get("sitemap")), metadata) for name in names]
+        found = [
+            table.get(name)
+            for table in (as_mapping(metadata.get("sitemap")), metadata)
+            for name in names
+        ]
         found.append(as_mapping(metadata.get("date")).get(under_date))
-        yield from (value for value in found if value not in (None, "") and not isinstance(value, dict))
+        yield from (
+            value for value in found if value not in (None, "") and not isinstance(value, dict)
+        )
 
 
 def modified(page: Page) -> Iterator[Any]:
@@ -52,6 +60,8 @@ def hint(page: Page, name: str, log: Log) -> Any:
             return Entry.PARSERS[name](value)
         except InvalidValueError as error:
             # `priority: high` at the top level is meant for something else, and must not fail a strict build.
-            is_ours = name != "priority" or not str(value).isalpha() or "sitemap" in (page.metadata or ())
+            is_ours = (
+                name != "priority" or not str(value).isalpha() or "sitemap" in (page.metadata or ())
+            )
             (log.warn if is_ours else log.note)(f"{error}, so it is ignored", page.source)
     return None

@@ -15,7 +15,9 @@ Links = dict[str, str]
 DEFAULT = "x-default"
 
 
-def alternates(listed: list[Candidate], addresses: Addresses, log: Log) -> dict[str, tuple[Alternate, ...]]:
+def alternates(
+    listed: list[Candidate], addresses: Addresses, log: Log
+) -> dict[str, tuple[Alternate, ...]]:
     """Each listed URL's alternates, where it has any."""
     translated = [one for one in listed if one.page.translations or one.page.content.alternates]
     declared = {candidate.url: _declared(candidate, addresses, log) for candidate in translated}
@@ -23,12 +25,18 @@ def alternates(listed: list[Candidate], addresses: Addresses, log: Log) -> dict[
     # A page whose own set was dropped no longer returns anyone's link.
     while (returned := {url: _returned(url, sets) for url in sets}) != sets:
         sets = returned
-    return {url: tuple(Alternate(*link) for link in sorted(links.items())) for url, links in sets.items() if links}
+    return {
+        url: tuple(Alternate(*link) for link in sorted(links.items()))
+        for url, links in sets.items()
+        if links
+    }
 
 
 def _returned(own: str, sets: dict[str, Links]) -> Links:
     links = {
-        code: url for code, url in sets[own].items() if code == DEFAULT or url not in sets or own in sets[url].values()
+        code: url
+        for code, url in sets[own].items()
+        if code == DEFAULT or url not in sets or own in sets[url].values()
     }
     return links if set(links.values()) - {own} else {}
 
@@ -37,7 +45,9 @@ def _declared(candidate: Candidate, addresses: Addresses, log: Log) -> Links:
     page = candidate.page
     pairs = [(code, addresses.target(page, href)) for code, href in page.content.alternates]
     if page.translations is not None:
-        known = [(code, urls.of_file(addresses.base, path)) for code, path in page.translations.items()]
+        known = [
+            (code, urls.of_file(addresses.base, path)) for code, path in page.translations.items()
+        ]
         pairs = [*known, *(pair for pair in pairs if pair[0].lower() == DEFAULT and len(known) > 1)]
     links: Links = {}
     for code, url in pairs:
@@ -67,7 +77,11 @@ def _confirmed(candidate: Candidate, declared: dict[str, Links], addresses: Addr
     if own not in mutual.values():
         code = _own_code(candidate, [declared.get(url, {}) for url in mutual.values()])
         # A language switcher links every page to the home pages, so its language is taken already.
-        if code is None or code in links or any(taken[:2] == code[:2] for taken in links.keys() - mutual):
+        if (
+            code is None
+            or code in links
+            or any(taken[:2] == code[:2] for taken in links.keys() - mutual)
+        ):
             return {}
         mutual[code] = own
     return mutual | ({DEFAULT: links[DEFAULT]} if DEFAULT in links else {})

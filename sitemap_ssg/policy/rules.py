@@ -18,7 +18,9 @@ from sitemap_ssg.web import robots
 _VERIFICATION_FILE = re.compile(
     r"(google[0-9a-f]{8,}|yandex_[0-9a-f]{8,}|baidu_verify_[\w-]+|naver[0-9a-f]{16,}|pinterest-[0-9a-f]{5})\.html"
 )
-_ERROR_PAGE = re.compile(r"(?:(.+)/)?(?:200|40[0134x]|410|429|50[0234x]|[45]xx)(?:\.html?|/)?", re.I)
+_ERROR_PAGE = re.compile(
+    r"(?:(.+)/)?(?:200|40[0134x]|410|429|50[0234x]|[45]xx)(?:\.html?|/)?", re.I
+)
 _LANGUAGE_FOLDER = re.compile(  # ISO 639-1, so that `js/404.html` and `go/404.html` stay pages.
     r"(a[abefkmnrsvyz]|b[aegimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]|h[aeiortuyz]"
     r"|i[adegikostu]|j[av]|k[agijklmnorsuvwy]|l[abginotuv]|m[ghiklnrsty]|n[abdeglnorvy]|o[cjmrs]|p[ailst]|qu"
@@ -46,7 +48,9 @@ def _not_a_page(candidate: Candidate, context: Context) -> str | None:
 
 def _error_page(candidate: Candidate, context: Context) -> str | None:
     found = _ERROR_PAGE.fullmatch(urls.without_index(candidate.page.path or candidate.path))
-    if found and (not found[1] or _LANGUAGE_FOLDER.fullmatch(found[1]) or found[1] in context.site.roots):
+    if found and (
+        not found[1] or _LANGUAGE_FOLDER.fullmatch(found[1]) or found[1] in context.site.roots
+    ):
         return "named like the page that a host shows for an error"
     return None
 
@@ -57,7 +61,10 @@ def _opt_out(candidate: Candidate, context: Context) -> str | None:
 
 def _redirect(candidate: Candidate, context: Context) -> str | None:
     page = candidate.page
-    if page.content.refresh and context.addresses.follow(page, page.content.refresh) is not candidate:
+    if (
+        page.content.refresh
+        and context.addresses.follow(page, page.content.refresh) is not candidate
+    ):
         return f"refreshes to {context.addresses.target(page, page.content.refresh) or page.content.refresh}"
     return None
 
@@ -65,7 +72,9 @@ def _redirect(candidate: Candidate, context: Context) -> str | None:
 def _excluded(candidate: Candidate, context: Context) -> str | None:
     if candidate.page.is_document and context.settings.docs == "none":
         return "docs is none"
-    return context.selection.exclusion(candidate.path, candidate.page.path or candidate.page.source_path)
+    return context.selection.exclusion(
+        candidate.path, candidate.page.path or candidate.page.source_path
+    )
 
 
 def _noindex(candidate: Candidate, context: Context) -> str | None:
@@ -92,7 +101,11 @@ def _left_out_by_plugin(candidate: Candidate, context: Context) -> str | None:
 
 
 def _invalid(candidate: Candidate, context: Context) -> str | None:
-    return f"the URL has {len(candidate.url):,} characters" if len(candidate.url) >= limits.URL_LENGTH else None
+    return (
+        f"the URL has {len(candidate.url):,} characters"
+        if len(candidate.url) >= limits.URL_LENGTH
+        else None
+    )
 
 
 def _too_deep(candidate: Candidate, context: Context) -> str | None:

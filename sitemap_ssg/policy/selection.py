@@ -54,7 +54,11 @@ class Selection:
                 yield glob
 
     def too_deep(self, depth: int) -> str | None:
-        return f"deeper than max_depth {most}" if 0 < (most := self._settings.max_depth) < depth else None
+        return (
+            f"deeper than max_depth {most}"
+            if 0 < (most := self._settings.max_depth) < depth
+            else None
+        )
 
     def ruled(self, path: str, file: str = "") -> tuple[float | None, str | None]:
         """The priority and the change frequency of the last matching rule that gives each."""

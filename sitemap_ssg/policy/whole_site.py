@@ -15,9 +15,13 @@ def standing(addresses: Addresses) -> Iterator[Candidate]:
 
 def drop_duplicates(context: Context) -> None:
     first: dict[str, Candidate] = {}
-    for candidate in sorted(standing(context.addresses), key=lambda candidate: bool(candidate.page.real_file)):
+    for candidate in sorted(
+        standing(context.addresses), key=lambda candidate: bool(candidate.page.real_file)
+    ):
         page = candidate.page
-        url = urls.decoded(candidate.url) if page.path else candidate.url  # To a server, %2F may not be /.
+        url = (
+            urls.decoded(candidate.url) if page.path else candidate.url
+        )  # To a server, %2F may not be /.
         keys = (url, page.real_file or (page.file if page.file_is_output else ""))
         if rival := next((first[key] for key in keys if key in first), None):
             candidate.objection = Reason.DUPLICATE, f"the same page as {rival.page.source}"
@@ -31,7 +35,11 @@ def drop_unlinked(context: Context) -> None:
     waiting, linkers = set(), []
     for candidate in standing(addresses):
         page = candidate.page
-        needs_link = settings.docs == "linked" if page.is_document else page.withheld and not settings.orphans
+        needs_link = (
+            settings.docs == "linked"
+            if page.is_document
+            else page.withheld and not settings.orphans
+        )
         if needs_link and candidate.path and not page.vouched:
             waiting.add(candidate)
         else:
@@ -79,7 +87,9 @@ def _last_segment(href: str) -> str:
 
 def drop_past_limit(context: Context) -> None:
     if most := context.settings.max_urls:
-        ranked = sorted(standing(context.addresses), key=lambda candidate: (candidate.depth, candidate.url))
+        ranked = sorted(
+            standing(context.addresses), key=lambda candidate: (candidate.depth, candidate.url)
+        )
         for candidate in ranked[most:]:
             candidate.objection = Reason.LIMIT, f"past max_urls {most}"
 

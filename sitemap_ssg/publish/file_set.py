@@ -12,7 +12,13 @@ from sitemap_ssg.errors import SitemapError, file_errors
 from sitemap_ssg.publish.transaction import Transaction, holds
 from sitemap_ssg.sitemaps.mark import Mark, find_mark
 
-USUAL_NAMES = ("sitemap.xml", "sitemap.xml.gz", "sitemap-index.xml", "sitemap_index.xml", "sitemap.txt")
+USUAL_NAMES = (
+    "sitemap.xml",
+    "sitemap.xml.gz",
+    "sitemap-index.xml",
+    "sitemap_index.xml",
+    "sitemap.txt",
+)
 FETCH_MANIFEST = ".sitemap-fetch"
 """Names the files that a fetch put in its folder, the index first. A later fetch may delete only those."""
 _ALWAYS_REPLACED = ("sitemap.xml", "sitemap.txt")
@@ -69,14 +75,22 @@ def whole_set(names: Names) -> Path:
 def usual_file(folder: Path) -> Path | None:
     """The sitemap of a built site, or of a folder that `fetch` filled."""
     fetched = read_start(folder / FETCH_MANIFEST).decode(errors="replace").split()[:1]
-    return next((folder / name for name in (*fetched, *USUAL_NAMES) if (folder / name).is_file()), None)
+    return next(
+        (folder / name for name in (*fetched, *USUAL_NAMES) if (folder / name).is_file()), None
+    )
 
 
 class FileSet:
     """Stages one run's files, and then clears away what earlier runs left."""
 
     def __init__(
-        self, names: Names, changes: Transaction, *, is_named: bool, force: bool, spare: Collection[Path] = ()
+        self,
+        names: Names,
+        changes: Transaction,
+        *,
+        is_named: bool,
+        force: bool,
+        spare: Collection[Path] = (),
     ) -> None:
         """`is_named`: the user chose the main file. `spare`: inputs, which are never touched unasked."""
         self._names, self._changes, self._force = names, changes, force
@@ -86,17 +100,25 @@ class FileSet:
         self.changed = False
         index = read_start(names.path(names.index)) if names.format == "txt" else b""
         # Text has no comments, so a text part is ours if our index names it.
-        locations = re.findall(r"<loc>([^<]*)", index.decode(errors="replace")) if find_mark(index) else []
+        locations = (
+            re.findall(r"<loc>([^<]*)", index.decode(errors="replace")) if find_mark(index) else []
+        )
         self._text_parts = {urls.file_name(location) for location in locations}
 
     def write(self, name: str, data: bytes) -> None:
         path = self._names.path(name)
         is_main = name == self._names.main
         if path.resolve() in self._spare and not (is_main and self._is_named):
-            raise SitemapError(f"{path} is the input; name another output with -o, or name it to replace it")
+            raise SitemapError(
+                f"{path} is the input; name another output with -o, or name it to replace it"
+            )
         stored = packed(path, data)
-        if path.is_file() and not (self._force or self._is_replaceable(path) or holds(path, stored)):
-            raise SitemapError(f"{path} is in the way and is not ours; move it, use another -o, or pass --force")
+        if path.is_file() and not (
+            self._force or self._is_replaceable(path) or holds(path, stored)
+        ):
+            raise SitemapError(
+                f"{path} is in the way and is not ours; move it, use another -o, or pass --force"
+            )
         twin = path.with_name(name if path.name != name else name + ".gz")
         if twin.is_file() and twin.resolve() not in self._spare and self._is_twin(twin):
             self._stage(twin, packed(twin, data))
@@ -104,9 +126,15 @@ class FileSet:
 
     def remove_leftovers(self) -> list[Path]:
         with file_errors("read", self._names.folder):
-            members = [path for path in self._names.folder.iterdir() if self._names.is_member(path.name)]
+            members = [
+                path for path in self._names.folder.iterdir() if self._names.is_member(path.name)
+            ]
         kept = set(self.written)
-        leftovers = [path for path in members if path not in kept and path.is_file() and self._is_replaceable(path)]
+        leftovers = [
+            path
+            for path in members
+            if path not in kept and path.is_file() and self._is_replaceable(path)
+        ]
         leftovers = [path for path in leftovers if path.resolve() not in self._spare]
         # An index goes before its parts, so that it never names a file that is gone.
         for path in sorted(leftovers, key=lambda path: not path.name.startswith(self._names.index)):
@@ -117,7 +145,9 @@ class FileSet:
         mark = mark_of(path)
         if path.name.removesuffix(".gz") == self._names.main:
             return mark is not None
-        return path.name in self._text_parts or (mark is not None and mark.part == self._names.format)
+        return path.name in self._text_parts or (
+            mark is not None and mark.part == self._names.format
+        )
 
     def _is_replaceable(self, path: Path) -> bool:
         if self._main_is_free and path == self._names.path(self._names.main):

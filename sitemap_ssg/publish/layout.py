@@ -24,12 +24,18 @@ File = tuple[str, bytes]
 class Layout:
     """Gives the files of a set, each part before the index that names it."""
 
-    def __init__(self, names: Names, frame: Frame, folder_url: str | None, settings: Settings) -> None:
+    def __init__(
+        self, names: Names, frame: Frame, folder_url: str | None, settings: Settings
+    ) -> None:
         self._names, self._folder_url, self._settings = names, folder_url, settings
         self._format = FORMATS[names.format]
         self._frame = frame
         if settings.xsl or settings.style:
-            sheet = ("text/xsl", settings.xsl) if settings.xsl else ("text/css", urls.quote_path(names.stylesheet))
+            sheet = (
+                ("text/xsl", settings.xsl)
+                if settings.xsl
+                else ("text/css", urls.quote_path(names.stylesheet))
+            )
             self._frame = structs.replace(frame, stylesheet=sheet)
         self._part_frame = structs.replace(self._frame, mark=Mark(part=names.format))
         self._parts: dict[str, Entry] = {}
@@ -51,7 +57,9 @@ class Layout:
             rules = Path(formats.__file__).with_name("sitemap.css").read_bytes()
             yield names.stylesheet, f"/* {self._part_frame.mark} */\n".encode() + rules
         if news:
-            yield from self._split(news, "news", min(limits.NEWS_PER_FILE, self._settings.max_urls_per_file))
+            yield from self._split(
+                news, "news", min(limits.NEWS_PER_FILE, self._settings.max_urls_per_file)
+            )
         elif news is not None:
             yield names.part(1, "news"), self._format.render([], self._part_frame)
         own = [entry for entry in entries if entry.url in themed] if is_xml and themed else []
@@ -67,8 +75,13 @@ class Layout:
             yield from self._split(entries)
             index = names.main if is_xml else names.index
         if index:
-            yield index, self._index(foreign, self._frame if index == names.main else self._part_frame)
-        self.to_submit = [names.path(name).name for name in ([index] if index else reversed(self._parts))]
+            yield (
+                index,
+                self._index(foreign, self._frame if index == names.main else self._part_frame),
+            )
+        self.to_submit = [
+            names.path(name).name for name in ([index] if index else reversed(self._parts))
+        ]
 
     def _split(self, entries: list[Entry], role: str = "", most: int = 0) -> Iterator[File]:
         start = number = 0
@@ -76,13 +89,17 @@ class Layout:
             part = entries[start : start + (most or self._settings.max_urls_per_file)]
             while len(data := self._format.render(part, self._part_frame)) > limits.BYTES_PER_FILE:
                 if len(part) == 1:
-                    raise SitemapError(f"the entry for {part[0].url} alone is larger than a sitemap may be")
+                    raise SitemapError(
+                        f"the entry for {part[0].url} alone is larger than a sitemap may be"
+                    )
                 part = part[: max(len(part) * limits.BYTES_PER_FILE // len(data), 1)]
             start, number = start + len(part), number + 1
             yield self._recorded(self._names.part(number, role), data, part)
 
     def _recorded(self, name: str, data: bytes, entries: Sequence[Entry]) -> File:
-        newest = max(filter(None, map(attrgetter("lastmod"), entries)), key=dates.instant, default=None)
+        newest = max(
+            filter(None, map(attrgetter("lastmod"), entries)), key=dates.instant, default=None
+        )
         self._parts[name] = Entry(urls.quote_path(self._names.path(name).name), newest)
         return name, data
 
@@ -91,8 +108,12 @@ class Layout:
             raise SettingsError(
                 "the sitemap needs an index, which names its parts by URL; give their folder with --base-url"
             )
-        children = [structs.replace(part, url=self._folder_url + part.url) for part in self._parts.values()]
+        children = [
+            structs.replace(part, url=self._folder_url + part.url) for part in self._parts.values()
+        ]
         children += map(Entry, foreign)
         if len(children) > limits.URLS_PER_FILE:
-            raise SettingsError(f"an index holds at most {limits.URLS_PER_FILE:,} parts; raise --max-urls-per-file")
+            raise SettingsError(
+                f"an index holds at most {limits.URLS_PER_FILE:,} parts; raise --max-urls-per-file"
+            )
         return render_index(children, frame)

@@ -36,17 +36,27 @@ class Run(Struct):
         return sorted(self.outcome.skipped, key=attrgetter("url", "source"))
 
     def fresh_news(self) -> list[Entry]:
-        fresh = (entry for entry in self.outcome.entries.values() if entry.news and not entry.news.stale)
+        fresh = (
+            entry for entry in self.outcome.entries.values() if entry.news and not entry.news.stale
+        )
         return sorted(fresh, key=attrgetter("url"))
 
     def provenance(self, entry: Entry) -> Provenance:
         found = self.outcome.provenance.get(entry.url, _UNKNOWN)
-        return Provenance(found.source, "declared") if entry.lastmod and not found.lastmod_from else found
+        return (
+            Provenance(found.source, "declared")
+            if entry.lastmod and not found.lastmod_from
+            else found
+        )
 
     def explain(self) -> Iterator[str]:
         """A line for each candidate: listed, with where its date is from, or skipped, with the reason."""
         for entry in self.sorted_entries():
-            dated = f"  {dates.to_text(entry.lastmod)} ({self.provenance(entry).lastmod_from})" if entry.lastmod else ""
+            dated = (
+                f"  {dates.to_text(entry.lastmod)} ({self.provenance(entry).lastmod_from})"
+                if entry.lastmod
+                else ""
+            )
             yield f"listed   {entry.url}{dated}"
         for skipped in self.sorted_skipped():
             yield f"skipped  {skipped.url}  {skipped.reason}: {skipped.detail}"
@@ -74,15 +84,23 @@ class Report:
             return [f"Left as it is: {self.left_to}"]
         site, outcome = self._run.site, self._run.outcome
         entries = outcome.entries.values()
-        extended = [entry for entry in entries if entry.lastmod or entry.images or entry.videos or entry.alternates]
-        origins = Counter(self._run.provenance(entry).lastmod_from or "" for entry in extended if entry.lastmod)
+        extended = [
+            entry
+            for entry in entries
+            if entry.lastmod or entry.images or entry.videos or entry.alternates
+        ]
+        origins = Counter(
+            self._run.provenance(entry).lastmod_from or "" for entry in extended if entry.lastmod
+        )
         extras = {
             "image": sum(len(entry.images) for entry in extended),
             "video": sum(len(entry.videos) for entry in extended),
             "translated page": sum(bool(entry.alternates) for entry in extended),
         }
         with_extras = ", ".join(count(number, noun) for noun, number in extras.items() if number)
-        names = [_short(path) for path in (*self.files[-1:], *self.files[:-1])]  # The last leads to the rest.
+        names = [
+            _short(path) for path in (*self.files[-1:], *self.files[:-1])
+        ]  # The last leads to the rest.
         lines = {
             "Read": site.kind,
             "Base": site.base_from and f"{site.base_url} (from {site.base_from})",
@@ -90,7 +108,8 @@ class Report:
             "Skipped": outcome.skipped and f"{len(outcome.skipped):,} ({self._reasons()})",
             "Dated": f"{origins.total():,} of {len(entries):,}"
             + (f" ({_tally(origins)})" if origins else self._dating_advice()),
-            "Wrote" if self.changed else "Kept": names and some(names, 4) + ("" if self.changed else " (unchanged)"),
+            "Wrote" if self.changed else "Kept": names
+            and some(names, 4) + ("" if self.changed else " (unchanged)"),
             "Submit": not self._run.news_stays_inline
             and ", ".join(url for url in self.submit if not url.endswith(".html")),
             "Sent": self.notified,
@@ -101,7 +120,9 @@ class Report:
         site = self._run.site
         if self._run.outcome.state:
             return " (the state file dates each page at its next change)"
-        has_sources = site.plugin or not site.folder or not all(page.file_is_output for page in site.pages)
+        has_sources = (
+            site.plugin or not site.folder or not all(page.file_is_output for page in site.pages)
+        )
         return "" if has_sources else " (--sources DIR or --state FILE gives true dates)"
 
     def _reasons(self) -> str:
@@ -109,7 +130,9 @@ class Report:
 
     def why_empty(self) -> str:
         if not self._run.outcome.skipped:
-            return f"found no pages in {self._run.site.folder or self._run.site.kind or 'the sitemap'}"
+            return (
+                f"found no pages in {self._run.site.folder or self._run.site.kind or 'the sitemap'}"
+            )
         return f"every page was skipped ({self._reasons()}); -v says why for each"
 
     def to_dict(self) -> dict[str, Any]:
@@ -128,7 +151,12 @@ class Report:
             "files": [str(path) for path in self.files],
             "listed": listed,
             "skipped": [
-                {"url": one.url, "source": one.source, "reason": str(one.reason), "detail": one.detail}
+                {
+                    "url": one.url,
+                    "source": one.source,
+                    "reason": str(one.reason),
+                    "detail": one.detail,
+                }
                 for one in self._run.sorted_skipped()
             ],
             "warnings": self._run.log.warnings,
@@ -136,12 +164,20 @@ class Report:
         }
 
     def to_json(self) -> bytes:
-        return json.dumps(self.to_dict(), indent=2, ensure_ascii=False).encode(errors="replace") + b"\n"
+        return (
+            json.dumps(self.to_dict(), indent=2, ensure_ascii=False).encode(errors="replace")
+            + b"\n"
+        )
 
     def to_html(self) -> bytes:
         """One page that needs nothing else. Its script puts the data into the page as text only."""
         data = re.sub("<", r"\\u003c", json.dumps(self.to_dict(), separators=(",", ":")))
-        return Path(__file__).with_name("report.html").read_bytes().replace(b"REPORT_DATA", data.encode())
+        return (
+            Path(__file__)
+            .with_name("report.html")
+            .read_bytes()
+            .replace(b"REPORT_DATA", data.encode())
+        )
 
 
 def _short(path: Path) -> str:
@@ -150,5 +186,6 @@ def _short(path: Path) -> str:
 
 def _tally(counts: Counter[str]) -> str:
     return ", ".join(
-        f"{number:,} {name}" for name, number in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+        f"{number:,} {name}"
+        for name, number in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
     )

@@ -8,7 +8,9 @@ from sitemap_ssg.base import urls
 _SITEMAP_LINE = re.compile(rb"(\xef\xbb\xbf)?[ \t]*sitemap[ \t]*:[ \t]*([^\s#]*)", re.I)
 
 
-def with_sitemap_lines(robots_txt: bytes, wanted: Sequence[str], our_names: Collection[str]) -> bytes:
+def with_sitemap_lines(
+    robots_txt: bytes, wanted: Sequence[str], our_names: Collection[str]
+) -> bytes:
     """Name the `wanted` URLs, in place of other lines for `our_names`. Every other byte stays."""
     newline = b"\r\n" if b"\r\n" in robots_txt else b"\n"
     lines = robots_txt.splitlines(keepends=True)

@@ -23,7 +23,9 @@ class Transaction:
             return False
         with file_errors("write", path):
             if path.exists() and not path.is_file():
-                raise SitemapError(f"cannot write {path}: it is not a regular file (-o - is standard output)")
+                raise SitemapError(
+                    f"cannot write {path}: it is not a regular file (-o - is standard output)"
+                )
             path.parent.mkdir(parents=True, exist_ok=True)
             staging = self._staged[path] = path.with_name(f".{path.name}{_STAGING_SUFFIX}")
             staging.unlink(missing_ok=True)

@@ -9,7 +9,13 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.streams import print_bytes
-from sitemap_ssg.errors import InvalidValueError, NothingToListError, SettingsError, SitemapError, file_errors
+from sitemap_ssg.errors import (
+    InvalidValueError,
+    NothingToListError,
+    SettingsError,
+    SitemapError,
+    file_errors,
+)
 from sitemap_ssg.evidence import existing as previous
 from sitemap_ssg.jobs import notify
 from sitemap_ssg.model.entry import Entry
@@ -33,8 +39,12 @@ def check_ready(settings: Settings) -> None:
     if settings.output == "-" and (
         settings.ping or settings.update_robots or settings.indexnow_key_file or settings.style
     ):
-        raise SettingsError("ping, update_robots, indexnow_key_file and style need a file to be written, not -o -")
-    files = [Path(name).resolve() for name in (settings.output, settings.report, settings.state) if name]
+        raise SettingsError(
+            "ping, update_robots, indexnow_key_file and style need a file to be written, not -o -"
+        )
+    files = [
+        Path(name).resolve() for name in (settings.output, settings.report, settings.state) if name
+    ]
     if len(set(files)) < len(files):
         raise SettingsError("output, report and state must be three different files")
 
@@ -51,7 +61,10 @@ def names_for(settings: Settings, folder: Path | None = None, stem: str = "sitem
     by_name = format_of(named.name) if named else None
     format = settings.format or (by_name.name if by_name else "xml")
     path = named or (folder or Path()) / f"{stem}.{format}"
-    return Names(path.with_name(path.name + ".gz") if settings.compress and path.suffix != ".gz" else path, format)
+    return Names(
+        path.with_name(path.name + ".gz") if settings.compress and path.suffix != ".gz" else path,
+        format,
+    )
 
 
 def write(run: Run, settings: Settings) -> Report:
@@ -66,17 +79,26 @@ class _Writing:
         self._names = names_for(settings, run.site.folder, run.stem)
         self._report = Report(run)
         common = None if run.site.base_url else urls.common_folder(run.outcome.entries)
-        self._base = settings.base_url if settings.base_url and not run.site.pages else run.site.base_url
+        self._base = (
+            settings.base_url if settings.base_url and not run.site.pages else run.site.base_url
+        )
         self._folder_url = self._published_at(common)
         mark = Mark(plugin=run.site.plugin, withheld=run.outcome.withheld)
         home = self._base or common or urls.origin(min(run.outcome.entries, default="")) + "/"
-        self._layout = Layout(self._names, Frame(mark, home, settings.pretty), self._folder_url, settings)
+        self._layout = Layout(
+            self._names, Frame(mark, home, settings.pretty), self._folder_url, settings
+        )
 
     def _published_at(self, common: str | None) -> str | None:
         """The address of the output's folder."""
-        if not self._base:  # A sitemap may list only what is below it, so for URLs all over a host it is the root.
+        if (
+            not self._base
+        ):  # A sitemap may list only what is below it, so for URLs all over a host it is the root.
             return common if common and common.count("/") == 3 else None
-        output, site = self._names.folder.resolve(), self._site.folder and self._site.folder.resolve()
+        output, site = (
+            self._names.folder.resolve(),
+            self._site.folder and self._site.folder.resolve(),
+        )
         if site and output != site and output.is_relative_to(site):
             return f"{self._base}{urls.quote_path(output.relative_to(site).as_posix())}/"
         return self._base
@@ -85,7 +107,9 @@ class _Writing:
         self._check_report_is_safe()
         if plugin := self._plugin_to_leave():
             main = self._names.path(self._names.main)
-            self._report.left_to = f"the {plugin} plugin wrote {main} and knew more; --force replaces it"
+            self._report.left_to = (
+                f"the {plugin} plugin wrote {main} and knew more; --force replaces it"
+            )
             self._write_beside_plugins()
         elif not self._outcome.entries:
             self._write_alone(with_state=False)
@@ -99,17 +123,30 @@ class _Writing:
 
     def _plugin_to_leave(self) -> str:
         """The host whose plugin wrote the file that a scan of its folder would replace."""
-        if not self._site.folder or self._site.plugin or self._settings.force or self._settings.output == "-":
+        if (
+            not self._site.folder
+            or self._site.plugin
+            or self._settings.force
+            or self._settings.output == "-"
+        ):
             return ""
-        mark = mark_of(self._names.folder / self._names.main) or mark_of(self._names.path(self._names.main))
+        mark = mark_of(self._names.folder / self._names.main) or mark_of(
+            self._names.path(self._names.main)
+        )
         return mark.plugin if mark else ""
 
     def _entries(self) -> tuple[list[Entry], list[Entry] | None]:
         """The entries for the sitemap, and those for the news file if there is to be one."""
         entries = self._run.sorted_entries()
-        if self._run.news_stays_inline or self._names.format != "xml" or self._settings.output == "-":
+        if (
+            self._run.news_stays_inline
+            or self._names.format != "xml"
+            or self._settings.output == "-"
+        ):
             return entries, None
-        if not (self._settings.news or any(map(attrgetter("news"), self._outcome.entries.values()))):
+        if not (
+            self._settings.news or any(map(attrgetter("news"), self._outcome.entries.values()))
+        ):
             return entries, None
         news = [Entry(entry.url, news=entry.news) for entry in self._run.fresh_news()]
         earlier = mark_of(self._names.path(self._names.part(1, "news")))
@@ -135,9 +172,13 @@ class _Writing:
         with transaction(names.folder) as changes:
             if not settings.force:
                 for name in (names.main, names.main + ".gz"):
-                    previous.check_foreign_index(names.folder / name, self._folder_url, self._seen_test(), foreign)
+                    previous.check_foreign_index(
+                        names.folder / name, self._folder_url, self._seen_test(), foreign
+                    )
             if self._site.folder and (host := previous.other_host(names.path(names.main), entries)):
-                self._run.log.note(f"the sitemap that was here is for {host}; if that is right, correct the base URL")
+                self._run.log.note(
+                    f"the sitemap that was here is for {host}; if that is right, correct the base URL"
+                )
             before = previous.entries_replaced(names) if settings.ping else []
             files = FileSet(
                 names,
@@ -160,15 +201,23 @@ class _Writing:
 
     def _write_beside_plugins(self) -> None:
         if self._settings.ping or self._settings.state:
-            raise SettingsError(f"{self._report.left_to}; ping and state belong in the plugin's options")
+            raise SettingsError(
+                f"{self._report.left_to}; ping and state belong in the plugin's options"
+            )
         with transaction(self._names.folder) as changes:
             whole = whole_set(self._names)
-            self._stage_companions(changes, [whole.name], [whole, self._names.path(self._names.main)])
+            self._stage_companions(
+                changes, [whole.name], [whole, self._names.path(self._names.main)]
+            )
             self._stage_records(changes, with_state=False)
             self._report.touched = changes.paths
 
-    def _stage_companions(self, changes: Transaction, to_submit: list[str], ours: list[Path]) -> None:
-        self._report.submit = [(self._folder_url or "") + urls.quote_path(name) for name in to_submit]
+    def _stage_companions(
+        self, changes: Transaction, to_submit: list[str], ours: list[Path]
+    ) -> None:
+        self._report.submit = [
+            (self._folder_url or "") + urls.quote_path(name) for name in to_submit
+        ]
         if self._settings.update_robots:
             self._update_robots(changes, ours)
         if self._settings.indexnow_key_file:
@@ -193,27 +242,46 @@ class _Writing:
 
     def _update_robots(self, changes: Transaction, ours: list[Path]) -> None:
         if self._folder_url is None:
-            raise SettingsError("robots.txt must name the sitemap's full address; give its folder with --base-url")
+            raise SettingsError(
+                "robots.txt must name the sitemap's full address; give its folder with --base-url"
+            )
         if self._names.format == "html":
-            raise SettingsError("robots.txt cannot name an HTML sitemap, since search engines do not read one")
+            raise SettingsError(
+                "robots.txt cannot name an HTML sitemap, since search engines do not read one"
+            )
         path = self._site.robots_file or self._names.folder / "robots.txt"
         with file_errors("read", path):
             old = path.read_bytes() if path.is_file() else b"User-agent: *\nDisallow:\n\n"
-        gone = [name for name in (self._names.main, self._names.index) if not (self._names.folder / name).exists()]
+        gone = [
+            name
+            for name in (self._names.main, self._names.index)
+            if not (self._names.folder / name).exists()
+        ]
         plain = {name.removesuffix(".gz") for name in (*(file.name for file in ours), *gone)}
-        if changes.write(path, with_sitemap_lines(old, self._report.submit, plain | {name + ".gz" for name in plain})):
+        if changes.write(
+            path,
+            with_sitemap_lines(old, self._report.submit, plain | {name + ".gz" for name in plain}),
+        ):
             self._run.log.note(f"updated the Sitemap: lines of {path}")
 
     def _check_report_is_safe(self) -> None:
         if not self._settings.report:
             return
         report, beside = Path(self._settings.report).resolve(), self._names.folder
-        is_web_root = not self._site.folder and self._settings.output != "-" and (beside / "index.html").is_file()
+        is_web_root = (
+            not self._site.folder
+            and self._settings.output != "-"
+            and (beside / "index.html").is_file()
+        )
         for folder in (*self._site.published, *[beside] * is_web_root):
             if report.is_relative_to(folder.resolve()):
-                raise SettingsError(f"the report names drafts, and in {folder} it would be published; put it elsewhere")
+                raise SettingsError(
+                    f"the report names drafts, and in {folder} it would be published; put it elsewhere"
+                )
         if report in (path.resolve() for path in self._run.inputs):
-            raise SettingsError(f"the report would replace the input {self._settings.report}; give it another name")
+            raise SettingsError(
+                f"the report would replace the input {self._settings.report}; give it another name"
+            )
 
     def _write_alone(self, *, with_state: bool) -> None:
         if path := self._settings.report or (with_state and self._settings.state):
@@ -228,5 +296,12 @@ class _Writing:
         if self._settings.report:
             path = Path(self._settings.report)
             if path in self._report.files:
-                raise SitemapError(f"the report would replace the sitemap {path}; give it another name")
-            changes.write(path, self._report.to_json() if path.suffix.lower() == ".json" else self._report.to_html())
+                raise SitemapError(
+                    f"the report would replace the sitemap {path}; give it another name"
+                )
+            changes.write(
+                path,
+                self._report.to_json()
+                if path.suffix.lower() == ".json"
+                else self._report.to_html(),
+            )

@@ -35,4 +35,6 @@ def load_config(path: str | os.PathLike[str] | None = None, *, besides: str = ""
 
 def _our_table(file: Path, values: Any) -> Any:
     tools = datafile.as_mapping(datafile.as_mapping(values).get("tool"))
-    return tools.get("sitemap", {}) if file.name == "pyproject.toml" or "sitemap" in tools else values
+    return (
+        tools.get("sitemap", {}) if file.name == "pyproject.toml" or "sitemap" in tools else values
+    )

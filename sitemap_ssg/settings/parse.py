@@ -17,7 +17,10 @@ _EXTENSION = re.compile(rf"\.({'|'.join(get_args(Format))})(?=(\.gz)?$)", re.I)
 
 
 def parse_settings(
-    values: Mapping[str, Any], *, over: Settings | None = None, relative_to: str | os.PathLike[str] | None = None
+    values: Mapping[str, Any],
+    *,
+    over: Settings | None = None,
+    relative_to: str | os.PathLike[str] | None = None,
 ) -> Settings:
     """Check `values` and lay them over other settings. `None` leaves a setting as it was."""
     if not isinstance(values, Mapping):
@@ -26,7 +29,9 @@ def parse_settings(
     for key, value in values.items():
         name = as_key(key)
         if name == "changefreq" or (name == "priority" and "." in str(value)):
-            raise SettingsError(f"{name} is set for some pages, like this: rules: [{{match: '*', {name}: {value}}}]")
+            raise SettingsError(
+                f"{name} is set for some pages, like this: rules: [{{match: '*', {name}: {value}}}]"
+            )
         if name not in OPTIONS:
             raise SettingsError(f"unknown setting {quoted(key)}{suggestion(name, OPTIONS)}")
         if value is None:
@@ -36,7 +41,9 @@ def parse_settings(
         except SitemapError as error:
             raise SettingsError(f"{name}: {error}") from error
         if OPTIONS[name].is_path and relative_to is not None and checked[name] != "-":
-            checked[name] = os.path.join(relative_to, os.path.expanduser(checked[name])).removeprefix("." + os.sep)
+            checked[name] = os.path.join(
+                relative_to, os.path.expanduser(checked[name])
+            ).removeprefix("." + os.sep)
     # Of a name and a format that disagree, the one that was given later decides both.
     if _EXTENSION.search(checked.get("output", "")):
         checked.setdefault("format", None)
@@ -80,7 +87,9 @@ def _as_meant(name: str, kind: inspect.Type, value: Any) -> Any:
         return re.findall(r"[^\s,.][^\s,]*", ",".join(map(str, as_list(value))).lower())
     if isinstance(kind, inspect.VarTupleType):
         return [str(item) if isinstance(item, int | float) else item for item in as_list(value)]
-    if name == "delay" and (fraction := re.fullmatch(r"\s*(\d+\.?\d*)\s*/\s*(0*[1-9]\d*\.?\d*)\s*", str(value))):
+    if name == "delay" and (
+        fraction := re.fullmatch(r"\s*(\d+\.?\d*)\s*/\s*(0*[1-9]\d*\.?\d*)\s*", str(value))
+    ):
         return float(fraction[1]) / float(fraction[2])
     if isinstance(kind, inspect.IntType) and re.fullmatch(r"\d{1,3}([,_ ]\d{3})+", str(value)):
         return re.sub(r"\D", "", value)

@@ -67,7 +67,9 @@ def _smtp(text: str) -> str:
     if re.match(r"\w+://[^/@:]*:.*@", text):
         raise SettingsError("keep the password out of the URL; put it in SITEMAP_SMTP_PASSWORD")
     if not re.fullmatch(r"smtps?://(\S+@)?([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?/?", text):
-        raise SettingsError("write it like smtp://user@mail.example.com:587, or smtps:// for port 465")
+        raise SettingsError(
+            "write it like smtp://user@mail.example.com:587, or smtps:// for port 465"
+        )
     return text
 
 
@@ -88,7 +90,9 @@ _MEDIA_AND_ARCHIVES = (
     "mp3 mp4 mpeg mpg msi ogg ogv otf png rar rpm svg tar tgz tif tiff ttf wasm wav webm webp whl wmv woff woff2 "
     "xz zip zst"
 )
-_DOCUMENT_TYPES = r"pdf|msword|ms-excel|ms-powerpoint|officedocument|opendocument|rtf|force-download|x-download"
+_DOCUMENT_TYPES = (
+    r"pdf|msword|ms-excel|ms-powerpoint|officedocument|opendocument|rtf|force-download|x-download"
+)
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True):

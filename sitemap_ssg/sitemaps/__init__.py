@@ -18,7 +18,9 @@ class Format(Struct, frozen=True):
 
     def render(self, entries: Sequence[Entry], frame: Frame) -> bytes:
         module, function = self.writer.split(".")
-        render: Callable[[Sequence[Entry], Frame], bytes] = getattr(import_module(f"{__name__}.{module}"), function)
+        render: Callable[[Sequence[Entry], Frame], bytes] = getattr(
+            import_module(f"{__name__}.{module}"), function
+        )
         return render(entries, frame)
 
 

@@ -37,11 +37,15 @@ def legal(text: str) -> str:
 
 def label(entry: Entry) -> str:
     """What to call a page where a format needs a title."""
-    return legal(entry.title or (entry.news.title if entry.news else "")).strip() or legal(urls.decoded(entry.url))
+    return legal(entry.title or (entry.news.title if entry.news else "")).strip() or legal(
+        urls.decoded(entry.url)
+    )
 
 
 def site_name(entries: Sequence[Entry], frame: Frame) -> str:
-    home = next((entry.title for entry in entries if urls.without_index(entry.url) == frame.site_url), "")
+    home = next(
+        (entry.title for entry in entries if urls.without_index(entry.url) == frame.site_url), ""
+    )
     return legal(home).strip() or frame.site_url.partition("://")[2].rstrip("/") or "Sitemap"
 
 

@@ -21,7 +21,9 @@ def _add(parent: Element, tag: str, text: str | None = None, **attributes: str) 
 
 def _serialised(root: Element, frame: Frame) -> bytes:
     root.addprevious(etree.Comment(f" {frame.mark} "))
-    return etree.tostring(root.getroottree(), encoding="UTF-8", xml_declaration=True, pretty_print=frame.pretty)
+    return etree.tostring(
+        root.getroottree(), encoding="UTF-8", xml_declaration=True, pretty_print=frame.pretty
+    )
 
 
 def _date_of(entry: Entry) -> date | None:
@@ -29,7 +31,9 @@ def _date_of(entry: Entry) -> date | None:
 
 
 def _newest(entries: Sequence[Entry]) -> datetime | None:
-    return max((dates.instant(moment) for entry in entries if (moment := _date_of(entry))), default=None)
+    return max(
+        (dates.instant(moment) for entry in entries if (moment := _date_of(entry))), default=None
+    )
 
 
 def render_rss(entries: Sequence[Entry], frame: Frame, *, with_media: bool = False) -> bytes:
@@ -37,7 +41,9 @@ def render_rss(entries: Sequence[Entry], frame: Frame, *, with_media: bool = Fal
     channel, name = _add(root, "channel"), site_name(entries, frame)
     _add(channel, "title", name)
     _add(channel, "link", frame.site_url)
-    _add(channel, "description", f"The pages of {frame.site_url}".replace("&", "&amp;"))  # Readers take it as HTML.
+    _add(
+        channel, "description", f"The pages of {frame.site_url}".replace("&", "&amp;")
+    )  # Readers take it as HTML.
     if newest := _newest(entries):
         _add(channel, "lastBuildDate", format_datetime(newest))
     for entry in entries:
@@ -59,8 +65,14 @@ def render_mrss(entries: Sequence[Entry], frame: Frame) -> bytes:
 def _add_media(item: Element, entry: Entry) -> None:
     media = f"{{{MEDIA}}}"
     for video in entry.videos:
-        attributes = {"url": video.content_loc, "medium": "video", "duration": str(video.duration or "")}
-        content = _add(item, media + "content", **{name: value for name, value in attributes.items() if value})
+        attributes = {
+            "url": video.content_loc,
+            "medium": "video",
+            "duration": str(video.duration or ""),
+        }
+        content = _add(
+            item, media + "content", **{name: value for name, value in attributes.items() if value}
+        )
         if video.player_loc:
             _add(content, media + "player", url=video.player_loc)
         _add(content, media + "title", video.title, type="plain")

@@ -48,9 +48,13 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
         E.title(f"Sitemap of {name}"),
         E.style(_STYLE),
     )
-    body = E.body(E.main(E.h1("Sitemap"), E.p(f"{name} \N{MIDDLE DOT} {count(len(entries), 'page')}"), top))
+    body = E.body(
+        E.main(E.h1("Sitemap"), E.p(f"{name} \N{MIDDLE DOT} {count(len(entries), 'page')}"), top)
+    )
     page = E.html(head, body, lang="en")
-    return html.tostring(page, doctype="<!DOCTYPE html>", encoding="utf-8", pretty_print=frame.pretty)
+    return html.tostring(
+        page, doctype="<!DOCTYPE html>", encoding="utf-8", pretty_print=frame.pretty
+    )
 
 
 def _segments(url: str, base: str) -> list[str]:

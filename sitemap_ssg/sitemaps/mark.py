@@ -19,7 +19,11 @@ class Mark(Struct, frozen=True):
     """Tokens of the pages that the generator's sitemap left out, which ours has since replaced."""
 
     def __str__(self) -> str:
-        fields = {"plugin": self.plugin, "part": self.part, "withheld": ",".join(sorted(self.withheld))}
+        fields = {
+            "plugin": self.plugin,
+            "part": self.part,
+            "withheld": ",".join(sorted(self.withheld)),
+        }
         return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
 
 

@@ -24,11 +24,15 @@ from sitemap_ssg.sitemaps.records import Flaw, Records
 _CHUNK = 1 << 16
 _KINDS = {"urlset": "urlset", "sitemapindex": "index", "rss": "rss", "RDF": "rss", "feed": "atom"}
 _CONTAINERS = [f"{{*}}{name}" for name in (*_KINDS, "channel")]
-_HTML = re.compile(r"(<\?xml.*?\?>\s*)?(<!--((?!-->).)*-->\s*){0,9}<(!doctype\s+html|html|head|body)\b", re.I | re.S)
+_HTML = re.compile(
+    r"(<\?xml.*?\?>\s*)?(<!--((?!-->).)*-->\s*){0,9}<(!doctype\s+html|html|head|body)\b",
+    re.I | re.S,
+)
 _LEADING_SPACE = re.compile(rb"(\xef\xbb\xbf|\s)*")
 # Any & that starts none of XML's own references is text. So no entity that a file defines is ever expanded.
 _CDATA_OR_RAW_AMPERSAND = re.compile(
-    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S
+    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)",
+    re.S,
 )
 
 
@@ -36,7 +40,12 @@ class SitemapFile:
     """One sitemap, in a file that can seek. Iterate over it for its entries, or an index's children."""
 
     def __init__(
-        self, file: IO[bytes], name: str, on_flaw: Callable[["SitemapFile", Flaw], None], *, strict: bool = False
+        self,
+        file: IO[bytes],
+        name: str,
+        on_flaw: Callable[["SitemapFile", Flaw], None],
+        *,
+        strict: bool = False,
     ) -> None:
         self.name = name
         self.kind = "text"
@@ -50,7 +59,9 @@ class SitemapFile:
         self.size = sum(map(len, self.chunks()))
         self._head = next(self.chunks(), b"")
         # The mark is one line, but a long one where it remembers thousands of pages.
-        self.mark = find_mark(b"".join(islice(self.chunks(), 64)) if b"; withheld=" in self._head else self._head)
+        self.mark = find_mark(
+            b"".join(islice(self.chunks(), 64)) if b"; withheld=" in self._head else self._head
+        )
 
     def chunks(self) -> Iterator[bytes]:
         """The file's bytes, inflated."""
@@ -62,7 +73,9 @@ class SitemapFile:
             while chunk := stream.read(_CHUNK):
                 if (size := size + len(chunk)) > limits.SITEMAP_BYTES:
                     most = limits.megabytes(limits.SITEMAP_BYTES)
-                    raise BadFileError(f"{self.name} is over the limit of {most} for one sitemap, inflated")
+                    raise BadFileError(
+                        f"{self.name} is over the limit of {most} for one sitemap, inflated"
+                    )
                 yield chunk
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise BadFileError(f"{self.name} is cut off or damaged: {error}") from error
@@ -82,14 +95,25 @@ class SitemapFile:
                 yield Entry(text)
             elif text and not text.startswith("#"):
                 first_stray = first_stray or text
-                self._on_flaw(Flaw("not-a-url", "skipped a line that is not an absolute URL", self.line, text[:200]))
+                self._on_flaw(
+                    Flaw(
+                        "not-a-url",
+                        "skipped a line that is not an absolute URL",
+                        self.line,
+                        text[:200],
+                    )
+                )
         if not found:
             problem = f"it starts with {quoted(first_stray)}" if first_stray else "it is empty"
             raise BadFileError(f"{self.name} is not a sitemap: {problem}")
 
     def _from_xml(self) -> Iterator[Entry]:
         parser = etree.XMLPullParser(
-            events=("start",), tag=_CONTAINERS, resolve_entities=False, remove_comments=True, remove_pis=True
+            events=("start",),
+            tag=_CONTAINERS,
+            resolve_entities=False,
+            remove_comments=True,
+            remove_pis=True,
         )
         containers: list[etree._Element] = []
         pending = 0
@@ -107,23 +131,34 @@ class SitemapFile:
         except etree.XMLSyntaxError as error:
             problem = re.sub(r",? line \d+.*", "", error.msg or "", flags=re.S).strip()
             line = (error.lineno or 1) + self._lines_skipped
-            raise BadFileError(f"{self.name}, line {line}: the XML is cut off or broken ({problem})", line) from error
+            raise BadFileError(
+                f"{self.name}, line {line}: the XML is cut off or broken ({problem})", line
+            ) from error
         if not containers:
-            raise BadFileError(f"{self.name} is not a sitemap: it is XML with the root {quoted(root.tag)}")
+            raise BadFileError(
+                f"{self.name} is not a sitemap: it is XML with the root {quoted(root.tag)}"
+            )
         for container in containers:
             yield from self._drain(container, container[:])
 
     def _opened(self, element: etree._Element) -> list[etree._Element]:
         """The element, if it is one whose children are entries."""
-        (namespace, _, name), parent = str(element.tag).lstrip("{").rpartition("}"), element.getparent()
+        (namespace, _, name), parent = (
+            str(element.tag).lstrip("{").rpartition("}"),
+            element.getparent(),
+        )
         if name == "channel" or parent is not None:
-            return [element] if name == "channel" and self.kind == "rss" and parent is not None else []
+            return (
+                [element] if name == "channel" and self.kind == "rss" and parent is not None else []
+            )
         dtd = element.getroottree().docinfo.internalDTD
         if dtd is not None and dtd.entities():
             raise BadFileError(f"{self.name} declares XML entities, which a sitemap has no use for")
         self.kind = _KINDS[name]
         if self.kind in ("urlset", "index") and namespace != SITEMAP:
-            self._records.tolerate("namespace", f'the root must have xmlns="{SITEMAP}"', element.sourceline or 1)
+            self._records.tolerate(
+                "namespace", f'the root must have xmlns="{SITEMAP}"', element.sourceline or 1
+            )
         if self._records.strict and not re.match(rb"(?i)utf-?8", _declared_encoding(self._head)):
             self._records.tolerate("encoding", "a sitemap must be UTF-8; save it as that", 1)
         return [element]
@@ -158,7 +193,9 @@ class SitemapFile:
     def _repair(self, data: bytes, line: int) -> tuple[bytes, bytes]:
         """Escape each raw `&`, up to the last point that is not inside a reference, CDATA or a comment."""
         end, start, pieces = data.rfind(b">") + 1, 0, []
-        for found in _CDATA_OR_RAW_AMPERSAND.finditer(data, 0, end) if b"&" in data or b"<!" in data else ():
+        for found in (
+            _CDATA_OR_RAW_AMPERSAND.finditer(data, 0, end) if b"&" in data or b"<!" in data else ()
+        ):
             if found[0] == b"&":
                 piece = data[start : found.end()]
                 line += piece.count(b"\n")
@@ -172,7 +209,9 @@ class SitemapFile:
     def _check_entry_size(self, size: int) -> None:
         if size > limits.ENTRY_BYTES:
             most = limits.megabytes(limits.ENTRY_BYTES)
-            raise BadFileError(f"{self.name} is not a sitemap, or has an entry over the limit of {most}")
+            raise BadFileError(
+                f"{self.name} is not a sitemap, or has an entry over the limit of {most}"
+            )
 
 
 def _declared_encoding(head: bytes) -> bytes:

@@ -130,12 +130,21 @@ class Records:
         names = [name for name, _ in children]
         ranks = [_ORDER.get(name, len(_ORDER)) for name in names]
         if ranks != sorted(ranks):
-            self.tolerate("element-order", "write loc, lastmod, changefreq and priority in that order, then the rest")
+            self.tolerate(
+                "element-order",
+                "write loc, lastmod, changefreq and priority in that order, then the rest",
+            )
         if any(names.count(name) > 1 for name in (*_ORDER, "news")):
-            self.tolerate("repeated-element", "an entry may have only one loc, lastmod, changefreq, priority and news")
+            self.tolerate(
+                "repeated-element",
+                "an entry may have only one loc, lastmod, changefreq, priority and news",
+            )
         for name, child in children:
             if name == "lastmod" and lastmod and not dates.W3C.fullmatch(_text(child)):
-                self.tolerate("bad-lastmod", "write a date like 2026-12-31, or a time like 2026-12-31T09:00:00Z")
+                self.tolerate(
+                    "bad-lastmod",
+                    "write a date like 2026-12-31, or a time like 2026-12-31T09:00:00Z",
+                )
             elif name == "priority" and set(_text(child)) & set(",%"):
                 self.tolerate("bad-priority", "write priority like 0.5")
             elif name == "changefreq" and not _text(child).islower() and _text(child).isalpha():
@@ -153,53 +162,84 @@ class Records:
         if code is None:  # Such as a link to a mobile version.
             return None
         if not href:
-            self._drop("hreflang-href", "an hreflang link with no href", "each hreflang link needs an href")
+            self._drop(
+                "hreflang-href", "an hreflang link with no href", "each hreflang link needs an href"
+            )
             return None
         if "_" in code:
             self.tolerate("bad-hreflang", "write hreflang with a hyphen, like pt-BR")
-        return Alternate(code, href) if (code := self._value("hreflang", parse_hreflang, code)) else None
+        return (
+            Alternate(code, href)
+            if (code := self._value("hreflang", parse_hreflang, code))
+            else None
+        )
 
     def _video(self, element: Element) -> Video:
-        fields: dict[str, Any] = {"tags": tuple(_text(child) for child in element if _local(child.tag) == "tag")}
+        fields: dict[str, Any] = {
+            "tags": tuple(_text(child) for child in element if _local(child.tag) == "tag")
+        }
         for child in element:
             name, text = _local(child.tag), _text(child)
             if name in Video.__struct_fields__ and name != "tags" and text:
-                text = f"{child.get('relationship')} {text}" if name in ("restriction", "platform") else text
+                text = (
+                    f"{child.get('relationship')} {text}"
+                    if name in ("restriction", "platform")
+                    else text
+                )
                 fields[name] = self._value("video", Video.PARSERS.get(name, str), text)
         return Video(**{name: value for name, value in fields.items() if value is not None})
 
     def _news(self, element: Element) -> News | None:
         texts = {name: _text(child) for name, child in _fields(element).items()}
         texts["publication"] = texts.get("name", "")
-        news: News | None = self._value("news", News.from_dict, {key: texts.get(key) for key in News.__struct_fields__})
+        news: News | None = self._value(
+            "news", News.from_dict, {key: texts.get(key) for key in News.__struct_fields__}
+        )
         if news and news.language != texts["language"]:
-            self.tolerate("bad-news", "write the news language like en, or zh-cn or zh-tw, with no other region")
+            self.tolerate(
+                "bad-news",
+                "write the news language like en, or zh-cn or zh-tw, with no other region",
+            )
         if news and not dates.W3C.fullmatch(texts["publication_date"]):
-            self.tolerate("bad-news", "write the publication date like 2026-12-31 or 2026-12-31T09:00:00Z")
+            self.tolerate(
+                "bad-news", "write the publication date like 2026-12-31 or 2026-12-31T09:00:00Z"
+            )
         return news
 
     def _feed_item(self, element: Element) -> Entry | None:
         if _local(element.tag) not in ("item", "entry"):
             return None
-        own = {_local(child.tag): child for child in reversed(element) if MEDIA not in str(child.tag)}
+        own = {
+            _local(child.tag): child for child in reversed(element) if MEDIA not in str(child.tag)
+        }
         links = [child for child in element if _local(child.tag) == "link"]
         links = [link for link in links if link.get("rel", "alternate") == "alternate"]
         links.sort(key=lambda link: "hreflang" in link.attrib)
         found = [_url(link) or _atom_href(link) for link in links]
-        found += [_url(own[name]) for name in ("guid", "id") if name in own and _is_permalink(own[name])]
+        found += [
+            _url(own[name]) for name in ("guid", "id") if name in own and _is_permalink(own[name])
+        ]
         self._url = next(filter(None, found), "")
         if not self._url:
             self._drop("missing-loc", "an entry with no URL", "each item needs a link")
             return None
-        written = next((text for name in _FEED_DATES if name in own and (text := _text(own[name]))), None)
+        written = next(
+            (text for name in _FEED_DATES if name in own and (text := _text(own[name]))), None
+        )
         translations = filter(None, map(self._alternate, links)) if len(links) > 1 else ()
         media = [(item, _medium(item)) for item in element.iter(f"{{{MEDIA}}}content")]
         return Entry(
             self._url,
             lastmod=self._value("lastmod", dates.parse_rfc822, written) if written else None,
             title=_text(own["title"]) if "title" in own else "",
-            images=tuple(Image(url) for item, medium in media if medium == "image" and (url := item.get("url"))),
-            videos=tuple(self._media_video(item, element) for item, medium in media if medium == "video"),
+            images=tuple(
+                Image(url)
+                for item, medium in media
+                if medium == "image" and (url := item.get("url"))
+            ),
+            videos=tuple(
+                self._media_video(item, element) for item, medium in media if medium == "video"
+            ),
             alternates=tuple(translations),
         )
 
@@ -212,8 +252,12 @@ class Records:
             title=texts.get("title", ""),
             description=texts.get("description", ""),
             content_loc=content.get("url", ""),
-            player_loc=player.get("url", "") if (player := _fields(content).get("player")) is not None else "",
-            duration=self._value("video", Video.PARSERS["duration"], duration) if duration else None,
+            player_loc=player.get("url", "")
+            if (player := _fields(content).get("player")) is not None
+            else "",
+            duration=self._value("video", Video.PARSERS["duration"], duration)
+            if duration
+            else None,
             tags=tuple(filter(None, map(str.strip, texts.get("keywords", "").split(",")))),
         )
 

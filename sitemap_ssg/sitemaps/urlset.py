@@ -29,7 +29,9 @@ def _text(value: object) -> str:
 def _document(root: str, namespaces: dict[str, str], body: list[str], frame: Frame) -> bytes:
     head = ['<?xml version="1.0" encoding="UTF-8"?>']
     if frame.stylesheet:
-        head.append(f'<?xml-stylesheet type="{frame.stylesheet[0]}" href="{_text(frame.stylesheet[1])}"?>')
+        head.append(
+            f'<?xml-stylesheet type="{frame.stylesheet[0]}" href="{_text(frame.stylesheet[1])}"?>'
+        )
     prefixes = "".join(f' xmlns:{prefix}="{uri}"' for prefix, uri in namespaces.items())
     head += [f"<!-- {frame.mark} -->", f'<{root} xmlns="{common.SITEMAP}"{prefixes}>']
     return "".join(["\n".join(head), *body, "\n" * frame.pretty, f"</{root}>\n"]).encode()
@@ -69,7 +71,9 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
             text += f"{two}<image:image>{three}<image:loc>{_escaped(image.url)}</image:loc>{two}</image:image>"
         for video in entry.videos:
             namespaces["video"] = common.VIDEO
-            text += f"{two}<video:video>{three}{three.join(_video_fields(video))}{two}</video:video>"
+            text += (
+                f"{two}<video:video>{three}{three.join(_video_fields(video))}{two}</video:video>"
+            )
         if entry.news:
             namespaces["news"] = common.NEWS
             text += f"{two}<news:news>{three}{three.join(_news_fields(entry.news, three, four))}{two}</news:news>"

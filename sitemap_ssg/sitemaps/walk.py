@@ -72,7 +72,9 @@ class Walk:
         self._seen: dict[str, str] = {}
         """The URL by which each file was reached."""
         self.on_flaw: Callable[[SitemapFile, Flaw], None] = self._warn
-        self.on_read: Callable[[SitemapFile, list[tuple[Entry, int]], int], None] = lambda file, children, depth: None
+        self.on_read: Callable[[SitemapFile, list[tuple[Entry, int]], int], None] = (
+            lambda file, children, depth: None
+        )
         """Called once a file is read to its end, with an index's children and their lines."""
         self.file: SitemapFile
         """The file that the last entry came from."""
@@ -110,7 +112,11 @@ class Walk:
         pending: deque[_Child] = deque()
         yield from self._read(start, 0, pending)
         self._seen[key] = start if self.is_remote else ""
-        folders = {urls.folder_of(child.url) for child in pending if urls.file_name(child.url) != Path(start).name}
+        folders = {
+            urls.folder_of(child.url)
+            for child in pending
+            if urls.file_name(child.url) != Path(start).name
+        }
         while pending:
             child = pending.popleft()
             try:
@@ -122,7 +128,9 @@ class Walk:
                 raise self._too_many()
 
     def _too_many(self) -> SitemapError:
-        return SitemapError(f"{self.start} leads to more than {limits.INDEX_CHILDREN:,} sitemaps, which is the limit")
+        return SitemapError(
+            f"{self.start} leads to more than {limits.INDEX_CHILDREN:,} sitemaps, which is the limit"
+        )
 
     def _read(self, location: str, depth: int, pending: deque[_Child]) -> Iterator[Entry]:
         children: list[tuple[Entry, int]] = []
@@ -137,7 +145,9 @@ class Walk:
                     raise self._too_many()
             self.on_read(file, children, depth)
         if children and file.mark and self._own_only:
-            children = [child for child in children if _is_our_part(child[0].url, children[0][0].url)]
+            children = [
+                child for child in children if _is_our_part(child[0].url, children[0][0].url)
+            ]
         if children and 0 < self._settings.recursive_depth <= depth:
             self._log.warn("did not follow an index that is below --recursive-depth", name)
         else:
@@ -168,7 +178,9 @@ class Walk:
     def _locate(self, child: _Child, folders: set[str]) -> str | None:
         """Where to read a child from; None if that is done already."""
         if child.depth > limits.INDEX_DEPTH:
-            raise SitemapError(f"indexes are nested more than {limits.INDEX_DEPTH} deep, which is the limit")
+            raise SitemapError(
+                f"indexes are nested more than {limits.INDEX_DEPTH} deep, which is the limit"
+            )
         url = urls.resolve(child.index if self.is_remote else LOCAL_ROOT, child.url)
         if url is None:
             raise SitemapError("it is not an http(s) URL")
@@ -177,7 +189,9 @@ class Walk:
             self._seen[location] = url
             return location
         # Another site's sitemap.xml has our index's name, and must not pass for it.
-        is_index_itself = not self._seen[location] and any(one.startswith(urls.folder_of(url)) for one in folders)
+        is_index_itself = not self._seen[location] and any(
+            one.startswith(urls.folder_of(url)) for one in folders
+        )
         if self.is_remote or self._seen[location] == url or is_index_itself:
             return None
         raise SitemapError(f"its file is not beside {child.index}")
@@ -219,10 +233,14 @@ def output_filename(url: str, format: str | None = None, *, keep_context: bool =
     name = name.removesuffix(".gz")
     known = format_of(name)
     stem = name.rpartition(".")[0] if "." in name[1:] else name
-    words = [stem or "sitemap", *folders, urls.decoded(query)] if keep_context else [stem or "sitemap"]
+    words = (
+        [stem or "sitemap", *folders, urls.decoded(query)] if keep_context else [stem or "sitemap"]
+    )
     stem = re.sub(r"[^\w.]+", "-", "-".join(words), flags=re.ASCII if not name.isprintable() else 0)
     stem = stem.encode(errors="ignore")[:150].decode(errors="ignore").strip(".-") or "sitemap"
-    stem = f"sitemap-{stem}" if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I) else stem
+    stem = (
+        f"sitemap-{stem}" if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I) else stem
+    )
     return f"{stem}.{format or (known.name if known and known.name != 'html' else 'xml')}"
 
 
@@ -249,5 +267,7 @@ def read_whole(location: Location, settings: Settings, log: Log) -> Iterator[Ent
     with Walk(location, settings, log, follow=True, own_only=True) as walk:
         for item in walk.entries():
             if isinstance(item, FailedSitemap):
-                raise SitemapError(f"{item.index} names {item.url}, which cannot be read: {item.reason}")
+                raise SitemapError(
+                    f"{item.index} names {item.url}, which cannot be read: {item.reason}"
+                )
             yield item

@@ -45,23 +45,37 @@ def from_robots(robots_txt: bytes) -> Found:
 
 def from_cname(folder: Path) -> Found:
     words = read_text(folder / "CNAME").split() if (folder / "CNAME").is_file() else []
-    return inferred(words[0] if "://" in words[0] else f"https://{words[0]}") if words else None, "CNAME"
+    return inferred(
+        words[0] if "://" in words[0] else f"https://{words[0]}"
+    ) if words else None, "CNAME"
 
 
 def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
     """What the canonical links agree on, and whether they speak for the site rather than a few pages."""
-    sample = [*contents][:: len(contents) // _PAGES_TO_ASK + 1] + ["index.html"] * ("index.html" in contents)
-    pages = {path: contents[path] for path in sample if not (contents[path].refresh or contents[path].not_a_page)}
-    links = {
-        path: url for path, content in pages.items() if content.canonical and (url := urls.normalise(content.canonical))
+    sample = [*contents][:: len(contents) // _PAGES_TO_ASK + 1] + ["index.html"] * (
+        "index.html" in contents
+    )
+    pages = {
+        path: contents[path]
+        for path in sample
+        if not (contents[path].refresh or contents[path].not_a_page)
     }
-    votes = Counter(base for path, url in links.items() for base in _bases(url, {urls.without_index(path)}))
+    links = {
+        path: url
+        for path, content in pages.items()
+        if content.canonical and (url := urls.normalise(content.canonical))
+    }
+    votes = Counter(
+        base for path, url in links.items() for base in _bases(url, {urls.without_index(path)})
+    )
     base = _winner(votes)
     covered = [path for path, url in links.items() if base and urls.below(base, url) is not None]
     if base is None or len(covered) * 2 <= len(links):
         return None, False
     # Posts that name their originals elsewhere agree too, but the home page is never one of them.
-    is_sure = "index.html" in covered or ("index.html" not in pages and len(covered) * 2 > len(pages))
+    is_sure = "index.html" in covered or (
+        "index.html" not in pages and len(covered) * 2 > len(pages)
+    )
     return inferred(base) if is_sure or len(covered) * 2 >= len(pages) else None, is_sure
 
 
@@ -69,7 +83,9 @@ def from_listed(listed: Iterable[str], addresses: Collection[str]) -> str | None
     """The base under which most of a sitemap's URLs are files of this site."""
     absolute = [url for url in map(urls.normalise, listed) if url]
     base = _winner(Counter(base for url in absolute for base in _bases(url, addresses)))
-    return base if base and sum(url.startswith(base) for url in absolute) * 2 > len(absolute) else None
+    return (
+        base if base and sum(url.startswith(base) for url in absolute) * 2 > len(absolute) else None
+    )
 
 
 def _winner(votes: Counter[str]) -> str | None:
@@ -84,5 +100,7 @@ def _bases(url: str, addresses: Collection[str]) -> Iterator[str]:
         if any(spelling in addresses for spelling in urls.spellings(urls.decoded(url[cut + 1 :]))):
             yield url[: cut + 1]
         cut = url.find("/", cut + 1)
-    if "" in addresses and not url.endswith(("/", *urls.PAGE_SUFFIXES)):  # A home page without its slash.
+    if "" in addresses and not url.endswith(
+        ("/", *urls.PAGE_SUFFIXES)
+    ):  # A home page without its slash.
         yield url + "/"

@@ -40,7 +40,9 @@ def is_document(path: str) -> bool:
 
 
 def is_markdown_only(files: list[File]) -> bool:
-    paths = [file.path for file in files if file.path != "sitemap.html"]  # That may be our own output.
+    paths = [
+        file.path for file in files if file.path != "sitemap.html"
+    ]  # That may be our own output.
     return not any(map(is_page, paths)) and any(path.endswith(MARKDOWN_SUFFIXES) for path in paths)
 
 
@@ -53,12 +55,21 @@ def scan(
     reader: Reader,
     log: Log,
 ) -> Site:
-    candidates = [file for file in files if is_page(file.path) or is_document(file.path) or file.problem]
+    candidates = [
+        file for file in files if is_page(file.path) or is_document(file.path) or file.problem
+    ]
     if not candidates:
-        raise NothingToListError(f"found no pages in {folder}; build the site, and name the folder that holds its HTML")
+        raise NothingToListError(
+            f"found no pages in {folder}; build the site, and name the folder that holds its HTML"
+        )
     html = [file for file in candidates if is_page(file.path)]
     # Links only decide on documents and withheld pages. A watch may meet either later.
-    may_need_links = len(html) < len(candidates) or previous.is_generators or previous.withheld or reader.remembers
+    may_need_links = (
+        len(html) < len(candidates)
+        or previous.is_generators
+        or previous.withheld
+        or reader.remembers
+    )
     wanted = Wanted.by(settings, links=bool(may_need_links))
     read = reader.read(read_html, [(file.location, wanted) for file in html])
     contents = {file.path: content for file, content in zip(html, read, strict=True)}
@@ -74,13 +85,18 @@ def scan(
         yield agreed if is_sure or is_on_its_host else None, "canonical links"
         yield in_robots
         yield base_url.from_cname(folder)
-        yield (base_url.inferred(base_url.from_listed(previous.listed(), addresses)), "the sitemap already there")
+        yield (
+            base_url.inferred(base_url.from_listed(previous.listed(), addresses)),
+            "the sitemap already there",
+        )
         yield agreed, "canonical links"
 
     base, base_from = base_url.first_base(bases(), folder)
     if settings.base_url:
         _doubt(base, contents, log)
-    homes = [path for path in contents if path.endswith("/index.html")] if "" not in addresses else []
+    homes = (
+        [path for path in contents if path.endswith("/index.html")] if "" not in addresses else []
+    )
     if home := next((path for path in sorted(homes, key=len) if _BUILD_FOLDER.search(path)), None):
         log.warn(
             f"there is no index.html in {folder}; if the site is {folder / home.rpartition('/')[0]}, name that folder"
@@ -91,10 +107,14 @@ def scan(
         Page(
             url=urls.of_file(base, file.path),
             source=file.path,
-            content=Content(unreadable=file.problem) if file.problem else contents.get(file.path, _UNREAD),
+            content=Content(unreadable=file.problem)
+            if file.problem
+            else contents.get(file.path, _UNREAD),
             path=file.path,
             is_document=is_document(file.path),
-            objection=(Reason.DRAFT, "in Pelican's drafts/") if drafts and drafts in _top(file.path) else None,
+            objection=(Reason.DRAFT, "in Pelican's drafts/")
+            if drafts and drafts in _top(file.path)
+            else None,
             file=file.real_location or file.location,
             file_is_output=True,
             real_file=file.real_location,
@@ -108,7 +128,11 @@ def scan(
         kind="build output",
         pages=pages,
         robots_txt=robots_txt,
-        roots=frozenset(file.path.removesuffix("/sitemap.xml") for file in files if file.path.endswith("/sitemap.xml")),
+        roots=frozenset(
+            file.path.removesuffix("/sitemap.xml")
+            for file in files
+            if file.path.endswith("/sitemap.xml")
+        ),
         folder=folder,
         published=(folder,),
         robots_file=folder / "robots.txt",
@@ -119,7 +143,9 @@ def scan(
 def _top(path: str) -> tuple[str, str]:
     """The path's first folder, and the one below it if the first could be a language."""
     first, _, rest = path.partition("/")
-    return first + "/" * bool(rest), rest[: rest.find("/") + 1] if len(first.partition("-")[0]) == 2 else ""
+    return first + "/" * bool(rest), rest[: rest.find("/") + 1] if len(
+        first.partition("-")[0]
+    ) == 2 else ""
 
 
 def _doubt(base: str, contents: dict[str, Content], log: Log) -> None:
@@ -134,14 +160,21 @@ def _doubt(base: str, contents: dict[str, Content], log: Log) -> None:
 def _withheld(previous: Previous, contents: dict[str, Content], addresses: set[str]) -> set[str]:
     """The pages that the generator's own sitemap leaves out."""
     if not previous.is_generators:
-        return {path for path in contents if page_token(path) in previous.withheld} if previous.withheld else set()
+        return (
+            {path for path in contents if page_token(path) in previous.withheld}
+            if previous.withheld
+            else set()
+        )
     listed = previous.listed()
     base = base_url.from_listed(listed, addresses)
     if base is None:
         return set()
     paths = (urls.below(base, urls.normalise(url) or "") for url in listed)
     named = {
-        next((spelling for spelling in urls.spellings(urls.decoded(path)) if spelling in addresses), None)
+        next(
+            (spelling for spelling in urls.spellings(urls.decoded(path)) if spelling in addresses),
+            None,
+        )
         for path in paths
         if path is not None
     }
@@ -153,4 +186,7 @@ def _is_pelican_output(files: list[File], contents: list[Content]) -> bool:
         return True
     paths = {file.path for file in files}  # Most themes do not name their generator.
     listings = paths & {"archives.html", "authors.html", "categories.html", "tags.html"}
-    return "feeds/all.atom.xml" in paths or len(listings) + any(path.startswith("theme/") for path in paths) > 2
+    return (
+        "feeds/all.atom.xml" in paths
+        or len(listings) + any(path.startswith("theme/") for path in paths) > 2
+    )

@@ -18,19 +18,24 @@ from sitemap_ssg.sources.build import is_document, is_page
 
 def scan(host: Host, written: Iterable[HostPage], settings: Settings) -> Site:
     by_path = {_posix(page.path): page for page in written}
-    wanted_files = {path: page for path, page in by_path.items() if _is_candidate(path, page, host.folder)}
+    wanted_files = {
+        path: page for path, page in by_path.items() if _is_candidate(path, page, host.folder)
+    }
     html = [path for path in wanted_files if not is_document(path)]
     wanted = Wanted.by(settings, links=len(html) < len(wanted_files))
     jobs = [(os.path.join(host.folder, path), wanted) for path in html]
     contents = dict(zip(html, Reader().read(read_html, jobs), strict=True))
     robots_txt = read_robots(host.folder / "robots.txt")
     own_base = urls.as_base(host.base_url) if urls.is_web(host.base_url) else None
-    base, base_from = (settings.base_url, base_url.SETTING) if settings.base_url else (own_base, host.base_from)
+    base, base_from = (
+        (settings.base_url, base_url.SETTING) if settings.base_url else (own_base, host.base_from)
+    )
     if base is None:
         base, base_from = _base_from_files(host, robots_txt)
     here = os.getcwd() + os.sep
     pages = [
-        _page(path, page, contents.get(path, Content()), base, here) for path, page in sorted(wanted_files.items())
+        _page(path, page, contents.get(path, Content()), base, here)
+        for path, page in sorted(wanted_files.items())
     ]
     return Site(
         base_url=base,
@@ -48,7 +53,9 @@ def scan(host: Host, written: Iterable[HostPage], settings: Settings) -> Site:
 
 
 def _posix(path: str) -> str:
-    return PurePath(path).as_posix() if "\\" in path or "./" in path else path  # Most need no change, and it is slow.
+    return (
+        PurePath(path).as_posix() if "\\" in path or "./" in path else path
+    )  # Most need no change, and it is slow.
 
 
 def _is_candidate(path: str, page: HostPage, folder: Path) -> bool:
@@ -63,14 +70,19 @@ def _base_from_files(host: Host, robots_txt: bytes) -> tuple[str, str]:
         for base, origin in (base_url.from_robots(robots_txt), base_url.from_cname(host.folder)):
             if base:
                 return base, origin
-    raise NoBaseUrlError(f"no sitemap was written, since {host.base_from} does not give the site's address")
+    raise NoBaseUrlError(
+        f"no sitemap was written, since {host.base_from} does not give the site's address"
+    )
 
 
 def _page(path: str, page: HostPage, content: Content, base: str, here: str) -> Page:
     url = urls.served_at(base, path, page.url)
     objection: Objection | None = (Reason.DRAFT, page.draft) if page.draft else None
     if page.url and urls.is_web(page.url) and urls.below(base, page.url) is None:
-        url, objection = (urls.normalise(page.url) or url, objection or (Reason.OFF_SITE, "published elsewhere"))
+        url, objection = (
+            urls.normalise(page.url) or url,
+            objection or (Reason.OFF_SITE, "published elsewhere"),
+        )
     return Page(
         url=url,
         source=page.source.removeprefix(here) if page.source else path,
@@ -81,7 +93,8 @@ def _page(path: str, page: HostPage, content: Content, base: str, here: str) -> 
         metadata=lower_keys(page.metadata),
         file=page.source or "",
         members=tuple(map(_posix, page.members)),
-        translations=page.translations and {code: _posix(other) for code, other in page.translations.items()},
+        translations=page.translations
+        and {code: _posix(other) for code, other in page.translations.items()},
         default_priority=page.default_priority,
         default_changefreq=page.default_changefreq,
     )

@@ -32,7 +32,9 @@ class Tree:
 
     def _set(self, fields: Mapping[str, Any]) -> None:
         if name := first_unknown(fields, _NODE_KEYS):
-            raise InvalidValueError(f"{quoted(name)} is no field of a page{suggestion(name, _NODE_KEYS)}")
+            raise InvalidValueError(
+                f"{quoted(name)} is no field of a page{suggestion(name, _NODE_KEYS)}"
+            )
         self._has_own_url = bool(fields.get("url"))
         self._entry = Entry.from_dict({**fields, "url": fields.get("url") or "/"})
 
@@ -41,7 +43,9 @@ class Tree:
         if not isinstance(stub, str | int | float) or not str(stub).strip("/ "):
             raise InvalidValueError(f"a page below {quoted(self.stub or '/')} has no stub")
         if self._depth >= limits.NESTING:
-            raise InvalidValueError(f"the tree is more than {limits.NESTING} levels deep, which is the limit")
+            raise InvalidValueError(
+                f"the tree is more than {limits.NESTING} levels deep, which is the limit"
+            )
         try:
             child = type(self)(str(stub).strip(), **fields)
         except InvalidValueError as error:
@@ -53,7 +57,11 @@ class Tree:
     def _adopt(self, item: object) -> Self:
         """Add a page as a file gives it: a mapping, or a bare stub. A top-level `home` is the root itself."""
         fields: dict[str, Any]
-        fields = {as_key(key): value for key, value in item.items()} if isinstance(item, Mapping) else {"stub": item}
+        fields = (
+            {as_key(key): value for key, value in item.items()}
+            if isinstance(item, Mapping)
+            else {"stub": item}
+        )
         stub, children = fields.pop("stub", None), as_list(fields.pop("children", None))
         if not self._depth and str(stub).strip().lower() in _ROOT_STUBS:
             page = self
@@ -61,7 +69,9 @@ class Tree:
         else:
             hint = "".join(suggestion(key, ["stub"]) for key in fields.keys() - _NODE_KEYS)
             if stub is None and hint:
-                raise InvalidValueError(f"a page below {quoted(self.stub or '/')} has no stub{hint}")
+                raise InvalidValueError(
+                    f"a page below {quoted(self.stub or '/')} has no stub{hint}"
+                )
             page = self.add_child(stub, **fields)
         for child in children:
             page._adopt(child)
@@ -71,12 +81,22 @@ class Tree:
     def from_dict(cls, data: Mapping[str, Any] | list[Any]) -> Self:
         """From `base_url` and `pages`. Pages nest through `children`, or each names its `parent`."""
         top: dict[str, Any]
-        top = {as_key(key): value for key, value in data.items()} if isinstance(data, Mapping) else {"pages": data}
+        top = (
+            {as_key(key): value for key, value in data.items()}
+            if isinstance(data, Mapping)
+            else {"pages": data}
+        )
         if key := first_unknown(top, ("base_url", "pages")):
-            raise InvalidValueError(f"{quoted(key)} is no key of a site tree{suggestion(key, ('base_url', 'pages'))}")
+            raise InvalidValueError(
+                f"{quoted(key)} is no key of a site tree{suggestion(key, ('base_url', 'pages'))}"
+            )
         if not isinstance(pages := top.get("pages"), list):
             raise InvalidValueError("a site tree needs pages: a list in which each page has a stub")
-        root = cls.from_flat(pages) if any(isinstance(page, Mapping) and "parent" in page for page in pages) else None
+        root = (
+            cls.from_flat(pages)
+            if any(isinstance(page, Mapping) and "parent" in page for page in pages)
+            else None
+        )
         if root is None:
             root = cls()
             for page in pages:
@@ -94,14 +114,22 @@ class Tree:
             below.setdefault(None if parent in (None, "") else str(parent), []).append(fields)
         stubs = [str(fields.get("stub")) for group in below.values() for fields in group]
         if missing := sorted(filter(None, below.keys() - {*stubs, *_ROOT_STUBS})):
-            raise InvalidValueError(f"no page has the stub that is given as a parent: {some(missing)}")
+            raise InvalidValueError(
+                f"no page has the stub that is given as a parent: {some(missing)}"
+            )
         root, placed = cls(), set[str | None]()
-        pending: list[tuple[Self, str | None]] = [(root, key) for key in (None, *_ROOT_STUBS) if key not in stubs]
+        pending: list[tuple[Self, str | None]] = [
+            (root, key) for key in (None, *_ROOT_STUBS) if key not in stubs
+        ]
         for node, key in pending:
             if key in placed and key in below:
-                raise InvalidValueError(f"the parent {quoted(key)} could be any of several pages with that stub")
+                raise InvalidValueError(
+                    f"the parent {quoted(key)} could be any of several pages with that stub"
+                )
             placed.add(key)
-            pending += [(node._adopt(fields), str(fields.get("stub"))) for fields in below.get(key, ())]
+            pending += [
+                (node._adopt(fields), str(fields.get("stub"))) for fields in below.get(key, ())
+            ]
         if cycle := sorted(filter(None, below.keys() - placed)):
             raise InvalidValueError(f"the parents of these pages form a cycle: {some(cycle, 10)}")
         return root
@@ -115,7 +143,9 @@ class Tree:
 
     def to_dict(self) -> dict[str, Any]:
         own = self._fields()
-        pages = [{"stub": "home", **own}] * bool(own) + [child._as_page() for child in self.children]
+        pages = [{"stub": "home", **own}] * bool(own) + [
+            child._as_page() for child in self.children
+        ]
         return ({"base_url": self.base_url} if self.base_url else {}) | {"pages": pages}
 
     def to_yaml(self) -> str:
@@ -124,12 +154,20 @@ class Tree:
         return yaml.safe_dump(self.to_dict(), sort_keys=False, allow_unicode=True)
 
     def _fields(self) -> dict[str, Any]:
-        return {name: value for name, value in self._entry.to_dict().items() if name != "url" or self._has_own_url}
+        return {
+            name: value
+            for name, value in self._entry.to_dict().items()
+            if name != "url" or self._has_own_url
+        }
 
     def _as_page(self) -> dict[str, Any]:
         # A page that is called home, and is not the root, must not be read back as the root.
-        stub = "/" + self.stub if self._depth == 1 and self.stub.lower() in _ROOT_STUBS else self.stub
-        children = {"children": [child._as_page() for child in self.children]} if self.children else {}
+        stub = (
+            "/" + self.stub if self._depth == 1 and self.stub.lower() in _ROOT_STUBS else self.stub
+        )
+        children = (
+            {"children": [child._as_page() for child in self.children]} if self.children else {}
+        )
         return {"stub": stub, **self._fields(), **children}
 
     def declared(self, base: str, above: str = "") -> Iterator[Declared]:

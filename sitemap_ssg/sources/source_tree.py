@@ -10,7 +10,14 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, Reader, ancestors, read_html, read_robots, walk
+from sitemap_ssg.disk.files import (
+    MARKDOWN_SUFFIXES,
+    Reader,
+    ancestors,
+    read_html,
+    read_robots,
+    walk,
+)
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content, read_header
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source
@@ -21,7 +28,17 @@ from sitemap_ssg.sources import base_url
 from sitemap_ssg.sources.build import is_document, is_page
 
 _WITH_FRONT_MATTER = (*MARKDOWN_SUFFIXES, ".mdx", ".qmd", ".njk", ".liquid", ".html")
-SOURCE_SUFFIXES = (*_WITH_FRONT_MATTER, ".rst", ".txt", ".adoc", ".asciidoc", ".org", ".ipynb", ".astro", ".htm")
+SOURCE_SUFFIXES = (
+    *_WITH_FRONT_MATTER,
+    ".rst",
+    ".txt",
+    ".adoc",
+    ".asciidoc",
+    ".org",
+    ".ipynb",
+    ".astro",
+    ".htm",
+)
 _LEFT_TO_A_TEMPLATE = re.compile(r"\{[{%]|%7B%7B|%7B%25")
 
 
@@ -38,9 +55,13 @@ def scan(generator: Generator, settings: Settings, reader: Reader, log: Log) -> 
     sources = generator.all_sources(reader)
     wanted = Wanted.by(settings)
     written = [
-        (source.file, source.rendering, wanted) for source in sources if source.rendering and not source.objection
+        (source.file, source.rendering, wanted)
+        for source in sources
+        if source.rendering and not source.objection
     ]
-    copied = [(source.file, wanted) for source in sources if not source.rendering and is_page(source.file)]
+    copied = [
+        (source.file, wanted) for source in sources if not source.rendering and is_page(source.file)
+    ]
     contents = {
         job[0]: _with_published_links(content, generator, base)
         for job, content in zip(written, reader.read(read_content, written), strict=True)
@@ -60,7 +81,9 @@ def scan(generator: Generator, settings: Settings, reader: Reader, log: Log) -> 
         )
         for source in sources
     ]
-    log.note("generated pages, such as tags and archives, are not in a source scan; scan the build output for those")
+    log.note(
+        "generated pages, such as tags and archives, are not in a source scan; scan the build output for those"
+    )
     return Site(
         base_url=base,
         base_from=base_from,
@@ -84,17 +107,25 @@ def _with_published_links(content: Content, generator: Generator, base: str) -> 
             return ""
         if not link.startswith(SOURCE_ROOT):
             return link
-        path = urls.decoded((urls.normalise(link) or "").removeprefix(SOURCE_ROOT).partition("?")[0])
+        path = urls.decoded(
+            (urls.normalise(link) or "").removeprefix(SOURCE_ROOT).partition("?")[0]
+        )
         return base + urls.quote_path(generator.copied_to(path))
 
     videos = (
-        structs.replace(video, **{name: published(getattr(video, name)) for name in Video.URL_FIELDS})
+        structs.replace(
+            video, **{name: published(getattr(video, name)) for name in Video.URL_FIELDS}
+        )
         for video in content.videos
     )
     return structs.replace(
         content,
         images=tuple(filter(None, map(published, content.images))),
-        links="\n".join(published(link) for link in content.links.split("\n") if is_document(urls.file_name(link))),
+        links="\n".join(
+            published(link)
+            for link in content.links.split("\n")
+            if is_document(urls.file_name(link))
+        ),
         videos=tuple(videos),
     )
 
@@ -109,7 +140,9 @@ def attach(site: Site, folder: Path, generator: Generator | None, reader: Reader
     by_address = _by_rules(site.pages, sources)
     placed = {source.file for source in sources}
     unmatched = [page for page in site.pages if page.path not in by_address]
-    by_path = _by_path(unmatched, generator.content if generator else folder, placed, site.folder, reader)
+    by_path = _by_path(
+        unmatched, generator.content if generator else folder, placed, site.folder, reader
+    )
     matches = by_address | by_path
     site.zone = generator.zone if generator else site.zone
     site.pages = [
@@ -125,7 +158,9 @@ def attach(site: Site, folder: Path, generator: Generator | None, reader: Reader
         for page in site.pages
     ]
     if not any(matches.values()):
-        log.warn(f"no page was matched to a source in {folder}; name the folder that the site is built from")
+        log.warn(
+            f"no page was matched to a source in {folder}; name the folder that the site is built from"
+        )
 
 
 def _by_rules(pages: list[Page], sources: list[Source]) -> dict[str, Source | None]:
@@ -137,7 +172,9 @@ def _by_rules(pages: list[Page], sources: list[Source]) -> dict[str, Source | No
         spellings = [address] if address.endswith("/") else urls.spellings(address)
         if path := next((paths[spelling] for spelling in spellings if spelling in paths), None):
             claims[path].append(source)
-    rivals = {path: [one for one in found if not one.objection] or found for path, found in claims.items()}
+    rivals = {
+        path: [one for one in found if not one.objection] or found for path, found in claims.items()
+    }
     return {path: found[0] if len(found) == 1 else None for path, found in rivals.items()}
 
 
@@ -174,7 +211,14 @@ def _content_root(pages: list[Page], by_stem: dict[str, list[str]]) -> str:
     """The folder, such as docs/source/, below which the most sources have a page's path."""
     stems = {os.path.splitext(page.path)[0] for page in pages}
     stems |= {stem.removesuffix("/index") for stem in stems}
-    written = (stem for stem, files in by_stem.items() if not all(map(is_page, files)))  # HTML may be another build.
-    votes = Counter(folder for stem in written for folder in ancestors(stem) if stem.removeprefix(folder) in stems)
+    written = (
+        stem for stem, files in by_stem.items() if not all(map(is_page, files))
+    )  # HTML may be another build.
+    votes = Counter(
+        folder
+        for stem in written
+        for folder in ancestors(stem)
+        if stem.removeprefix(folder) in stems
+    )
     best = max(votes, key=lambda folder: (votes[folder], -len(folder)), default="")
     return best if votes[best] > 1 or best + "index" in by_stem else ""

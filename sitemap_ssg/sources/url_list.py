@@ -30,7 +30,9 @@ _SEPARATORS = "\t;,|"
 _LINES_SEEN_FIRST = 200
 _EMPTY_CELLS = ("", "-", "n/a", "na", "null", "none", "#n/a", "nan")
 _looks_like_path = re.compile(r"[\w.~%-]*/\S*|\S+\.html?").fullmatch
-_looks_like_value = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ].*)?|[01][.,]\d\d?|\w+ \w+,? \d{4}").fullmatch
+_looks_like_value = re.compile(
+    r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ].*)?|[01][.,]\d\d?|\w+ \w+,? \d{4}"
+).fullmatch
 _is_not_a_path = re.compile(r"www\.|[\w-]+\.(com|org|net|io)(/|$)|<|[^/]* [^/.]*$").match
 _has_more_cells = re.compile(
     r"\t|\s#|\shttps?://|^[^?]*[,;|](https?://|[^/]* [^/.]*$)|[\s,;]\d{4}-\d\d-\d\d(?![^T,; ])"
@@ -56,9 +58,15 @@ def read_list(file: IO[bytes], name: str, base: str | None, log: Log) -> Iterato
                     yield Declared(Entry(line), name, number)
                 elif not _is_blank(line):
                     if " " in line.strip():
-                        log.warn("took the spaces in a line for part of its URL", f"{name}:{number}")
+                        log.warn(
+                            "took the spaces in a line for part of its URL", f"{name}:{number}"
+                        )
                     yield Declared(
-                        Entry(_url(_cells(line, "\t")[0] if line[0] == '"' else line.strip(), base)), name, number
+                        Entry(
+                            _url(_cells(line, "\t")[0] if line[0] == '"' else line.strip(), base)
+                        ),
+                        name,
+                        number,
                     )
     except InvalidValueError as error:
         raise SitemapError(f"{name}, line {number}: {error}") from error
@@ -72,12 +80,16 @@ def _lines(file: IO[bytes], name: str) -> Iterator[str]:
     if first.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise SitemapError(f"{name} is a workbook or an archive, not text; save the list as CSV")
     if first.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<?xml", b"<urlset")):
-        raise SitemapError(f"{name} is XML, not a list; to change a sitemap's format, run: sitemap convert {name}")
+        raise SitemapError(
+            f"{name} is XML, not a list; to change a sitemap's format, run: sitemap convert {name}"
+        )
     return text_lines(chain([first], chunks), name)
 
 
 def _is_blank(line: str) -> bool:
-    return line.strip(_SEPARATORS + ' \xa0"\ufeff')[:1] in ("", "#") or line.lower().startswith("sep=")
+    return line.strip(_SEPARATORS + ' \xa0"\ufeff')[:1] in ("", "#") or line.lower().startswith(
+        "sep="
+    )
 
 
 def _layout(head: list[str], base: str | None) -> tuple[str | None, list[str | None], int]:
@@ -86,7 +98,9 @@ def _layout(head: list[str], base: str | None) -> tuple[str | None, list[str | N
     for (number, line), (_, below) in pairwise([*filled[:6], (0, "/")]):
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
             # Alone, and above other bare words, `links` is a page's path.
-            if (columns := _header(line, separator)) and (separator in line or "/" in below or "url" in line.lower()):
+            if (columns := _header(line, separator)) and (
+                separator in line or "/" in below or "url" in line.lower()
+            ):
                 return separator if separator in line else None, columns, number
         if not _is_title(line, base):
             break
@@ -101,12 +115,20 @@ def _is_title(line: str, base: str | None) -> bool:
     text = line.strip(_SEPARATORS + ' "')
     if "://" in text or "/" in text.partition(" ")[0] or _looks_like_path(text):
         return False
-    return " " in text or (base is None and "." not in text) or text.endswith(":") or line.strip()[-1] in _SEPARATORS
+    return (
+        " " in text
+        or (base is None and "." not in text)
+        or text.endswith(":")
+        or line.strip()[-1] in _SEPARATORS
+    )
 
 
 def _cells(line: str, separator: str) -> list[str]:
     try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+        return [
+            cell.strip()
+            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        ]
     except csv.Error:
         return [line]
 
@@ -130,14 +152,18 @@ def _is_table_row(line: str, separator: str) -> bool:
 
 
 def _rows(lines: Iterator[str], separator: str, start: int) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
+    )
     for cells in reader:
         if not _is_blank("".join(cells)):
             yield start + reader.line_num, [cell.strip() for cell in cells]
 
 
 def _url(text: str, base: str | None) -> str:
-    if urls.is_plain(text) or len(text) >= limits.URL_LENGTH:  # The patterns below would be slow on a huge line.
+    if (
+        urls.is_plain(text) or len(text) >= limits.URL_LENGTH
+    ):  # The patterns below would be slow on a huge line.
         return urls.checked(text, base)
     if _has_more_cells(text):
         raise InvalidValueError(
@@ -150,10 +176,14 @@ def _url(text: str, base: str | None) -> str:
 
 def _entry(cells: list[str], columns: list[str | None], base: str | None) -> Entry:
     if columns and any(cells[len(columns) :]):
-        raise InvalidValueError("the row has more cells than the header; quote a cell that holds the separator")
+        raise InvalidValueError(
+            "the row has more cells than the header; quote a cell that holds the separator"
+        )
     fields = columns or ["url", *map(_guess_field, cells[1:])]
     values = {
-        field: cell for field, cell in zip(fields, cells, strict=False) if field and cell.lower() not in _EMPTY_CELLS
+        field: cell
+        for field, cell in zip(fields, cells, strict=False)
+        if field and cell.lower() not in _EMPTY_CELLS
     }
     if "url" not in values:
         raise InvalidValueError("the row has no URL")
@@ -163,4 +193,10 @@ def _entry(cells: list[str], columns: list[str | None], base: str | None) -> Ent
 
 def _guess_field(cell: str) -> str:
     """With no header, a cell's form says which of the three it is."""
-    return "changefreq" if cell.isalpha() else "priority" if re.fullmatch(r"-?[\d.,]{1,5}%?", cell) else "lastmod"
+    return (
+        "changefreq"
+        if cell.isalpha()
+        else "priority"
+        if re.fullmatch(r"-?[\d.,]{1,5}%?", cell)
+        else "lastmod"
+    )

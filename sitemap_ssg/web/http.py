@@ -55,7 +55,9 @@ class Response(Struct):
 
     @property
     def redirect(self) -> str | None:
-        location = self.headers.get("Location") if self.status in (301, 302, 303, 307, 308) else None
+        location = (
+            self.headers.get("Location") if self.status in (301, 302, 303, 307, 308) else None
+        )
         return urls.resolve(self.url, location) if location else None
 
     @property
@@ -64,7 +66,9 @@ class Response(Struct):
 
     @property
     def charset(self) -> str | None:
-        found = re.search(r"charset=[\"']?([\w.:-]+)", self.headers.get("Content-Type", ""), re.I | re.ASCII)
+        found = re.search(
+            r"charset=[\"']?([\w.:-]+)", self.headers.get("Content-Type", ""), re.I | re.ASCII
+        )
         return found[1] if found else None
 
     def close(self) -> None:
@@ -105,7 +109,9 @@ class Client:
         self._thread.join()
         self._loop.close()
 
-    def submit(self, url: str, limit: int, wants_body: WantsBody = lambda _: True) -> Future[Response]:
+    def submit(
+        self, url: str, limit: int, wants_body: WantsBody = lambda _: True
+    ) -> Future[Response]:
         """Start a GET, with retries. A redirect is returned, not followed."""
         return self._run(self._get(url, limit, wants_body))
 
@@ -115,7 +121,9 @@ class Client:
 
     def submit_robots(self, origin: str) -> Future[Response]:
         """Start to get a host's robots.txt. Of a larger one than the limit, the start counts."""
-        return self._run(self._follow(f"{origin}/robots.txt", limits.ROBOTS_BYTES, limits.ROBOTS_REDIRECTS))
+        return self._run(
+            self._follow(f"{origin}/robots.txt", limits.ROBOTS_BYTES, limits.ROBOTS_REDIRECTS)
+        )
 
     def post_json(self, url: str, payload: object) -> Response:
         """One try. The answer's text is its body, whatever the status."""
@@ -156,7 +164,9 @@ class Client:
         for attempt in range(limits.RETRIES + 1):
             async with self._slots:
                 await self._wait_turn()
-                response = await self._request("GET", url, limit, lambda r: not r.problem and wants_body(r))
+                response = await self._request(
+                    "GET", url, limit, lambda r: not r.problem and wants_body(r)
+                )
             if not response.is_outage:
                 self._slowdown = self._slowdown * 0.8 if self._slowdown > 0.01 else 0
                 break
@@ -176,7 +186,9 @@ class Client:
                 await asyncio.sleep(pause)
             self._next_start = time.monotonic() + max(self.delay, self._slowdown)
 
-    async def _request(self, method: str, url: str, limit: int, wants_body: WantsBody, json: object = None) -> Response:
+    async def _request(
+        self, method: str, url: str, limit: int, wants_body: WantsBody, json: object = None
+    ) -> Response:
         try:
             async with self._session.request(
                 method,
@@ -201,14 +213,20 @@ class Client:
             problem = f"its TLS certificate is not trusted ({reason}); --no-verify-ssl accepts it"
             return Response(url, problem=problem, is_final=True)
         except aiohttp.ClientSSLError as error:
-            problem = f"TLS failed ({error.strerror}); if the site has none, write http:// before it"
+            problem = (
+                f"TLS failed ({error.strerror}); if the site has none, write http:// before it"
+            )
         except (aiohttp.ClientError, OSError, ValueError) as error:
             problem = urls.redact(" ".join(str(error).split())) or type(error).__name__
         return Response(url, problem=problem)
 
     def _credentials(self, url: str) -> dict[str, str]:
         origin, pattern = urls.origin(url), self._settings.auth_match
-        if self._authorization and origin in self._trusted and (not pattern or re.search(pattern, url[len(origin) :])):
+        if (
+            self._authorization
+            and origin in self._trusted
+            and (not pattern or re.search(pattern, url[len(origin) :]))
+        ):
             return {"Authorization": self._authorization}
         return {}
 
@@ -234,7 +252,9 @@ def _authorization(start: str, settings: Settings) -> str | None:
     password = unquote(typed["password"]) or os.environ.get("SITEMAP_PASSWORD")
     if password is None and settings.user:
         raise SettingsError("user needs a password; put it in SITEMAP_PASSWORD")
-    return "Basic " + b64encode(f"{user}:{password or ''}".encode(errors="surrogateescape")).decode()
+    return (
+        "Basic " + b64encode(f"{user}:{password or ''}".encode(errors="surrogateescape")).decode()
+    )
 
 
 def _proxy_for(origin: str) -> str | None:

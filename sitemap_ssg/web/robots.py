@@ -11,7 +11,9 @@ from sitemap_ssg.errors import InvalidValueError
 _OUR_AGENTS = ("googlebot", "robots")
 _WITH_VALUE = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
 _AGENT = re.compile(r"(?:^|,)\s*([a-z][\w-]*)\s*:")
-_EXPIRY = re.compile(r"unavailable_after\s*:\s*(.{1,80}?)\s*(?:,\s*(?:no|index|follow|max-|all)|$)", re.I)
+_EXPIRY = re.compile(
+    r"unavailable_after\s*:\s*(.{1,80}?)\s*(?:,\s*(?:no|index|follow|max-|all)|$)", re.I
+)
 
 
 class Robots:
@@ -22,7 +24,9 @@ class Robots:
         if data.strip():
             from protego import Protego
 
-            self._rules = Protego.parse(data[: limits.ROBOTS_BYTES].decode("utf-8-sig", errors="replace"))
+            self._rules = Protego.parse(
+                data[: limits.ROBOTS_BYTES].decode("utf-8-sig", errors="replace")
+            )
 
     def allows(self, url: str, agent: str = "Googlebot") -> bool:
         return self._rules is None or self._rules.can_fetch(url, agent)
@@ -53,7 +57,9 @@ def header_directives(value: str) -> str:
 def says(directives: Iterable[str], word: str) -> bool:
     """Whether any directive says `noindex`, `nofollow` or `noimageindex`; `none` says the first two."""
     for value in directives:
-        words = re.split(r"[\s,;]+", re.sub(r"\s*:\s*", ":", value.lower()))  # Not `max-image-preview: none`.
+        words = re.split(
+            r"[\s,;]+", re.sub(r"\s*:\s*", ":", value.lower())
+        )  # Not `max-image-preview: none`.
         if word in words or ("none" in words and word != "noimageindex"):
             return True
     return False

@@ -49,7 +49,10 @@ def found(serve):
     def crawl_routes(routes, start="", **options):
         server = serve(routes)
         server.result = crawl(server.url + start, **options)
-        server.listed, server.reasons = listed(server.result, server.url), reasons(server.result, server.url)
+        server.listed, server.reasons = (
+            listed(server.result, server.url),
+            reasons(server.result, server.url),
+        )
         return server
 
     return crawl_routes
@@ -89,16 +92,26 @@ def test_one_entry_a_page(found):
 
 @pytest.mark.parametrize(
     ("query", "expected"),
-    [("keep", ["", "list?sort=a", "list?sort=b", "x"]), ("strip", ["", "list", "x"]), ("skip", ["", "x"])],
+    [
+        ("keep", ["", "list?sort=a", "list?sort=b", "x"]),
+        ("strip", ["", "list", "x"]),
+        ("skip", ["", "x"]),
+    ],
 )
 def test_queries(found, query, expected):
-    routes = {"/": links("list?sort=a", "list?sort=b&PHPSESSID=1", "x?utm_source=y"), "*": PAGE, "/robots.txt": ""}
+    routes = {
+        "/": links("list?sort=a", "list?sort=b&PHPSESSID=1", "x?utm_source=y"),
+        "*": PAGE,
+        "/robots.txt": "",
+    }
     assert found(routes, query=query).listed == expected
 
 
 def test_it_stays_in_the_typed_folder(found):
     assert found({"/": moved("/en/"), "/en/": links("/de/"), "/de/": PAGE}).listed == ["de/", "en/"]
-    site = found({"/v1.2": moved("/v1.2/"), "/v1.2/": links("a", "/", "/v1.20/"), "*": PAGE}, "v1.2")
+    site = found(
+        {"/v1.2": moved("/v1.2/"), "/v1.2/": links("a", "/", "/v1.20/"), "*": PAGE}, "v1.2"
+    )
     assert site.listed == ["v1.2/", "v1.2/a"]
     assert "/" not in site.paths
 
@@ -148,7 +161,12 @@ def test_robots_and_directives(found):
     }
     site = found(routes, exclude="excluded")
     assert site.listed == ["", "behind-noindex", "bing", "nofollow"]
-    assert site.reasons == {"private": "robots", "noindex": "noindex", "header": "noindex", "excluded": "excluded"}
+    assert site.reasons == {
+        "private": "robots",
+        "noindex": "noindex",
+        "header": "noindex",
+        "excluded": "excluded",
+    }
     assert not {"/private", "/excluded"} & set(site.paths)
     assert "private" in found(routes, respect_robots=False).listed
 
@@ -185,7 +203,8 @@ def test_documents_go_by_type_and_are_not_downloaded(found):
 
 def test_link_options(found):
     routes = {
-        "/": '<iframe src="frame.html"></iframe><form action="form"></form>' + links("a.php", "b/?x", "c.png"),
+        "/": '<iframe src="frame.html"></iframe><form action="form"></form>'
+        + links("a.php", "b/?x", "c.png"),
         "*": PAGE,
     }
     assert found(routes).listed == ["", "a.php", "b/?x", "frame.html"]
@@ -201,9 +220,9 @@ def test_dates_from_headers(serve):
     routes = fan(50) | {f"/p{n}": stamped(1_700_000_000 + n // 25) for n in range(50)}
     server = serve(routes | {"/p0": stamped(1_600_000_000), "/p1": stamped(None)})
     sitemap(server.url)
-    assert {page: day for page, day in field("sitemap.xml", "lastmod", server.url).items() if day} == {
-        "p0": "2020-09-13T12:26:40Z"
-    }
+    assert {
+        page: day for page, day in field("sitemap.xml", "lastmod", server.url).items() if day
+    } == {"p0": "2020-09-13T12:26:40Z"}
 
 
 @pytest.mark.parametrize(
@@ -211,7 +230,9 @@ def test_dates_from_headers(serve):
     [
         lambda request: links(f"/?month={int(request.path.partition('=')[2] or 0) + 1}"),
         lambda request: links("deeper/"),
-        lambda request: links("/r0") if request.path == "/" else moved(f"/r{int(request.path[2:]) + 1}"),
+        lambda request: (
+            links("/r0") if request.path == "/" else moved(f"/r{int(request.path[2:]) + 1}")
+        ),
     ],
 )
 def test_an_endless_space_is_cut(found, answer):
@@ -265,7 +286,11 @@ def test_an_outage_does_not_shrink_the_sitemap(serve):
     dated = '<meta property="article:modified_time" content="2024-01-02">'
     server = serve(
         fan(40)
-        | {"/p0": html(links("behind", "behind.pdf") + '<img src="i.png">', dated), "/behind": PAGE, "/behind.pdf": PDF}
+        | {
+            "/p0": html(links("behind", "behind.pdf") + '<img src="i.png">', dated),
+            "/behind": PAGE,
+            "/behind.pdf": PDF,
+        }
     )
     sitemap(server.url, "--state", "state.txt")
     before = Path("sitemap.xml").read_bytes()
@@ -294,19 +319,28 @@ def test_pacing(found):
 
     def timed(request):
         times.append(monotonic())
-        return (429, {"Retry-After": 1}, "") if len(times) == 1 and request.path == "/busy" else PAGE
+        return (
+            (429, {"Retry-After": 1}, "") if len(times) == 1 and request.path == "/busy" else PAGE
+        )
 
     assert found({"/": links("busy"), "/busy": timed}).listed == ["", "busy"]
     assert times[1] - times[0] >= 1
-    for routes, options in (({"/robots.txt": "User-agent: *\nCrawl-delay: 0.2"}, {}), ({}, {"delay": "12/60"})):
+    for routes, options in (
+        ({"/robots.txt": "User-agent: *\nCrawl-delay: 0.2"}, {}),
+        ({}, {"delay": "12/60"}),
+    ):
         times.clear()
-        found(routes | {"/": links("a", "b", "c"), "/a": timed, "/b": timed, "/c": timed}, **options)
+        found(
+            routes | {"/": links("a", "b", "c"), "/a": timed, "/b": timed, "/c": timed}, **options
+        )
         assert sum(later - earlier for earlier, later in pairwise(times)) >= 0.25
 
 
 def test_ctrl_c_publishes_nothing(serve):
     server = serve(fan(500))
-    with subprocess.Popen([*COMMAND, server.url, "--delay", "0.05"], stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*COMMAND, server.url, "--delay", "0.05"], stderr=subprocess.PIPE
+    ) as process:
         eventually(lambda: len(server.seen) > 3)
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=30)[1]
@@ -318,11 +352,15 @@ def test_basic_auth(serve, monkeypatch):
     server = serve(
         {
             "/": links("in/a", "gone"),
-            "/in/a": lambda request: PAGE if request.headers["Authorization"] == token else (401, {}, ""),
+            "/in/a": lambda request: (
+                PAGE if request.headers["Authorization"] == token else (401, {}, "")
+            ),
         }
     )
     assert "SITEMAP_PASSWORD" in sitemap(server.url, "--user", "me", status=2).stderr
-    typed = sitemap(server.url.replace("//", "//me:s3cr€t@"), "-v", "--report", "r.json", "-a", "Mine/1")
+    typed = sitemap(
+        server.url.replace("//", "//me:s3cr€t@"), "-v", "--report", "r.json", "-a", "Mine/1"
+    )
     assert paths("sitemap.xml", server.url) == ["", "in/a"]
     assert "s3cr" not in typed.output + Path("r.json").read_text()
     assert server.seen[0][1]["User-Agent"] == "Mine/1"
@@ -351,7 +389,9 @@ def test_a_proxy(serve, monkeypatch):
 def test_a_preview_is_published_under_another_address(serve):
     live = BASE + "docs/"
     server = serve({"/b.html": html(head=canonical(live + "b"))})
-    server.routes["/"] = html(links("a/", live + "b.html") + f'<img src="{server.url}i.png">', canonical(live))
+    server.routes["/"] = html(
+        links("a/", live + "b.html") + f'<img src="{server.url}i.png">', canonical(live)
+    )
     server.routes["/a/"] = html(head=canonical(server.url + "a/"))
     result = crawl(server.url, base_url=live)
     assert listed(result, live) == ["", "a/", "b"]
@@ -366,7 +406,9 @@ def test_the_library_inside_an_event_loop(serve):
         return crawl(server.url, on_entry=lambda entry: seen.append((entry.url, len(server.seen))))
 
     asyncio.run(notebook())
-    assert sorted(url for url, _ in seen) == [server.url + path for path in ("", "a.pdf", "p0", "p1", "p2")]
+    assert sorted(url for url, _ in seen) == [
+        server.url + path for path in ("", "a.pdf", "p0", "p1", "p2")
+    ]
     assert seen[0][1] < len(server.seen)
     with pytest.raises(SitemapError, match="404"):
         crawl(server.url + "gone/")
@@ -381,9 +423,18 @@ def test_a_found_config_does_not_apply_to_a_url(serve):
 
 @needs("nginx")
 def test_dir_and_crawl_agree_behind_nginx(tmp_path):
-    shutil.copytree(ROOT / "examples/static-site", "site", ignore=shutil.ignore_patterns("sitemap.xml"))
+    shutil.copytree(
+        ROOT / "examples/static-site", "site", ignore=shutil.ignore_patterns("sitemap.xml")
+    )
     more = links(
-        "old/", "404.html", "q&amp;a é.html", "f/a.pdf", "sub/index.html", "sub", "guide/print.html", "tmp/x.html"
+        "old/",
+        "404.html",
+        "q&amp;a é.html",
+        "f/a.pdf",
+        "sub/index.html",
+        "sub",
+        "guide/print.html",
+        "tmp/x.html",
     )
     write(
         "site",
@@ -395,18 +446,30 @@ def test_dir_and_crawl_agree_behind_nginx(tmp_path):
             "search.html": html(more, NOINDEX),
         },
     )
-    write("site", {"guide/install/index.html": links("/f/a.pdf"), "robots.txt": "User-agent: *\nDisallow: /tmp/"})
+    write(
+        "site",
+        {
+            "guide/install/index.html": links("/f/a.pdf"),
+            "robots.txt": "User-agent: *\nDisallow: /tmp/",
+        },
+    )
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    temporary = "".join(f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    temporary = "".join(
+        f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
     alone = "daemon off; master_process off; pid pid;"
     types = "types { text/html html; application/pdf pdf; }"
     server = f"server {{ listen 127.0.0.1:{port}; root site; }}"
     write(
         ".",
-        {"nginx.conf": f"{alone} events {{}} http {{ access_log off; {temporary} {types} {server} }}"},
+        {
+            "nginx.conf": f"{alone} events {{}} http {{ access_log off; {temporary} {types} {server} }}"
+        },
     )
-    with subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]) as nginx:
+    with subprocess.Popen(
+        ["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]
+    ) as nginx:
         try:
             eventually(Path("pid").exists)
             crawled = crawl(f"http://127.0.0.1:{port}", base_url=BASE)
@@ -424,7 +487,12 @@ def test_an_outage_under_another_url_style(serve, style):
     names = [f"p{n}.html" for n in range(30)]
     server = serve(
         {f"/{name}": PAGE for name in names}
-        | {"/": links(*names), "/p1.html": links("deep.html", "d/"), "/deep.html": PAGE, "/d/": PAGE}
+        | {
+            "/": links(*names),
+            "/p1.html": links("deep.html", "d/"),
+            "/deep.html": PAGE,
+            "/d/": PAGE,
+        }
     )
     sitemap(server.url, "--url-style", style)
     before = paths("sitemap.xml")

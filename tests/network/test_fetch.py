@@ -16,7 +16,13 @@ def names(folder="."):
 
 
 def test_discovery(serve):
-    server = serve({"/sitemap.xml": html(), "/sitemap_index.xml": index("/a.xml"), "/docs/sitemap.xml": urlset(A)})
+    server = serve(
+        {
+            "/sitemap.xml": html(),
+            "/sitemap_index.xml": index("/a.xml"),
+            "/docs/sitemap.xml": urlset(A),
+        }
+    )
     assert discover(server.url) == [server.url + "sitemap_index.xml"]
     assert discover(server.url + "docs") == [server.url + "docs/sitemap.xml"]
     server.routes |= {
@@ -50,7 +56,8 @@ def test_a_file_is_saved_inflated_and_replaced_only_when_asked(serve):
         (urlset(A, B)[:-30], "cut off"),
         (
             lambda request: (
-                request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n" + A.encode()) and None
+                request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n" + A.encode())
+                and None
             ),
             "cannot read",
         ),
@@ -75,7 +82,11 @@ def test_an_index_with_a_loop_and_a_loss(serve, tmp_path):
         (tmp_path / "local.xml").as_uri(),
     ]
     server = serve(
-        {"/sitemap.xml": index(*children), "/sitemap.xml?page=1": urlset(A), "/sitemap.xml?page=2": urlset(B)}
+        {
+            "/sitemap.xml": index(*children),
+            "/sitemap.xml?page=1": urlset(A),
+            "/sitemap.xml?page=2": urlset(B),
+        }
     )
     result = sitemap("parse", "-r", server.url + "sitemap.xml", status=1)
     assert result.stdout.split() == [A, B]
@@ -89,7 +100,11 @@ def test_a_second_fetch_deletes_only_what_the_first_wrote(serve):
     children = ["/blog/sitemap.xml", "/sitemap-blog.xml", "/..%2F..%2Fout.xml"]
     server = serve({"/sitemap.xml": index(*children), "*": urlset(A), "/robots.txt": ""})
     fetched = fetch(server.url, recursive=True, output="maps")
-    assert (fetched.file, fetched.folder, len(fetched.children)) == (Path("maps/sitemap.xml"), Path("maps"), 3)
+    assert (fetched.file, fetched.folder, len(fetched.children)) == (
+        Path("maps/sitemap.xml"),
+        Path("maps"),
+        3,
+    )
     assert names() == ["maps"]
     assert {"sitemap-blog.xml", "sitemap-blog-2.xml"} < set(names("maps"))
 
@@ -105,7 +120,9 @@ def test_a_second_fetch_deletes_only_what_the_first_wrote(serve):
 
 
 def test_converting_an_index(serve):
-    server = serve({"/sitemap.xml": index("/a.xml", "/b.xml"), "/a.xml": urlset(A), "/b.xml": urlset(B)})
+    server = serve(
+        {"/sitemap.xml": index("/a.xml", "/b.xml"), "/a.xml": urlset(A), "/b.xml": urlset(B)}
+    )
     sitemap("fetch", server.url, "-f", "txt")
     assert Path("sitemap.txt").read_text().split() == [A, B]
     sitemap("fetch", server.url, "-f", "txt", "-r", "-o", "maps")

@@ -28,12 +28,23 @@ def indexnow(serve, monkeypatch):
 
 
 def test_only_changes_are_sent(indexnow):
-    write(".", {"old.xml": urlset(BASE + "same", BASE + "gone"), "new.xml": urlset(BASE + "same", BASE + "new")})
-    assert sitemap("notify", "new.xml", "--dry-run", *indexnow.flags).stdout.split() == [BASE + "new", BASE + "same"]
+    write(
+        ".",
+        {
+            "old.xml": urlset(BASE + "same", BASE + "gone"),
+            "new.xml": urlset(BASE + "same", BASE + "new"),
+        },
+    )
+    assert sitemap("notify", "new.xml", "--dry-run", *indexnow.flags).stdout.split() == [
+        BASE + "new",
+        BASE + "same",
+    ]
     sitemap("notify", "new.xml", "--since", "new.xml", *indexnow.flags)
     assert indexnow.sent() == []
     sitemap("notify", "new.xml", "--since", "old.xml", *indexnow.flags)
-    assert indexnow.sent() == [{"host": "example.com", "key": KEY, "urlList": [BASE + "gone", BASE + "new"]}]
+    assert indexnow.sent() == [
+        {"host": "example.com", "key": KEY, "urlList": [BASE + "gone", BASE + "new"]}
+    ]
 
 
 def test_batches(indexnow):
@@ -43,14 +54,22 @@ def test_batches(indexnow):
 
 
 @pytest.mark.parametrize(
-    ("answer", "status"), [(200, 0), (202, 0), (403, 1), (422, 1), (429, 1), (307, 1), ("no whole answer", 1)]
+    ("answer", "status"),
+    [(200, 0), (202, 0), (403, 1), (422, 1), (429, 1), (307, 1), ("no whole answer", 1)],
 )
 def test_the_services_real_answer(indexnow, answer, status):
     indexnow.routes["/"] = (
-        (answer, {"Location": "/x"}, f"about {KEY}") if isinstance(answer, int) else lambda _: sleep(2)
+        (answer, {"Location": "/x"}, f"about {KEY}")
+        if isinstance(answer, int)
+        else lambda _: sleep(2)
     )
     result = sitemap(
-        "notify", write(".", {"new.xml": urlset(BASE)}) / "new.xml", "--timeout", "1", *indexnow.flags, status=status
+        "notify",
+        write(".", {"new.xml": urlset(BASE)}) / "new.xml",
+        "--timeout",
+        "1",
+        *indexnow.flags,
+        status=status,
     )
     assert str(answer) in result.stderr
     assert KEY not in result.output
@@ -59,14 +78,23 @@ def test_the_services_real_answer(indexnow, answer, status):
 
 def test_ping_and_the_key_file(indexnow):
     flags = "dir", write("site", {"a.html": html()}), "--base-url", BASE + "docs", *indexnow.flags
-    assert KEY not in sitemap(*flags, "--indexnow-key-file", "--report", "r.json").output + Path("r.json").read_text()
+    assert (
+        KEY
+        not in sitemap(*flags, "--indexnow-key-file", "--report", "r.json").output
+        + Path("r.json").read_text()
+    )
     assert Path(f"site/{KEY}.txt").read_text() == KEY
     assert indexnow.sent() == []
     write("site", {"b.html": html()})
     sitemap(*flags, "--ping")
     sitemap(*flags, "--ping")
     assert indexnow.sent() == [
-        {"host": "example.com", "key": KEY, "keyLocation": f"{BASE}docs/{KEY}.txt", "urlList": [BASE + "docs/b.html"]}
+        {
+            "host": "example.com",
+            "key": KEY,
+            "keyLocation": f"{BASE}docs/{KEY}.txt",
+            "urlList": [BASE + "docs/b.html"],
+        }
     ]
 
 
@@ -87,7 +115,9 @@ def mail_server(**options):
 
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    controller = Controller(Mailbox(), hostname="127.0.0.1", port=port, server_hostname="localhost", **options)
+    controller = Controller(
+        Mailbox(), hostname="127.0.0.1", port=port, server_hostname="localhost", **options
+    )
     controller.start()
     try:
         yield f"127.0.0.1:{port}", controller.handler
@@ -96,7 +126,17 @@ def mail_server(**options):
 
 
 def mailed(smtp, status=0):
-    return sitemap("dir", "site", "--base-url", BASE, "--email-report", "me@example.com", "--smtp", smtp, status=status)
+    return sitemap(
+        "dir",
+        "site",
+        "--base-url",
+        BASE,
+        "--email-report",
+        "me@example.com",
+        "--smtp",
+        smtp,
+        status=status,
+    )
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -110,7 +150,9 @@ def test_mail_over_tls(monkeypatch, scheme, option):
     def sign_in(server, session, envelope, mechanism, data):
         return AuthResult(success=(data.login, data.password) == (b"me", b"right"), handled=False)
 
-    with mail_server(authenticator=sign_in, auth_require_tls=scheme == "smtp", **{option: context}) as (address, mails):
+    with mail_server(
+        authenticator=sign_in, auth_require_tls=scheme == "smtp", **{option: context}
+    ) as (address, mails):
         smtp = f"{scheme}://me@{address}"
         monkeypatch.setenv("SITEMAP_SMTP_PASSWORD", "wrong")
         assert "certificate" in mailed(smtp, 1).stderr

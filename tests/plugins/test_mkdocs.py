@@ -43,22 +43,34 @@ PAGES = {"docs/index.md": "# Home", "docs/a.md": "# A", "docs/b.md": "# B"}
 
 def project(files=PAGES, config="", plugins="[search, sitemap]", url=BASE):
     return write(
-        "p", {"mkdocs.yml": f"site_name: T\n{f'site_url: {url}' * bool(url)}\nplugins: {plugins}\n{config}"} | files
+        "p",
+        {
+            "mkdocs.yml": f"site_name: T\n{f'site_url: {url}' * bool(url)}\nplugins: {plugins}\n{config}"
+        }
+        | files,
     )
 
 
 def build(*flags, folder="p", host="mkdocs", status=0):
-    return run(sys.executable, "-m", host, "build", "-f", f"{folder}/mkdocs.yml", *flags, status=status)
+    return run(
+        sys.executable, "-m", host, "build", "-f", f"{folder}/mkdocs.yml", *flags, status=status
+    )
 
 
 def codes(folder, status):
     return {
-        finding["code"] for finding in json.loads(sitemap("check", folder, "--json", status=status).stdout)["findings"]
+        finding["code"]
+        for finding in json.loads(sitemap("check", folder, "--json", status=status).stdout)[
+            "findings"
+        ]
     }
 
 
 def test_each_page_has_its_own_date(tmp_path):
-    project({"docs/index.md": "---\nlastmod: 2025-02-03\n---\n# Home", "docs/a.md": "# A"}, "nav: [index.md]")
+    project(
+        {"docs/index.md": "---\nlastmod: 2025-02-03\n---\n# Home", "docs/a.md": "# A"},
+        "nav: [index.md]",
+    )
     commit("p", "2023-01-05")
     commit("p", "2024-06-01", {"docs/b é&.md": "# B"})
     write("p", {"docs/untracked.md": "# U"})
@@ -75,7 +87,11 @@ def test_each_page_has_its_own_date(tmp_path):
 
     git(".", "clone", "--depth", "1", (tmp_path / "p").as_uri(), "shallow")
     assert "shallow clone" in build("--strict", folder="shallow")
-    assert field("shallow/site/sitemap.xml", "lastmod") == {"": "2025-02-03", "a/": None, "b%20%C3%A9%26/": None}
+    assert field("shallow/site/sitemap.xml", "lastmod") == {
+        "": "2025-02-03",
+        "a/": None,
+        "b%20%C3%A9%26/": None,
+    }
 
 
 def test_state_in_a_shallow_clone(tmp_path):
@@ -126,7 +142,11 @@ def test_settings_flat_urls_and_redirects():
     files = PAGES | {"docs/secret.md": "", "docs/draft.md": "", "docs/static.html": html()}
     project(files, "use_directory_urls: false\ndraft_docs: draft.md", plugins, BASE + "docs")
     build("--strict")
-    assert field(MAP, "priority") == {"docs/a.html": "0.8", "docs/index.html": "1.0", "docs/static.html": "0.8"}
+    assert field(MAP, "priority") == {
+        "docs/a.html": "0.8",
+        "docs/index.html": "1.0",
+        "docs/static.html": "0.8",
+    }
     assert reasons("p/report.json") == {
         "docs/404.html": "error-page",
         "docs/b.html": "redirect",
@@ -144,7 +164,9 @@ def test_a_page_that_a_hook_keeps_from_being_written():
 def test_base_url_overrules_site_url():
     project(plugins="[sitemap: {base_url: 'https://live.example/', output: map.txt}]")
     build("--strict")
-    assert Path("p/site/map.txt").read_text().split() == [f"https://live.example/{path}" for path in ("", "a/", "b/")]
+    assert Path("p/site/map.txt").read_text().split() == [
+        f"https://live.example/{path}" for path in ("", "a/", "b/")
+    ]
 
 
 def test_a_mistyped_option_is_a_config_error():
@@ -165,7 +187,9 @@ def test_dir_leaves_the_plugins_sitemap():
     project(PAGES | {"docs/a.md": "---\nsitemap: false\n---\n"})
     build()
     before = Path(MAP).read_bytes()
-    assert "the MkDocs plugin left it out" in sitemap("dir", "p/site", "-v", "--update-robots").stderr
+    assert (
+        "the MkDocs plugin left it out" in sitemap("dir", "p/site", "-v", "--update-robots").stderr
+    )
     assert BASE + "sitemap.xml" in Path("p/site/robots.txt").read_text()
     assert BASE + "a/" not in sitemap("dir", "p/site", "-o", "-").stdout
     assert Path(MAP).read_bytes() == before
@@ -230,16 +254,24 @@ def test_check_finds_the_faults_of_the_built_in_sitemap():
 
 
 def test_skipping_materials_menu_changes_no_fact():
-    project(PAGES | {"docs/a.md": f"# A\n\n![](p.png)\n\n## B\n\n{NOINDEX}", "docs/p.png": ""}, MATERIAL)
+    project(
+        PAGES | {"docs/a.md": f"# A\n\n![](p.png)\n\n## B\n\n{NOINDEX}", "docs/p.png": ""}, MATERIAL
+    )
     build()
     data = Path("p/site/a/index.html").read_bytes()
-    whole, quick = (extractor.extract(data, extractor.Wanted(fingerprint=True, links=links)) for links in (True, False))
+    whole, quick = (
+        extractor.extract(data, extractor.Wanted(fingerprint=True, links=links))
+        for links in (True, False)
+    )
     assert len(extractor._without_menus(data)) < len(data)
     assert quick == structs.replace(whole, links="")
 
 
 def test_mike():
-    commit(project(config=MATERIAL, plugins="[sitemap, mike: {canonical_version: latest}]"), "2023-01-05")
+    commit(
+        project(config=MATERIAL, plugins="[sitemap, mike: {canonical_version: latest}]"),
+        "2023-01-05",
+    )
     scripts = str(Path(sys.executable).parent)
     identity = {"GIT_COMMITTER_NAME": "Test", "GIT_COMMITTER_EMAIL": "test@example.com"}
     run(
@@ -272,7 +304,9 @@ def test_serve():
             return answer.read().decode()
         return ""
 
-    with subprocess.Popen([sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address], cwd="p") as server:
+    with subprocess.Popen(
+        [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address], cwd="p"
+    ) as server:
         try:
             eventually(lambda: f"http://{address}/b/" in served() and "sitemap-ssg" in served())
             Path("p/docs/b.md").rename("p/docs/c.md")
@@ -287,7 +321,12 @@ def test_instant_navigation_survives(browser, serve):
     url = serve(Path("p/site")).url
     home = "# Home\n\n[Next page](a.md) [Static page](static.html) [Paper](paper.pdf)"
     project(
-        PAGES | {"docs/index.md": home, "docs/static.html": html("<h1>Static</h1>"), "docs/paper.pdf": "%PDF-1.4"},
+        PAGES
+        | {
+            "docs/index.md": home,
+            "docs/static.html": html("<h1>Static</h1>"),
+            "docs/paper.pdf": "%PDF-1.4",
+        },
         MATERIAL,
         url=url,
     )

@@ -32,18 +32,36 @@ LISTINGS = ["", "archives.html", "authors.html", "categories.html", "tags.html"]
 
 def post(title, day="2024-01-01", text="Text", **metadata):
     return (
-        "".join(f"{key}: {value}\n" for key, value in ({"Title": title, "Date": day} | metadata).items() if value)
+        "".join(
+            f"{key}: {value}\n"
+            for key, value in ({"Title": title, "Date": day} | metadata).items()
+            if value
+        )
         + f"\n{text}"
     )
 
 
 def project(files, **settings):
-    defaults = {"SITEURL": BASE[:-1], "PATH": "content", "TIMEZONE": "UTC", "AUTHOR": "Me", "PLUGINS": ["sitemap_ssg"]}
+    defaults = {
+        "SITEURL": BASE[:-1],
+        "PATH": "content",
+        "TIMEZONE": "UTC",
+        "AUTHOR": "Me",
+        "PLUGINS": ["sitemap_ssg"],
+    }
     defaults |= dict.fromkeys(
-        ["FEED_ALL_ATOM", "CATEGORY_FEED_ATOM", "TRANSLATION_FEED_ATOM", "AUTHOR_FEED_ATOM", "AUTHOR_FEED_RSS"]
+        [
+            "FEED_ALL_ATOM",
+            "CATEGORY_FEED_ATOM",
+            "TRANSLATION_FEED_ATOM",
+            "AUTHOR_FEED_ATOM",
+            "AUTHOR_FEED_RSS",
+        ]
     )
     config = "".join(f"{name} = {value!r}\n" for name, value in (defaults | settings).items())
-    return write("p", {"pelicanconf.py": config} | {f"content/{name}": text for name, text in files.items()})
+    return write(
+        "p", {"pelicanconf.py": config} | {f"content/{name}": text for name, text in files.items()}
+    )
 
 
 def build(*flags, status=0):
@@ -131,18 +149,29 @@ def test_dates():
         "2020/": "2021-02-03",
         "pages/about.html": noon("2023-01-05"),
     }
-    assert {page: day for page, day in field(MAP, "lastmod").items() if page in expected} == expected
+    assert {
+        page: day for page, day in field(MAP, "lastmod").items() if page in expected
+    } == expected
 
 
 def test_a_bad_priority_names_the_file():
-    project({"a.md": post("A", Priority="7"), "b.md": post("B", Priority="0.9", ChangeFreq="daily")})
+    project(
+        {"a.md": post("A", Priority="7"), "b.md": post("B", Priority="0.9", ChangeFreq="daily")}
+    )
     assert "a.md" in build().partition("priority '7'")[2]
-    assert {page: value for page, value in field(MAP, "priority").items() if value} == {"b.html": "0.9"}
+    assert {page: value for page, value in field(MAP, "priority").items() if value} == {
+        "b.html": "0.9"
+    }
     assert listed(scan_dir("p/output", BASE)) == paths(MAP)
 
 
 def test_a_page_that_overrides_a_listing():
-    project({"a.md": post("A"), "pages/home.md": post("Home", "2020-02-02", Save_as="index.html", URL="/")})
+    project(
+        {
+            "a.md": post("A"),
+            "pages/home.md": post("Home", "2020-02-02", Save_as="index.html", URL="/"),
+        }
+    )
     build()
     assert field(MAP, "lastmod")[""] == "2020-02-02"
 
@@ -162,10 +191,14 @@ def test_translations():
 
 
 def test_i18n_subsites():
-    project(TRANSLATED, PLUGINS=["i18n_subsites", "sitemap_ssg"], I18N_SUBSITES={"fr": {}, "de": {}})
+    project(
+        TRANSLATED, PLUGINS=["i18n_subsites", "sitemap_ssg"], I18N_SUBSITES={"fr": {}, "de": {}}
+    )
     assert build("-v").count("sitemap: Listed") == 1
     versions, homes = {"en": "a.html", "fr": "fr/a.html"}, {"en": "", "fr": "fr/", "de": "de/"}
-    assert hreflang(MAP) == {"a.html": versions, "fr/a.html": versions} | dict.fromkeys(homes.values(), homes)
+    assert hreflang(MAP) == {"a.html": versions, "fr/a.html": versions} | dict.fromkeys(
+        homes.values(), homes
+    )
     assert not [path for path in paths(MAP) if "drafts" in path or ".." in path]
     assert not Path("p/output/fr/sitemap.xml").exists()
 
@@ -182,12 +215,20 @@ def test_pelican_sitemaps_settings_keep_their_meaning():
         "priorities": {"articles": 0.7},
         "changefreqs": {"pages": "yearly"},
     }
-    project({"a.md": post("A", Tags="t"), "pages/p.md": post("P")}, SITEMAP=old, SITEMAP_SSG={"report": "report.json"})
+    project(
+        {"a.md": post("A", Tags="t"), "pages/p.md": post("P")},
+        SITEMAP=old,
+        SITEMAP_SSG={"report": "report.json"},
+    )
     build("--fatal", "warnings")
     assert field(MAP, "priority") == {"a.html": "0.7"} | dict.fromkeys(
         ["", "archives.html", "tags.html", "pages/p.html"], "0.5"
     )
-    assert [field(MAP, "changefreq")[page] for page in ("", "a.html", "pages/p.html")] == ["daily", "monthly", "yearly"]
+    assert [field(MAP, "changefreq")[page] for page in ("", "a.html", "pages/p.html")] == [
+        "daily",
+        "monthly",
+        "yearly",
+    ]
     assert Path("p/report.json").exists()
     project({}, SITEMAP={"format": "txt"})
     build()
@@ -232,7 +273,12 @@ def test_check_finds_the_faults_of_pelican_sitemap():
     project(files, PLUGINS=["sitemap"], **settings)
     build()
     findings = json.loads(sitemap("check", "p/output", "--json", status=1).stdout)["findings"]
-    assert {finding["code"] for finding in findings} >= {"build-time", "duplicate", "hreflang-href", "not-a-page"}
+    assert {finding["code"] for finding in findings} >= {
+        "build-time",
+        "duplicate",
+        "hreflang-href",
+        "not-a-page",
+    }
     project(files, **settings)
     build()
     assert sitemap("check", "p/output", "--strict").stdout == ""
@@ -241,5 +287,10 @@ def test_check_finds_the_faults_of_pelican_sitemap():
 def test_the_example():
     shutil.copytree(ROOT / "examples/pelican-site", "p", ignore=shutil.ignore_patterns("output"))
     build("--fatal", "warnings")
-    assert set(paths(MAP)) >= {*LISTINGS, "first-brew.html", "first-brew-fr.html", "pages/about.html"}
+    assert set(paths(MAP)) >= {
+        *LISTINGS,
+        "first-brew.html",
+        "first-brew-fr.html",
+        "pages/about.html",
+    }
     assert sitemap("check", "p/output", "--strict").stdout == ""

@@ -32,7 +32,9 @@ def check(
     if code := first_unknown(ignored, CODES):
         raise SettingsError(f"there is no finding {code!r} to ignore{suggestion(code, CODES)}")
     if live and not urls.is_web(target):
-        raise SettingsError("--live needs the URL of a published sitemap; for a built site, name its folder")
+        raise SettingsError(
+            "--live needs the URL of a published sitemap; for a built site, name its folder"
+        )
     if urls.is_web(target):
         findings = _check_url(os.fspath(target), live, settings, progress)
     elif Path(target).is_dir():
@@ -57,7 +59,9 @@ def _check_folder(folder: Path, settings: Settings, progress: Progress | None) -
     return findings + pages.compare(files, site, settings, {})
 
 
-def _check_url(url: str, live: bool, settings: Settings, progress: Progress | None) -> list[Finding]:
+def _check_url(
+    url: str, live: bool, settings: Settings, progress: Progress | None
+) -> list[Finding]:
     from sitemap_ssg.jobs.check import pages
     from sitemap_ssg.jobs.fetch import named_in_robots, read_discovered
 
@@ -71,7 +75,9 @@ def _check_url(url: str, live: bool, settings: Settings, progress: Progress | No
             files.read_or_report(walk.start)
         # A sitemap that robots.txt names may list the whole host.
         is_vouched = files.listed and found[0] in named_in_robots(walk)
-        folder = urls.origin(files.first_name) + "/" if is_vouched else urls.folder_of(files.first_name)
+        folder = (
+            urls.origin(files.first_name) + "/" if is_vouched else urls.folder_of(files.first_name)
+        )
         findings = files.finish(settings.base_url or folder)
         if live and files.listed:
             site, faults = pages.read_live(walk.client, folder, files, settings, progress)

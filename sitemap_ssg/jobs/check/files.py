@@ -63,11 +63,15 @@ class FileCheck:
                 self._add(Listed(item, self._walk.file.name, self._walk.file.line))
 
     def report_failed(self, failed: Iterable[FailedSitemap]) -> None:
-        self._findings += (finding("broken-child", one.index, one.line, one.url, one.reason) for one in failed)
+        self._findings += (
+            finding("broken-child", one.index, one.line, one.url, one.reason) for one in failed
+        )
 
     def _on_flaw(self, file: SitemapFile, flaw: Flaw) -> None:
         self._findings.append(
-            finding(flaw.code, file.name, flaw.line, urls.redact(flaw.url), flaw.detail or flaw.message)
+            finding(
+                flaw.code, file.name, flaw.line, urls.redact(flaw.url), flaw.detail or flaw.message
+            )
         )
 
     def _on_read(self, file: SitemapFile, children: list[tuple[Entry, int]], depth: int) -> None:
@@ -84,7 +88,9 @@ class FileCheck:
             "empty": not size and "news" not in urls.file_name(file.name) and "no entries",
             "nested-index": depth and file.kind == "index" and "named by another index",
         }
-        self._findings += (finding(code, file.name, detail=detail) for code, detail in faults.items() if detail)
+        self._findings += (
+            finding(code, file.name, detail=detail) for code, detail in faults.items() if detail
+        )
 
     def _add(self, listed: Listed) -> None:
         entry = listed.entry
@@ -104,33 +110,60 @@ class FileCheck:
         """Add what needs every entry. Without a `base`, the scope is the host that most URLs are on."""
         if self.listed:
             scope = base or Counter(map(urls.origin, self.listed)).most_common(1)[0][0] + "/"
-            site = base or urls.common_folder([url for url in self.listed if url.startswith(scope)]) or scope
+            site = (
+                base
+                or urls.common_folder([url for url in self.listed if url.startswith(scope)])
+                or scope
+            )
             for url, listed in self.listed.items():
                 if not url.startswith(scope) and url + "/" != scope:
                     self._findings.append(listed.finding("out-of-scope", f"not below {scope}"))
-                self._findings += (listed.finding(*fault) for fault in self._hreflang_faults(url, site))
+                self._findings += (
+                    listed.finding(*fault) for fault in self._hreflang_faults(url, site)
+                )
         return self._findings + list(self._build_time())
 
     def _hreflang_faults(self, url: str, site: str) -> Iterator[Fault]:
         alternates = self.listed[url].entry.alternates
-        targets = {urls.normalise(other.href): other.hreflang for other in alternates if urls.is_web(other.href)}
+        targets = {
+            urls.normalise(other.href): other.hreflang
+            for other in alternates
+            if urls.is_web(other.href)
+        }
         if targets and url not in targets:
             yield "hreflang-self", ""
         for target, code in targets.items():
             partner = self.listed.get(target or "")
-            if target != url and code != "x-default" and (partner or (target or "").startswith(site)):
-                returned = partner and any(urls.normalise(other.href) == url for other in partner.entry.alternates)
+            if (
+                target != url
+                and code != "x-default"
+                and (partner or (target or "").startswith(site))
+            ):
+                returned = partner and any(
+                    urls.normalise(other.href) == url for other in partner.entry.alternates
+                )
                 if not returned:
-                    yield ("hreflang-return", f"{target} {'does not link back' if partner else 'is not listed'}")
+                    yield (
+                        "hreflang-return",
+                        f"{target} {'does not link back' if partner else 'is not listed'}",
+                    )
 
     def _build_time(self) -> Iterator[Finding]:
-        dated = [(one, dates.instant(moment)) for one in self.listed.values() if (moment := one.entry.lastmod)]
+        dated = [
+            (one, dates.instant(moment))
+            for one in self.listed.values()
+            if (moment := one.entry.lastmod)
+        ]
         # We never write a build's time, so in our files one date is a site that changed in one commit.
-        shared = None if self.mark else dates.shared_moment((moment for _, moment in dated), len(dated))
+        shared = (
+            None if self.mark else dates.shared_moment((moment for _, moment in dated), len(dated))
+        )
         if shared:
             stamped = [one for one, moment in dated if shared[0] <= moment <= shared[1]]
             when = dates.to_text(stamped[0].entry.lastmod or shared[0])
-            yield stamped[0].finding("build-time", f"{len(stamped):,} of {len(self.listed):,} pages carry {when}")
+            yield stamped[0].finding(
+                "build-time", f"{len(stamped):,} of {len(self.listed):,} pages carry {when}"
+            )
 
 
 def _url_faults(url: str) -> Iterator[Fault]:
@@ -151,12 +184,21 @@ def _entry_faults(entry: Entry) -> Iterator[Fault]:
     links = [("bad-image", image.url) for image in entry.images]
     links += [("bad-hreflang", other.href) for other in entry.alternates]
     links += [
-        ("bad-video", url) for video in entry.videos for name in Video.URL_FIELDS if (url := getattr(video, name))
+        ("bad-video", url)
+        for video in entry.videos
+        for name in Video.URL_FIELDS
+        if (url := getattr(video, name))
     ]
-    yield from ((code, f"{url} is not absolute") for code, url in links if urls.normalise(url) is None)
-    yield from (("bad-video", f"it {fault}") for video in entry.videos if (fault := video.fault(entry.url)))
+    yield from (
+        (code, f"{url} is not absolute") for code, url in links if urls.normalise(url) is None
+    )
+    yield from (
+        ("bad-video", f"it {fault}") for video in entry.videos if (fault := video.fault(entry.url))
+    )
     codes = Counter(other.hreflang for other in set(entry.alternates)) if entry.alternates else {}
-    yield from (("bad-hreflang", f"{code} names several URLs") for code, times in codes.items() if times > 1)
+    yield from (
+        ("bad-hreflang", f"{code} names several URLs") for code, times in codes.items() if times > 1
+    )
     if entry.news and entry.news.stale:
         yield "stale-news", dates.to_text(entry.news.publication_date)
     if entry.news and dates.is_future(entry.news.publication_date):

@@ -75,8 +75,15 @@ class Finding(Struct, frozen=True):
         return f"{self.advice} ({self.detail})" if self.detail else self.advice
 
     def to_dict(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in ("code", "severity", "url", "file", "line", "message")}
+        return {
+            name: getattr(self, name)
+            for name in ("code", "severity", "url", "file", "line", "message")
+        }
 
 
-def finding(code: str, file: str, line: int | None = None, url: str | None = None, detail: str = "") -> Finding:
-    return Finding(code, "warning" if code in _WARNINGS else "error", url or None, file, line or None, detail)
+def finding(
+    code: str, file: str, line: int | None = None, url: str | None = None, detail: str = ""
+) -> Finding:
+    return Finding(
+        code, "warning" if code in _WARNINGS else "error", url or None, file, line or None, detail
+    )

@@ -38,7 +38,9 @@ _CODE_OF = {
 
 def _for_checking(settings: Settings) -> Settings:
     # Naming a state file asks for fingerprints; with dates off, it is never opened.
-    return structs.replace(settings, kind="build", lastmod=False, state=os.devnull, images=False, hreflang=False)
+    return structs.replace(
+        settings, kind="build", lastmod=False, state=os.devnull, images=False, hreflang=False
+    )
 
 
 def read_built(folder: Path, settings: Settings, progress: Progress | None) -> Site:
@@ -51,7 +53,9 @@ def read_live(
     """The site, and by listed URL what only its server can show."""
     from sitemap_ssg.sources.crawl.crawler import Crawler
 
-    crawler = Crawler(client, folder, _for_checking(settings), Selection(settings).exclusion, Log(), exact=True)
+    crawler = Crawler(
+        client, folder, _for_checking(settings), Selection(settings).exclusion, Log(), exact=True
+    )
     for url in files.listed:
         crawler.add(url, 0, vouched=True)
     for page in crawler.visit(lambda: None):
@@ -64,17 +68,27 @@ def read_live(
         path = scope.path_of(url) or ""
         if path in crawler.failures and url.startswith(scope.base):
             faults[url] = "unavailable", crawler.failures[path]
-        elif (moved := crawler.moved.get(path)) and moved.replace(scope.folder, scope.base, 1) != url:
+        elif (moved := crawler.moved.get(path)) and moved.replace(
+            scope.folder, scope.base, 1
+        ) != url:
             faults[url] = "redirect", f"redirects to {moved}"
     return crawler.site, faults
 
 
-def compare(files: FileCheck, site: Site, settings: Settings, faults: dict[str, Fault]) -> list[Finding]:
+def compare(
+    files: FileCheck, site: Site, settings: Settings, faults: dict[str, Fault]
+) -> list[Finding]:
     # That another tool's sitemap leaves a page out is the very thing to report.
-    settings = structs.replace(_for_checking(settings), orphans=settings.orphans or files.mark is None)
+    settings = structs.replace(
+        _for_checking(settings), orphans=settings.orphans or files.mark is None
+    )
     outcome, addresses = decide(site, settings, Log()), Addresses(site)
     skipped = {one.source: one for one in outcome.skipped}
-    unlisted = {origin.source: url for url, origin in outcome.provenance.items() if origin.source != "extra_urls"}
+    unlisted = {
+        origin.source: url
+        for url, origin in outcome.provenance.items()
+        if origin.source != "extra_urls"
+    }
     own_url = dict(unlisted)
     ours = {own_url[page.source]: page for page in site.pages if page.source in own_url}
     findings = []
@@ -91,7 +105,11 @@ def compare(files: FileCheck, site: Site, settings: Settings, faults: dict[str, 
                 and not files.mark
                 and _is_other_spelling(url, own_url[page.source], page, addresses)
             ):
-                findings.append(listed.finding("non-canonical", f"its canonical link names {own_url[page.source]}"))
+                findings.append(
+                    listed.finding(
+                        "non-canonical", f"its canonical link names {own_url[page.source]}"
+                    )
+                )
             findings += _untranslated(listed, page, addresses)
         elif url not in outcome.entries and _is_missing_file(addresses.inside(url), site.folder):
             findings.append(listed.finding("missing", f"no such file in {site.folder}"))
@@ -105,11 +123,17 @@ def compare(files: FileCheck, site: Site, settings: Settings, faults: dict[str, 
 
 
 def _is_missing_file(path: str | None, folder: Path | None) -> bool:
-    return bool(folder and path is not None and not os.path.isfile(folder / urls.decoded(path.partition("?")[0])))
+    return bool(
+        folder
+        and path is not None
+        and not os.path.isfile(folder / urls.decoded(path.partition("?")[0]))
+    )
 
 
 def _objection(listed: Listed, skipped: Skipped, page: Page) -> Iterator[Finding]:
-    is_other_file = page.is_document and skipped.reason is Reason.NOT_A_PAGE  # Engines index plain text too.
+    is_other_file = (
+        page.is_document and skipped.reason is Reason.NOT_A_PAGE
+    )  # Engines index plain text too.
     if skipped.reason in _CODE_OF and not is_other_file:
         yield listed.finding(_CODE_OF[skipped.reason], skipped.detail)
 
@@ -120,10 +144,17 @@ def _is_other_spelling(url: str, own_url: str, page: Page, addresses: Addresses)
 
 
 def _untranslated(listed: Listed, page: Page, addresses: Addresses) -> Iterator[Finding]:
-    located = [(other, addresses.locate(urls.normalise(other.href) or "")) for other in listed.entry.alternates]
-    versions = [(other, found.page) for other, found in located if found and other.hreflang != "x-default"]
+    located = [
+        (other, addresses.locate(urls.normalise(other.href) or ""))
+        for other in listed.entry.alternates
+    ]
+    versions = [
+        (other, found.page) for other, found in located if found and other.hreflang != "x-default"
+    ]
     own = {other.hreflang[:2] for other, version in versions if version is page}
     for other, version in versions:
-        is_same = page.content.fingerprint and version.content.fingerprint == page.content.fingerprint
+        is_same = (
+            page.content.fingerprint and version.content.fingerprint == page.content.fingerprint
+        )
         if own and other.hreflang[:2] not in own and is_same:
             yield listed.finding("hreflang-untranslated", f"{other.href} as {other.hreflang}")

@@ -99,17 +99,23 @@ class Crawler:
             return future.result(left)
         except TimeoutError:
             limit = self._settings.time_limit
-            raise SitemapError(f"the crawl passed its time limit of {limit:g} s, so nothing was written") from None
+            raise SitemapError(
+                f"the crawl passed its time limit of {limit:g} s, so nothing was written"
+            ) from None
 
     def _submit(self, url: str) -> Future[Response]:
-        return self._client.submit(url, limits.PAGE_BYTES, partial(pages.is_html, settings=self._settings))
+        return self._client.submit(
+            url, limits.PAGE_BYTES, partial(pages.is_html, settings=self._settings)
+        )
 
     def _robots_txt(self, url: str) -> bytes:
         origin = urls.origin(url)
         if self._settings.respect_robots and origin not in self._robots_files:
             response = self._wait(self._client.submit_robots(origin))
             if response.is_outage:
-                raise SitemapError(f"cannot read {origin}/robots.txt ({response.problem}), so nothing may be crawled")
+                raise SitemapError(
+                    f"cannot read {origin}/robots.txt ({response.problem}), so nothing may be crawled"
+                )
             self._robots_files[origin] = response.read()
         return self._robots_files.get(origin, b"")
 
@@ -125,7 +131,9 @@ class Crawler:
     def _reach(self, url: str) -> Response:
         for _ in range(limits.REDIRECTS + 1):
             if not robots.Robots(self._robots_txt(url)).allows(url, self._settings.user_agent):
-                raise SitemapError(f"robots.txt disallows {url}; for a site of your own, pass --no-respect-robots")
+                raise SitemapError(
+                    f"robots.txt disallows {url}; for a site of your own, pass --no-respect-robots"
+                )
             response = self._wait(self._submit(url))
             if response.problem:
                 hint = "; sign in with --user" if response.status == 401 else ""
@@ -133,15 +141,27 @@ class Crawler:
             if not response.redirect:
                 return response
             url = response.redirect
-        raise SitemapError(f"the start page redirects more than {limits.REDIRECTS} times, which is the limit")
+        raise SitemapError(
+            f"the start page redirects more than {limits.REDIRECTS} times, which is the limit"
+        )
 
-    def add(self, url: str, clicks: int, found_on: str = "", *, redirects: int = 0, vouched: bool = False) -> None:
+    def add(
+        self,
+        url: str,
+        clicks: int,
+        found_on: str = "",
+        *,
+        redirects: int = 0,
+        vouched: bool = False,
+    ) -> None:
         """Put a URL on the list, unless it is there, is not the site's, or is known to be out unseen."""
         path = self.scope.path_of(url)
         if path is None or (self.scope.is_never_a_page(path) and not vouched):
             return
         if link := self._links.get(path):
-            if clicks < link.clicks and not link.is_done:  # A redirect or a canonical link is a shorter way.
+            if (
+                clicks < link.clicks and not link.is_done
+            ):  # A redirect or a canonical link is a shorter way.
                 link.clicks = clicks
                 self._levels.setdefault(clicks, deque()).append(link)
             return
@@ -160,7 +180,9 @@ class Crawler:
             return Reason.ROBOTS, "robots.txt disallows it"
         if len(url) >= limits.URL_LENGTH:
             return Reason.INVALID, f"the URL has {len(url):,} characters"
-        too_many_redirects = f"more than {limits.REDIRECTS} redirects in a row" * (link.redirects > limits.REDIRECTS)
+        too_many_redirects = f"more than {limits.REDIRECTS} redirects in a row" * (
+            link.redirects > limits.REDIRECTS
+        )
         if detail := too_many_redirects or self.scope.endlessness(link.path, link.clicks):
             self._log.warn(f"cut the crawl where it seemed to have no end ({detail})", url)
             return Reason.LIMIT, detail
@@ -168,7 +190,10 @@ class Crawler:
 
     def _page(self, link: Link) -> Page:
         return Page(
-            self.scope.base + link.path, self.scope.folder + link.path, clicks=link.clicks, vouched=link.vouched
+            self.scope.base + link.path,
+            self.scope.folder + link.path,
+            clicks=link.clicks,
+            vouched=link.vouched,
         )
 
     def visit(self, wanted: Callable[[], int | None]) -> Iterator[Page]:
@@ -231,12 +256,22 @@ class Crawler:
     def _visited(self, link: Link, response: Response) -> Page:
         response = self._settled(link, response)
         page = self._page(link)
-        if link.path in self.moved and (path := urls.below(self.scope.folder, self.moved[link.path])):
+        if link.path in self.moved and (
+            path := urls.below(self.scope.folder, self.moved[link.path])
+        ):
             page = structs.replace(page, url=self.scope.base + urls.without_tracking(path))
         if target := response.redirect:
-            self.add(target, link.clicks, link.found_on, redirects=link.redirects + 1, vouched=link.vouched)
+            self.add(
+                target,
+                link.clicks,
+                link.found_on,
+                redirects=link.redirects + 1,
+                vouched=link.vouched,
+            )
             reason = Reason.OFF_SITE if self.scope.path_of(target) is None else Reason.REDIRECT
-            return structs.replace(page, content=Content(refresh=target), objection=(reason, f"redirects to {target}"))
+            return structs.replace(
+                page, content=Content(refresh=target), objection=(reason, f"redirects to {target}")
+            )
         if response.problem:
             return self._failed(page, link, response)
         page = pages.from_response(page, response, self._settings, self._wanted)
@@ -251,7 +286,11 @@ class Crawler:
                 break
         for _ in range(limits.REDIRECTS):
             target = response.redirect
-            if not target or self.scope.path_of(target) != link.path or urls.below(self.scope.folder, target) is None:
+            if (
+                not target
+                or self.scope.path_of(target) != link.path
+                or urls.below(self.scope.folder, target) is None
+            ):
                 return response
             self.moved[link.path] = target
             response = self._wait(self._submit(target))
@@ -263,22 +302,33 @@ class Crawler:
         if response.is_outage:
             self.failures[link.path] = f"{page.source} ({response.problem})"
             if entry := self.previous.get(urls.styled(link.path, "bare")):
-                self._log.warn("kept the previous entry of a page that failed", self.failures[link.path])
+                self._log.warn(
+                    "kept the previous entry of a page that failed", self.failures[link.path]
+                )
                 return pages.from_entry(page, entry)
         is_too_large = response.status < 300 and not response.is_outage
         self._log.warn(
-            "left out a page that is too large" if is_too_large else "broken link", f"{page.source} ({detail})"
+            "left out a page that is too large" if is_too_large else "broken link",
+            f"{page.source} ({detail})",
         )
-        return structs.replace(page, objection=(Reason.LIMIT if is_too_large else Reason.HTTP_ERROR, detail))
+        return structs.replace(
+            page, objection=(Reason.LIMIT if is_too_large else Reason.HTTP_ERROR, detail)
+        )
 
     def _follow(self, content: Content, url: str, clicks: int) -> None:
         base = (content.base_href and urls.resolve(url, content.base_href)) or url
         for href, distance in ((content.canonical, clicks), (content.refresh, clicks + 1)):
-            if href and (target := urls.resolve(base, href)) and not self._is_only_live_spelling(target, url):
+            if (
+                href
+                and (target := urls.resolve(base, href))
+                and not self._is_only_live_spelling(target, url)
+            ):
                 self.add(target, distance, url)
         if robots.says(content.directives, "nofollow") and self._settings.respect_robots:
             return
-        hrefs = dict.fromkeys((*content.links.split("\n"), *(href for _, href in content.alternates)))
+        hrefs = dict.fromkeys(
+            (*content.links.split("\n"), *(href for _, href in content.alternates))
+        )
         for href in hrefs:
             target = urls.resolve(base, href) if href and href[0] != "#" else None
             if target and target not in self._seen_urls:
@@ -294,6 +344,10 @@ class Crawler:
 def _other_spellings(link: Link) -> list[str]:
     if "?" in link.path:
         return []
-    if link.vouched and link.found_on:  # From the previous sitemap, whose URL style may not be the server's.
+    if (
+        link.vouched and link.found_on
+    ):  # From the previous sitemap, whose URL style may not be the server's.
         return [*urls.spellings(link.path)][1:]
-    return [link.path + urls.file_name(link.written)] * (urls.without_index(link.written) != link.written)
+    return [link.path + urls.file_name(link.written)] * (
+        urls.without_index(link.written) != link.written
+    )

@@ -40,10 +40,15 @@ def from_response(page: Page, response: Response, settings: Settings, wanted: Wa
     """`page`, with what a successful answer says of it."""
     document = is_document(response, settings)
     if not document and not is_html(response, settings):
-        return structs.replace(page, is_document=True, objection=(Reason.NOT_A_PAGE, f"it is {response.content_type}"))
+        return structs.replace(
+            page, is_document=True, objection=(Reason.NOT_A_PAGE, f"it is {response.content_type}")
+        )
     content = Content() if document else extract(response.read(), wanted, response.charset)
     return structs.replace(
-        page, content=_with_headers(content, response), is_document=document, served=_served(response)
+        page,
+        content=_with_headers(content, response),
+        is_document=document,
+        served=_served(response),
     )
 
 
@@ -57,7 +62,11 @@ def from_entry(page: Page, entry: Entry) -> Page:
         news=entry.news,
         canonical=entry.url,
     )
-    metadata = {"lastmod": entry.lastmod, "priority": entry.priority, "changefreq": entry.changefreq}
+    metadata = {
+        "lastmod": entry.lastmod,
+        "priority": entry.priority,
+        "changefreq": entry.changefreq,
+    }
     return structs.replace(page, content=content, metadata=metadata)
 
 
@@ -65,15 +74,22 @@ def _with_headers(content: Content, response: Response) -> Content:
     canonical, alternates = content.canonical, list(content.alternates)
     for header in response.headers.getall("Link", ()):
         for href, rest in _LINK.findall(header):
-            parameters = {name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(rest)}
+            parameters = {
+                name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(rest)
+            }
             relations = parameters.get("rel", "").lower().split()
             if "canonical" in relations:
                 canonical = canonical or href
             if "alternate" in relations and "hreflang" in parameters:
                 alternates.append((parameters["hreflang"], href))
-    directives = filter(None, map(robots.header_directives, response.headers.getall("X-Robots-Tag", ())))
+    directives = filter(
+        None, map(robots.header_directives, response.headers.getall("X-Robots-Tag", ()))
+    )
     return structs.replace(
-        content, canonical=canonical, alternates=tuple(alternates), directives=(*content.directives, *directives)
+        content,
+        canonical=canonical,
+        alternates=tuple(alternates),
+        directives=(*content.directives, *directives),
     )
 
 

@@ -35,7 +35,9 @@ class Scope:
                 path, mark, query = urls.without_tracking(below).partition("?")
                 if not (path + "/").startswith(self._within):
                     return None
-                return urls.without_index(path) + (mark + query if self._settings.query != "strip" else "")
+                return urls.without_index(path) + (
+                    mark + query if self._settings.query != "strip" else ""
+                )
         return None
 
     def is_never_a_page(self, path: str) -> bool:
@@ -46,7 +48,11 @@ class Scope:
         if "?" in path and (self._settings.query == "skip" or self._settings.html_only):
             return "it has a query"
         name = path.rpartition("/")[2]
-        if self._settings.html_only and "." in name and not name.lower().endswith(urls.PAGE_SUFFIXES):
+        if (
+            self._settings.html_only
+            and "." in name
+            and not name.lower().endswith(urls.PAGE_SUFFIXES)
+        ):
             return "html_only is set"
         return None
 
@@ -55,7 +61,11 @@ class Scope:
         plain, _, query = path.partition("?")
         if clicks > limits.CRAWL_CLICKS and not self._settings.max_depth:
             return f"more than {limits.CRAWL_CLICKS:,} clicks from the start"
-        if plain.count("/") >= limits.CRAWL_REPEATED_SEGMENTS < max(Counter(plain.split("/")).values()):
+        if (
+            plain.count("/")
+            >= limits.CRAWL_REPEATED_SEGMENTS
+            < max(Counter(plain.split("/")).values())
+        ):
             return f"a path segment repeated more than {limits.CRAWL_REPEATED_SEGMENTS} times"
         if query:
             self._queries[plain] += 1
@@ -67,9 +77,14 @@ class Scope:
 def _folder(typed: str, reached: str) -> str:
     """The folder that was typed, on the host that answers; unless the site has moved out of it."""
     moved = urls.origin(reached) + _as_folder(typed)[len(urls.origin(typed)) :]
-    if reached.partition("?")[0] == urls.origin(reached) + typed[len(urls.origin(typed)) :].partition("?")[0] + "/":
+    if (
+        reached.partition("?")[0]
+        == urls.origin(reached) + typed[len(urls.origin(typed)) :].partition("?")[0] + "/"
+    ):
         return reached.partition("?")[0]
-    return moved if urls.below(moved, reached.partition("?")[0]) is not None else _as_folder(reached)
+    return (
+        moved if urls.below(moved, reached.partition("?")[0]) is not None else _as_folder(reached)
+    )
 
 
 def _as_folder(url: str) -> str:

@@ -48,7 +48,9 @@ class Build:
             kind = "articles" if context.get("article") else "pages"
             written = _Written(self._url(url, settings), language, content, kind)
         else:
-            templates = (source for source, saved in settings["TEMPLATE_PAGES"].items() if saved == name)
+            templates = (
+                source for source, saved in settings["TEMPLATE_PAGES"].items() if saved == name
+            )
             written = _Written(
                 url=self._url(_listing_url(name, context), settings),
                 language=language,
@@ -66,13 +68,17 @@ class Build:
 
     def _url(self, url: str, settings: Context) -> str:
         """From an address relative to a subsite's, one relative to the main site's, unless it is elsewhere."""
-        return f"{settings['SITEURL']}/{url.lstrip('/')}".removeprefix(f"{self.settings['SITEURL']}/")
+        return f"{settings['SITEURL']}/{url.lstrip('/')}".removeprefix(
+            f"{self.settings['SITEURL']}/"
+        )
 
     def pages(self, defaults: Defaults) -> Iterator[HostPage]:
         # A subsite may be written outside the main one, and then has no place in its sitemap.
         written = {path: page for path, page in self._written.items() if not os.path.isabs(path)}
         published = [
-            (path, page) for path, page in written.items() if page.content and page.content.status == "published"
+            (path, page)
+            for path, page in written.items()
+            if page.content and page.content.status == "published"
         ]
         # Of several copies of an article, the one on its own language's site stands for it.
         published.sort(key=lambda pair: pair[1].content.lang == pair[1].language)
@@ -86,7 +92,9 @@ class Build:
                 url=page.url,
                 source=content.source_path if content else page.source,
                 metadata=_metadata(content) if content else {},
-                draft=f"its status is {content.status}" if content and content.status != "published" else "",
+                draft=f"its status is {content.status}"
+                if content and content.status != "published"
+                else "",
                 members=tuple(path_of[source] for source in page.members if source in path_of),
                 translations=_translations(path, content, path_of)
                 if content
@@ -103,7 +111,9 @@ class Build:
             for static in context["static_content"].values():
                 path = os.path.join(settings["OUTPUT_PATH"], static.save_as)
                 if os.path.isfile(path) and not os.path.isabs(relative := self._relative(path)):
-                    yield HostPage(path=relative, source=os.path.join(settings["PATH"], static.source_path))
+                    yield HostPage(
+                        path=relative, source=os.path.join(settings["PATH"], static.source_path)
+                    )
 
 
 def _has_own_urls(settings: Context) -> bool:
@@ -126,7 +136,11 @@ def _listing_url(name: str, context: Context) -> str:
 
 def _direct_template(name: str, context: Context) -> str | None:
     return next(
-        (one for one in context["DIRECT_TEMPLATES"] if context.get(f"{one.upper()}_SAVE_AS", f"{one}.html") == name),
+        (
+            one
+            for one in context["DIRECT_TEMPLATES"]
+            if context.get(f"{one.upper()}_SAVE_AS", f"{one}.html") == name
+        ),
         None,
     )
 
@@ -136,7 +150,9 @@ def _members(name: str, context: Context) -> list[Any]:
     if page := context.get("articles_page"):
         return list(page.object_list)
     is_listing = (
-        "period" in context or context.keys() & set(_GROUPINGS) or _direct_template(name, context) in _LISTING_TEMPLATES
+        "period" in context
+        or context.keys() & set(_GROUPINGS)
+        or _direct_template(name, context) in _LISTING_TEMPLATES
     )
     return list(context["articles"]) if is_listing else []
 
@@ -145,7 +161,9 @@ def _translations(path: str, content: Any, path_of: dict[str, str]) -> dict[str,
     if not content.translations:
         return None
     versions = {
-        one.lang: path_of[one.source_path] for one in (*content.translations, content) if one.source_path in path_of
+        one.lang: path_of[one.source_path]
+        for one in (*content.translations, content)
+        if one.source_path in path_of
     }
     return versions if path in versions.values() else {}
 

@@ -27,12 +27,17 @@ def connect() -> None:
 def _is_subsite(settings: dict[str, Any]) -> bool:
     """i18n_subsites runs a Pelican of its own for each language, inside the main one's run."""
     overrides = settings.get("I18N_SUBSITES", {}).get(settings["DEFAULT_LANG"], {})
-    return Path(overrides.get("OUTPUT_PATH", os.devnull)).resolve() == Path(settings["OUTPUT_PATH"]).resolve()
+    return (
+        Path(overrides.get("OUTPUT_PATH", os.devnull)).resolve()
+        == Path(settings["OUTPUT_PATH"]).resolve()
+    )
 
 
 def _start(generators: list[Any]) -> None:
     settings, context = generators[0].settings, generators[0].context
-    if not (_builds and _is_subsite(settings)):  # Under --autoreload, the last run may have failed half-way.
+    if not (
+        _builds and _is_subsite(settings)
+    ):  # Under --autoreload, the last run may have failed half-way.
         _builds[:] = [Build(settings)]
     _builds[0].add_site(settings, context)
 
@@ -46,7 +51,10 @@ def _finish(pelican: Any) -> None:
     if not _builds or _builds[0].settings is not pelican.settings:
         return
     build, config = _builds.pop(), pelican.settings
-    if any(getattr(plugin, "__name__", "") in ("pelican.plugins.sitemap", "sitemap") for plugin in pelican.plugins):
+    if any(
+        getattr(plugin, "__name__", "") in ("pelican.plugins.sitemap", "sitemap")
+        for plugin in pelican.plugins
+    ):
         log.warning(
             "sitemap: pelican-sitemap is on too, and writes the same file; remove it (pip uninstall pelican-sitemap)"
         )
@@ -72,5 +80,10 @@ def _finish(pelican: Any) -> None:
 def _project(config: dict[str, Any]) -> Path:
     """The folder of the settings file. Pelican does not record it, but keeps the file loaded as a module."""
     table = config.get("SITEMAP_SSG")
-    modules = (getattr(module, "__dict__", {}) for module in list(sys.modules.values())) if table else ()
-    return next((Path(names["__file__"]).parent for names in modules if names.get("SITEMAP_SSG") is table), Path())
+    modules = (
+        (getattr(module, "__dict__", {}) for module in list(sys.modules.values())) if table else ()
+    )
+    return next(
+        (Path(names["__file__"]).parent for names in modules if names.get("SITEMAP_SSG") is table),
+        Path(),
+    )

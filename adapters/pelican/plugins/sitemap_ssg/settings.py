@@ -20,7 +20,9 @@ def read_settings(config: dict[str, Any], project: Path) -> tuple[sitemap_ssg.Se
     except sitemap_ssg.SitemapError as error:
         raise sitemap_ssg.SettingsError(f"SITEMAP: {error}") from error
     try:
-        return sitemap_ssg.parse_settings(config.get("SITEMAP_SSG") or {}, over=settings, relative_to=project), defaults
+        return sitemap_ssg.parse_settings(
+            config.get("SITEMAP_SSG") or {}, over=settings, relative_to=project
+        ), defaults
     except sitemap_ssg.SitemapError as error:
         raise sitemap_ssg.SettingsError(f"SITEMAP_SSG: {error}") from error
 
@@ -30,7 +32,9 @@ def _from_pelican_sitemap(table: dict[str, Any]) -> tuple[sitemap_ssg.Settings, 
     regexes = sitemap_ssg.parse_settings({"exclude_regex": table.get("exclude")}).exclude_regex
     # Ours are searched in a path with a leading slash; its users anchor theirs with and without one.
     anchored = [_CARET.sub("(?:^|(?<=^/))", regex) for regex in regexes]
-    settings = sitemap_ssg.parse_settings({"format": table.get("format"), "exclude_regex": anchored})
+    settings = sitemap_ssg.parse_settings(
+        {"format": table.get("format"), "exclude_regex": anchored}
+    )
     priorities, changefreqs = (
         usual | _check_keys(table[name], tuple(usual)) if name in table else {}
         for name, usual in (("priorities", _PRIORITIES), ("changefreqs", _CHANGEFREQS))
@@ -48,5 +52,7 @@ def _check_keys(table: Any, known: tuple[str, ...]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise sitemap_ssg.SettingsError(f"expected a dict with the keys {', '.join(known)}")
     if unknown := [key for key in table if key not in known]:
-        raise sitemap_ssg.SettingsError(f"{unknown[0]!r} is not one of {', '.join(known)}; see also SITEMAP_SSG")
+        raise sitemap_ssg.SettingsError(
+            f"{unknown[0]!r} is not one of {', '.join(known)}; see also SITEMAP_SSG"
+        )
     return table
