@@ -15,14 +15,15 @@ if TYPE_CHECKING:
     from sitemap_ssg.jobs.lists import SiteTree, convert, read_list, read_tree
     from sitemap_ssg.jobs.notify import notify
     from sitemap_ssg.jobs.plugin import publish_build
+    from sitemap_ssg.jobs.read import read
     from sitemap_ssg.jobs.scan import scan_dir
     from sitemap_ssg.jobs.sitemap import Sitemap
     from sitemap_ssg.jobs.watch import watch
     from sitemap_ssg.model.entry import Alternate, Entry, Image, News, Reason, Skipped, Video
-    from sitemap_ssg.model.site import Host, HostPage
+    from sitemap_ssg.model.plugin import Host, HostPage
     from sitemap_ssg.publish.report import Report
     from sitemap_ssg.settings import Settings, json_schema, load_config, parse_settings
-    from sitemap_ssg.sitemaps.walk import FailedSitemap, output_filename, read
+    from sitemap_ssg.sitemaps.walk import FailedSitemap, output_filename
 
 # Names are imported on first use, so that a command pays only for what it runs.
 _MODULES = {
@@ -36,13 +37,14 @@ _MODULES = {
     "jobs.lists": "SiteTree convert read_list read_tree",
     "jobs.notify": "notify",
     "jobs.plugin": "publish_build",
-    "sitemaps.walk": "FailedSitemap output_filename read",
+    "sitemaps.walk": "FailedSitemap output_filename",
+    "jobs.read": "read",
     "publish.report": "Report",
     "jobs.scan": "scan_dir",
     "jobs.sitemap": "Sitemap",
     "jobs.watch": "watch",
     "settings": "Settings json_schema load_config parse_settings",
-    "model.site": "Host HostPage",
+    "model.plugin": "Host HostPage",
 }
 
 __all__ = [

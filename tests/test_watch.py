@@ -11,7 +11,7 @@ from time import sleep
 import pytest
 
 from sitemap_ssg import watch
-from sitemap_ssg.disk import files
+from sitemap_ssg.extract import files
 from support import BASE, COMMAND, NOINDEX, eventually, html, paths, write
 
 

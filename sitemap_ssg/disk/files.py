@@ -1,22 +1,14 @@
-"""Find a folder's files and read them, on all cores if they are many."""
+"""Find a folder's files."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from sitemap_ssg import limits
-from sitemap_ssg.base.log import Progress
-from sitemap_ssg.disk import workers
+from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SitemapError, file_errors
-from sitemap_ssg.extract.html import Wanted, extract
-from sitemap_ssg.model.site import Content
-
-Result = TypeVar("Result")
-Job = TypeVar("Job", bound=tuple[Any, ...])
-"""A file's name, and whatever else is needed to read it."""
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 
@@ -102,50 +94,9 @@ def read_robots(path: Path | None) -> bytes:
         return file.read(limits.ROBOTS_BYTES)
 
 
-def read_html(job: tuple[str, Wanted]) -> Content:
-    location, wanted = job
-    try:
-        with open(location, "rb", buffering=0) as file:
-            if os.fstat(file.fileno()).st_size > limits.PAGE_BYTES:
-                return Content(
-                    unreadable=f"over the limit of {limits.megabytes(limits.PAGE_BYTES)} for a page"
-                )
-            data = file.readall()
-    except FileNotFoundError:
-        return Content(unreadable="it vanished during the scan; is a build still running?")
-    except OSError as error:
-        return Content(unreadable=error.strerror or str(error))
-    return extract(data, wanted)
+def is_page(path: str) -> bool:
+    return path.lower().endswith(urls.PAGE_SUFFIXES)
 
 
-class Reader:
-    """Runs reading jobs. One that `remembers` reads again only the files that have changed."""
-
-    def __init__(self, progress: Progress | None = None, *, remembers: bool = False) -> None:
-        self._progress = progress
-        self.remembers = remembers
-        self._memory: dict[tuple[object, str], tuple[object, Any]] = {}
-
-    def read(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-        if not self.remembers:
-            return workers.spread(function, jobs, self._progress)
-        memory = self._memory
-        stamps = [
-            (stamp_of(job[0]), job) for job in jobs
-        ]  # Before reading, so that a change meanwhile shows.
-        stale = [
-            stamp for stamp in stamps if memory.get((function, stamp[1][0]), (None,))[0] != stamp
-        ]
-        fresh = workers.spread(function, [job for _, job in stale], self._progress)
-        for stamp, result in zip(stale, fresh, strict=True):
-            memory[function, stamp[1][0]] = stamp, result
-        return [memory[function, job[0]][1] for job in jobs]
-
-
-def stamp_of(location: str) -> tuple[int, ...]:
-    """Differs once the file has changed."""
-    try:
-        status = os.stat(location)
-    except OSError:
-        return ()
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+def is_document(path: str) -> bool:
+    return path.lower().endswith(urls.DOCUMENT_SUFFIXES)

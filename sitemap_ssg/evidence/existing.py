@@ -10,9 +10,9 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.publish.file_set import Names, mark_of, read_start, usual_file, whole_set
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.mark import find_mark
+from sitemap_ssg.sitemaps.names import Names, mark_of, read_start, usual_file, whole_set
 from sitemap_ssg.sources.build import Previous
 
 

@@ -1,1 +1,1 @@
-"""From a page's bytes to facts, with no I/O and no decisions."""
+"""From a page's bytes to facts, with no decisions."""

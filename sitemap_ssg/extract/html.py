@@ -1,4 +1,4 @@
-"""The one HTML extractor. Only this module knows the parser."""
+"""The one HTML extractor."""
 
 import re
 from hashlib import blake2b
@@ -10,16 +10,17 @@ from turbohtml import Document, Element
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.extract import jsonld
+from sitemap_ssg.extract.head import Head
 from sitemap_ssg.extract.images import content_image
+from sitemap_ssg.extract.main_content import main_content
 from sitemap_ssg.extract.videos import embedded_video, merge_videos
 from sitemap_ssg.model.entry import Video
-from sitemap_ssg.model.site import Content
+from sitemap_ssg.model.page import Content
 from sitemap_ssg.sitemaps.mark import find_mark
 
 if TYPE_CHECKING:
     from sitemap_ssg.settings import Settings
 
-_HEAD_TAGS = ("meta", "link", "title", "script", "base", "template", "iframe", "frame")
 _REFRESH = re.compile(
     r"\s*(\d{0,9})[\d.]*\s*(?:[;,]\s*)?(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.*))", re.I | re.S
 )
@@ -32,12 +33,6 @@ _VERIFICATION = re.compile(rb"\s*(\xef\xbb\xbf)?google-site-verification:")
 _ANCHORS = turbohtml.XPath("//a/@href")
 _AREAS = turbohtml.XPath("//area/@href")
 
-_MAIN = ("main", "[role=main]", "#content, #main, #main-content")
-_CHROME = "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search]"
-_BODY_CHROME = (
-    "header:not(article *), aside:not(article *), #header, #footer, #sidebar, #nav, #menu, "
-    ".header:not(article *), .footer, .sidebar, .navbar, .nav, .menu"
-)
 # What themes put beside the text inside the main element. It changes with the theme and the navigation.
 _THEME_PARTS = (
     "script, style, noscript, svg, button, aside:not(.footnote, .footnote-list), .headerlink, "
@@ -68,70 +63,6 @@ class Wanted(Struct, frozen=True):
         )
 
 
-class _Head:
-    """The tags that speak about the page, wherever in it they stand."""
-
-    def __init__(self, document: Document) -> None:
-        self.meta: dict[str, str] = {}
-        self.directives: list[str] = []
-        self.alternates: list[tuple[str, str]] = []
-        self.scripts: list[str] = []
-        self.frames: list[str] = []
-        self.title = self.canonical = self.base = self.generator = ""
-        self.refresh: Element | None = None
-        elements = list(document.iter_elements(_HEAD_TAGS))
-        if any(element.tag == "template" for element in elements):
-            elements = list(document.remove("template").iter_elements(_HEAD_TAGS))
-        for element in elements:
-            tag = element.tag
-            if tag == "meta":
-                self._meta(element)
-            elif tag == "link":
-                self._link(element)
-            elif tag == "script":
-                self._script(element)
-            elif tag == "title":
-                if not self.title and element.namespace is turbohtml.Namespace.HTML:
-                    self.title = " ".join(element.text.split())
-            elif tag == "base":
-                self.base = self.base or element.attr("href") or ""
-            else:
-                self.frames.append(element.attr("src") or "")
-
-    def _meta(self, element: Element) -> None:
-        name = (element.attr("name") or element.attr("property") or "").strip().lower()
-        value = (element.attr("content") or "").strip()
-        if name in ("robots", "googlebot"):
-            self.directives.append(value)
-        elif name == "generator":
-            self.generator += value.lower() + " "
-        elif name and value:
-            self.meta.setdefault(name, value)
-        elif (
-            self.refresh is None and (element.attr("http-equiv") or "").strip().lower() == "refresh"
-        ):
-            self.refresh = element
-
-    def _link(self, element: Element) -> None:
-        if (relation := element.attr("rel") or "") == "stylesheet":
-            return
-        relations = relation.lower().split()
-        if "canonical" in relations:
-            self.canonical = self.canonical or (element.attr("href") or "").strip()
-        if "alternate" in relations and (code := element.attr("hreflang")):
-            is_feed = "html" not in (element.attr("type") or "html")
-            if not is_feed and (href := element.attr("href")):
-                self.alternates.append((code, href))
-
-    def _script(self, element: Element) -> None:
-        if (element.attr("type") or "").strip().lower().startswith("application/ld+json"):
-            self.scripts.append(element.text)
-        elif (
-            element.attr("id") == "__config"
-        ):  # Material's script, even where a site drops the meta tag.
-            self.generator += "mkdocs-material "
-
-
 def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Content:
     """Read one page. `charset` is the one that an HTTP header names."""
     if isinstance(data, bytes) and (kind := _not_a_page(data)):
@@ -139,16 +70,14 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     document = _parse(
         data if wanted.links or isinstance(data, str) else _without_menus(data), charset
     )
-    head = _Head(document)
+    head = Head(document)
     warnings: list[str] = []
     objects = jsonld.parse(head.scripts, warnings.append)
     language = (document.root.attr("lang") or "").strip() if document.root else ""
     links = _links(document, head, wanted.link_attrs) if wanted.links else ""
     refresh = _refresh_target(document, head.refresh) if head.refresh else ""
     has_images = wanted.images and document.find("img") is not None
-    main = (
-        _main_content(document) if has_images or wanted.videos or wanted.fingerprint else document
-    )
+    main = main_content(document) if has_images or wanted.videos or wanted.fingerprint else document
     modified, published = jsonld.page_dates(objects)
     modified = head.meta.get("article:modified_time") or modified
     published = head.meta.get("article:published_time") or published
@@ -176,7 +105,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
 
 
 def jsonld_scripts(html: str | bytes) -> list[str]:
-    return _Head(_parse(html)).scripts
+    return Head(_parse(html)).scripts
 
 
 def first_heading(html: str) -> str:
@@ -186,7 +115,7 @@ def first_heading(html: str) -> str:
 
 def named_metadata(html: str) -> dict[str, str]:
     """The title and the named meta tags, which is how a Pelican source in HTML gives its metadata."""
-    head = _Head(_parse(html))
+    head = Head(_parse(html))
     return head.meta | {"title": head.title}
 
 
@@ -222,7 +151,7 @@ def _not_a_page(data: bytes) -> str:
     return "our own output" if find_mark(data) else ""
 
 
-def _links(document: Document, head: _Head, attributes: tuple[str, ...]) -> str:
+def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
     found: Any
     if attributes:
         names = [name for name in attributes if re.fullmatch(r"[a-z][\w-]*", name)]
@@ -249,24 +178,13 @@ def _refresh_target(document: Document, meta: Element) -> str:
     return (found[2] or found[3] or found[4] or "").strip()
 
 
-def _main_content(document: Document) -> Element | Document:
-    """The part that is the page's own. This cuts the theme's parts out of the document."""
-    for selector in _MAIN:
-        if main := document.select_one(selector):
-            return main.remove(_CHROME)
-    articles = document.select("article")
-    if len(articles) == 1 and articles[0].select_one("h1"):
-        return articles[0].remove(_CHROME)
-    return (document.select_one("body") or document).remove(f"{_CHROME}, {_BODY_CHROME}")
-
-
 def _images(main: Element | Document) -> tuple[str, ...]:
     sources = (content_image(image.attr) for image in main.iter_elements("img"))
     return tuple(filter(None, sources))
 
 
 def _videos(
-    main: Element | Document, head: _Head, objects: list[jsonld.Object], warnings: list[str]
+    main: Element | Document, head: Head, objects: list[jsonld.Object], warnings: list[str]
 ) -> tuple[Video, ...]:
     found = jsonld.videos(objects)
     for element in main.iter_elements(("video", "iframe")):

@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.base.datafile import Code, as_mapping
-from sitemap_ssg.disk.files import File, Reader, require_folder, walk
+from sitemap_ssg.disk.files import File, is_document, is_page, require_folder, walk
+from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import InvalidValueError, SitemapError
 from sitemap_ssg.extract.markdown import Dialect, Header, Rendering, read_header
-from sitemap_ssg.model.site import Objection
-from sitemap_ssg.sources.build import is_document, is_page
+from sitemap_ssg.model.page import Objection
 
 MONTHS = (
     "January February March April May June July August September October November December".split()
@@ -67,12 +67,12 @@ class Generator(ABC):
         return True
 
     @abstractmethod
-    def sources(self, reader: Reader) -> Iterator[Source]:
+    def sources(self, loader: Loader) -> Iterator[Source]:
         """Raises `CannotFollowError` rather than guess an address."""
 
-    def all_sources(self, reader: Reader) -> list[Source]:
+    def all_sources(self, loader: Loader) -> list[Source]:
         try:
-            return list(self.sources(reader))
+            return list(self.sources(loader))
         except (
             re.error,
             AttributeError,
@@ -135,10 +135,10 @@ class Generator(ABC):
 
 
 def with_headers(
-    files: Iterable[File], dialect: Dialect, reader: Reader
+    files: Iterable[File], dialect: Dialect, loader: Loader
 ) -> list[tuple[File, Header]]:
     listed = list(files)
-    headers = reader.read(read_header, [(file.location, dialect) for file in listed])
+    headers = loader.read(read_header, [(file.location, dialect) for file in listed])
     return list(zip(listed, headers, strict=True))
 
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
-from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, Reader, ancestors
+from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, ancestors, is_document
+from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.markdown import Rendering
 from sitemap_ssg.generators.base import (
     MONTHS,
@@ -22,8 +23,7 @@ from sitemap_ssg.generators.base import (
     with_headers,
 )
 from sitemap_ssg.model.entry import Reason
-from sitemap_ssg.model.site import Objection
-from sitemap_ssg.sources.build import is_document
+from sitemap_ssg.model.page import Objection
 
 _CONTENT = (*MARKDOWN_SUFFIXES, ".html", ".htm", ".adoc", ".asciidoc", ".org", ".pandoc", ".pdc")
 _DATES = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
@@ -82,7 +82,7 @@ class Hugo(Generator):
         self.published = (self.content, *self._static)
         self.set_zone(self.config.get("timezone"))
 
-    def sources(self, reader: Reader) -> Iterator[Source]:
+    def sources(self, loader: Loader) -> Iterator[Source]:
         self._check_config()
         ignored = as_list(self.setting("ignorefiles"))
         files = [
@@ -97,7 +97,7 @@ class Hugo(Generator):
             if self._stem(file.path) == "index" and "/" in file.path
         }
         pages = [file for file in content if _bundle(file.path, bundles) in (None, file.path)]
-        headers = with_headers(pages, "fenced", reader)
+        headers = with_headers(pages, "fenced", loader)
         sections = {
             _folder(file.path): header.metadata
             for file, header in headers

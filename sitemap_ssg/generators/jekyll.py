@@ -11,7 +11,8 @@ from typing import Any
 
 from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
-from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, Reader
+from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File
+from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, Rendering
 from sitemap_ssg.generators.base import (
     MONTHS,
@@ -23,7 +24,7 @@ from sitemap_ssg.generators.base import (
     with_headers,
 )
 from sitemap_ssg.model.entry import Reason
-from sitemap_ssg.model.site import Objection
+from sitemap_ssg.model.page import Objection
 
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -86,7 +87,7 @@ class Jekyll(Generator):
         )
         self._style = str(self.setting("permalink", "date"))
 
-    def sources(self, reader: Reader) -> Iterator[Source]:
+    def sources(self, loader: Loader) -> Iterator[Source]:
         for plugin in map(str, as_list(self.config.get("plugins") or self.config.get("gems"))):
             if any(name in plugin for name in _PLUGINS_THAT_MOVE_PAGES):
                 raise CannotFollowError(f"the {plugin} plugin moves pages")
@@ -101,7 +102,7 @@ class Jekyll(Generator):
             if file.path.lower().endswith((*MARKDOWN_SUFFIXES, *urls.PAGE_SUFFIXES))
         ]
         rendered = set()
-        for file, header in with_headers(texts, "jekyll", reader):
+        for file, header in with_headers(texts, "jekyll", loader):
             collection, path = self._collection(file.path)
             if collection == "posts" and not _DATED_NAME.match(posixpath.basename(path)):
                 continue

@@ -10,12 +10,13 @@ from urllib.parse import quote
 
 from sitemap_ssg.base import datafile
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
-from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, Reader
+from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File
+from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, Header, Rendering
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, merged, with_headers
 from sitemap_ssg.model.entry import Reason
-from sitemap_ssg.model.site import Objection
+from sitemap_ssg.model.page import Objection
 
 _PLUGINS_THAT_MOVE_PAGES = {
     "i18n",
@@ -46,7 +47,7 @@ class MkDocs(Generator):
         self._plugins = list(_enabled_plugins(self.config.get("plugins")))
         self._blogs = [_Blog(self, options) for name, options in self._plugins if name == "blog"]
 
-    def sources(self, reader: Reader) -> Iterator[Source]:
+    def sources(self, loader: Loader) -> Iterator[Source]:
         names = {name for name, _ in self._plugins}
         if movers := names & _PLUGINS_THAT_MOVE_PAGES:
             raise CannotFollowError(f"the {min(movers)} plugin moves pages")
@@ -69,7 +70,7 @@ class MkDocs(Generator):
             for name, options in self._plugins
             if name == "redirects"
         ]
-        for file, header in with_headers(markdown, "mkdocs", reader):
+        for file, header in with_headers(markdown, "mkdocs", loader):
             metadata = (
                 merged(self._folder_metadata(file.path), header.metadata)
                 if "meta" in names

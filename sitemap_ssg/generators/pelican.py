@@ -12,12 +12,13 @@ from typing import Any
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import Code, as_list, as_mapping, lower_keys
-from sitemap_ssg.disk.files import File, Reader
+from sitemap_ssg.disk.files import File
+from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, Rendering
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, with_headers
 from sitemap_ssg.generators.python_config import STAR_IMPORT, read_settings
 from sitemap_ssg.model.entry import Reason
-from sitemap_ssg.model.site import Objection
+from sitemap_ssg.model.page import Objection
 
 _SUFFIXES = (".md", ".markdown", ".mkd", ".mdown", ".rst", ".html", ".htm")
 _PATTERNS = {
@@ -59,7 +60,7 @@ class Pelican(Generator):
         )
         self.robots_file = self.content / next(robots, "robots.txt")
 
-    def sources(self, reader: Reader) -> Iterator[Source]:
+    def sources(self, loader: Loader) -> Iterator[Source]:
         if STAR_IMPORT in self.config:
             raise CannotFollowError(f"{self.config_name} imports settings from another module")
         if self.config.get("I18N_SUBSITES"):
@@ -86,7 +87,7 @@ class Pelican(Generator):
         }
         made = set()
         for file, header in with_headers(
-            (file for file in files if file.path in kinds), "pelican", reader
+            (file for file in files if file.path in kinds), "pelican", loader
         ):
             if source := self._source(file, kinds[file.path], header.metadata):
                 made.add(file.path)

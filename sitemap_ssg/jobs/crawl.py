@@ -10,10 +10,10 @@ from sitemap_ssg.evidence import existing as previous
 from sitemap_ssg.jobs.scan import with_priority_by_depth
 from sitemap_ssg.jobs.sitemap import Sitemap
 from sitemap_ssg.model.entry import Entry, Reason
-from sitemap_ssg.model.site import Outcome
+from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.policy.decide import Preview, decide
 from sitemap_ssg.policy.selection import Selection
-from sitemap_ssg.publish.report import Run
+from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.writing import names_for
 from sitemap_ssg.settings import Settings, parse_settings
 from sitemap_ssg.sources.crawl.crawler import Crawler

@@ -18,11 +18,12 @@ from sitemap_ssg.disk.streams import print_bytes
 from sitemap_ssg.errors import SettingsError, SitemapError, file_errors
 from sitemap_ssg.jobs.lists import converted
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.publish.file_set import FETCH_MANIFEST, USUAL_NAMES, packed
+from sitemap_ssg.publish.file_set import packed
 from sitemap_ssg.publish.transaction import Transaction, transaction
 from sitemap_ssg.publish.writing import names_a_folder, write
 from sitemap_ssg.settings import Settings, parse_settings
-from sitemap_ssg.sitemaps import format_of
+from sitemap_ssg.sitemaps.formats import format_of
+from sitemap_ssg.sitemaps.names import FETCH_MANIFEST, USUAL_NAMES
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, output_filename
 from sitemap_ssg.web.robots import Robots

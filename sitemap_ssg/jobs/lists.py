@@ -16,9 +16,9 @@ from sitemap_ssg.jobs.sitemap import Sitemap
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.site import Declared, Site
 from sitemap_ssg.policy.declared import decide_declared
-from sitemap_ssg.publish.report import Run
+from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings, parse_settings
-from sitemap_ssg.sitemaps import format_of
+from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sources import url_list
 from sitemap_ssg.sources.site_tree import Tree
 

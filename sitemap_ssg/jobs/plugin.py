@@ -12,9 +12,10 @@ from sitemap_ssg.base.log import Level, Log
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.sitemap import Sitemap
-from sitemap_ssg.model.site import Host, HostPage
+from sitemap_ssg.model.plugin import Host, HostPage
 from sitemap_ssg.policy.decide import decide
-from sitemap_ssg.publish.report import Report, Run
+from sitemap_ssg.publish.report import Report
+from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import plugin as hosted
 

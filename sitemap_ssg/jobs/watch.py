@@ -11,7 +11,8 @@ from watchdog.observers import Observer
 
 from sitemap_ssg.base.log import Say, say_as_warning
 from sitemap_ssg.base.urls import DOCUMENT_SUFFIXES
-from sitemap_ssg.disk.files import Reader, require_folder, stamp_of
+from sitemap_ssg.disk.files import require_folder
+from sitemap_ssg.disk.loader import Loader, stamp_of
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.scan import scan_with
@@ -57,7 +58,7 @@ def watch(
     check_ready(settings)
     changed: SimpleQueue[str] = SimpleQueue()
     folders = [_Watched(Path(one), changed) for one in (folder, settings.sources) if one]
-    reader, own_writes, is_stale = Reader(remembers=True), dict[str, object](), True
+    loader, own_writes, is_stale = Loader(remembers=True), dict[str, object](), True
     try:
         while not (stop and stop.is_set()):
             is_stale |= any([watched.renew() for watched in folders])  # noqa: C419 - each must be renewed
@@ -66,16 +67,16 @@ def watch(
                 is_stale |= name not in own_writes or own_writes[name] != stamp_of(name)
             except Empty:
                 if is_stale and folder.is_dir():
-                    own_writes, is_stale = _run(reader, folder, settings, say), False
+                    own_writes, is_stale = _run(loader, folder, settings, say), False
     finally:
         for watched in folders:
             watched.close()
 
 
-def _run(reader: Reader, folder: Path, settings: Settings, say: Say) -> dict[str, object]:
+def _run(loader: Loader, folder: Path, settings: Settings, say: Say) -> dict[str, object]:
     touched = [Path(settings.report)] if settings.report else []  # A failed run writes that too.
     try:
-        touched += generate(lambda: scan_with(reader, folder, settings), settings, say).touched
+        touched += generate(lambda: scan_with(loader, folder, settings), settings, say).touched
     except SitemapError as error:
         say("error", str(error))
     say("note", f"watching {folder} for changes; Ctrl-C ends it")

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.model.site import Objection, Page, Site
+from sitemap_ssg.model.page import Objection, Page
+from sitemap_ssg.model.site import Site
 
 
 class Candidate(Struct, eq=False, gc=False):

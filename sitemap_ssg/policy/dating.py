@@ -9,7 +9,8 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.evidence.git import commit_dates
 from sitemap_ssg.evidence.state import State
-from sitemap_ssg.model.site import Page, Site
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Candidate
 

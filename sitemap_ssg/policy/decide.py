@@ -9,7 +9,9 @@ from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.state import State
 from sitemap_ssg.model.entry import Entry, Reason, Skipped
-from sitemap_ssg.model.site import Outcome, Page, Provenance, Site
+from sitemap_ssg.model.outcome import Outcome, Provenance
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import dating, hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.canonical import check_base, read_canonical

@@ -9,7 +9,8 @@ from sitemap_ssg.base import dates, urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.model.entry import Entry, Reason, Skipped
-from sitemap_ssg.model.site import Declared, Outcome, Provenance
+from sitemap_ssg.model.outcome import Outcome, Provenance
+from sitemap_ssg.model.site import Declared
 from sitemap_ssg.policy.dating import is_true
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.settings import Settings

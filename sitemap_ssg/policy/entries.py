@@ -9,7 +9,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.base.urls import origin
 from sitemap_ssg.model.entry import Alternate, Entry, Image, Video
-from sitemap_ssg.model.site import Page
+from sitemap_ssg.model.page import Page
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Candidate
 from sitemap_ssg.policy.dating import is_true

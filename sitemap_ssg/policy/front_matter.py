@@ -7,7 +7,7 @@ from sitemap_ssg.base.datafile import as_mapping, is_false, is_true
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.model.site import Page
+from sitemap_ssg.model.page import Page
 
 Metadata = Mapping[str, Any] | None
 

@@ -8,7 +8,8 @@ from msgspec import Struct
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Reason
-from sitemap_ssg.model.site import Objection, Site
+from sitemap_ssg.model.page import Objection
+from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.selection import Selection

@@ -6,16 +6,15 @@ from pathlib import Path
 
 from msgspec import structs
 
-from sitemap_ssg import limits
-from sitemap_ssg import sitemaps as formats
+from sitemap_ssg import limits, sitemaps
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import SettingsError, SitemapError
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.publish.file_set import Names
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sitemaps import FORMATS
 from sitemap_ssg.sitemaps.common import Frame
+from sitemap_ssg.sitemaps.formats import FORMATS
 from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.names import Names
 from sitemap_ssg.sitemaps.urlset import render_index
 
 File = tuple[str, bytes]
@@ -54,7 +53,7 @@ class Layout:
         """`news` is None where no news file is wanted; `foreign` are others' sitemaps."""
         names, is_xml = self._names, self._names.format == "xml"
         if self._settings.style and is_xml:
-            rules = Path(formats.__file__).with_name("sitemap.css").read_bytes()
+            rules = Path(sitemaps.__file__).with_name("sitemap.css").read_bytes()
             yield names.stylesheet, f"/* {self._part_frame.mark} */\n".encode() + rules
         if news:
             yield from self._split(

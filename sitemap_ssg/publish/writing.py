@@ -19,15 +19,17 @@ from sitemap_ssg.errors import (
 from sitemap_ssg.evidence import existing as previous
 from sitemap_ssg.jobs import notify
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.publish.file_set import FileSet, Names, mark_of, packed, whole_set
+from sitemap_ssg.publish.file_set import FileSet, packed
 from sitemap_ssg.publish.layout import Layout
-from sitemap_ssg.publish.report import Report, Run
+from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.robots_txt import with_sitemap_lines
+from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import Transaction, transaction
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sitemaps import format_of
 from sitemap_ssg.sitemaps.common import Frame, render_text
+from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.names import Names, mark_of, whole_set
 
 
 def check_ready(settings: Settings) -> None:

@@ -7,19 +7,19 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Self
 
 from msgspec import Struct
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.log import Log, Say, say_as_warning
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.streams import Location, open_input
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.publish.file_set import Names, usual_file, whole_set
-from sitemap_ssg.settings import Settings, parse_settings
-from sitemap_ssg.sitemaps import format_of
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps.formats import format_of
+from sitemap_ssg.sitemaps.names import Names, usual_file, whole_set
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.records import Flaw
 
@@ -242,24 +242,6 @@ def output_filename(url: str, format: str | None = None, *, keep_context: bool =
         f"sitemap-{stem}" if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I) else stem
     )
     return f"{stem}.{format or (known.name if known and known.name != 'html' else 'xml')}"
-
-
-def read(
-    location: Location,
-    *,
-    recursive: bool = True,
-    say: Say = say_as_warning,
-    settings: Settings | None = None,
-    **options: Any,
-) -> Iterator[Entry | FailedSitemap]:
-    """Stream a sitemap's entries, as written and in order. A child that fails is a `FailedSitemap` among them.
-
-    A local index is followed to the files beside it, a remote one to http(s) URLs only.
-    """
-    log = Log()
-    with Walk(location, parse_settings(options, over=settings), log, follow=recursive) as walk:
-        yield from walk.entries()
-    log.tell(say)
 
 
 def read_whole(location: Location, settings: Settings, log: Log) -> Iterator[Entry]:

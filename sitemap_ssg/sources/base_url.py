@@ -8,7 +8,7 @@ from pathlib import Path
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import read_text
 from sitemap_ssg.errors import NoBaseUrlError, SettingsError
-from sitemap_ssg.model.site import Content
+from sitemap_ssg.model.page import Content
 from sitemap_ssg.web.robots import Robots
 
 Found = tuple[str | None, str]

@@ -8,11 +8,14 @@ from msgspec import Struct
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, Reader, read_html, read_robots
+from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, is_document, is_page, read_robots
+from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NothingToListError
+from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.model.entry import Reason
-from sitemap_ssg.model.site import Content, Page, Site
+from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.site import Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.mark import page_token
 from sitemap_ssg.sources import base_url
@@ -31,14 +34,6 @@ class Previous(Struct, frozen=True):
     """If it is ours: what its mark remembers."""
 
 
-def is_page(path: str) -> bool:
-    return path.lower().endswith(urls.PAGE_SUFFIXES)
-
-
-def is_document(path: str) -> bool:
-    return path.lower().endswith(urls.DOCUMENT_SUFFIXES)
-
-
 def is_markdown_only(files: list[File]) -> bool:
     paths = [
         file.path for file in files if file.path != "sitemap.html"
@@ -52,7 +47,7 @@ def scan(
     previous: Previous,
     host_base: base_url.Found,
     settings: Settings,
-    reader: Reader,
+    loader: Loader,
     log: Log,
 ) -> Site:
     candidates = [
@@ -68,10 +63,10 @@ def scan(
         len(html) < len(candidates)
         or previous.is_generators
         or previous.withheld
-        or reader.remembers
+        or loader.remembers
     )
     wanted = Wanted.by(settings, links=bool(may_need_links))
-    read = reader.read(read_html, [(file.location, wanted) for file in html])
+    read = loader.read(read_html, [(file.location, wanted) for file in html])
     contents = {file.path: content for file, content in zip(html, read, strict=True)}
     addresses = {urls.without_index(path) for path in contents}
     robots_txt = read_robots(folder / "robots.txt")

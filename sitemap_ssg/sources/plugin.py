@@ -6,14 +6,17 @@ from pathlib import Path, PurePath
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import lower_keys
-from sitemap_ssg.disk.files import Reader, read_html, read_robots
+from sitemap_ssg.disk.files import is_document, is_page, read_robots
+from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NoBaseUrlError
+from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.model.entry import Reason
-from sitemap_ssg.model.site import Content, Host, HostPage, Objection, Page, Site
+from sitemap_ssg.model.page import Content, Objection, Page
+from sitemap_ssg.model.plugin import Host, HostPage
+from sitemap_ssg.model.site import Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import base_url
-from sitemap_ssg.sources.build import is_document, is_page
 
 
 def scan(host: Host, written: Iterable[HostPage], settings: Settings) -> Site:
@@ -24,7 +27,7 @@ def scan(host: Host, written: Iterable[HostPage], settings: Settings) -> Site:
     html = [path for path in wanted_files if not is_document(path)]
     wanted = Wanted.by(settings, links=len(html) < len(wanted_files))
     jobs = [(os.path.join(host.folder, path), wanted) for path in html]
-    contents = dict(zip(html, Reader().read(read_html, jobs), strict=True))
+    contents = dict(zip(html, Loader().read(read_html, jobs), strict=True))
     robots_txt = read_robots(host.folder / "robots.txt")
     own_base = urls.as_base(host.base_url) if urls.is_web(host.base_url) else None
     base, base_from = (

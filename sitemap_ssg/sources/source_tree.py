@@ -12,20 +12,22 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import (
     MARKDOWN_SUFFIXES,
-    Reader,
     ancestors,
-    read_html,
+    is_document,
+    is_page,
     read_robots,
     walk,
 )
+from sitemap_ssg.disk.loader import Loader
+from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content, read_header
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source
 from sitemap_ssg.model.entry import Video
-from sitemap_ssg.model.site import Content, Page, Site
+from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.site import Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import base_url
-from sitemap_ssg.sources.build import is_document, is_page
 
 _WITH_FRONT_MATTER = (*MARKDOWN_SUFFIXES, ".mdx", ".qmd", ".njk", ".liquid", ".html")
 SOURCE_SUFFIXES = (
@@ -42,7 +44,7 @@ SOURCE_SUFFIXES = (
 _LEFT_TO_A_TEMPLATE = re.compile(r"\{[{%]|%7B%7B|%7B%25")
 
 
-def scan(generator: Generator, settings: Settings, reader: Reader, log: Log) -> Site:
+def scan(generator: Generator, settings: Settings, loader: Loader, log: Log) -> Site:
     robots_txt = read_robots(generator.robots_file)
 
     def bases() -> Iterator[base_url.Found]:
@@ -52,7 +54,7 @@ def scan(generator: Generator, settings: Settings, reader: Reader, log: Log) -> 
         yield base_url.from_cname(generator.robots_file.parent)
 
     base, base_from = base_url.first_base(bases(), generator.root)
-    sources = generator.all_sources(reader)
+    sources = generator.all_sources(loader)
     wanted = Wanted.by(settings)
     written = [
         (source.file, source.rendering, wanted)
@@ -64,9 +66,9 @@ def scan(generator: Generator, settings: Settings, reader: Reader, log: Log) -> 
     ]
     contents = {
         job[0]: _with_published_links(content, generator, base)
-        for job, content in zip(written, reader.read(read_content, written), strict=True)
+        for job, content in zip(written, loader.read(read_content, written), strict=True)
     }
-    contents |= zip((job[0] for job in copied), reader.read(read_html, copied), strict=True)
+    contents |= zip((job[0] for job in copied), loader.read(read_html, copied), strict=True)
     root = os.path.join(os.path.realpath(generator.root), "")
     pages = [
         Page(
@@ -130,18 +132,18 @@ def _with_published_links(content: Content, generator: Generator, base: str) -> 
     )
 
 
-def attach(site: Site, folder: Path, generator: Generator | None, reader: Reader, log: Log) -> None:
+def attach(site: Site, folder: Path, generator: Generator | None, loader: Loader, log: Log) -> None:
     """Give each built page the file, front matter and draft status of its source, where that is sure."""
     sources: list[Source] = []
     try:
-        sources = generator.all_sources(reader) if generator else []
+        sources = generator.all_sources(loader) if generator else []
     except CannotFollowError as error:
         log.note(f"{error.cause}, so pages were matched to sources by their paths alone")
     by_address = _by_rules(site.pages, sources)
     placed = {source.file for source in sources}
     unmatched = [page for page in site.pages if page.path not in by_address]
     by_path = _by_path(
-        unmatched, generator.content if generator else folder, placed, site.folder, reader
+        unmatched, generator.content if generator else folder, placed, site.folder, loader
     )
     matches = by_address | by_path
     site.zone = generator.zone if generator else site.zone
@@ -179,7 +181,7 @@ def _by_rules(pages: list[Page], sources: list[Source]) -> dict[str, Source | No
 
 
 def _by_path(
-    pages: list[Page], folder: Path, placed: set[str], built: Path | None, reader: Reader
+    pages: list[Page], folder: Path, placed: set[str], built: Path | None, loader: Loader
 ) -> dict[str, Source | None]:
     """The same path with another extension, as Sphinx and Eleventy have it."""
     output = os.path.join(os.path.realpath(built), "") if built else None
@@ -202,7 +204,7 @@ def _by_path(
             claims[found[0]].append(page.path)
     sure = {file: paths[0] for file, paths in claims.items() if len(paths) == 1}
     marked_up = [file for file in sure if file.lower().endswith(_WITH_FRONT_MATTER)]
-    headers = reader.read(read_header, [(file, "fenced") for file in marked_up])
+    headers = loader.read(read_header, [(file, "fenced") for file in marked_up])
     metadata = {file: header.metadata for file, header in zip(marked_up, headers, strict=True)}
     return {path: Source(file, path, path, metadata.get(file, {})) for file, path in sure.items()}
 

@@ -11,8 +11,8 @@ from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError, first_unknown, suggestion
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.jobs.check.findings import CODES, Finding
-from sitemap_ssg.publish.file_set import Names, whole_set
 from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.sitemaps.names import Names, whole_set
 from sitemap_ssg.sitemaps.walk import Walk
 
 __all__ = ["CODES", "Finding", "check"]

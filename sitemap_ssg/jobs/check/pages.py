@@ -9,12 +9,13 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress
-from sitemap_ssg.disk.files import Reader
+from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
 from sitemap_ssg.jobs.check.findings import Finding, finding
 from sitemap_ssg.jobs.scan import read_folder
 from sitemap_ssg.model.entry import Reason, Skipped
-from sitemap_ssg.model.site import Page, Site
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.addresses import Addresses
 from sitemap_ssg.policy.decide import decide
 from sitemap_ssg.policy.selection import Selection
@@ -44,7 +45,7 @@ def _for_checking(settings: Settings) -> Settings:
 
 
 def read_built(folder: Path, settings: Settings, progress: Progress | None) -> Site:
-    return read_folder(folder, _for_checking(settings), Reader(progress), Log())
+    return read_folder(folder, _for_checking(settings), Loader(progress), Log())
 
 
 def read_live(

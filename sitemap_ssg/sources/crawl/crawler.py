@@ -14,7 +14,8 @@ from sitemap_ssg.base.log import Log, count
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.model.entry import Entry, Reason
-from sitemap_ssg.model.site import Content, Objection, Page, Site
+from sitemap_ssg.model.page import Content, Objection, Page
+from sitemap_ssg.model.site import Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources.crawl import pages
 from sitemap_ssg.sources.crawl.scope import Scope

@@ -10,7 +10,7 @@ from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.extract.html import Wanted, extract
 from sitemap_ssg.model.entry import Entry, Reason
-from sitemap_ssg.model.site import Content, Page
+from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web import robots
 from sitemap_ssg.web.http import Response

@@ -1,0 +1,47 @@
+"""Read many files: on all cores, and in a watch only those that changed."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from sitemap_ssg.base.log import Progress
+from sitemap_ssg.disk import workers
+
+Result = TypeVar("Result")
+
+
+Job = TypeVar("Job", bound=tuple[Any, ...])
+"""A file's name, and whatever else is needed to read it."""
+
+
+class Loader:
+    """Runs reading jobs. One that `remembers` reads again only the files that have changed."""
+
+    def __init__(self, progress: Progress | None = None, *, remembers: bool = False) -> None:
+        self._progress = progress
+        self.remembers = remembers
+        self._memory: dict[tuple[object, str], tuple[object, Any]] = {}
+
+    def read(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+        if not self.remembers:
+            return workers.spread(function, jobs, self._progress)
+        memory = self._memory
+        stamps = [
+            (stamp_of(job[0]), job) for job in jobs
+        ]  # Before reading, so that a change meanwhile shows.
+        stale = [
+            stamp for stamp in stamps if memory.get((function, stamp[1][0]), (None,))[0] != stamp
+        ]
+        fresh = workers.spread(function, [job for _, job in stale], self._progress)
+        for stamp, result in zip(stale, fresh, strict=True):
+            memory[function, stamp[1][0]] = stamp, result
+        return [memory[function, job[0]][1] for job in jobs]
+
+
+def stamp_of(location: str) -> tuple[int, ...]:
+    """Differs once the file has changed."""
+    try:
+        status = os.stat(location)
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino

@@ -1,0 +1,23 @@
+"""From a page on disk to its facts."""
+
+import os
+
+from sitemap_ssg import limits
+from sitemap_ssg.extract.html import Wanted, extract
+from sitemap_ssg.model.page import Content
+
+
+def read_html(job: tuple[str, Wanted]) -> Content:
+    location, wanted = job
+    try:
+        with open(location, "rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > limits.PAGE_BYTES:
+                return Content(
+                    unreadable=f"over the limit of {limits.megabytes(limits.PAGE_BYTES)} for a page"
+                )
+            data = file.readall()
+    except FileNotFoundError:
+        return Content(unreadable="it vanished during the scan; is a build still running?")
+    except OSError as error:
+        return Content(unreadable=error.strerror or str(error))
+    return extract(data, wanted)

@@ -1,0 +1,28 @@
+"""Stream the entries of a sitemap."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sitemap_ssg.base.log import Log, Say, say_as_warning
+from sitemap_ssg.disk.streams import Location
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
+
+
+def read(
+    location: Location,
+    *,
+    recursive: bool = True,
+    say: Say = say_as_warning,
+    settings: Settings | None = None,
+    **options: Any,
+) -> Iterator[Entry | FailedSitemap]:
+    """Stream a sitemap's entries, as written and in order. A child that fails is a `FailedSitemap` among them.
+
+    A local index is followed to the files beside it, a remote one to http(s) URLs only.
+    """
+    log = Log()
+    with Walk(location, parse_settings(options, over=settings), log, follow=recursive) as walk:
+        yield from walk.entries()
+    log.tell(say)

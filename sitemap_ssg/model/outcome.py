@@ -1,0 +1,25 @@
+"""What the policy decided."""
+
+from msgspec import Struct
+
+from sitemap_ssg.model.entry import Entry, Skipped
+
+
+class Provenance(Struct, frozen=True, gc=False):
+    source: str
+    lastmod_from: str | None = None
+
+
+class Outcome(Struct, kw_only=True):
+    """What the policy made of a source: every candidate is in `entries` or in `skipped`."""
+
+    entries: dict[str, Entry] = {}
+    """By URL."""
+    skipped: list[Skipped] = []
+    provenance: dict[str, Provenance] = {}
+    themed: set[str] = set()
+    """The URLs of pages whose theme reads the sitemap in the browser."""
+    withheld: frozenset[str] = frozenset()
+    """For `Mark.withheld`."""
+    state: bytes | None = None
+    """The next state file."""

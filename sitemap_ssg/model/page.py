@@ -1,0 +1,79 @@
+"""One candidate for the sitemap: facts about it, with no decisions."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+from msgspec import Struct
+
+from sitemap_ssg.model.entry import News, Reason, Video
+
+Objection = tuple[Reason, str]
+"""Why a page is out, with the detail."""
+
+
+class Content(Struct, frozen=True, gc=False, omit_defaults=True):
+    """What a page's own bytes say. URLs stand as written, since the base may not be known yet."""
+
+    title: str = ""
+    language: str = ""
+    generator: str = ""
+    base_href: str = ""
+    canonical: str = ""
+    refresh: str = ""
+    """Where the page sends its visitors, if it is a stub."""
+    directives: tuple[str, ...] = ()
+    """The values of robots meta tags and of `X-Robots-Tag`."""
+    modified: str = ""
+    published: str = ""
+    links: str = ""
+    """One a line: as separate strings, a large site's links would take gigabytes."""
+    images: tuple[str, ...] = ()
+    alternates: tuple[tuple[str, str], ...] = ()
+    """Pairs of hreflang and href."""
+    videos: tuple[Video, ...] = ()
+    news: News | None = None
+    fingerprint: str = ""
+    not_a_page: str = ""
+    unreadable: str = ""
+    warnings: tuple[str, ...] = ()
+
+
+class Page(Struct, frozen=True, gc=False):
+    """A candidate for the sitemap."""
+
+    url: str
+    """Where it is served."""
+    source: str
+    """The file or URL to name to people."""
+    content: Content = Content()
+    path: str = ""
+    """Its file below the built site, with `/` between the parts."""
+    source_path: str = ""
+    """In a source tree: its file below the content folder, for globs to match."""
+    is_document: bool = False
+    """A file that is not HTML, whether or not it is of a kind that we list."""
+    objection: Objection | None = None
+    """What only its source can know: it is a draft, the server answered 404."""
+    metadata: Mapping[str, Any] | None = None
+    """Front matter, or the host's equivalent, with keys in lower case."""
+    file: str = ""
+    """The file whose git history dates the page."""
+    file_is_output: bool = False
+    """That file is generated, so its commit may be a deploy's."""
+    served: date | None = None
+    """From `Last-Modified`."""
+    members: tuple[str, ...] = ()
+    """For a listing: the paths of the pages on it."""
+    translations: Mapping[str, str] | None = None
+    """Paths by language, where the host knows them. They overrule the HTML's links."""
+    default_priority: float | None = None
+    default_changefreq: str | None = None
+    clicks: int | None = None
+    """In a crawl: how far it is from the start."""
+    real_file: str = ""
+    """Where a symlink leads."""
+    withheld: bool = False
+    """The generator's own sitemap left it out."""
+    vouched: bool = False
+    """Known to be linked, though the page that links to it could not be read."""

@@ -1,0 +1,46 @@
+"""How a plugin describes the build of its generator."""
+
+from collections.abc import Mapping
+from datetime import UTC, tzinfo
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, field
+
+
+class Host(Struct, frozen=True, kw_only=True):
+    """A site generator that has finished a build."""
+
+    name: str
+    folder: Path
+    """Where it wrote the site."""
+    base_url: str = ""
+    base_from: str
+    """The name of its setting for the site's address."""
+    project: Path
+    """The folder of its config file."""
+    zone: tzinfo = UTC
+    """For times that name none."""
+    published: tuple[Path, ...] = ()
+    """Source folders whose files it copies into the site."""
+
+
+class HostPage(Struct, frozen=True, kw_only=True):
+    """What a site generator knows of one file that it wrote, and the HTML does not say."""
+
+    path: str
+    """The file, relative to the output folder."""
+    url: str | None = None
+    """Its address relative to the site's, if the generator declares one."""
+    source: str | None = None
+    """The path of the file that it was made from."""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """Front matter or its equivalent: dates, `sitemap`, `priority`, `changefreq`."""
+    draft: str = ""
+    """If the generator treats the page as draft or hidden: its word for that."""
+    members: tuple[str, ...] = ()
+    """For a listing: the `path` of each page on it."""
+    translations: Mapping[str, str] | None = None
+    """The `path` of each real translation by language, the page's own included."""
+    default_priority: float | None = None
+    default_changefreq: str | None = None

@@ -1,0 +1,43 @@
+"""Readers and writers. To add an output format, write its `render`, and name it here and in the settings."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from msgspec import Struct
+
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.sitemaps.common import Frame
+
+
+class Format(Struct, frozen=True):
+    name: str
+    """Also the file's extension."""
+    writer: str
+    """As `module.function`; imported when used, since most runs need no lxml."""
+    splits: bool = True
+
+    def render(self, entries: Sequence[Entry], frame: Frame) -> bytes:
+        module, function = self.writer.split(".")
+        render: Callable[[Sequence[Entry], Frame], bytes] = getattr(
+            import_module(f"{__package__}.{module}"), function
+        )
+        return render(entries, frame)
+
+
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("xml", "urlset.render"),
+        Format("txt", "common.render_text"),
+        Format("html", "html.render", splits=False),
+        Format("rss", "feeds.render_rss"),
+        Format("atom", "feeds.render_atom"),
+        Format("mrss", "feeds.render_mrss"),
+    )
+}
+
+
+def format_of(name: str) -> Format | None:
+    """The format that a file's extension names."""
+    stem, _, extension = name.lower().removesuffix(".gz").rpartition(".")
+    return FORMATS.get("html" if extension == "htm" else extension) if stem else None
