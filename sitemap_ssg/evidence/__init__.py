@@ -1,1 +1,18 @@
-"""Where true dates come from, beyond what a page declares: git history and the state file."""
+"""What is known of a site's pages beyond their own bytes.
+
+Each kind of evidence is a module with one function, `add(site, inputs)`, which gives the site or
+its pages more facts and decides nothing. To add a kind, write that function and list it here.
+"""
+
+from sitemap_ssg.evidence import existing, git, sources, state
+from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.model.site import Site
+
+# In order: git needs to know the sources.
+EVIDENCE = (existing.add, sources.add, git.add, state.add)
+
+
+def gather(site: Site, inputs: Inputs) -> None:
+    """Add every kind of evidence to `site`."""
+    for add in EVIDENCE:
+        add(site, inputs)

@@ -7,8 +7,12 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cache
 
+from msgspec import structs
+
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log
+from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.model.site import Site
 
 SHALLOW_NOTE = (
     "this is a shallow clone, so git cannot date every page; fetch the whole history "
@@ -33,12 +37,22 @@ class _GitFailedError(Exception):
     pass
 
 
-def commit_dates(files: Iterable[str], log: Log) -> dict[str, date]:
+def add(site: Site, inputs: Inputs) -> None:
+    """Give each page the date of the last commit of its file."""
+    if inputs.settings.lastmod:
+        found = _commit_dates({page.file for page in site.pages if page.file}, inputs.log)
+        site.pages = [
+            structs.replace(page, committed=found[page.file]) if page.file in found else page
+            for page in site.pages
+        ]
+
+
+def _commit_dates(files: Iterable[str], log: Log) -> dict[str, date]:
     """Dates for those of `files` that git tracks and whose history is there."""
 
     @cache
     def place(folder: str) -> tuple[str, str] | None:
-        """The nearest work tree, so that a submodule answers for its own files, and the way down from it."""
+        """The nearest work tree, which may be a submodule's, and the way down from it."""
         if os.path.islink(folder):
             folder = os.path.realpath(folder)
         if os.path.exists(os.path.join(folder, ".git")):

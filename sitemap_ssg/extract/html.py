@@ -19,7 +19,7 @@ from sitemap_ssg.model.page import Content
 from sitemap_ssg.sitemaps.mark import find_mark
 
 if TYPE_CHECKING:
-    from sitemap_ssg.settings import Settings
+    pass
 
 _REFRESH = re.compile(
     r"\s*(\d{0,9})[\d.]*\s*(?:[;,]\s*)?(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.*))", re.I | re.S
@@ -50,17 +50,6 @@ class Wanted(Struct, frozen=True):
     fingerprint: bool = False
     link_attrs: tuple[str, ...] = ()
     links: bool = True
-
-    @classmethod
-    def by(cls, settings: "Settings", *, links: bool = True) -> "Wanted":
-        return cls(
-            settings.images,
-            settings.videos,
-            settings.news,
-            bool(settings.state),
-            settings.link_attrs,
-            links,
-        )
 
 
 def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Content:

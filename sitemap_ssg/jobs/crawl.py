@@ -4,16 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.log import Log, Progress, some
+from sitemap_ssg.base.log import Progress, some
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence import existing as previous
-from sitemap_ssg.jobs.scan import with_priority_by_depth
+from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap
 from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.outcome import Outcome
-from sitemap_ssg.policy.decide import Preview, decide
+from sitemap_ssg.policy.decide import Preview
 from sitemap_ssg.policy.selection import Selection
-from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.writing import names_for
 from sitemap_ssg.settings import Settings, parse_settings
 from sitemap_ssg.sources.crawl.crawler import Crawler
@@ -35,9 +34,10 @@ def crawl(
 
     `on_entry` gets each listed page once, as it is found: before dates from headers and hreflang are settled.
     """
-    settings, log = with_priority_by_depth(parse_settings(options, over=settings)), Log()
+    settings = parse_settings(options, over=settings)
+    inputs = Inputs(settings)
     has_file = settings.output and settings.output != "-"
-    before = previous.entries_replaced(names_for(settings)) if has_file else []
+    before = inputs.sitemaps.replaced_by(names_for(settings)).entries if has_file else []
     announced: set[str] = set()
 
     def announce(entry: Entry | None) -> None:
@@ -48,7 +48,12 @@ def crawl(
 
     with Client(settings, url) as client:
         crawler = Crawler(
-            client, urls.web_address(url), settings, Selection(settings).exclusion, log
+            client,
+            urls.web_address(url),
+            settings,
+            inputs.wanted,
+            Selection(settings).exclusion,
+            inputs.log,
         )
         site = crawler.site
         preview = Preview(site, settings) if on_entry or settings.max_urls else None
@@ -76,12 +81,12 @@ def crawl(
     unvisited = list(crawler.unvisited())
     site.pages += unvisited
     _check_failures(crawler)
-    outcome = decide(site, settings, log)
+    run = judge(site, inputs)
     if not settings.force:
-        _check_loss(before, outcome, is_limited=bool(unvisited))
-    for entry in outcome.entries.values():
+        _check_loss(before, run.outcome, is_limited=bool(unvisited))
+    for entry in run.outcome.entries.values():
         announce(entry)
-    return Sitemap.of(Run(site, outcome, log), settings)
+    return Sitemap.of(run, settings)
 
 
 def _path_of(entry: Entry, crawler: Crawler) -> str | None:

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from msgspec import structs
 
-from sitemap_ssg.base.log import Level, Log
+from sitemap_ssg.base.log import Level
 from sitemap_ssg.errors import NothingToListError
+from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.generate import generate
+from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap
 from sitemap_ssg.model.plugin import Host, HostPage
-from sitemap_ssg.policy.decide import decide
 from sitemap_ssg.publish.report import Report
-from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sources import plugin as hosted
+from sitemap_ssg.sources import plugin
 
 
 def publish_build(
@@ -36,8 +36,10 @@ def publish_build(
     settings = structs.replace(settings, output=_in_site(settings.output, host))
 
     def produce() -> Sitemap:
-        log, site = Log(), hosted.scan(host, pages, settings)
-        return Sitemap.of(Run(site, decide(site, settings, log), log), settings)
+        inputs = Inputs(settings)
+        return Sitemap.of(
+            judge(plugin.read(host, pages, settings, inputs.wanted), inputs), settings
+        )
 
     def say(level: Level, text: str) -> None:
         # Only a warning may fail a strict build.

@@ -14,11 +14,11 @@ from sitemap_ssg.base.urls import DOCUMENT_SUFFIXES
 from sitemap_ssg.disk.files import require_folder
 from sitemap_ssg.disk.loader import Loader, stamp_of
 from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.evidence.sources import SOURCE_SUFFIXES
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.scan import scan_with
 from sitemap_ssg.publish.writing import check_ready
 from sitemap_ssg.settings import Settings, parse_settings
-from sitemap_ssg.sources.source_tree import SOURCE_SUFFIXES
 
 _SETTLE_SECONDS = 0.15
 _CONFIGS_AND_SITEMAPS = (

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from sitemap_ssg.model.entry import Entry, Skipped
+from sitemap_ssg.model.state import State
 
 
 class Provenance(Struct, frozen=True, gc=False):
@@ -21,5 +22,5 @@ class Outcome(Struct, kw_only=True):
     """The URLs of pages whose theme reads the sitemap in the browser."""
     withheld: frozenset[str] = frozenset()
     """For `Mark.withheld`."""
-    state: bytes | None = None
+    state: State | None = None
     """The next state file."""

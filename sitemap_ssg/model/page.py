@@ -61,6 +61,8 @@ class Page(Struct, frozen=True, gc=False):
     """The file whose git history dates the page."""
     file_is_output: bool = False
     """That file is generated, so its commit may be a deploy's."""
+    committed: date | None = None
+    """The date of that file's last commit."""
     served: date | None = None
     """From `Last-Modified`."""
     members: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.state import State
 
 
 class Site(Struct, kw_only=True):
@@ -31,10 +32,19 @@ class Site(Struct, kw_only=True):
     """Folders whose files end up on the web."""
     robots_file: Path | None = None
     plugin: str = ""
-    """The host whose plugin is running."""
+    """The generator whose plugin is running."""
     decided_by: str = ""
-    """The host whose plugin wrote the sitemap that is there, and knew of drafts and opt-outs."""
+    """The generator whose plugin withheld pages, knowing of drafts and opt-outs."""
+    ranks_by_depth: bool = False
+    """Unless the settings say otherwise, a page's priority comes from its depth."""
     is_sources: bool = False
+    """The pages are source files, and no build has been seen."""
+    state: State | None = None
+
+    @property
+    def is_unknown_build(self) -> bool:
+        """Whether the pages are the files of a built folder, with no plugin to describe them."""
+        return self.folder is not None and not self.plugin
 
 
 class Declared(Struct, frozen=True, gc=False):

@@ -1,9 +1,10 @@
-"""Which of a site's pages a URL leads to."""
+"""The pages on their way through the policy."""
 
 from msgspec import Struct
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.page import Objection, Page
+from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
 
 
@@ -22,50 +23,26 @@ class Candidate(Struct, eq=False, gc=False):
 
     @property
     def depth(self) -> int:
+        """Clicks from the start in a crawl, and otherwise the segments of its path."""
         return urls.depth_of(self.path) if self.page.clicks is None else self.page.clicks
 
 
-class Addresses:
-    """A site's pages, found by any spelling of their URLs."""
+class Addresses(PageIndex):
+    """A site's candidates, found by any spelling of their URLs."""
 
     def __init__(self, site: Site) -> None:
-        self.base = site.base_url
-        self._bases = sorted({site.base_url, *site.aliases}, key=len, reverse=True)
-        self._by_address: dict[str, Candidate] = {}
-        self.candidates = [self.add(page) for page in site.pages]
+        self.candidates: list[Candidate] = []
+        super().__init__(site)
 
-    def add(self, page: Page) -> Candidate:
-        path = self.inside(page.url)
-        candidate = Candidate(page, path or "", page.url)
-        if path is not None:
-            address = urls.without_index(page.path or urls.decoded(path))
-            rival = self._by_address.setdefault(address, candidate)
-            if rival.page.objection and not page.objection:
-                self._by_address[address] = candidate
-        return candidate
-
-    def inside(self, url: str) -> str | None:
-        """The part of `url` below the site's base; None if it is elsewhere."""
-        for base in self._bases:
-            if (path := urls.below(base, url)) is not None:
-                return path
-        return None
+    def add(self, page: Page) -> None:
+        """Make a candidate of the next page."""
+        super().add(page)
+        self.candidates.append(Candidate(page, self.inside(page.url) or "", page.url))
 
     def locate(self, url: str) -> Candidate | None:
-        path = self.inside(url)
-        if path is not None:
-            for address in urls.spellings(urls.decoded(urls.without_tracking(path))):
-                if candidate := self._by_address.get(address):
-                    return candidate
-        return None
-
-    def target(self, page: Page, href: str) -> str | None:
-        """The public URL that a link on `page` leads to."""
-        base = page.content.base_href and urls.resolve(page.url, page.content.base_href)
-        url = urls.resolve(base or page.url, href)
-        if url and len(self._bases) > 1 and (path := self.inside(url)) is not None:
-            return self.base + path
-        return url
+        """The candidate that is served at `url`."""
+        position = self.position(url)
+        return None if position is None else self.candidates[position]
 
     def follow(self, page: Page, href: str) -> Candidate | None:
         """The page that a visitor reaches by that link. A static host ignores the query."""

@@ -1,13 +1,10 @@
 """Run a site's pages through the rules."""
 
-from pathlib import Path
-
 from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence.state import State
 from sitemap_ssg.model.entry import Entry, Reason, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.page import Page
@@ -19,6 +16,7 @@ from sitemap_ssg.policy.declared import add_extra_urls
 from sitemap_ssg.policy.entries import EntryMaker
 from sitemap_ssg.policy.rules import Context, first_objection
 from sitemap_ssg.policy.selection import Selection
+from sitemap_ssg.policy.state import NextState
 from sitemap_ssg.policy.whole_site import WHOLE_SITE_RULES, standing
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.mark import page_token
@@ -75,9 +73,13 @@ class Preview:
         self._context = _context(structs.replace(site, pages=[]), settings)
         self._log = Log()  # `decide` will say it all.
         self._maker = EntryMaker(self._context, self._log)
+        self._dating = dating.Dating(site, [], self._log)
 
     def entry(self, page: Page) -> Entry | None:
-        candidate, settings = self._context.addresses.add(page), self._context.settings
+        """The entry of the page that was just found, or None if it is not known to be listed."""
+        addresses, settings = self._context.addresses, self._context.settings
+        addresses.add(page)
+        candidate = addresses.candidates[-1]
         _judge(candidate, self._context)
         if (
             candidate.objection
@@ -85,15 +87,14 @@ class Preview:
             or (candidate.broken_canonical and settings.canonical_only)
         ):
             return None
-        lastmod = (
-            dating.declared_date(page, self._context.site, self._log) if settings.lastmod else None
-        )
+        lastmod = dating.declared(page, self._dating) if settings.lastmod else None
         return self._maker.entry(candidate, lastmod)
 
 
 def _context(site: Site, settings: Settings) -> Context:
     robots = Robots(site.robots_txt if settings.respect_robots else b"")
-    return Context(site, settings, Addresses(site), Selection(settings), robots)
+    selection = Selection(settings, ranks_by_depth=site.ranks_by_depth)
+    return Context(site, settings, Addresses(site), selection, robots)
 
 
 def _judge(candidate: Candidate, context: Context) -> None:
@@ -105,7 +106,7 @@ def _judge(candidate: Candidate, context: Context) -> None:
 
 
 def _check_readable(addresses: Addresses) -> None:
-    """A page that could not be read may be noindex, or the only link to others, so nothing is sure."""
+    """Fail on a page that could not be read: it may be noindex, or the only link to others."""
     pages = (candidate.page for candidate in standing(addresses))
     if unreadable := [
         f"{page.source} ({page.content.unreadable})" for page in pages if page.content.unreadable
@@ -117,11 +118,7 @@ def _check_readable(addresses: Addresses) -> None:
 
 def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
     site, settings = context.site, context.settings
-    state = (
-        State(Path(settings.state), of_sources=site.is_sources)
-        if settings.state and settings.lastmod
-        else None
-    )
+    state = NextState(site.state, site) if site.state else None
     dated = dating.date_pages(listed, site, state, log) if settings.lastmod else {}
     alternates = hreflang.alternates(listed, context.addresses, log) if settings.hreflang else {}
     maker, outcome = EntryMaker(context, log), Outcome()
@@ -136,8 +133,5 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
             outcome.themed.add(url)
         for warning in filter(None, (candidate.broken_canonical, *page.content.warnings)):
             log.warn(warning, page.source)
-    if state:
-        for page in site.pages:
-            state.keep(dating.state_key(page, site))
-        outcome.state = state.to_bytes()
+    outcome.state = state.finished() if state else None
     return outcome

@@ -11,7 +11,7 @@ from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.model.entry import Entry, Reason, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.site import Declared
-from sitemap_ssg.policy.dating import is_true
+from sitemap_ssg.policy.dating import unless_future
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.settings import Settings
 
@@ -30,7 +30,7 @@ def decide_declared(
     entries = outcome.entries
     for item in declared:
         entry, objection = item.entry, None
-        if entry.lastmod and not is_true(entry.lastmod, item.source, log):
+        if entry.lastmod and not unless_future(entry.lastmod, item.source, log):
             entry = structs.replace(entry, lastmod=None)
         if is_shaped:
             path = _path(entry.url, base)

@@ -12,7 +12,7 @@ from sitemap_ssg.model.entry import Alternate, Entry, Image, Video
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Candidate
-from sitemap_ssg.policy.dating import is_true
+from sitemap_ssg.policy.dating import unless_future
 from sitemap_ssg.policy.rules import Context
 from sitemap_ssg.web import robots
 
@@ -42,7 +42,7 @@ class EntryMaker:
             title=page.content.title,
             images=self._images(page),
             videos=self._videos(candidate),
-            news=news if news and is_true(news.publication_date, page.source, log) else None,
+            news=news if news and unless_future(news.publication_date, page.source, log) else None,
             alternates=alternates,
         )
 

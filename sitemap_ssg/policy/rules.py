@@ -96,7 +96,7 @@ def _canonical(candidate: Candidate, context: Context) -> str | None:
 
 
 def _left_out_by_plugin(candidate: Candidate, context: Context) -> str | None:
-    if candidate.page.withheld and context.site.decided_by and not context.settings.force:
+    if candidate.page.withheld and context.site.decided_by:
         return f"the {context.site.decided_by} plugin left it out"
     return None
 

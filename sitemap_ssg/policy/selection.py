@@ -28,8 +28,10 @@ def _spellings(path: str, file: str) -> list[str]:
 class Selection:
     """Each method takes a URL's `path` below the base, and the page's `file` if it has one."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, ranks_by_depth: bool = False) -> None:
+        """`ranks_by_depth` is what holds where the `priority` setting is not given."""
         self._settings = settings
+        self._ranks_by_depth = ranks_by_depth if settings.priority is None else settings.priority
         self._include = _matcher(settings.include) if settings.include else None
         self._exclude = _matcher(settings.exclude) if settings.exclude else None
         self._regexes = [re.compile(regex) for regex in settings.exclude_regex]
@@ -70,13 +72,13 @@ class Selection:
         return priority, next((rule.changefreq for rule in rules if rule.changefreq), None)
 
     def priority(self, depth: int, *given: float | None) -> float | None:
-        """The first priority `given`, else the one for that depth, as far as the settings want either."""
+        """The first priority `given`, else the one for that depth, if the settings want it."""
         if self._settings.priority is False:
             return None
         for priority in given:
             if priority is not None:
                 return priority
-        return max(10 - 2 * depth, 1) / 10 if self._settings.priority else None
+        return max(10 - 2 * depth, 1) / 10 if self._ranks_by_depth else None
 
     def restyled(self, path: str) -> str:
         style = self._settings.url_style

@@ -11,6 +11,7 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.model.entry import Entry, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.site import Site
+from sitemap_ssg.sitemaps.existing import ExistingSitemaps
 
 _UNKNOWN = Provenance("")
 
@@ -21,6 +22,7 @@ class Run(Struct):
     site: Site
     outcome: Outcome = field(default_factory=Outcome)
     log: Log = field(default_factory=Log)
+    existing: ExistingSitemaps = field(default_factory=ExistingSitemaps)
     inputs: tuple[Path, ...] = ()
     stem: str = "sitemap"
     """The default name of the output."""

@@ -1,7 +1,5 @@
 """Publish a run: the sitemap's files and all that goes with them, in one transaction."""
 
-from collections.abc import Callable
-from functools import cache
 from operator import attrgetter
 from pathlib import Path
 
@@ -16,10 +14,10 @@ from sitemap_ssg.errors import (
     SitemapError,
     file_errors,
 )
-from sitemap_ssg.evidence import existing as previous
 from sitemap_ssg.jobs import notify
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.publish.file_set import FileSet, packed
+from sitemap_ssg.publish.foreign_index import check_replaceable
 from sitemap_ssg.publish.layout import Layout
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.robots_txt import with_sitemap_lines
@@ -27,6 +25,7 @@ from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import Transaction, transaction
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.common import Frame, render_text
+from sitemap_ssg.sitemaps.existing import Existing
 from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.names import Names, mark_of, whole_set
@@ -85,7 +84,9 @@ class _Writing:
             settings.base_url if settings.base_url and not run.site.pages else run.site.base_url
         )
         self._folder_url = self._published_at(common)
-        mark = Mark(plugin=run.site.plugin, withheld=run.outcome.withheld)
+        withheld = run.outcome.withheld
+        decided = run.site.decided_by if withheld else ""
+        mark = Mark(plugin=run.site.plugin, withheld=withheld, decided=decided)
         home = self._base or common or urls.origin(min(run.outcome.entries, default="")) + "/"
         self._layout = Layout(
             self._names, Frame(mark, home, settings.pretty), self._folder_url, settings
@@ -174,14 +175,18 @@ class _Writing:
         with transaction(names.folder) as changes:
             if not settings.force:
                 for name in (names.main, names.main + ".gz"):
-                    previous.check_foreign_index(
-                        names.folder / name, self._folder_url, self._seen_test(), foreign
+                    check_replaceable(
+                        self._run.existing.at(names.folder / name),
+                        self._run,
+                        self._folder_url,
+                        foreign,
                     )
-            if self._site.folder and (host := previous.other_host(names.path(names.main), entries)):
+            replaced = self._run.existing.replaced_by(names)
+            if self._site.folder and (host := _other_host(replaced, entries)):
                 self._run.log.note(
                     f"the sitemap that was here is for {host}; if that is right, correct the base URL"
                 )
-            before = previous.entries_replaced(names) if settings.ping else []
+            before = replaced.entries if settings.ping else []
             files = FileSet(
                 names,
                 changes,
@@ -232,15 +237,6 @@ class _Writing:
             return [urls.checked(url, self._folder_url) for url in self._settings.extra_sitemaps]
         except InvalidValueError as error:
             raise SettingsError(f"extra_sitemaps: {error}") from error
-
-    def _seen_test(self) -> Callable[[str], bool]:
-        @cache
-        def locate() -> Callable[[str], object]:
-            from sitemap_ssg.policy.addresses import Addresses
-
-            return Addresses(self._site).locate if self._site.pages else self._outcome.entries.get
-
-        return lambda url: locate()(urls.normalise(url) or url) is not None
 
     def _update_robots(self, changes: Transaction, ours: list[Path]) -> None:
         if self._folder_url is None:
@@ -294,7 +290,7 @@ class _Writing:
     def _stage_records(self, changes: Transaction, *, with_state: bool) -> None:
         """These come last, so that they never speak of a sitemap that was not written."""
         if with_state and self._settings.state and self._outcome.state:
-            changes.write(Path(self._settings.state), self._outcome.state)
+            changes.write(Path(self._settings.state), self._outcome.state.to_bytes())
         if self._settings.report:
             path = Path(self._settings.report)
             if path in self._report.files:
@@ -307,3 +303,10 @@ class _Writing:
                 if path.suffix.lower() == ".json"
                 else self._report.to_html(),
             )
+
+
+def _other_host(replaced: Existing, entries: list[Entry]) -> str | None:
+    """The host of the sitemap that is replaced, if none of `entries` is on it."""
+    first = next((entry.url for entry in replaced.entries if urls.is_web(entry.url)), None)
+    host = urls.origin(first) if first else None
+    return host if host and not any(entry.url.startswith(host) for entry in entries) else None

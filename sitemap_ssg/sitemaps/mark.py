@@ -11,30 +11,38 @@ _STARTS_WITHIN = 4096
 
 
 class Mark(Struct, frozen=True):
+    """The fields of the comment."""
+
     plugin: str = ""
-    """The host whose plugin wrote the file."""
+    """The generator whose plugin wrote the file."""
     part: str = ""
     """On every file but the named one: the format of the set that it belongs to."""
     withheld: frozenset[str] = frozenset()
     """Tokens of the pages that the generator's sitemap left out, which ours has since replaced."""
+    decided: str = ""
+    """The generator whose plugin left those pages out, if it was a plugin's sitemap."""
 
     def __str__(self) -> str:
         fields = {
             "plugin": self.plugin,
             "part": self.part,
             "withheld": ",".join(sorted(self.withheld)),
+            "decided": self.decided,
         }
         return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
 
 
 def find_mark(data: bytes) -> Mark | None:
+    """The mark at the start of a file, if it has one."""
     start = data.find(_TEXT.encode(), 0, _STARTS_WITHIN)
     found = _PATTERN.search(data, max(start - len("<!-- "), 0)) if start >= 0 else None
     if found is None:
         return None
     fields = dict(field.split("=") for field in found[1].decode().split("; ")[1:])
     withheld = frozenset(filter(None, fields.get("withheld", "").split(",")))
-    return Mark(fields.get("plugin", ""), fields.get("part", ""), withheld)
+    return Mark(
+        fields.get("plugin", ""), fields.get("part", ""), withheld, fields.get("decided", "")
+    )
 
 
 def page_token(path: str) -> str:

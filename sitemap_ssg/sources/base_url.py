@@ -1,14 +1,16 @@
 """Where a built site is published, from what its own files say."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import site_root, urls
 from sitemap_ssg.base.datafile import read_text
 from sitemap_ssg.errors import NoBaseUrlError, SettingsError
+from sitemap_ssg.generators.base import Generator
 from sitemap_ssg.model.page import Content
+from sitemap_ssg.sitemaps.existing import Existing
 from sitemap_ssg.web.robots import Robots
 
 Found = tuple[str | None, str]
@@ -35,6 +37,11 @@ def inferred(text: object) -> str | None:
     return None
 
 
+def from_config(generator: Generator | None) -> Found:
+    """The address in a generator's config file."""
+    return (inferred(generator.base_url), generator.config_name) if generator else (None, "")
+
+
 def from_robots(robots_txt: bytes) -> Found:
     robots = Robots(robots_txt)
     # Of several lines, the one nearest the root is the likeliest to be the site's own.
@@ -51,10 +58,8 @@ def from_cname(folder: Path) -> Found:
 
 
 def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
-    """What the canonical links agree on, and whether they speak for the site rather than a few pages."""
-    sample = [*contents][:: len(contents) // _PAGES_TO_ASK + 1] + ["index.html"] * (
-        "index.html" in contents
-    )
+    """What the canonical links agree on, and whether that is surely the whole site's address."""
+    sample = {*[*contents][:: len(contents) // _PAGES_TO_ASK + 1], "index.html"} & contents.keys()
     pages = {
         path: contents[path]
         for path in sample
@@ -66,9 +71,11 @@ def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
         if content.canonical and (url := urls.normalise(content.canonical))
     }
     votes = Counter(
-        base for path, url in links.items() for base in _bases(url, {urls.without_index(path)})
+        base
+        for path, url in links.items()
+        for base in site_root.possible_bases(url, {urls.without_index(path)})
     )
-    base = _winner(votes)
+    base = site_root.winner(votes)
     covered = [path for path, url in links.items() if base and urls.below(base, url) is not None]
     if base is None or len(covered) * 2 <= len(links):
         return None, False
@@ -79,28 +86,8 @@ def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
     return inferred(base) if is_sure or len(covered) * 2 >= len(pages) else None, is_sure
 
 
-def from_listed(listed: Iterable[str], addresses: Collection[str]) -> str | None:
-    """The base under which most of a sitemap's URLs are files of this site."""
-    absolute = [url for url in map(urls.normalise, listed) if url]
-    base = _winner(Counter(base for url in absolute for base in _bases(url, addresses)))
-    return (
-        base if base and sum(url.startswith(base) for url in absolute) * 2 > len(absolute) else None
-    )
-
-
-def _winner(votes: Counter[str]) -> str | None:
-    return max(votes, key=lambda base: (votes[base], -len(base), base), default=None)
-
-
-def _bases(url: str, addresses: Collection[str]) -> Iterator[str]:
-    """The folders of `url` below which the rest of it is one of the `addresses`."""
-    url = url.partition("?")[0]
-    cut = len(urls.origin(url))
-    while cut >= 0:
-        if any(spelling in addresses for spelling in urls.spellings(urls.decoded(url[cut + 1 :]))):
-            yield url[: cut + 1]
-        cut = url.find("/", cut + 1)
-    if "" in addresses and not url.endswith(
-        ("/", *urls.PAGE_SUFFIXES)
-    ):  # A home page without its slash.
-        yield url + "/"
+def from_sitemap(existing: Existing, files: Iterable[str]) -> Found:
+    """The base under which most URLs of the sitemap in a built folder are among its `files`."""
+    listed = (entry.url for entry in existing.entries)
+    base = site_root.base_of(listed, set(map(urls.without_index, files)))
+    return inferred(base), "the sitemap already there"

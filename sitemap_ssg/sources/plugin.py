@@ -19,13 +19,13 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import base_url
 
 
-def scan(host: Host, written: Iterable[HostPage], settings: Settings) -> Site:
+def read(host: Host, written: Iterable[HostPage], settings: Settings, wanted: Wanted) -> Site:
+    """The pages that a generator says it wrote, with what their HTML says."""
     by_path = {_posix(page.path): page for page in written}
     wanted_files = {
         path: page for path, page in by_path.items() if _is_candidate(path, page, host.folder)
     }
     html = [path for path in wanted_files if not is_document(path)]
-    wanted = Wanted.by(settings, links=len(html) < len(wanted_files))
     jobs = [(os.path.join(host.folder, path), wanted) for path in html]
     contents = dict(zip(html, Loader().read(read_html, jobs), strict=True))
     robots_txt = read_robots(host.folder / "robots.txt")
@@ -62,7 +62,7 @@ def _posix(path: str) -> str:
 
 
 def _is_candidate(path: str, page: HostPage, folder: Path) -> bool:
-    # A page may be saved under a name with no extension, and another plugin may have kept it from being saved.
+    # A page's name may have no extension, and another plugin may have kept it from being saved.
     is_bare_page = bool(page.metadata) and "." not in path.rpartition("/")[2]
     is_wanted = (is_page(path) or is_document(path) or is_bare_page) and "/." not in "/" + path
     return is_wanted and os.path.isfile(os.path.join(folder, path))

@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from sitemap_ssg import evidence
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.loader import Loader
+from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
 from sitemap_ssg.jobs.check.findings import Finding, finding
 from sitemap_ssg.jobs.scan import read_folder
@@ -37,15 +40,20 @@ _CODE_OF = {
 }
 
 
-def _for_checking(settings: Settings) -> Settings:
-    # Naming a state file asks for fingerprints; with dates off, it is never opened.
-    return structs.replace(
-        settings, kind="build", lastmod=False, state=os.devnull, images=False, hreflang=False
-    )
+def _inputs(settings: Settings, progress: Progress | None = None) -> Inputs:
+    """For judging pages only: no entry is written, and fingerprints show what is untranslated."""
+    settings = structs.replace(settings, kind="build", lastmod=False, hreflang=False)
+    inputs = Inputs(settings, Loader(progress))
+    inputs.wanted = Wanted(images=False, fingerprint=True, link_attrs=settings.link_attrs)
+    return inputs
 
 
 def read_built(folder: Path, settings: Settings, progress: Progress | None) -> Site:
-    return read_folder(folder, _for_checking(settings), Loader(progress), Log())
+    """The built site in `folder`, with all that is known of its pages."""
+    inputs = _inputs(settings, progress)
+    site = read_folder(folder, inputs)
+    evidence.gather(site, inputs)
+    return site
 
 
 def read_live(
@@ -54,9 +62,8 @@ def read_live(
     """The site, and by listed URL what only its server can show."""
     from sitemap_ssg.sources.crawl.crawler import Crawler
 
-    crawler = Crawler(
-        client, folder, _for_checking(settings), Selection(settings).exclusion, Log(), exact=True
-    )
+    wanted, exclusion = _inputs(settings).wanted, Selection(settings).exclusion
+    crawler = Crawler(client, folder, settings, wanted, exclusion, Log(), exact=True)
     for url in files.listed:
         crawler.add(url, 0, vouched=True)
     for page in crawler.visit(lambda: None):
@@ -79,9 +86,10 @@ def read_live(
 def compare(
     files: FileCheck, site: Site, settings: Settings, faults: dict[str, Fault]
 ) -> list[Finding]:
+    """What the site shows to be wrong with the sitemap, and the pages that it lacks."""
     # That another tool's sitemap leaves a page out is the very thing to report.
     settings = structs.replace(
-        _for_checking(settings), orphans=settings.orphans or files.mark is None
+        _inputs(settings).settings, orphans=settings.orphans or files.mark is None
     )
     outcome, addresses = decide(site, settings, Log()), Addresses(site)
     skipped = {one.source: one for one in outcome.skipped}
@@ -114,7 +122,7 @@ def compare(
             findings += _untranslated(listed, page, addresses)
         elif url not in outcome.entries and _is_missing_file(addresses.inside(url), site.folder):
             findings.append(listed.finding("missing", f"no such file in {site.folder}"))
-    # A plugin knew of drafts and opt-outs that the HTML does not show. And part of a sitemap proves no gap.
+    # A plugin knew of drafts and opt-outs that the HTML does not show, so its gaps are no faults.
     if files.listed and not (files.mark and files.mark.plugin):
         findings += (
             finding("unlisted", str(site.folder / source) if site.folder else source, url=url)

@@ -44,6 +44,7 @@ class Crawler:
         client: Client,
         start: str,
         settings: Settings,
+        wanted: Wanted,
         exclusion: Callable[[str], str | None],
         log: Log,
         *,
@@ -52,7 +53,7 @@ class Crawler:
         """With `exact`, `start` is the folder to stay in, whatever it answers."""
         self._client, self._settings, self._exclusion, self._log = client, settings, exclusion, log
         self._deadline = time.monotonic() + settings.time_limit if settings.time_limit else None
-        self._wanted = Wanted.by(settings)
+        self._wanted = wanted
         self._robots_files: dict[str, bytes] = {}
         self._links: dict[str, Link] = {}
         self._seen_urls: set[str] = set()
@@ -86,6 +87,7 @@ class Crawler:
             kind=f"a crawl of {self.scope.folder}",
             aliases=self.scope.aliases,
             robots_txt=robots_txt,
+            ranks_by_depth=True,
         )
 
     @property

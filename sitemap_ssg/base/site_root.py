@@ -1,0 +1,34 @@
+"""Tell where a site is published from some of its URLs and the paths of its files."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+
+from sitemap_ssg.base import urls
+
+
+def base_of(listed: Iterable[str], addresses: Collection[str]) -> str | None:
+    """The base under which most of a sitemap's URLs are files of this site."""
+    absolute = [url for url in map(urls.normalise, listed) if url]
+    base = winner(Counter(base for url in absolute for base in possible_bases(url, addresses)))
+    return (
+        base if base and sum(url.startswith(base) for url in absolute) * 2 > len(absolute) else None
+    )
+
+
+def winner(votes: Counter[str]) -> str | None:
+    """The base with the most votes; of several, the shortest."""
+    return max(votes, key=lambda base: (votes[base], -len(base), base), default=None)
+
+
+def possible_bases(url: str, addresses: Collection[str]) -> Iterator[str]:
+    """The folders of `url` below which the rest of it is one of the `addresses`."""
+    url = url.partition("?")[0]
+    cut = len(urls.origin(url))
+    while cut >= 0:
+        if any(spelling in addresses for spelling in urls.spellings(urls.decoded(url[cut + 1 :]))):
+            yield url[: cut + 1]
+        cut = url.find("/", cut + 1)
+    if "" in addresses and not url.endswith(
+        ("/", *urls.PAGE_SUFFIXES)
+    ):  # A home page without its slash.
+        yield url + "/"

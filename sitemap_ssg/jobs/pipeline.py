@@ -1,0 +1,13 @@
+"""The stages that every site goes through between its source and its sitemap."""
+
+from sitemap_ssg import evidence
+from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.policy.decide import decide
+from sitemap_ssg.publish.run import Run
+
+
+def judge(site: Site, inputs: Inputs) -> Run:
+    """Add the evidence to what a source found, and let the policy decide."""
+    evidence.gather(site, inputs)
+    return Run(site, decide(site, inputs.settings, inputs.log), inputs.log, inputs.sitemaps)

@@ -1,0 +1,52 @@
+"""Which of a site's pages a URL leads to."""
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.site import Site
+
+
+class PageIndex:
+    """A site's pages, found by any spelling of their URLs."""
+
+    def __init__(self, site: Site) -> None:
+        self.base = site.base_url
+        self._bases = sorted({site.base_url, *site.aliases}, key=len, reverse=True)
+        self._pages: list[Page] = []
+        self._positions: dict[str, int] = {}
+        for page in site.pages:
+            self.add(page)
+
+    def add(self, page: Page) -> None:
+        """Take in the next page. Of two at one address, one that is not a draft or an error wins."""
+        self._pages.append(page)
+        if (path := self.inside(page.url)) is not None:
+            address, position = (
+                urls.without_index(page.path or urls.decoded(path)),
+                len(self._pages) - 1,
+            )
+            rival = self._pages[self._positions.setdefault(address, position)]
+            if rival.objection and not page.objection:
+                self._positions[address] = position
+
+    def inside(self, url: str) -> str | None:
+        """The part of `url` below the site's base; None if it is elsewhere."""
+        for base in self._bases:
+            if (path := urls.below(base, url)) is not None:
+                return path
+        return None
+
+    def position(self, url: str) -> int | None:
+        """Where in the site's list of pages the page at `url` stands."""
+        if (path := self.inside(url)) is not None:
+            for address in urls.spellings(urls.decoded(urls.without_tracking(path))):
+                if address in self._positions:
+                    return self._positions[address]
+        return None
+
+    def target(self, page: Page, href: str) -> str | None:
+        """The public URL that a link on `page` leads to."""
+        base = page.content.base_href and urls.resolve(page.url, page.content.base_href)
+        url = urls.resolve(base or page.url, href)
+        if url and len(self._bases) > 1 and (path := self.inside(url)) is not None:
+            return self.base + path
+        return url

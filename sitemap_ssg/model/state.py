@@ -1,0 +1,84 @@
+"""The state file: each page's fingerprint and date, one page a line."""
+
+import re
+from datetime import date
+from typing import Self
+
+from msgspec import Struct
+
+from sitemap_ssg.base import dates
+from sitemap_ssg.errors import InvalidValueError, SitemapError
+
+VERSION = 1
+_HEADER = re.compile(r"sitemap-ssg state (\d{1,9})( of sources)?.*")
+_LINE = re.compile(r"(/\S*)\s+([0-9a-f]{16}|-)\s+(\S+)")
+_FOOTER = "end"  # Shows that the file is whole. A count would conflict in every merge.
+_MISSING = "-"
+
+
+class Record(Struct, frozen=True, gc=False):
+    """What a page's content was, and since when."""
+
+    fingerprint: str
+    """Empty if the page has never been read."""
+    lastmod: date | None
+
+
+class State(Struct, frozen=True):
+    """The contents of a state file. `State()` stands for one that is not there yet."""
+
+    records: dict[str, Record] = {}
+    """By the page's path below the base URL."""
+    of_sources: bool = False
+    """It is of a source tree, not of built pages."""
+    version: int = 0
+    """The format that it was read in."""
+
+    @property
+    def is_new(self) -> bool:
+        """Whether this is the first run that keeps the file."""
+        return self.version == 0
+
+    @classmethod
+    def from_text(cls, text: str, name: str) -> Self:
+        """Read the file called `name`. Raises if it is damaged, since dates would be lost."""
+        numbered = enumerate(map(str.strip, text.splitlines()), 1)
+        lines = [(number, line) for number, line in numbered if line]
+        header = _HEADER.fullmatch(lines[0][1]) if lines else None
+        if header is None:
+            raise SitemapError(
+                f"{name} is not a state file, or has lost its first line; "
+                "restore it, or name another file"
+            )
+        if not 1 <= int(header[1]) <= VERSION:
+            raise SitemapError(
+                f"the state file {name} has format {header[1]}; upgrade sitemap-ssg to read it"
+            )
+        if lines[-1][1] != _FOOTER:
+            raise _damaged(name, "it is cut off")
+        records = dict(_record(line, number, name) for number, line in lines[1:-1])
+        return cls(records, bool(header[2]), int(header[1]))
+
+    def to_bytes(self) -> bytes:
+        """The file, in the current format."""
+        lines = [f"sitemap-ssg state {VERSION}" + (" of sources" if self.of_sources else "")]
+        for path, record in sorted(self.records.items()):
+            lastmod = dates.to_text(record.lastmod) if record.lastmod else _MISSING
+            lines.append(f"/{path} {record.fingerprint or _MISSING} {lastmod}")
+        return "\n".join([*lines, _FOOTER, ""]).encode()
+
+
+def _record(line: str, number: int, name: str) -> tuple[str, Record]:
+    found = _LINE.fullmatch(line)
+    if found is None:
+        raise _damaged(name, f"line {number} is not a path, a fingerprint and a date")
+    try:
+        lastmod = None if found[3] == _MISSING else dates.parse(found[3])
+    except InvalidValueError as error:
+        raise _damaged(name, f"line {number}: {error}") from error
+    return found[1][1:], Record(found[2].removeprefix(_MISSING), lastmod)
+
+
+def _damaged(name: str, problem: str) -> SitemapError:
+    mend = "restore it, or delete it to start again without the dates that it held"
+    return SitemapError(f"the state file {name} is damaged ({problem}); {mend}")

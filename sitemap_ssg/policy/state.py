@@ -1,0 +1,52 @@
+"""With a state file, a page's date moves when its content does, and only then."""
+
+from datetime import UTC, date, datetime
+
+from sitemap_ssg.base import dates
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.model.state import Record, State
+
+
+class NextState:
+    """The state file that this run will leave, built page by page."""
+
+    def __init__(self, old: State, site: Site) -> None:
+        self._old, self._site = old, site
+        self._now = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
+        # A page that this run leaves out is remembered, or it would come back as new.
+        keys = map(self._key, site.pages)
+        self._records = {key: old.records[key] for key in keys if key in old.records}
+
+    def date_for(self, page: Page, found: date | None, *, is_declared: bool) -> date | None:
+        """The date to list for `page`, given the one that was `found` without the file."""
+        key, fingerprint = self._key(page), page.content.fingerprint
+        old = self._old.records.get(key)
+        if old is None:
+            # On a first run, nothing tells how long the page has been there.
+            has_appeared = fingerprint and not self._old.is_new
+            record = Record(fingerprint, found or (self._now if has_appeared else None))
+        else:
+            has_advanced = _is_later(found, old.lastmod)
+            if not fingerprint:  # It was not read this time, so no change is known.
+                record = Record(old.fingerprint, found if has_advanced else old.lastmod)
+            elif fingerprint != old.fingerprint:
+                record = Record(fingerprint, found if has_advanced else self._now)
+            elif has_advanced and (is_declared or old.lastmod is None):
+                record = Record(fingerprint, found)
+            else:
+                record = Record(fingerprint, old.lastmod)
+        self._records[key] = record
+        return record.lastmod
+
+    def finished(self) -> State:
+        """The file to save."""
+        return State(self._records, self._site.is_sources)
+
+    def _key(self, page: Page) -> str:
+        """The same whatever the base URL and the URL style."""
+        return page.url.removeprefix(self._site.base_url)
+
+
+def _is_later(moment: date | None, other: date | None) -> bool:
+    return moment is not None and (other is None or dates.instant(moment) > dates.instant(other))

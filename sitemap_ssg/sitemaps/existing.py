@@ -1,0 +1,121 @@
+"""The sitemaps that are on disk before a run writes its own."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.disk.loader import stamp_of
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.names import Names, mark_of, whole_set
+
+
+class Part(Struct):
+    """One file of an existing sitemap."""
+
+    path: Path
+    url: str
+    """The URL by which an index names it; empty for the first file."""
+    kind: str
+    """urlset, index, text, rss or atom."""
+    mark: Mark | None
+    entries: list[Entry] = []
+
+
+class _Contents(Struct):
+    parts: dict[str, Part] = {}
+    unread: list[str] = []
+    is_damaged: bool = True
+
+
+class Existing:
+    """A sitemap on disk, with all that it leads to. It is read once, when first asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def mark(self) -> Mark | None:
+        """Our mark, if we wrote it. This needs only the start of the file."""
+        return mark_of(self.path)
+
+    @property
+    def parts(self) -> list[Part]:
+        """The files that could be read, the first one first."""
+        return list(self._contents.parts.values())
+
+    @property
+    def entries(self) -> list[Entry]:
+        """The entries of all its files, as written."""
+        return [entry for part in self.parts for entry in part.entries]
+
+    @property
+    def is_index(self) -> bool:
+        """Whether its first file names other sitemaps."""
+        return bool(self.parts) and self.parts[0].kind == "index"
+
+    @property
+    def unread(self) -> list[str]:
+        """The URLs of the sitemaps that it names and that could not be read."""
+        return self._contents.unread
+
+    @property
+    def is_damaged(self) -> bool:
+        """Whether its first file could not be read to the end."""
+        return self._contents.is_damaged
+
+    @cached_property
+    def _contents(self) -> _Contents:
+        """As much as can be read. It is about to be replaced, so its faults are not reported."""
+        contents = _Contents()
+        if not self.path.is_file():
+            return contents
+        from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
+
+        def current_part() -> Part:
+            file = walk.file
+            if file.name not in contents.parts:
+                contents.parts[file.name] = Part(
+                    Path(file.name), walk.url_of_file, file.kind, file.mark
+                )
+            return contents.parts[file.name]
+
+        start = whole_set(Names(self.path, self.path.name.removesuffix(".gz").rpartition(".")[2]))
+        walk = Walk(
+            start if self.mark else self.path, Settings(), Log(), follow=True, own_only=True
+        )
+        walk.on_read = lambda file, children, depth: current_part()
+        with suppress(SitemapError), walk:
+            for item in walk.entries():
+                if isinstance(item, FailedSitemap):
+                    contents.unread.append(item.url)
+                else:
+                    current_part().entries.append(item)
+            contents.is_damaged = False
+        if not contents.parts and hasattr(walk, "file"):
+            current_part()
+        return contents
+
+
+class ExistingSitemaps:
+    """Gives every stage of a run the same `Existing` for a file, until that file changes."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, object], Existing] = {}
+
+    def at(self, path: Path) -> Existing:
+        """The sitemap at `path`. One that is not there has no entries."""
+        return self._known.setdefault((os.path.abspath(path), stamp_of(str(path))), Existing(path))
+
+    def replaced_by(self, names: Names) -> Existing:
+        """The sitemap that writing `names` replaces: that file, else its plain or gzipped twin."""
+        twins = [names.folder / name for name in (names.main, names.main + ".gz")]
+        main = names.path(names.main)
+        found = (path for path in (main, *twins, whole_set(names)) if path.is_file())
+        return self.at(next(found, main))
