@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("mkdocs_project", "processes", "samples", "support")
 
-from support import Files, Routes, serving  # noqa: E402
+from sitemap_ssg import crawl  # noqa: E402
+from support import Files, Routes, html, listed, reasons, serving, write  # noqa: E402
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=100, derandomize=True, **_COMMON)
@@ -38,6 +39,30 @@ def serve():
             return servers.enter_context(serving(handler, site, tls))
 
         yield start
+
+
+@pytest.fixture
+def found(serve):
+    def crawl_routes(routes, start="", **options):
+        server = serve(routes)
+        server.result = crawl(server.url + start, **options)
+        server.listed, server.reasons = (
+            listed(server.result, server.url),
+            reasons(server.result, server.url),
+        )
+        return server
+
+    return crawl_routes
+
+
+@pytest.fixture
+def short_backoff(monkeypatch):
+    monkeypatch.setattr("sitemap_ssg.web.http._FIRST_BACKOFF", 0.01)
+
+
+@pytest.fixture
+def small_site():
+    write("site", {"index.html": html(), "a.html": html(), "CNAME": "example.com"})
 
 
 @pytest.fixture

@@ -1,0 +1,208 @@
+"""The MkDocs plugin, in real builds."""
+
+import gzip
+import json
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from urllib.request import urlopen
+
+import jsonschema
+import pytest
+
+from mkdocs_project import MAP, MATERIAL, PAGES, build, codes, project
+from sitemap_ssg import scan_dir
+from support import (
+    BASE,
+    NOINDEX,
+    ROOT,
+    commit,
+    eventually,
+    field,
+    git,
+    html,
+    listed,
+    locs,
+    noon,
+    paths,
+    reasons,
+    run,
+    sitemap,
+    write,
+)
+
+
+def test_each_page_has_its_own_date(tmp_path):
+    project(
+        {"docs/index.md": "---\nlastmod: 2025-02-03\n---\n# Home", "docs/a.md": "# A"},
+        "nav: [index.md]",
+    )
+    commit("p", "2023-01-05")
+    commit("p", "2024-06-01", {"docs/b é&.md": "# B"})
+    write("p", {"docs/untracked.md": "# U"})
+    assert "Listed  4 URLs" in build("--strict")
+    assert field(MAP, "lastmod") == {
+        "": "2025-02-03",
+        "a/": noon("2023-01-05"),
+        "b%20%C3%A9%26/": noon("2024-06-01"),
+        "untracked/": None,
+    }
+    assert set(field(MAP, "priority").values()) == {None}
+    assert gzip.decompress(Path(MAP + ".gz").read_bytes()) == Path(MAP).read_bytes()
+    assert listed(scan_dir("p/site")) == paths(MAP)
+
+    git(".", "clone", "--depth", "1", (tmp_path / "p").as_uri(), "shallow")
+    assert "shallow clone" in build("--strict", folder="shallow")
+    assert field("shallow/site/sitemap.xml", "lastmod") == {
+        "": "2025-02-03",
+        "a/": None,
+        "b%20%C3%A9%26/": None,
+    }
+
+
+def test_state_in_a_shallow_clone(tmp_path):
+    commit(project(plugins="[sitemap: {state: state.txt}]", config=MATERIAL), "2023-01-05")
+    build()
+    commit("p", "2023-02-01", {".gitignore": "site"})
+    git(".", "clone", "--depth", "1", (tmp_path / "p").as_uri(), "ci")
+    with open("ci/mkdocs.yml", "a") as config:
+        config.write(
+            "\nnav: [Start: index.md, More: [b.md, a.md]]\ncopyright: New footer"
+            "\nrepo_url: https://git.example/r\nedit_uri: e/"
+        )
+    write("ci", {"docs/a.md": "# A\n\nEdited."})
+    run(sys.executable, "-m", "mkdocs", "build", cwd="ci", SOURCE_DATE_EPOCH="1700000000")
+    assert field("ci/site/sitemap.xml", "lastmod") == {
+        "": noon("2023-01-05"),
+        "a/": "2023-11-14T22:13:20Z",
+        "b/": noon("2023-01-05"),
+    }
+
+
+def test_without_site_url():
+    project(url="")
+    assert "site_url" in build("--strict", status=1).partition("WARNING")[2]
+    assert locs(MAP) == []
+
+
+def test_a_dirty_build_equals_a_clean_one():
+    project(
+        PAGES
+        | {
+            "docs/a.md": "---\nsitemap: false\n---\n",
+            "docs/b.md": "---\nsitemap: {priority: 0.3}\nchangefreq: daily\n---\n",
+        }
+    )
+    build()
+    write("p", {"docs/index.md": "---\nlastmod: 2024-01-01\n---\n# Edited"})
+    build("--dirty")
+    dirty = Path(MAP).read_bytes()
+    build()
+    assert dirty == Path(MAP).read_bytes()
+    assert field(MAP, "priority") == {"": None, "b/": "0.3"}
+
+
+def test_settings_flat_urls_and_redirects():
+    plugins = "[sitemap: {exclude: [secret.md, secret.html], report: report.json, priority: true},"
+    plugins += " redirects: {redirect_maps: {old.md: a.md, b.md: a.md}}]"
+    files = PAGES | {"docs/secret.md": "", "docs/draft.md": "", "docs/static.html": html()}
+    project(files, "use_directory_urls: false\ndraft_docs: draft.md", plugins, BASE + "docs")
+    build("--strict")
+    assert field(MAP, "priority") == {
+        "docs/a.html": "0.8",
+        "docs/index.html": "1.0",
+        "docs/static.html": "0.8",
+    }
+    assert reasons("p/report.json") == {
+        "docs/404.html": "error-page",
+        "docs/b.html": "redirect",
+        "docs/secret.html": "excluded",
+    }
+
+
+def test_a_page_that_a_hook_keeps_from_being_written():
+    hook = "def on_post_page(output, page, config):\n    return '' if page.title == 'B' else output"
+    project(PAGES | {"hook.py": hook}, "hooks: [hook.py]\ntheme: readthedocs")
+    build("--strict")
+    assert paths(MAP) == ["", "a/"]
+
+
+def test_base_url_overrules_site_url():
+    project(plugins="[sitemap: {base_url: 'https://live.example/', output: map.txt}]")
+    build("--strict")
+    assert Path("p/site/map.txt").read_text().split() == [
+        f"https://live.example/{path}" for path in ("", "a/", "b/")
+    ]
+
+
+def test_a_mistyped_option_is_a_config_error():
+    project(plugins="[sitemap: {exlude: a}]")
+    message = build(status=1)
+    assert "Plugin 'sitemap' option 'exlude'" in message
+    assert "did you mean 'exclude'" in message
+
+
+@pytest.mark.parametrize("options", ["{enabled: false}", "{}"])
+def test_the_hosts_file_stays_when_off_or_when_nothing_is_listed(options):
+    project({"docs/index.md": NOINDEX}, plugins=f"[sitemap: {options}]")
+    build("--strict")
+    assert "sitemap-ssg" not in Path(MAP).read_text()
+
+
+def test_dir_leaves_the_plugins_sitemap():
+    project(PAGES | {"docs/a.md": "---\nsitemap: false\n---\n"})
+    build()
+    before = Path(MAP).read_bytes()
+    assert (
+        "the MkDocs plugin left it out" in sitemap("dir", "p/site", "-v", "--update-robots").stderr
+    )
+    assert BASE + "sitemap.xml" in Path("p/site/robots.txt").read_text()
+    assert BASE + "a/" not in sitemap("dir", "p/site", "-o", "-").stdout
+    assert Path(MAP).read_bytes() == before
+    assert sitemap("check", "p/site", "--strict").stdout == ""
+    sitemap("dir", "p/site", "--force")
+    assert Path(MAP).read_bytes() != before
+
+
+def test_serve():
+    project(plugins="[sitemap: {state: state.txt, base_url: 'https://live.example/'}]")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+
+    def served():
+        with suppress(OSError), urlopen(f"http://{address}/sitemap.xml") as answer:
+            return answer.read().decode()
+        return ""
+
+    with subprocess.Popen(
+        [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address], cwd="p"
+    ) as server:
+        try:
+            eventually(lambda: f"http://{address}/b/" in served() and "sitemap-ssg" in served())
+            Path("p/docs/b.md").rename("p/docs/c.md")
+            eventually(lambda: "/c/" in served() and "sitemap-ssg" in served())
+            assert "/b/" not in served()
+        finally:
+            server.terminate()
+    assert not Path("p/state.txt").exists()
+
+
+def test_the_example():
+    shutil.copytree(ROOT / "examples/mkdocs-site", "p", ignore=shutil.ignore_patterns("site"))
+    build("--strict")
+    assert paths(MAP) == ["", "guide/install/"]
+    assert codes("p/site", 0) == set()
+
+
+def test_the_schema_for_editors():
+    schema = json.loads((ROOT / "adapters/mkdocs_sitemap_ssg/schema.json").read_bytes())
+    for plugin in (
+        "sitemap",
+        {"sitemap": {"enabled": True, "exclude": "a", "rules": [{"match": "*", "priority": 0.5}]}},
+    ):
+        jsonschema.validate(plugin, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"sitemap": {"exlude": []}}, schema)

@@ -1,0 +1,139 @@
+"""The MkDocs plugin beside Material, translations, mike and ProperDocs."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from msgspec import structs
+
+from mkdocs_project import MAP, MATERIAL, PAGES, build, codes, project
+from sitemap_ssg.extract import html as extractor
+from support import NOINDEX, commit, field, git, hreflang, html, paths, run, write
+
+
+def test_materials_blog_and_tags():
+    posts = {
+        "docs/blog/posts/one.md": "---\ndate: 2024-01-01\ncategories: [Tea]\ntags: [t]\n---\n# One",
+        "docs/blog/posts/two.md": "---\ndate: {created: 2023-02-02, updated: 2024-03-01}\n---\n# Two",
+        "docs/blog/posts/draft.md": "---\ndate: 2024-05-05\ndraft: true\n---\n# Draft",
+    }
+    project(
+        {"docs/index.md": "# Home\n<!-- material/tags -->"} | posts,
+        MATERIAL,
+        "[sitemap, tags, blog: {pagination_per_page: 1}]",
+    )
+    build("--strict")
+    days = {page: day and day[:10] for page, day in field(MAP, "lastmod").items()}
+    assert days == {
+        "": None,
+        "blog/": "2024-01-01",
+        "blog/page/2/": "2024-03-01",
+        "blog/2024/01/01/one/": "2024-01-01",
+        "blog/2023/02/02/two/": "2024-03-01",
+        "blog/archive/2024/": "2024-01-01",
+        "blog/archive/2023/": "2024-03-01",
+        "blog/category/tea/": "2024-01-01",
+    }
+    assert field(MAP, "lastmod")["blog/2024/01/01/one/"] == "2024-01-01"
+
+
+I18N = "i18n: {languages: [{locale: en, name: en, default: true}, {locale: fr, name: fr}, {locale: de, name: de}]}"
+TRANSLATED = {
+    "docs/index.md": "# Home",
+    "docs/guide.md": "# Guide",
+    "docs/guide.fr.md": "# Le guide",
+    "docs/faq.md": "# FAQ",
+}
+
+
+@pytest.mark.parametrize("theme", ["", MATERIAL])
+def test_static_i18n(theme):
+    project(TRANSLATED, theme, f"[search, sitemap, {I18N}]")
+    assert build().count("sitemap: Listed") == 1
+    guides = {"en": "guide/", "fr": "fr/guide/"}
+    assert hreflang(MAP) == {"guide/": guides, "fr/guide/": guides}
+    assert len(paths(MAP)) == 9
+    assert codes("p/site", 0) == set()
+
+
+def test_check_finds_the_faults_of_the_built_in_sitemap():
+    pages = {f"docs/{number}.md": f"# {number}" for number in range(10)}
+    project(pages | TRANSLATED, plugins="[redirects: {redirect_maps: {1.md: 2.md}}]")
+    build()
+    assert codes("p/site", 1) == {"build-time", "redirect"}
+    project(TRANSLATED, plugins=f"[{I18N}]")
+    build()
+    assert "hreflang-untranslated" in codes("p/site", 0)
+
+
+def test_skipping_materials_menu_changes_no_fact():
+    project(
+        PAGES | {"docs/a.md": f"# A\n\n![](p.png)\n\n## B\n\n{NOINDEX}", "docs/p.png": ""}, MATERIAL
+    )
+    build()
+    data = Path("p/site/a/index.html").read_bytes()
+    whole, quick = (
+        extractor.extract(data, extractor.Wanted(fingerprint=True, links=links))
+        for links in (True, False)
+    )
+    assert len(extractor._without_menus(data)) < len(data)
+    assert quick == structs.replace(whole, links="")
+
+
+def test_mike():
+    commit(
+        project(config=MATERIAL, plugins="[sitemap, mike: {canonical_version: latest}]"),
+        "2023-01-05",
+    )
+    scripts = str(Path(sys.executable).parent)
+    identity = {"GIT_COMMITTER_NAME": "Test", "GIT_COMMITTER_EMAIL": "test@example.com"}
+    run(
+        shutil.which("mike", path=scripts),
+        "deploy",
+        "1.0",
+        "latest",
+        cwd="p",
+        PATH=f"{scripts}:{Path(shutil.which('git')).parent}",
+        **identity,
+    )
+    write(".", {"deployed.xml": git("p", "show", "gh-pages:1.0/sitemap.xml")})
+    assert paths("deployed.xml") == ["latest/", "latest/a/", "latest/b/"]
+
+
+def test_properdocs():
+    project(config=MATERIAL)
+    assert "Listed  3 URLs" in build("--strict", host="properdocs")
+    project(config=MATERIAL, url="")
+    assert "site_url" in build("--strict", host="properdocs", status=1)
+
+
+def test_instant_navigation_survives(browser, serve):
+    url = serve(Path("p/site")).url
+    home = "# Home\n\n[Next page](a.md) [Static page](static.html) [Paper](paper.pdf)"
+    project(
+        PAGES
+        | {
+            "docs/index.md": home,
+            "docs/static.html": html("<h1>Static</h1>"),
+            "docs/paper.pdf": "%PDF-1.4",
+        },
+        MATERIAL,
+        url=url,
+    )
+    build("--strict")
+    assert paths("p/site/sitemap-extra.xml", url) == ["paper.pdf", "static.html"]
+
+    def click(name):
+        browser.goto(url, wait_until="networkidle")
+        browser.evaluate("window.wasNotReloaded = true")
+        browser.get_by_role("link", name=name).click()
+
+    click("Next page")
+    browser.wait_for_selector("h1#a")
+    assert browser.evaluate("window.wasNotReloaded")
+    click("Static page")
+    browser.wait_for_selector("h1:text('Static')")
+    with browser.expect_request(lambda request: request.url.endswith(".pdf")) as paper:
+        click("Paper")
+    assert paper.value.is_navigation_request()

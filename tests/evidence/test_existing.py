@@ -1,0 +1,70 @@
+"""What the sitemap that is there already tells."""
+
+from pathlib import Path
+
+import pytest
+
+from samples import scan, site
+from support import BASE, html, index, links, locs, paths, reasons, sitemap, snapshot, urlset, write
+
+
+def test_a_page_that_the_generator_hid_stays_out():
+    files = {
+        "index.html": html(links("page/2/")),
+        "page/2/index.html": html(),
+        "sitemap.xml": urlset(BASE),
+    }
+    write(
+        "site",
+        files
+        | {"hidden.html": html(links("friend.html")), "friend.html": html(links("hidden.html"))},
+    )
+    for _ in range(2):
+        sitemap("dir", "site", "--report", "report.json")
+        assert reasons("report.json") == {"friend.html": "unlinked", "hidden.html": "unlinked"}
+    assert "hidden" not in Path("site/sitemap.xml").read_text()
+    write("site", {"new.html": html()})
+    sitemap("dir", "site", "--exclude", "hidden.html")
+    sitemap("dir", "site")
+    assert paths("site/sitemap.xml") == ["", "new.html", "page/2/"]
+    sitemap("dir", "site", "--orphans")
+    assert len(locs("site/sitemap.xml")) == 5
+
+
+def test_an_empty_generator_sitemap_hides_nothing():
+    assert len(scan({"index.html": html(), "a.html": html(), "sitemap.xml": urlset()})) == 2
+
+
+@pytest.mark.parametrize(
+    "child",
+    ["https://shop.example.com/sitemap.xml", BASE + "shop.xml", "https://shop.example/seen.xml"],
+)
+def test_a_hand_written_index_is_kept(child):
+    write(
+        site(),
+        {
+            "sitemap.xml": index(child),
+            "shop.xml": urlset(BASE + "shop/hat"),
+            "seen.xml": urlset(BASE + "0.html"),
+        },
+    )
+    before = snapshot("site")
+    message = sitemap("dir", "site", status=1).stderr
+    assert "extra_sitemaps" in message
+    assert "--force" in message
+    assert snapshot("site") == before
+    write(".", {"sitemap.yml": f"extra_sitemaps: [{child}]"})
+    sitemap("dir", "site")
+    assert locs("site/sitemap.xml") == [BASE + "sitemap-1.xml", child]
+    assert sitemap("check", "site").stdout == ""
+    assert sitemap("notify", "site", "--dry-run").stdout.split() == locs("site/sitemap-1.xml")
+
+
+def test_an_index_whose_pages_were_all_seen_is_replaced():
+    write(
+        site(1),
+        {"sitemap.xml": index(BASE + "en/sitemap.xml"), "en/sitemap.xml": urlset(BASE + "0.html")},
+    )
+    sitemap("dir", "site")
+    assert paths("site/sitemap.xml") == ["0.html"]
+    assert Path("site/en/sitemap.xml").exists()

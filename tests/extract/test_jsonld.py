@@ -1,0 +1,82 @@
+"""JSON-LD, and the news articles that it describes."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from sitemap_ssg import jsonld
+from support import BASE, html, json_ld, locs, sitemap, write, xml
+
+
+def article(kind="NewsArticle", hours=1):
+    published = (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
+    graph = [
+        {
+            "@type": [kind],
+            "headline": "A &amp; B",
+            "datePublished": published,
+            "publisher": {"@id": "#org"},
+        },
+        {"@type": "Organization", "@id": "#org", "name": "The Times"},
+    ]
+    return html(head=json_ld({"@graph": graph}), lang="en-US")
+
+
+def test_news_has_its_own_file_which_is_emptied_when_stale():
+    write(
+        "site",
+        {
+            "a.html": article(),
+            "b.html": article("OpinionNewsArticle"),
+            "c.html": article("BlogPosting"),
+            "d.html": article(hours=49),
+        },
+    )
+    assert "sitemap-news.xml" in sitemap("dir", "site", "--base-url", BASE, "--news").stderr
+    assert locs("site/sitemap-news.xml") == [BASE + "a.html", BASE + "b.html"]
+    news = xml("site/sitemap-news.xml")[0]
+    assert [news.findtext(f".//{{*}}{name}") for name in ("name", "language", "title")] == [
+        "The Times",
+        "en",
+        "A & B",
+    ]
+    assert "news:" not in Path("site/sitemap.xml").read_text()
+    write("site", {"a.html": article(hours=60), "b.html": html()})
+    sitemap("dir", "site", "--news")
+    assert locs("site/sitemap-news.xml") == []
+    sitemap("dir", "site")
+    assert not Path("site/sitemap-news.xml").exists()
+
+
+def test_the_jsonld_module():
+    page = json_ld(
+        [
+            {
+                "@type": "https://schema.org/VideoObject",
+                "name": "V",
+                "contentUrl": "v.mp4",
+                "duration": "PT2H",
+            }
+        ]
+    )
+    assert [item["name"] for item in jsonld.of_type(jsonld.objects(page), "VideoObject")] == ["V"]
+    assert [(video.url, video.duration) for video in jsonld.videos(page)] == [("v.mp4", 7200)]
+    assert (
+        jsonld.news(article()).stale,
+        jsonld.news(article(hours=50)).stale,
+        jsonld.news(page),
+    ) == (
+        False,
+        True,
+        None,
+    )
+    assert [jsonld.parse_duration(text) for text in ("P1DT1S", "PT0.5M", "P1M", "90", "")] == [
+        86401,
+        30,
+        None,
+        None,
+        None,
+    ]
+    with pytest.warns(UserWarning, match="not valid JSON"):
+        assert jsonld.objects('<script type="application/ld+json">{,}</script>') == []

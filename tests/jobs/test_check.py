@@ -1,0 +1,202 @@
+"""`check`."""
+
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from samples import A, B
+from sitemap_ssg import check, scan_dir
+from support import BASE, NOINDEX, ROOT, canonical, html, index, links, sitemap, urlset, write
+
+LOC = f"<loc>{A}</loc>"
+VIDEO = f"<video:thumbnail_loc>{B}</video:thumbnail_loc><video:title>T</video:title>"
+VIDEO += "<video:description>D</video:description>"
+PLAYER = f"<video:player_loc>{B}</video:player_loc>"
+
+
+def link(code, href):
+    return f'<xhtml:link rel="alternate" hreflang="{code}" href="{href}"/>'
+
+
+def news(language="en"):
+    publication = f"<news:publication><news:name>N</news:name><news:language>{language}</news:language></news:publication>"
+    published = "<news:publication_date>2020-01-01</news:publication_date>"
+    return f"<news:news>{publication}{published}<news:title>T</news:title></news:news>"
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        (urlset(A, B), ""),
+        (
+            urlset(
+                LOC + link("en", A) + link("fr", B) + link("de", "https://de.example/"),
+                f"<loc>{B}</loc>" + link("en", A) + link("fr", B),
+            ),
+            "",
+        ),
+        (urlset(A)[:-5], "malformed"),
+        (urlset(A + "?a&b"), "malformed"),
+        ("\n" + urlset(A), "malformed"),
+        (html(), "malformed"),
+        (urlset(A).replace("UTF-8", "ISO-8859-1"), "encoding"),
+        (urlset(A).replace("sitemap/0.9", "sitemap/0.84", 1), "namespace"),
+        (urlset(), "empty"),
+        (urlset(A, "<lastmod>2024-01-01</lastmod>"), "missing-loc"),
+        (f"{A}\nwords", "not-a-url"),
+        (urlset("<priority>1</priority>" + LOC), "element-order"),
+        (urlset(LOC + LOC), "repeated-element"),
+        (urlset("/a", "None", "file:///a"), "relative-url"),
+        (urlset(A + " é"), "unencoded-url"),
+        (urlset(A + "x" * 2048), "url-too-long"),
+        (urlset(A, B, "http://example.com/c"), "out-of-scope"),
+        (urlset(BASE, BASE + "index.html"), "duplicate"),
+        (urlset(LOC + "<lastmod>2024-13-45</lastmod>"), "bad-lastmod"),
+        (urlset(LOC + "<lastmod>2024-01-01T09:00:00</lastmod>"), "bad-lastmod"),
+        (urlset(LOC + "<lastmod>2999-01-01</lastmod>"), "future-lastmod"),
+        (urlset(LOC + "<changefreq>Daily</changefreq>"), "bad-changefreq"),
+        (urlset(LOC + "<priority>7</priority>"), "bad-priority"),
+        (urlset(LOC + "<priority>0,5</priority>"), "bad-priority"),
+        (urlset(LOC + "<image:image><image:loc>/p.png</image:loc></image:image>"), "bad-image"),
+        (urlset(LOC + f"<video:video>{VIDEO}</video:video>"), "bad-video"),
+        (
+            urlset(
+                LOC
+                + f"<video:video>{VIDEO}{PLAYER}<video:duration>0</video:duration></video:video>"
+            ),
+            "bad-video",
+        ),
+        (urlset(LOC + news()), "stale-news"),
+        (urlset(LOC + news("en-US")), "bad-news stale-news"),
+        (urlset(*(f"<loc>{A}{n}</loc>{news()}" for n in range(1001))), "stale-news too-many-news"),
+        (urlset(LOC + link("en", A) + link("es-419", A)), "bad-hreflang"),
+        (urlset(LOC + link("en", A).replace("href=", "ref=")), "hreflang-href"),
+        (urlset(LOC + link("de", "https://de.example/")), "hreflang-self"),
+        (urlset(LOC + link("en", A) + link("fr", B), B), "hreflang-return"),
+        (index(BASE + "gone.xml"), "broken-child"),
+        (index(BASE + "inner.xml"), "nested-index"),
+        (
+            urlset(*(f"<loc>{A}{n}</loc><lastmod>2024-01-01</lastmod>" for n in range(10))),
+            "build-time",
+        ),
+        ("\n".join(f"{A}{n}" for n in range(50_001)), "too-many-urls"),
+    ],
+    ids=lambda value: value if len(value) < 30 else "",
+)
+def test_the_protocols_rules(text, codes):
+    write(".", {"s.xml": text, "inner.xml": index(BASE + "part.xml"), "part.xml": urlset(A)})
+    assert sorted({finding.code for finding in check("s.xml")}) == codes.split()
+
+
+def test_a_file_that_is_too_large():
+    write(".", {"s.txt": "\n".join(f"{A}{n:02000}" for n in range(26_500))})
+    assert [finding.code for finding in check("s.txt")] == ["too-large"]
+
+
+FAULTY = {
+    "index.html": links("unlisted.html"),
+    "noindex.html": html(head=NOINDEX),
+    "blocked.html": html(),
+    "redirect.html": '<meta http-equiv="refresh" content="0;url=/">',
+    "non-canonical.html": html(head=canonical("/")),
+    "not-a-page.html": "",
+    "unlisted.html": html(),
+    "notes.txt": "Text",
+    "robots.txt": "User-agent: *\nDisallow: /blocked",
+}
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_a_sitemap_beside_its_site(serve, is_live):
+    base = serve("site").url if is_live else BASE
+    codes = ["blocked", "missing", "noindex", "non-canonical", "not-a-page", "redirect"]
+    write(
+        "site",
+        FAULTY
+        | {
+            "sitemap.xml": urlset(
+                base, base + "notes.txt", *(f"{base}{code}.html" for code in codes)
+            )
+        },
+    )
+    target = base + "sitemap.xml" if is_live else "site"
+    assert [(one.code, one.url) for one in check(target, live=is_live)] == [
+        (code, f"{base}{code}.html") for code in [*codes, "unlisted"]
+    ]
+    assert "unlisted" not in [
+        one.code for one in check(target, live=is_live, exclude="unlisted.html")
+    ]
+    sitemap("dir", "site", "--base-url", base, "--exclude", "unlisted.html")
+    assert check(target, live=is_live, base_url=base, exclude="unlisted.html") == []
+
+
+def test_a_remote_sitemaps_scope(serve):
+    server = serve(
+        {"/gone/": (301, {"Location": "/gone/index.html"}, ""), "/gone/index.html": html()}
+    )
+    server.routes["/maps/s.xml"] = urlset(server.url + "gone/")
+    assert [one.code for one in check(server.url + "maps/s.xml")] == ["out-of-scope"]
+    server.routes["/robots.txt"] = "Sitemap: /maps/s.xml"
+    assert check(server.url) == []
+    assert [one.code for one in check(server.url, live=True)] == ["redirect"]
+
+
+def test_the_examples_have_no_findings():
+    shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
+    sitemap("dir", "static-site")
+    sitemap("build", "lists/pages.csv", "-o", "a.xml")
+    sitemap("tree", "lists/tree.yml", "-o", "b.xml")
+    assert sitemap("check", "static-site", "a.xml", "b.xml", "--strict").stdout == ""
+
+
+def test_live_tells_an_outage_from_a_missing_file(serve, monkeypatch):
+    monkeypatch.setattr("sitemap_ssg.web.http._FIRST_BACKOFF", 0.01)
+    server = serve({"/busy": (503, {}, "")})
+    server.routes["/sitemap.xml"] = urlset(server.url + "busy", server.url + "gone.zip")
+    assert [one.code for one in check(server.url + "sitemap.xml", live=True)] == [
+        "missing",
+        "unavailable",
+    ]
+
+
+NAMES = ["index.html", "a.html", "a/index.html", "b.htm", "404.html", "c.pdf", "é/d.html"]
+targets = st.sampled_from(["/", "/a", "/a/", "/a.html", "/b.htm", "/gone", "/c.pdf", "/é/d"])
+heads = st.one_of(
+    st.sampled_from(["", NOINDEX]),
+    targets.map(canonical),
+    targets.map('<meta http-equiv="refresh" content="0;url={}">'.format),
+    st.tuples(st.sampled_from(["en", "fr", "de", "x-default"]), targets).map(
+        lambda pair: '<link rel=alternate hreflang={} href="{}">'.format(*pair)
+    ),
+)
+page_texts = st.builds(html, targets.map(links), st.lists(heads, max_size=3).map("".join))
+
+
+@given(
+    st.dictionaries(st.sampled_from(NAMES), page_texts, min_size=1),
+    st.sampled_from(["as-built", "clean", "bare"]),
+    st.integers(0, 3),
+)
+def test_every_candidate_is_listed_or_skipped_once_and_our_output_passes_check(files, style, most):
+    shutil.rmtree("site", ignore_errors=True)
+    result = scan_dir(
+        write("site", files | {"robots.txt": ""}), BASE, url_style=style, max_urls=most
+    )
+    assert len(result) + len(result.skipped) == len(files)
+    if len(result):
+        report = result.write().to_dict()
+        assert sorted(one["source"] for one in report["listed"] + report["skipped"]) == sorted(
+            files
+        )
+        assert (
+            check(
+                "site",
+                base_url=BASE,
+                url_style=style,
+                max_urls=most,
+                ignore=["hreflang-untranslated"],
+            )
+            == []
+        )

@@ -1,0 +1,153 @@
+"""`fetch`, and `parse` on URLs."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+
+from samples import A, B
+from sitemap_ssg import discover, fetch, output_filename
+from support import BASE, html, index, sitemap, snapshot, urlset, write
+
+
+def names(folder="."):
+    return sorted(path.name for path in Path(folder).iterdir() if not path.name.startswith("."))
+
+
+def test_discovery(serve):
+    server = serve(
+        {
+            "/sitemap.xml": html(),
+            "/sitemap_index.xml": index("/a.xml"),
+            "/docs/sitemap.xml": urlset(A),
+        }
+    )
+    assert discover(server.url) == [server.url + "sitemap_index.xml"]
+    assert discover(server.url + "docs") == [server.url + "docs/sitemap.xml"]
+    server.routes |= {
+        "/robots.txt": "SITEMAP: /Maps/A.xml\nsitemap: /b/A.xml",
+        "/Maps/A.xml": urlset(A),
+        "/b/A.xml": urlset(B),
+    }
+    assert discover(server.url) == [server.url + "Maps/A.xml", server.url + "b/A.xml"]
+    sitemap("fetch", server.url)
+    assert names() == ["A-b.xml", "A.xml"]
+    assert "found no sitemap" in sitemap("fetch", serve({}).url, status=1).stderr
+
+
+def test_a_file_is_saved_inflated_and_replaced_only_when_asked(serve):
+    server = serve({"/map.xml.gz": gzip.compress(urlset(B, A).encode())})
+    url = server.url + "map.xml.gz"
+    sitemap("fetch", url)
+    assert Path("map.xml").read_text() == urlset(B, A)
+    server.routes["/map.xml.gz"] = urlset(A)
+    assert "--force" in sitemap("fetch", url, status=1).stderr
+    sitemap("fetch", url, "-o", "map.xml")
+    sitemap("fetch", url, "-f", "txt")
+    assert (Path("map.xml").read_text(), Path("map.txt").read_text()) == (urlset(A), A + "\n")
+    assert sitemap("fetch", url, "-o", "-").stdout == urlset(A)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (html(), "HTML page"),
+        (urlset(A, B)[:-30], "cut off"),
+        (
+            lambda request: (
+                request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n" + A.encode())
+                and None
+            ),
+            "cannot read",
+        ),
+        ((302, {"Location": "file:///etc/hostname"}, ""), "HTTP 302"),
+    ],
+)
+def test_what_is_no_whole_sitemap_is_not_saved(serve, monkeypatch, answer, cause):
+    monkeypatch.setattr("sitemap_ssg.web.http._FIRST_BACKOFF", 0.01)
+    url = serve({"/sitemap.xml": answer}).url + "sitemap.xml"
+    for command in ("fetch", "parse"):
+        assert cause in sitemap(command, url, status=1).stderr
+    assert names() == []
+
+
+def test_an_index_with_a_loop_and_a_loss(serve, tmp_path):
+    write(".", {"local.xml": urlset(BASE + "local")})
+    children = [
+        "/sitemap.xml",
+        "/gone.xml",
+        "/sitemap.xml?page=1",
+        "/sitemap.xml?page=2",
+        (tmp_path / "local.xml").as_uri(),
+    ]
+    server = serve(
+        {
+            "/sitemap.xml": index(*children),
+            "/sitemap.xml?page=1": urlset(A),
+            "/sitemap.xml?page=2": urlset(B),
+        }
+    )
+    result = sitemap("parse", "-r", server.url + "sitemap.xml", status=1)
+    assert result.stdout.split() == [A, B]
+    assert "gone.xml" in result.stderr
+    assert sorted(server.paths) == sorted(children[:4])
+    assert "2 sitemaps" in sitemap("fetch", "-r", server.url, status=1).stderr
+    assert names("127.0.0.1-sitemap") == ["sitemap-page-1.xml", "sitemap-page-2.xml", "sitemap.xml"]
+
+
+def test_a_second_fetch_deletes_only_what_the_first_wrote(serve):
+    children = ["/blog/sitemap.xml", "/sitemap-blog.xml", "/..%2F..%2Fout.xml"]
+    server = serve({"/sitemap.xml": index(*children), "*": urlset(A), "/robots.txt": ""})
+    fetched = fetch(server.url, recursive=True, output="maps")
+    assert (fetched.file, fetched.folder, len(fetched.children)) == (
+        Path("maps/sitemap.xml"),
+        Path("maps"),
+        3,
+    )
+    assert names() == ["maps"]
+    assert {"sitemap-blog.xml", "sitemap-blog-2.xml"} < set(names("maps"))
+
+    before = snapshot(write("maps", {"mine.xml": "mine"}))
+    sitemap("fetch", server.url, "-r", "-o", "maps", status=1)
+    server.routes["/sitemap.xml"] = html()
+    sitemap("fetch", server.url + "sitemap.xml", "-r", "-o", "maps", "--force", status=1)
+    assert snapshot("maps") == before
+    server.routes["/sitemap.xml"] = index("/blog/sitemap.xml")
+    sitemap("fetch", server.url, "-r", "-o", "maps", "--force")
+    assert names("maps") == ["mine.xml", "sitemap-blog.xml", "sitemap.xml"]
+    assert sitemap("parse", "-r", "maps").stdout.split() == [A]
+
+
+def test_converting_an_index(serve):
+    server = serve(
+        {"/sitemap.xml": index("/a.xml", "/b.xml"), "/a.xml": urlset(A), "/b.xml": urlset(B)}
+    )
+    sitemap("fetch", server.url, "-f", "txt")
+    assert Path("sitemap.txt").read_text().split() == [A, B]
+    sitemap("fetch", server.url, "-f", "txt", "-r", "-o", "maps")
+    assert names("maps") == ["a.txt", "b.txt", "sitemap.xml"]
+
+
+@pytest.mark.parametrize(
+    ("url", "name"),
+    [
+        ("example.com", "sitemap.xml"),
+        (BASE + "a/Posts.xml.gz", "Posts.xml"),
+        (BASE + ".bashrc", "bashrc.xml"),
+        (BASE + "setup.py", "setup.xml"),
+        (BASE + "nul.txt", "sitemap-nul.txt"),
+    ],
+)
+def test_names_are_safe(url, name):
+    assert output_filename(url) == name
+
+
+def test_robots_may_name_an_index_and_its_child(serve):
+    robots = "Sitemap: /sitemap.xml\nSitemap: /a.xml"
+    sitemap(
+        "fetch",
+        serve({"/robots.txt": robots, "/sitemap.xml": index("/a.xml"), "/a.xml": urlset(A)}).url,
+        "-o",
+        "all.txt",
+    )
+    assert Path("all.txt").read_text().split() == [A]

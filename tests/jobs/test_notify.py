@@ -1,0 +1,99 @@
+"""IndexNow, against a mock on loopback."""
+
+import json
+from pathlib import Path
+from time import sleep
+
+import pytest
+
+from support import BASE, html, sitemap, urlset, write
+
+KEY = "0123-secret-key"
+
+
+@pytest.fixture
+def indexnow(serve, monkeypatch):
+    monkeypatch.setenv("SITEMAP_INDEXNOW_KEY", KEY)
+    server = serve({"/": ""})
+    server.flags = "--indexnow-endpoint", server.url
+    server.sent = lambda: [json.loads(body) for _, _, body in server.seen]
+    return server
+
+
+def test_only_changes_are_sent(indexnow):
+    write(
+        ".",
+        {
+            "old.xml": urlset(BASE + "same", BASE + "gone"),
+            "new.xml": urlset(BASE + "same", BASE + "new"),
+        },
+    )
+    assert sitemap("notify", "new.xml", "--dry-run", *indexnow.flags).stdout.split() == [
+        BASE + "new",
+        BASE + "same",
+    ]
+    sitemap("notify", "new.xml", "--since", "new.xml", *indexnow.flags)
+    assert indexnow.sent() == []
+    sitemap("notify", "new.xml", "--since", "old.xml", *indexnow.flags)
+    assert indexnow.sent() == [
+        {"host": "example.com", "key": KEY, "urlList": [BASE + "gone", BASE + "new"]}
+    ]
+
+
+def test_batches(indexnow):
+    write(".", {"new.txt": "\n".join(f"{BASE}{n}" for n in range(10_001))})
+    sitemap("notify", "new.txt", *indexnow.flags)
+    assert [len(batch["urlList"]) for batch in indexnow.sent()] == [10_000, 1]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [(200, 0), (202, 0), (403, 1), (422, 1), (429, 1), (307, 1), ("no whole answer", 1)],
+)
+def test_the_services_real_answer(indexnow, answer, status):
+    indexnow.routes["/"] = (
+        (answer, {"Location": "/x"}, f"about {KEY}")
+        if isinstance(answer, int)
+        else lambda _: sleep(2)
+    )
+    result = sitemap(
+        "notify",
+        write(".", {"new.xml": urlset(BASE)}) / "new.xml",
+        "--timeout",
+        "1",
+        *indexnow.flags,
+        status=status,
+    )
+    assert str(answer) in result.stderr
+    assert KEY not in result.output
+    assert indexnow.paths == ["/"]
+
+
+def test_ping_and_the_key_file(indexnow):
+    flags = "dir", write("site", {"a.html": html()}), "--base-url", BASE + "docs", *indexnow.flags
+    assert (
+        KEY
+        not in sitemap(*flags, "--indexnow-key-file", "--report", "r.json").output
+        + Path("r.json").read_text()
+    )
+    assert Path(f"site/{KEY}.txt").read_text() == KEY
+    assert indexnow.sent() == []
+    write("site", {"b.html": html()})
+    sitemap(*flags, "--ping")
+    sitemap(*flags, "--ping")
+    assert indexnow.sent() == [
+        {
+            "host": "example.com",
+            "key": KEY,
+            "keyLocation": f"{BASE}docs/{KEY}.txt",
+            "urlList": [BASE + "docs/b.html"],
+        }
+    ]
+
+
+def test_ping_with_no_key_does_no_work(indexnow, monkeypatch):
+    monkeypatch.delenv("SITEMAP_INDEXNOW_KEY")
+    message = sitemap("crawl", indexnow.url, "--ping", *indexnow.flags, status=2).stderr
+    assert "gone" in message
+    assert "SITEMAP_INDEXNOW_KEY" in message
+    assert indexnow.seen == []

@@ -1,0 +1,64 @@
+"""What a canonical link means for a page."""
+
+from pathlib import Path
+
+import pytest
+
+from samples import scan
+from support import BASE, canonical, html, listed, sitemap, write
+
+
+@pytest.mark.parametrize(
+    ("file", "named", "path"),
+    [
+        ("a.html", "a", "a"),
+        ("a.html", "a/", "a/"),
+        ("a/index.html", "a", "a"),
+        ("a/index.html", "a/index.html", "a/index.html"),
+        ("a/index.html", "a.html", "a/"),
+        ("a.html", "a/index.html", "a.html"),
+        ("a.html", "a.html#top", "a.html"),
+        ("é.html", "é.html", "%C3%A9.html"),
+        ("q&a.html", "q%26a.html", "q%26a.html"),
+    ],
+)
+def test_the_canonical_spelling_of_the_same_file_wins(file, named, path):
+    assert listed(scan({file: html(head=canonical(BASE + named))})) == [path]
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"), [("clean", ["", "a", "b/"]), ("bare", ["", "a", "b"])]
+)
+def test_an_explicit_style_wins_over_the_canonical(style, expected):
+    files = {
+        "index.html": html(),
+        "a.html": html(head=canonical("a.html")),
+        "b/index.html": html(head=canonical("index.html")),
+    }
+    assert listed(scan(files, url_style=style)) == expected
+
+
+def test_file_canonicals_give_one_warning():
+    result = scan(
+        {f"{n}.html": html(head=canonical(f"file:///usr/share/doc/{n}.html")) for n in range(5)}
+    )
+    assert len(result) == 5
+    assert len(result.warnings) == 1
+
+
+def test_a_canonical_to_a_missing_page_is_ignored():
+    result = scan({"a.html": html(head=canonical("/gone/"))})
+    assert listed(result) == ["a.html"]
+    assert "does not have" in result.warnings[0]
+
+
+def test_canonicals_on_another_host_fail_and_keep_the_old_sitemap():
+    files = {
+        f"{name}.html": html(head=canonical(f"https://other.example/{name}.html")) for name in "ab"
+    }
+    write("site", files | {"plain.html": html(), "sitemap.xml": "old"})
+    message = sitemap("dir", "site", "--base-url", BASE, status=1).stderr
+    assert "other.example" in message
+    assert "example.com" in message
+    assert Path("site/sitemap.xml").read_text() == "old"
+    assert len(scan({}, canonical_only=False)) == 3

@@ -1,0 +1,27 @@
+"""The settings that choose pages."""
+
+import pytest
+
+from samples import scan
+from support import html, listed
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"exclude": "blog/"}, ["", "a.html", "caf%C3%A9/"]),
+        ({"exclude": ["café/", "/a.html"]}, ["", "blog/", "blog/a.html"]),
+        ({"exclude": "/index.html"}, ["a.html", "blog/", "blog/a.html", "caf%C3%A9/"]),
+        ({"include": "blog/**", "exclude": "a.html"}, ["blog/"]),
+        ({"exclude_regex": r"^/(blog|café)/"}, ["", "a.html"]),
+        ({"max_depth": 1}, ["", "a.html", "blog/", "caf%C3%A9/"]),
+        ({"max_urls": 3}, ["", "a.html", "blog/"]),
+    ],
+)
+def test_selection_settings(options, expected):
+    files = dict.fromkeys(
+        ["index.html", "a.html", "blog/index.html", "blog/a.html", "café/index.html"], html()
+    )
+    result = scan(files, **options)
+    assert listed(result) == expected
+    assert len(result) + len(result.skipped) == len(files)

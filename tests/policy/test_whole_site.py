@@ -1,0 +1,42 @@
+"""The rules that need every page: duplicates, and what is linked."""
+
+import pytest
+
+from samples import scan
+from support import BASE, NOINDEX, canonical, html, links, listed, write
+
+
+def test_the_link_is_listed_where_canonicals_name_it():
+    files = {
+        f"1.0/{name}": html(head=canonical(BASE + "latest/" + name))
+        for name in ("a.html", "b.html")
+    }
+    (write("site", files | {"1.0/404.html": html(), "1.0/sitemap.xml": ""}) / "latest").symlink_to(
+        "1.0"
+    )
+    assert listed(scan({}, base_url=None)) == ["latest/a.html", "latest/b.html"]
+
+
+def test_two_files_at_one_url():
+    result = scan(
+        {"index.htm": html(), "index.html": html(), "a.html": html(), "a/index.html": html()},
+        url_style="bare",
+    )
+    assert listed(result) == ["", "a"]
+    assert {one.source for one in result.skipped} == {"index.htm", "a/index.html"}
+
+
+@pytest.mark.parametrize(
+    ("docs", "expected"),
+    [
+        ("linked", ["c.docx", "f/%C3%A9%20b.PDF"]),
+        ("all", ["alone.pdf", "c.docx", "f/%C3%A9%20b.PDF", "secret.pdf"]),
+        ("none", []),
+    ],
+)
+def test_documents(docs, expected):
+    files = dict.fromkeys(["f/é b.PDF", "c.docx", "secret.pdf", "alone.pdf"], "%PDF") | {
+        "index.html": html(links("f/%C3%A9%20b.PDF#page=2", BASE + "c.docx?download")),
+        "hidden.html": html(links("secret.pdf"), NOINDEX),
+    }
+    assert listed(scan(files, docs=docs)) == ["", *expected]

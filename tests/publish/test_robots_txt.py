@@ -1,0 +1,25 @@
+"""Our `Sitemap:` lines in robots.txt."""
+
+from pathlib import Path
+
+from samples import site
+from support import BASE, sitemap, write
+
+
+def test_update_robots_touches_only_our_lines():
+    others = "User-agent: *\r\nDisallow: /x # caf\xe9\r\nSitemap: https://shop.example.com/sitemap.xml\r\n".encode(
+        "latin-1"
+    )
+    write(
+        site(),
+        {"robots.txt": others + b"sitemap: http://example.com/sitemap.xml # ours\r\nAllow: /"},
+    )
+    for _ in range(2):
+        sitemap("dir", "site", "--update-robots", "--base-url", BASE)
+        assert (
+            Path("site/robots.txt").read_bytes()
+            == others + b"sitemap: https://example.com/sitemap.xml # ours\r\nAllow: /"
+        )
+    Path("site/robots.txt").unlink()
+    sitemap("dir", "site", "--update-robots", "-o", "site/maps/all.xml")
+    assert Path("site/robots.txt").read_text().endswith(f"\nSitemap: {BASE}maps/all.xml\n")

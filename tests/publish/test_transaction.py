@@ -1,0 +1,99 @@
+"""Replacing files: permissions, kills, full disks and races."""
+
+import os
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from processes import after, posix_only
+from samples import site, sitemap_files
+from support import BASE, COMMAND, locs, paths, sitemap, snapshot, write
+
+
+def test_an_unchanged_file_is_not_rewritten_and_gzip_is_reproducible():
+    site()
+    sitemap("dir", "site", "-z")
+    path = Path("site/sitemap.xml.gz")
+    data, inode = path.read_bytes(), path.stat().st_ino
+    assert data[4:8] == bytes(4)
+    assert "unchanged" in sitemap("dir", "site", "-z").stderr
+    assert path.stat().st_ino == inode
+    assert sitemap_files() == ["sitemap.xml.gz"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
+def test_permissions_and_symlinks():
+    write(".", {"elsewhere.xml": "precious", "usual": ""})
+    (site() / "sitemap.xml").symlink_to("../elsewhere.xml")
+    sitemap("dir", "site")
+    assert Path("elsewhere.xml").read_text() == "precious"
+    assert stat.S_IMODE(Path("site/sitemap.xml").stat().st_mode) == stat.S_IMODE(
+        Path("usual").stat().st_mode
+    )
+    os.mkfifo("pipe")
+    assert "regular file" in sitemap("dir", "site", "-o", "pipe", status=1).stderr
+
+
+def url_list(name, count):
+    return write(".", {name: "\n".join(f"{BASE}{name}/{number}" for number in range(count))}) / name
+
+
+def build(name):
+    return "build", name, "-m", "2", "-o", "out/sitemap.xml", "--base-url", BASE
+
+
+def whole_set():
+    return [url for part in paths("out/sitemap.xml") for url in locs(Path("out", part))]
+
+
+KILLER = """
+import os, signal, sys
+steps = [0]
+def count(event, arguments):
+    if event in ("open", "os.rename", "os.remove") and "out" + os.sep in str(arguments[0]):
+        steps[0] += 1
+        if steps[0] == {step}:
+            os.kill(os.getpid(), signal.SIGKILL)
+sys.addaudithook(count)
+"""
+
+
+@posix_only
+@pytest.mark.parametrize(("before", "now"), [(8, 3), (3, 6)])
+def test_killed_at_every_step(before, now):
+    old, new = url_list("old", before), url_list("new", now)
+    for step in range(1, 100):
+        sitemap(*build(old))
+        assert not list(Path("out").glob(".*"))
+        code = KILLER.format(step=step) + "from sitemap_ssg.cli import main; main()"
+        status = subprocess.run(
+            [sys.executable, "-c", code, *map(str, build(new))], capture_output=True
+        ).returncode
+        assert whole_set()
+        assert all(locs(path) for path in Path("out").glob("sitemap*"))
+        if status == 0:
+            break
+    assert step > 10
+    assert len(whole_set()) == now
+
+
+@posix_only
+def test_a_full_disk_leaves_the_previous_set():
+    sitemap(*build(url_list("old", 5)))
+    before = snapshot("out")
+    write(".", {"new": "\n".join([BASE + "a", BASE + "b", BASE + "c" * 1500])})
+    setup = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
+    assert "cannot write out/sitemap-2.xml" in after(setup, *build("new"), status=1)
+    assert snapshot("out") == before
+
+
+@posix_only
+def test_two_runs_at_once_do_not_mix():
+    lists = [url_list(name, 300) for name in "abc"]
+    processes = [subprocess.Popen([*COMMAND, *build(name), "-q"]) for name in lists]
+    assert [process.wait(120) for process in processes] == [0, 0, 0]
+    assert len(whole_set()) == 300
+    assert len({url.split("/")[3] for url in whole_set()}) == 1

@@ -1,0 +1,156 @@
+"""Reading one sitemap file."""
+
+import gzip
+import json
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from processes import after, posix_only
+from samples import A, B
+from sitemap_ssg import SitemapError
+from sitemap_ssg.sitemaps.parser import SitemapFile
+from strategies import date_soup, soup
+from support import BASE, SHARED, html, locs, needs_shared, sitemap, urlset, write
+
+PUBLIC = SHARED / "public-sitemaps"
+EXPECTED = json.loads((PUBLIC / "expected.json").read_bytes()) if PUBLIC.is_dir() else {}
+
+
+def parse(data, *flags, name="sitemap.xml", status=0):
+    return sitemap("parse", write(".", {name: data}) / name, *flags, status=status)
+
+
+@needs_shared
+@pytest.mark.parametrize("name", EXPECTED)
+def test_public_sitemaps(name):
+    assert sitemap("parse", PUBLIC / name).stdout.splitlines() == EXPECTED[name]["urls"]
+    if EXPECTED[name]["kind"] != "index" and EXPECTED[name]["urls"]:
+        sitemap("convert", PUBLIC / name, "-o", "out.xml")
+        assert len(locs("out.xml")) == len(set(EXPECTED[name]["urls"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "expected"),
+    [
+        ("plain.xml.gz", urlset(B, A), [B, A]),
+        ("packed.xml", gzip.compress(urlset(A).encode()), [A]),
+        ("s.xml", "\ufeff\r\n\n" + urlset(A), [A]),
+        ("s.xml", urlset(A).replace("UTF-8", "UTF-16").encode("utf-16"), [A]),
+        ("s.xml", urlset(A + "é").replace("UTF-8", "ISO-8859-1").encode("latin-1"), [A + "é"]),
+        ("s.xml", urlset(f"<loc><![CDATA[ {A}?x&amp;y ]]></loc>"), [A + "?x&amp;y"]),
+        ("s.xml", urlset(A + "?x=1&y=2&amp;z&copy;"), [A + "?x=1&y=2&z&copy;"]),
+        ("s.xml", urlset(f"<loc>{BASE}<!-- x -->a</loc>"), [A]),
+        (
+            "s.xml",
+            urlset(f"<image:image><image:loc>{B}</image:loc></image:image><loc>{A}</loc>"),
+            [A],
+        ),
+        ("s.txt", f"My pages\r\n\r\n# note\r\n {A} \r{B}", [A, B]),
+        (
+            "s.rss",
+            f"<rss><channel><link>{B}</link><item><guid>{A}</guid></item></channel></rss>",
+            [A],
+        ),
+        (
+            "s.atom",
+            f'<feed xml:base="{BASE}"><entry><link rel="self" href="b"/><link href="a"/></entry></feed>',
+            [A],
+        ),
+    ],
+)
+def test_what_is_plainly_meant_is_read(name, data, expected):
+    assert parse(data, name=name).stdout.splitlines() == expected
+
+
+def test_repairs_hold_across_chunks():
+    entries = [
+        f"<loc><![CDATA[{A}?{n}&>x]]></loc>" if n % 2 else f"{A}?{n}&amp;a&b" for n in range(9000)
+    ]
+    expected = [f"{A}?{n}&>x" if n % 2 else f"{A}?{n}&a&b" for n in range(9000)]
+    assert parse(urlset(*entries)).stdout.splitlines() == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (html(), "HTML page"),
+        ("", "empty"),
+        ("Not found", "not a sitemap"),
+        ("<config/>", "not a sitemap"),
+        (urlset(A, B)[:-25], "cut off"),
+        (urlset(A, B).removesuffix("</urlset>"), "cut off"),
+        (gzip.compress(urlset(A).encode())[:-10], "cut off"),
+        (
+            f'<!DOCTYPE urlset [<!ENTITY x SYSTEM "secret.txt">]><urlset><url><loc>{A}&x;</loc></url></urlset>',
+            "entities",
+        ),
+    ],
+)
+def test_what_is_no_whole_sitemap(data, cause):
+    result = parse(data, status=1)
+    assert cause in result.stderr
+    assert set(result.stdout.splitlines()) <= {A, B}
+
+
+def test_a_bad_date_costs_only_itself():
+    dated = [
+        f"<loc>{A}</loc><lastmod>{text}</lastmod>"
+        for text in ("2024-13-45", "2024-12", "2024-03-01T09:00+01:00")
+    ]
+    result = parse(urlset(*dated), "-v")
+    assert result.stdout.splitlines() == [A, f"{A}\t2024-12-01", f"{A}\t2024-03-01T09:00:00+01:00"]
+    assert "lastmod value: sitemap.xml:3" in result.stderr
+
+
+@posix_only
+def test_reading_takes_flat_memory():
+    write(".", {"big.xml": urlset(*(f"{BASE}{number}" for number in range(400_000)))})
+    setup = "import resource as r, os; r.setrlimit(r.RLIMIT_DATA, (60 << 20,) * 2); os.dup2(os.open('urls', 65), 1)"
+    after(setup, "parse", "big.xml")
+    assert Path("urls").read_bytes().count(b"\n") == 400_000
+
+
+TAGS = "url loc lastmod priority image:image video:video video:duration video:restriction news:news".split()
+TAGS += "item entry link guid pubDate channel".split()
+xml_soup = soup(
+    *(f"<{tag}>" for tag in TAGS),
+    *(f"</{tag}>" for tag in TAGS),
+    BASE,
+    "&",
+    "&#0;",
+    "<![CDATA[",
+    "]]>",
+    "<!--",
+    "-->",
+)
+elements = st.recursive(
+    st.sampled_from([BASE, "1", ""]) | date_soup,
+    lambda inner: st.tuples(st.sampled_from(TAGS), st.lists(inner, max_size=4).map("".join)).map(
+        lambda pair: "<{0}>{1}</{0}>".format(*pair)
+    ),
+)
+
+
+@given(
+    xml_soup | elements,
+    st.sampled_from(["urlset", "sitemapindex", "rss", "feed"]),
+    st.binary(max_size=3),
+    st.booleans(),
+)
+def test_fuzz_the_reader(inner, root, prefix, strict):
+    text = (
+        urlset(f"<loc>{BASE}</loc>{inner}")
+        .replace("</urlset>", inner + "</urlset>")
+        .replace("urlset", root)
+    )
+    for data in (text.encode(), prefix + text.encode(), b"\x1f\x8b" + prefix):
+        with suppress(SitemapError):
+            assert all(
+                entry.url
+                for entry in SitemapFile(BytesIO(data), "f", lambda *flaw: None, strict=strict)
+            )

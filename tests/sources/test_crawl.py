@@ -1,0 +1,209 @@
+"""What a crawl visits and finds, on real servers on loopback."""
+
+from email.utils import formatdate
+
+import pytest
+
+from samples import PAGE, PDF, fan, moved
+from sitemap_ssg import crawl, limits
+from support import BASE, canonical, field, hreflang, html, links, listed, paths, sitemap
+
+pytestmark = pytest.mark.usefixtures("short_backoff")
+
+
+def test_one_entry_a_page(found):
+    routes = {
+        "/": links(
+            "/",
+            "/#top",
+            "/index.html",
+            "a-print",
+            "café.html",
+            "//cdn.example.com/",
+            "gone",
+            "mailto:a@example.com",
+            "x.zip",
+        ),
+        "/a": html(head=canonical("/a")),
+        "/a-print": html(head=canonical("/a")),
+        "/caf%C3%A9.html": PAGE,
+    }
+    site = found(routes)
+    assert site.listed == ["", "a", "caf%C3%A9.html"]
+    assert site.reasons == {"a-print": "canonical", "gone": "http-error"}
+    assert f"gone (HTTP 404, linked from {site.url})" in site.result.warnings[0]
+    assert sorted(site.paths) == sorted([*routes, "/gone", "/robots.txt"])
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("keep", ["", "list?sort=a", "list?sort=b", "x"]),
+        ("strip", ["", "list", "x"]),
+        ("skip", ["", "x"]),
+    ],
+)
+def test_queries(found, query, expected):
+    routes = {
+        "/": links("list?sort=a", "list?sort=b&PHPSESSID=1", "x?utm_source=y"),
+        "*": PAGE,
+        "/robots.txt": "",
+    }
+    assert found(routes, query=query).listed == expected
+
+
+def test_it_stays_in_the_typed_folder(found):
+    assert found({"/": moved("/en/"), "/en/": links("/de/"), "/de/": PAGE}).listed == ["de/", "en/"]
+    site = found(
+        {"/v1.2": moved("/v1.2/"), "/v1.2/": links("a", "/", "/v1.20/"), "*": PAGE}, "v1.2"
+    )
+    assert site.listed == ["v1.2/", "v1.2/a"]
+    assert "/" not in site.paths
+
+
+def test_it_moves_to_the_host_that_the_start_redirects_to(serve):
+    real = serve({"/": links("a"), "/a": PAGE})
+    typed = serve({"/": moved(real.url)})
+    result = crawl(typed.url.replace("//", "//user:secret@"))
+    assert listed(result, real.url) == ["", "a"]
+    assert all("Authorization" in headers for _, headers, _ in typed.seen)
+    assert not any("Authorization" in headers for _, headers, _ in real.seen)
+
+
+def test_redirects_and_spellings(found):
+    routes = {
+        "/": links("old", "loop", "away", "self", "bucket/index.html", "named/", "dead"),
+        "/old": moved("/new"),
+        "/new": PAGE,
+        "/loop": moved("/loop2"),
+        "/loop2": moved("/loop"),
+        "/away": moved("https://elsewhere.example/"),
+        "/self": moved("/self"),
+        "/bucket/index.html": PAGE,
+        "/named/": moved("/named/index.html"),
+        "/named/index.html": PAGE,
+        "/dead": html(head=canonical("/nowhere")),
+    }
+    site = found(routes)
+    assert site.listed == ["", "bucket/index.html", "dead", "named/index.html", "new"]
+    assert site.reasons == dict.fromkeys(["old", "loop", "loop2"], "redirect") | {
+        "away": "off-site",
+        "self": "http-error",
+        "nowhere": "http-error",
+    }
+    assert {entry.url[len(site.url) :]: entry.priority for entry in site.result}["new"] == 0.8
+
+
+def test_link_headers(serve):
+    both = '</>; rel="alternate"; hreflang="en", </fr>; rel=alternate; hreflang=fr'
+    server = serve({"/": (200, {"Link": both}, links("a.pdf")), "/fr": (200, {"Link": both}, PAGE)})
+    server.routes["/a.pdf"] = 200, PDF[1] | {"Link": '</>; rel="canonical"'}, ""
+    sitemap(server.url)
+    assert hreflang("sitemap.xml", server.url) == dict.fromkeys(["", "fr"], {"en": "", "fr": "fr"})  # noqa: RUF024
+    assert paths("sitemap.xml", server.url) == ["", "fr"]
+
+
+def endless(request, content_type="text/html"):
+    request.send_response(200)
+    request.send_header("Content-Type", content_type)
+    request.end_headers()
+    for _ in range(10_000):
+        request.wfile.write(b"x" * 65536)
+
+
+def test_documents_go_by_type_and_are_not_downloaded(found):
+    routes = {
+        "/": links("paper", "get", "big.pdf", "data.json"),
+        "/paper": moved("/files/paper"),
+        "/files/paper": PDF,
+        "/get": (200, {"Content-Type": "text/csv", "Content-Disposition": "attachment"}, "a"),
+        "/big.pdf": lambda request: endless(request, "application/pdf"),
+        "/data.json": (200, {"Content-Type": "application/json"}, "{}"),
+    }
+    assert found(routes).listed == ["", "big.pdf", "files/paper", "get"]
+    assert found(routes, doc_types="json").listed == ["", "data.json"]
+
+
+def test_link_options(found):
+    routes = {
+        "/": '<iframe src="frame.html"></iframe><form action="form"></form>'
+        + links("a.php", "b/?x", "c.png"),
+        "*": PAGE,
+    }
+    assert found(routes).listed == ["", "a.php", "b/?x", "frame.html"]
+    assert found(routes, html_only=True).listed == ["", "frame.html"]
+    assert found(routes, link_attrs="action,src").listed == ["", "form", "frame.html"]
+    assert found(routes, skip_extensions=".php, html").listed == ["", "b/?x", "c.png"]
+
+
+def test_dates_from_headers(serve):
+    def stamped(seconds):
+        return lambda request: (200, {"Last-Modified": formatdate(seconds, usegmt=True)}, PAGE)
+
+    routes = fan(50) | {f"/p{n}": stamped(1_700_000_000 + n // 25) for n in range(50)}
+    server = serve(routes | {"/p0": stamped(1_600_000_000), "/p1": stamped(None)})
+    sitemap(server.url)
+    assert {
+        page: day for page, day in field("sitemap.xml", "lastmod", server.url).items() if day
+    } == {"p0": "2020-09-13T12:26:40Z"}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda request: links(f"/?month={int(request.path.partition('=')[2] or 0) + 1}"),
+        lambda request: links("deeper/"),
+        lambda request: (
+            links("/r0") if request.path == "/" else moved(f"/r{int(request.path[2:]) + 1}")
+        ),
+    ],
+)
+def test_an_endless_space_is_cut(found, answer):
+    site = found({"*": answer, "/robots.txt": ""})
+    assert len(site.paths) <= limits.CRAWL_CLICKS + 2
+    assert "cut the crawl" in site.result.warnings[0]
+    assert site.url in site.result.warnings[0]
+
+
+def test_an_endless_answer_is_cut(found):
+    site = found({"/": links("big"), "/big": endless})
+    assert site.reasons == {"big": "limit"}
+    assert "64 MB" in site.result.warnings[0]
+
+
+@pytest.mark.parametrize(("flag", "requests"), [("-u", 5), ("--max-requests", 5)])
+def test_a_limit_that_the_user_set_publishes_and_says_so(serve, flag, requests):
+    server = serve(fan(30))
+    sitemap(server.url)
+    server.seen.clear()
+    assert "limit that you set" in sitemap(server.url, flag, 5).stderr
+    assert paths("sitemap.xml", server.url) == ["", "p0", "p1", "p2", "p3"]
+    assert len(server.paths) == requests + 1
+
+
+def test_depth_is_clicks(found):
+    site = found({"/": links("x/y/z"), "/x/y/z": links("/b"), "/b": PAGE}, max_depth=1)
+    assert (site.listed, site.reasons) == (["", "x/y/z"], {"b": "limit"})
+
+
+def test_a_preview_is_published_under_another_address(serve):
+    live = BASE + "docs/"
+    server = serve({"/b.html": html(head=canonical(live + "b"))})
+    server.routes["/"] = html(
+        links("a/", live + "b.html") + f'<img src="{server.url}i.png">', canonical(live)
+    )
+    server.routes["/a/"] = html(head=canonical(server.url + "a/"))
+    result = crawl(server.url, base_url=live)
+    assert listed(result, live) == ["", "a/", "b"]
+    assert result.entries[0].images[0].url == live + "i.png"
+    assert result.warnings == []
+
+
+@pytest.mark.parametrize("start", ["docs", "docs/"])
+def test_a_folder_that_is_served_without_its_slash(found, start):
+    routes = {"/docs": links("/docs/a", "/docs2", "/"), "/docs/": moved("/docs", 308), "*": PAGE}
+    assert found(routes, start).listed == ["docs", "docs/a"]
+
+
+def test_escaped_and_bare_characters_are_different_urls(found):
+    assert len(found({"/": links("t?q=c++", "t?q=c%2B%2B", "x/y", "x%2Fy"), "*": PAGE}).listed) == 5

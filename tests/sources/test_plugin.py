@@ -1,0 +1,17 @@
+"""A build that a generator's plugin describes."""
+
+from pathlib import PureWindowsPath
+
+from samples import scan
+from support import BASE, html
+
+
+def test_windows_separators_become_slashes(monkeypatch):
+    from sitemap_ssg.sources import plugin as hosted
+
+    monkeypatch.setattr(hosted, "PurePath", PureWindowsPath)
+    assert hosted._posix("guide\\install\\index.html") == "guide/install/index.html"
+    assert (
+        scan({"a/b/c.html": html('<main><img src="..\\p.png"></main>')}).entries[0].images[0].url
+        == BASE + "a/p.png"
+    )

@@ -1,0 +1,60 @@
+"""robots.txt and robots directives."""
+
+import pytest
+from hypothesis import given
+
+from samples import PAGE
+from sitemap_ssg.web import robots
+from strategies import soup
+from support import BASE, NOINDEX, html, links
+
+pytestmark = pytest.mark.usefixtures("short_backoff")
+
+
+def test_robots_and_directives(found):
+    routes = {
+        "/robots.txt": "User-agent: *\nDisallow: /private",
+        "/": links("private", "noindex", "nofollow", "header", "bing", "excluded"),
+        "/noindex": html(links("behind-noindex"), NOINDEX),
+        "/nofollow": (200, {"X-Robots-Tag": "nofollow"}, links("behind-nofollow")),
+        "/header": (200, {"X-Robots-Tag": "bingbot: index, googlebot: noindex"}, PAGE),
+        "/bing": (200, {"X-Robots-Tag": "bingbot: noindex, nofollow"}, PAGE),
+        "*": PAGE,
+    }
+    site = found(routes, exclude="excluded")
+    assert site.listed == ["", "behind-noindex", "bing", "nofollow"]
+    assert site.reasons == {
+        "private": "robots",
+        "noindex": "noindex",
+        "header": "noindex",
+        "excluded": "excluded",
+    }
+    assert not {"/private", "/excluded"} & set(site.paths)
+    assert "private" in found(routes, respect_robots=False).listed
+
+
+@given(
+    soup(
+        "noindex",
+        "none",
+        ",",
+        ":",
+        " ",
+        "googlebot",
+        "unavailable_after:",
+        "2020-01-01",
+        "User-agent: *\n",
+        "Disallow: ",
+        "Crawl-delay: ",
+        "*",
+        "%",
+        "//[",
+        "\n",
+    )
+)
+def test_fuzz_robots(text):
+    assert robots.says([robots.header_directives("noindex, " + text)], "noindex")
+    assert robots.has_expired([text]) in (True, False)
+    rules = robots.Robots(text.encode())
+    assert rules.allows(BASE) in (True, False)
+    assert rules.crawl_delay("bot") >= 0
