@@ -11,13 +11,9 @@ PAGES = {"docs/index.md": "# Home", "docs/a.md": "# A", "docs/b.md": "# B"}
 
 
 def project(files=PAGES, config="", plugins="[search, sitemap]", url=BASE):
-    return write(
-        "p",
-        {
-            "mkdocs.yml": f"site_name: T\n{f'site_url: {url}' * bool(url)}\nplugins: {plugins}\n{config}"
-        }
-        | files,
-    )
+    site_url = f"site_url: {url}" if url else ""
+    text = f"site_name: T\n{site_url}\nplugins: {plugins}\n{config}"
+    return write("p", {"mkdocs.yml": text} | files)
 
 
 def build(*flags, folder="p", host="mkdocs", status=0):

@@ -12,17 +12,16 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals and 
 
 def after(setup, *arguments, **options):
     """Run the command in a process of its own, after some Python."""
-    return run(
-        sys.executable,
-        "-c",
-        f"{setup}\nfrom sitemap_ssg.cli import main; main()",
-        *arguments,
-        **options,
-    )
+    code = f"{setup}\nfrom sitemap_ssg.cli import main; main()"
+    return run(sys.executable, "-c", code, *arguments, **options)
 
 
 def capped(*arguments, status=1):
-    caps = "import resource as r; r.setrlimit(r.RLIMIT_DATA, (400 << 20,) * 2); r.setrlimit(r.RLIMIT_CPU, (10, 10))"
+    caps = (
+        "import resource as r\n"
+        "r.setrlimit(r.RLIMIT_DATA, (400 << 20,) * 2)\n"
+        "r.setrlimit(r.RLIMIT_CPU, (10, 10))"
+    )
     output = after(caps, *arguments, status=status)
     assert "Traceback" not in output
     return output

@@ -9,50 +9,13 @@ def soup(*pieces):
 
 
 any_text = st.text(st.characters(), min_size=1, max_size=30)
-url_soup = soup(
-    "/",
-    "../",
-    "./",
-    "//",
-    "%",
-    "%2e",
-    "%c3%A9",
-    "?",
-    "#",
-    "\\",
-    "|",
-    "[",
-    " ",
-    "a",
-    ".",
-    ":",
-    "@",
-    "https://",
-    "a.b",
-)
-date_soup = soup(
-    "2024",
-    "-",
-    "03",
-    "31",
-    "T",
-    ":",
-    "00",
-    "+",
-    "Z",
-    "/",
-    ".",
-    " ",
-    "Mar",
-    "PM",
-    "UTC",
-    "9999",
-    "0",
-    "W1",
-    "e9",
-)
+url_soup = soup(*r"/ ../ ./ // % %2e %c3%A9 ? # \ | [ a . : @ https:// a.b".split(), " ")
+date_soup = soup(*"2024 - 03 31 T : 00 + Z / . Mar PM UTC 9999 0 W1 e9".split(), " ")
 json_keys = st.sampled_from(
-    "@type @graph @id name publisher mainEntity duration contentUrl thumbnailUrl inLanguage datePublished url".split()
+    """
+    @type @graph @id name publisher mainEntity duration contentUrl thumbnailUrl inLanguage
+    datePublished url
+    """.split()
 )
 json_leaves = (
     st.none()

@@ -56,12 +56,14 @@ def urlset(*entries):
     """Each entry is a URL, or the XML inside a <url>."""
     inner = (entry if entry.startswith("<") else f"<loc>{entry}</loc>" for entry in entries)
     extensions = (
-        'xmlns:xhtml="http://www.w3.org/1999/xhtml" xmlns:image="http://www.google.com/schemas/sitemap-image/1.1" '
+        'xmlns:xhtml="http://www.w3.org/1999/xhtml" '
+        'xmlns:image="http://www.google.com/schemas/sitemap-image/1.1" '
         'xmlns:video="http://www.google.com/schemas/sitemap-video/1.1" '
         'xmlns:news="http://www.google.com/schemas/sitemap-news/0.9"'
     )
     body = "".join(f"<url>{text}</url>\n" for text in inner)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n<urlset {NAMESPACE} {extensions}>\n{body}</urlset>'
+    declaration = '<?xml version="1.0" encoding="UTF-8"?>'
+    return f"{declaration}\n<urlset {NAMESPACE} {extensions}>\n{body}</urlset>"
 
 
 def index(*children):
@@ -108,7 +110,7 @@ def _schema():
 
 
 def xml(path):
-    """A written sitemap, read by lxml alone, and held to the official schemas where they are at hand."""
+    """A written sitemap, read by lxml alone, and held to the official schemas if they are here."""
     data = Path(path).read_bytes()
     root = etree.fromstring(gzip.decompress(data) if str(path).endswith(".gz") else data)
     if _schema() and len(root):
@@ -152,15 +154,8 @@ def listed(result, base=BASE):
 
 
 def git(folder, *arguments, **variables):
-    identity = (
-        "-c",
-        "user.name=Test",
-        "-c",
-        "user.email=test@example.com",
-        "-c",
-        "protocol.file.allow=always",
-    )
-    return run("git", *identity, *arguments, cwd=folder, **variables)
+    identity = "-c user.name=Test -c user.email=test@example.com -c protocol.file.allow=always"
+    return run("git", *identity.split(), *arguments, cwd=folder, **variables)
 
 
 def commit(folder, day, files=None):
@@ -184,7 +179,10 @@ def eventually(condition, seconds=30):
 
 
 class Routes(BaseHTTPRequestHandler):
-    """Answers from `server.routes`: a body, (status, headers, body), or a function of the request."""
+    """Answers from `server.routes`.
+
+    A route is a body, (status, headers, body), or a function of the request that gives either.
+    """
 
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -217,9 +215,8 @@ class Routes(BaseHTTPRequestHandler):
 
 class Files(SimpleHTTPRequestHandler):
     def translate_path(self, path):
-        return super().translate_path(
-            urlsplit(path).path
-        )  # As a proxy, it is asked for whole URLs.
+        # As a proxy, it is asked for whole URLs.
+        return super().translate_path(urlsplit(path).path)
 
     def log_message(self, *arguments):
         pass
@@ -242,7 +239,8 @@ def serving(handler, routes=None, tls=None):
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.routes, server.seen = routes, []
-        server.url = f"http{'s' * bool(tls)}://127.0.0.1:{server.server_port}/"
+        scheme = "https" if tls else "http"
+        server.url = f"{scheme}://127.0.0.1:{server.server_port}/"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

@@ -23,17 +23,8 @@ def text_of(name):
 
 
 def test_the_manual_builds_with_our_plugin():
-    run(
-        sys.executable,
-        "-m",
-        "mkdocs",
-        "build",
-        "--strict",
-        "-f",
-        ROOT / "mkdocs.yml",
-        "-d",
-        Path("site").resolve(),
-    )
+    places = "-f", ROOT / "mkdocs.yml", "-d", Path("site").resolve()
+    run(sys.executable, "-m", "mkdocs", "build", "--strict", *places)
     assert "plugin=MkDocs" in Path("site/sitemap.xml").read_text()
     assert len(paths("site/sitemap.xml")) == len(PAGES) - 1
 
@@ -82,10 +73,14 @@ def commands(code):
     "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
 )
 def test_examples(page, serve, monkeypatch):
-    """`sh` and `python` blocks run, with example.com on loopback. Other blocks' commands and settings must parse."""
+    """`sh` and `python` blocks run, with example.com on loopback.
+
+    Other blocks' commands and settings must parse.
+    """
     shutil.copytree(ROOT / "examples", "examples")
     shutil.copytree("examples/mkdocs-site/docs", "docs")
-    # A loopback address is never taken for a site's, so a proxy on loopback plays a host that cannot exist.
+    # A loopback address is never taken for a site's, so a proxy on loopback plays a host that
+    # cannot exist.
     address, indexnow = "http://site.invalid", serve({"/": ""}).url
     monkeypatch.setenv("http_proxy", serve("live").url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -105,10 +100,8 @@ def test_examples(page, serve, monkeypatch):
             exec(code, names := {})
             parse_settings(names.get("SITEMAP_SSG", {}))
         elif name == "mkdocs.yml":
-            write(
-                ".",
-                {name: f"site_name: T\n{code}" + f"site_url: {address}" * ("site_url" not in code)},
-            )
+            site_url = "" if "site_url" in code else f"site_url: {address}"
+            write(".", {name: f"site_name: T\n{code}{site_url}"})
             assert "sitemap: Listed" in run(
                 sys.executable, "-m", "mkdocs", "build", "--strict", "-d", "built"
             )
@@ -116,8 +109,10 @@ def test_examples(page, serve, monkeypatch):
             write(".", {name: code})
             load_config()
         for arguments in commands(code):
-            if language == "sh":
-                sitemap(*arguments, *["--indexnow-endpoint", indexnow] * (arguments[0] == "notify"))
+            if language == "sh" and arguments[0] == "notify":
+                sitemap(*arguments, "--indexnow-endpoint", indexnow)
+            elif language == "sh":
+                sitemap(*arguments)
             elif "://" not in arguments[0]:
                 main.commands[arguments[0]].make_context(
                     arguments[0], arguments[1:], click.Context(main)

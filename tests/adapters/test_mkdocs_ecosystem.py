@@ -15,7 +15,9 @@ from support import NOINDEX, commit, field, git, hreflang, html, paths, run, wri
 def test_materials_blog_and_tags():
     posts = {
         "docs/blog/posts/one.md": "---\ndate: 2024-01-01\ncategories: [Tea]\ntags: [t]\n---\n# One",
-        "docs/blog/posts/two.md": "---\ndate: {created: 2023-02-02, updated: 2024-03-01}\n---\n# Two",
+        "docs/blog/posts/two.md": (
+            "---\ndate: {created: 2023-02-02, updated: 2024-03-01}\n---\n# Two"
+        ),
         "docs/blog/posts/draft.md": "---\ndate: 2024-05-05\ndraft: true\n---\n# Draft",
     }
     project(
@@ -38,7 +40,10 @@ def test_materials_blog_and_tags():
     assert field(MAP, "lastmod")["blog/2024/01/01/one/"] == "2024-01-01"
 
 
-I18N = "i18n: {languages: [{locale: en, name: en, default: true}, {locale: fr, name: fr}, {locale: de, name: de}]}"
+I18N = (
+    "i18n: {languages: [{locale: en, name: en, default: true}, "
+    "{locale: fr, name: fr}, {locale: de, name: de}]}"
+)
 TRANSLATED = {
     "docs/index.md": "# Home",
     "docs/guide.md": "# Guide",
@@ -88,15 +93,9 @@ def test_mike():
     )
     scripts = str(Path(sys.executable).parent)
     identity = {"GIT_COMMITTER_NAME": "Test", "GIT_COMMITTER_EMAIL": "test@example.com"}
-    run(
-        shutil.which("mike", path=scripts),
-        "deploy",
-        "1.0",
-        "latest",
-        cwd="p",
-        PATH=f"{scripts}:{Path(shutil.which('git')).parent}",
-        **identity,
-    )
+    mike = shutil.which("mike", path=scripts)
+    path = f"{scripts}:{Path(shutil.which('git')).parent}"
+    run(mike, "deploy", "1.0", "latest", cwd="p", PATH=path, **identity)
     write(".", {"deployed.xml": git("p", "show", "gh-pages:1.0/sitemap.xml")})
     assert paths("deployed.xml") == ["latest/", "latest/a/", "latest/b/"]
 

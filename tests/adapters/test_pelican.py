@@ -28,6 +28,9 @@ pytestmark = needs_pelican
 
 MAP = "p/output/sitemap.xml"
 LISTINGS = ["", "archives.html", "authors.html", "categories.html", "tags.html"]
+FEEDS = """
+    FEED_ALL_ATOM CATEGORY_FEED_ATOM TRANSLATION_FEED_ATOM AUTHOR_FEED_ATOM AUTHOR_FEED_RSS
+""".split()
 
 
 def post(title, day="2024-01-01", text="Text", **metadata):
@@ -49,15 +52,7 @@ def project(files, **settings):
         "AUTHOR": "Me",
         "PLUGINS": ["sitemap_ssg"],
     }
-    defaults |= dict.fromkeys(
-        [
-            "FEED_ALL_ATOM",
-            "CATEGORY_FEED_ATOM",
-            "TRANSLATION_FEED_ATOM",
-            "AUTHOR_FEED_ATOM",
-            "AUTHOR_FEED_RSS",
-        ]
-    )
+    defaults |= dict.fromkeys(FEEDS)
     config = "".join(f"{name} = {value!r}\n" for name, value in (defaults | settings).items())
     return write(
         "p", {"pelicanconf.py": config} | {f"content/{name}": text for name, text in files.items()}
@@ -65,18 +60,8 @@ def project(files, **settings):
 
 
 def build(*flags, status=0):
-    output = run(
-        PELICAN_PYTHON,
-        "-m",
-        "pelican",
-        "-s",
-        "p/pelicanconf.py",
-        "-o",
-        "p/output",
-        *flags,
-        status=status,
-        COLUMNS="400",
-    )
+    command = PELICAN_PYTHON, "-m", "pelican", "-s", "p/pelicanconf.py", "-o", "p/output"
+    output = run(*command, *flags, status=status, COLUMNS="400")
     return " ".join(output.split())
 
 
@@ -106,16 +91,8 @@ def test_urls():
         RELATIVE_URLS=True,
     )
     build("--fatal", "warnings")
-    assert paths(MAP) == [
-        "",
-        "category/misc",
-        "cv.html",
-        "extra/copied.html",
-        "files/a.pdf",
-        "form/",
-        "hello",
-        "shop.html",
-    ]
+    others = "category/misc cv.html extra/copied.html files/a.pdf form/ hello shop.html".split()
+    assert paths(MAP) == ["", *others]
     assert field(MAP, "lastmod")["shop.html"] is None
     assert sitemap("check", "p/output", "--strict").stdout == ""
 
@@ -273,12 +250,8 @@ def test_check_finds_the_faults_of_pelican_sitemap():
     project(files, PLUGINS=["sitemap"], **settings)
     build()
     findings = json.loads(sitemap("check", "p/output", "--json", status=1).stdout)["findings"]
-    assert {finding["code"] for finding in findings} >= {
-        "build-time",
-        "duplicate",
-        "hreflang-href",
-        "not-a-page",
-    }
+    codes = {finding["code"] for finding in findings}
+    assert codes >= {"build-time", "duplicate", "hreflang-href", "not-a-page"}
     project(files, **settings)
     build()
     assert sitemap("check", "p/output", "--strict").stdout == ""
@@ -287,10 +260,6 @@ def test_check_finds_the_faults_of_pelican_sitemap():
 def test_the_example():
     shutil.copytree(ROOT / "examples/pelican-site", "p", ignore=shutil.ignore_patterns("output"))
     build("--fatal", "warnings")
-    assert set(paths(MAP)) >= {
-        *LISTINGS,
-        "first-brew.html",
-        "first-brew-fr.html",
-        "pages/about.html",
-    }
+    written = ["first-brew.html", "first-brew-fr.html", "pages/about.html"]
+    assert set(paths(MAP)) >= {*LISTINGS, *written}
     assert sitemap("check", "p/output", "--strict").stdout == ""

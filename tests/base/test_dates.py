@@ -34,19 +34,12 @@ def test_spellings(typed, expected):
     assert dates.to_text(dates.parse(typed)) == expected
 
 
-@pytest.mark.parametrize(
-    "typed",
-    [
-        "01/02/2024",
-        "2024-13-45",
-        "2024-13-01",
-        "March 2024",
-        "45292",
-        "",
-        "09:00",
-        "2024-03-01 09:00 XYZ",
-    ],
-)
+AMBIGUOUS = ["01/02/2024", "45292", "2024-03-01 09:00 XYZ"]
+IMPOSSIBLE = ["2024-13-45", "2024-13-01"]
+INCOMPLETE = ["March 2024", "09:00", ""]
+
+
+@pytest.mark.parametrize("typed", [*AMBIGUOUS, *IMPOSSIBLE, *INCOMPLETE])
 def test_what_is_not_surely_one_date(typed):
     with pytest.raises(SitemapError, match="write it like"):
         dates.parse(typed)

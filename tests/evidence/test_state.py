@@ -48,7 +48,9 @@ def test_format_1_of_the_state_file_opens():
         ".",
         {
             "site/a.html": page("a"),
-            "state.txt": "\ufeffsitemap-ssg state 1\r\n/a.html 40f89e395b66422f 2022-02-02\r\n\r\nend\r\n",
+            "state.txt": (
+                "\ufeffsitemap-ssg state 1\r\n/a.html 40f89e395b66422f 2022-02-02\r\n\r\nend\r\n"
+            ),
         },
     )
     assert lastmods("site", "--state", "state.txt") == {"a.html": "2022-02-02"}

@@ -1,6 +1,5 @@
 """From a page's bytes to its facts."""
 
-import json
 from contextlib import suppress
 
 import pytest
@@ -11,7 +10,7 @@ from samples import entry
 from sitemap_ssg import SitemapError, scan_dir
 from sitemap_ssg.extract.html import Wanted, extract
 from strategies import json_values, soup, url_soup
-from support import BASE, NOINDEX, canonical, html, write, xml
+from support import BASE, NOINDEX, canonical, html, json_ld, write, xml
 
 
 @pytest.mark.parametrize(
@@ -28,7 +27,7 @@ def test_text_is_what_a_browser_shows(data):
 
 @given(json_values, soup("0", ";", ",", "url", "=", "'", " ", "/a", "//[", "."), url_soup)
 def test_fuzz_pages(data, refresh, href):
-    head = f'<script type="application/ld+json">{json.dumps(data)}</script><meta http-equiv=refresh content="{refresh}">'
+    head = json_ld(data) + f'<meta http-equiv=refresh content="{refresh}">'
     body = f'<base href="{href}"><img src="{href}" width="{refresh}">'
     body += f'<a href="{href}"></a><video src="{href}">{canonical(href)}'
     assert not extract(html(body, head).encode(), Wanted(True, True, True, True)).unreadable
@@ -43,22 +42,10 @@ def test_fuzz_pages(data, refresh, href):
 MENU = '<nav class="menu"><ul><li><a href="a"><span>Text</span></a></li></ul></nav>'
 
 
-@given(
-    soup(
-        MENU,
-        "<nav>",
-        "</nav>",
-        "<main>",
-        "</main>",
-        "<!--",
-        "-->",
-        "<script>",
-        "</script>",
-        "<li>",
-        NOINDEX,
-        "<img src=a.png>",
-    )
-)
+TAGS = "<nav> </nav> <main> </main> <!-- --> <script> </script> <li>".split()
+
+
+@given(soup(MENU, *TAGS, NOINDEX, "<img src=a.png>"))
 @example("<!--<nav>--></nav>0")
 def test_skipping_the_menu_changes_no_fact(body):
     whole, quick = (

@@ -11,21 +11,25 @@ from support import BASE, html, write
     [
         ('<img src="/p.png?w=1&amp;h=2">', ["p.png?w=1&h=2"]),
         (
-            '<img src="data:image/gif;base64,R0" data-src="/real.png"><img src="data:image/png;base64,x">',
+            '<img src="data:image/gif;base64,R0" data-src="/real.png">'
+            '<img src="data:image/png;base64,x">',
             ["real.png"],
         ),
         ('<img srcset="s.png 1x, l.png 2x"><img src="s.png"><img src="./s.png">', ["a/s.png"]),
         ('<base href="/b/"><img src="é.png">', ["b/%C3%A9.png"]),
         (
-            '<img src="out.png"><main><nav><img src="n.png"></nav><header><img src="hero.png"></header></main>',
+            '<img src="out.png"><main><nav><img src="n.png"></nav>'
+            '<header><img src="hero.png"></header></main>',
             ["a/hero.png"],
         ),
         (
-            '<header><img src="h.png"></header><img src="in.png"><footer><img src="f.png"></footer>',
+            '<header><img src="h.png"></header>'
+            '<img src="in.png"><footer><img src="f.png"></footer>',
             ["a/in.png"],
         ),
         (
-            '<img src="site-logo.svg"><img class="twemoji" src="1.svg"><img width=16 src=2.png><img src=silicon.png>',
+            '<img src="site-logo.svg"><img class="twemoji" src="1.svg">'
+            "<img width=16 src=2.png><img src=silicon.png>",
             ["a/silicon.png"],
         ),
         (

@@ -62,21 +62,10 @@ def test_the_jsonld_module():
     )
     assert [item["name"] for item in jsonld.of_type(jsonld.objects(page), "VideoObject")] == ["V"]
     assert [(video.url, video.duration) for video in jsonld.videos(page)] == [("v.mp4", 7200)]
-    assert (
-        jsonld.news(article()).stale,
-        jsonld.news(article(hours=50)).stale,
-        jsonld.news(page),
-    ) == (
-        False,
-        True,
-        None,
-    )
-    assert [jsonld.parse_duration(text) for text in ("P1DT1S", "PT0.5M", "P1M", "90", "")] == [
-        86401,
-        30,
-        None,
-        None,
-        None,
-    ]
+    assert jsonld.news(article()).stale is False
+    assert jsonld.news(article(hours=50)).stale is True
+    assert jsonld.news(page) is None
+    durations = {"P1DT1S": 86401, "PT0.5M": 30, "P1M": None, "90": None, "": None}
+    assert {text: jsonld.parse_duration(text) for text in durations} == durations
     with pytest.warns(UserWarning, match="not valid JSON"):
         assert jsonld.objects('<script type="application/ld+json">{,}</script>') == []

@@ -6,7 +6,10 @@ from samples import scan
 from sitemap_ssg import Video
 from support import BASE, html, json_ld, xml
 
-VIDEO_PAGE = '<title>Page</title><meta name="description" content="About"><meta property="og:image" content="/og.png">'
+VIDEO_PAGE = (
+    '<title>Page</title><meta name="description" content="About">'
+    '<meta property="og:image" content="/og.png">'
+)
 
 
 def test_videos_from_every_kind_of_mention():
@@ -19,8 +22,10 @@ def test_videos_from_every_kind_of_mention():
         "uploadDate": "2024-01-02",
     }
     body = (
-        '<video poster="p.png"><source src="a.mp4"></video><iframe src="https://www.youtube-nocookie.com/embed/abc?rel=0">'
-        '</iframe><iframe title="Talk" src="//player.vimeo.com/video/12"></iframe><iframe src="/map"></iframe>'
+        '<video poster="p.png"><source src="a.mp4"></video>'
+        '<iframe src="https://www.youtube-nocookie.com/embed/abc?rel=0"></iframe>'
+        '<iframe title="Talk" src="//player.vimeo.com/video/12"></iframe>'
+        '<iframe src="/map"></iframe>'
     )
     head = (
         VIDEO_PAGE

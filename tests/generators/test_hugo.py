@@ -39,7 +39,10 @@ def test_hugo(config):
         "notes/2024/_index.md": doc("Year"),
         "notes/2024/My Note.md": doc("N", date="2024-02-03"),
     }
-    permalinks = "[permalinks]\nposts = '/:year/:month/:day/:slug/'\nnotes = '/:sections/:monthname/:filename'"
+    permalinks = (
+        "[permalinks]\nposts = '/:year/:month/:day/:slug/'\n"
+        "notes = '/:sections/:monthname/:filename'"
+    )
     layouts = dict.fromkeys(
         ["layouts/_default/single.html", "layouts/_default/list.html"], "<p>{{ .Content }}"
     )

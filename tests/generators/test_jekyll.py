@@ -14,7 +14,10 @@ url: {BASE[:-1]}
 permalink: {permalink}
 timezone: Asia/Tokyo
 exclude: [skipped.md, notes/]
-collections: {{guides: {{output: true}}, bits: {{}}, recipes: {{output: true, permalink: /r/:name/}}}}
+collections:
+  guides: {{output: true}}
+  bits: {{}}
+  recipes: {{output: true, permalink: /r/:name/}}
 defaults: [{{scope: {{path: wip, type: posts}}, values: {{published: false}}}}]
 """
     files = dict.fromkeys(

@@ -26,7 +26,8 @@ plugins:
       post_url_date_format: yyyy/MM
       archive: false
       categories: false
-markdown_extensions: [pymdownx.emoji: {emoji_index: !!python/name:material.extensions.emoji.twemoji }]
+markdown_extensions:
+  - pymdownx.emoji: {emoji_index: !!python/name:material.extensions.emoji.twemoji }
 """,
         "src/blog/index.md": "# Blog",
         "src/blog/posts/a.md": "---\ndate: 2024-03-01\ncategories: [Hot Tea]\n---\n"
@@ -35,22 +36,15 @@ markdown_extensions: [pymdownx.emoji: {emoji_index: !!python/name:material.exten
         "src/blog/posts/img/p.png": "",
         "src/blog/posts/b.md": doc("B", date="2024-04-02 23:30:00", slug="my-slug"),
         "src/blog/posts/c.md": doc("C", date="2024-04-02", draft="true"),
-        "src/sub/page.md": "![a](../img/a.png) <img src='raw.png'> [PDF](f.pdf)\n\n    ![code](no.png)",
+        "src/sub/page.md": (
+            "![a](../img/a.png) <img src='raw.png'> [PDF](f.pdf)\n\n    ![code](no.png)"
+        ),
         "src/img/a.png": "",
         "src/sub/f.pdf": "%PDF",
         "src/static.html": html(),
     }
-    names = [
-        "index.md",
-        "README.md",
-        "sub/README.md",
-        "Q&A (é) 1.0.md",
-        "x.markdown",
-        ".dot.md",
-        "templates/t.md",
-        "a.tmp.md",
-        "wip/a.md",
-    ]
+    names = ["index.md", "README.md", "sub/README.md", "Q&A (é) 1.0.md", "x.markdown"]
+    names += [".dot.md", "templates/t.md", "a.tmp.md", "wip/a.md"]
     write("p", files | {f"src/{name}": doc("T", draft="true") for name in names})
     run(sys.executable, "-m", "mkdocs", "build", cwd="p")
     scanned, built = scan_dir("p"), scan_dir("p/site", orphans=True)

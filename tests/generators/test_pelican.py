@@ -19,7 +19,8 @@ def test_pelican(pattern):
             + f"\n{MARK}"
         )
 
-    config = "import os\nPLUGINS = []\nSITEURL = ''\nPATH = 'content'\nTIMEZONE = 'Asia/Tokyo'\nAUTHOR = 'Zoë Q'\n"
+    config = "import os\nPLUGINS = []\nSITEURL = ''\nPATH = 'content'\n"
+    config += "TIMEZONE = 'Asia/Tokyo'\nAUTHOR = 'Zoë Q'\n"
     config += "THEME = 'simple'\nSUMMARY_MAX_LENGTH = 0\nSITENAME = os.getcwd()\n"
     config += (
         f"ARTICLE_URL = {pattern!r}\nARTICLE_SAVE_AS = ARTICLE_URL + 'index.html'\n"
@@ -34,7 +35,10 @@ def test_pelican(pattern):
         "d.md": post("D", URL="custom/d/", Save_as="custom/d/index.html"),
         "2023-05-06-named.md": post("Named", Date=None),
         "e.rst": f"Rest é title\n############\n\n:date: 2024-01-02\n:tags: x\n\n{MARK}",
-        "f.html": f'<head><title>In HTML</title><meta name="date" content="2024-01-03"></head><body>{MARK}</body>',
+        "f.html": (
+            '<head><title>In HTML</title><meta name="date" content="2024-01-03"></head>'
+            f"<body>{MARK}</body>"
+        ),
         "draft.md": post("Draft", Status="draft", Date=None),
         "hidden.md": post("Hidden", Status="Hidden").replace(MARK, ""),
         "pages/about.md": post("About Us", Date=None),

@@ -21,7 +21,8 @@ def link(code, href):
 
 
 def news(language="en"):
-    publication = f"<news:publication><news:name>N</news:name><news:language>{language}</news:language></news:publication>"
+    name = f"<news:name>N</news:name><news:language>{language}</news:language>"
+    publication = f"<news:publication>{name}</news:publication>"
     published = "<news:publication_date>2020-01-01</news:publication_date>"
     return f"<news:news>{publication}{published}<news:title>T</news:title></news:news>"
 

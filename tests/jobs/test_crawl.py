@@ -112,16 +112,8 @@ def test_dir_and_crawl_agree_behind_nginx(tmp_path):
     shutil.copytree(
         ROOT / "examples/static-site", "site", ignore=shutil.ignore_patterns("sitemap.xml")
     )
-    more = links(
-        "old/",
-        "404.html",
-        "q&amp;a é.html",
-        "f/a.pdf",
-        "sub/index.html",
-        "sub",
-        "guide/print.html",
-        "tmp/x.html",
-    )
+    hrefs = "old/ 404.html f/a.pdf sub/index.html sub guide/print.html tmp/x.html".split()
+    more = links(*hrefs, "q&amp;a é.html")
     write(
         "site",
         {
@@ -147,12 +139,8 @@ def test_dir_and_crawl_agree_behind_nginx(tmp_path):
     alone = "daemon off; master_process off; pid pid;"
     types = "types { text/html html; application/pdf pdf; }"
     server = f"server {{ listen 127.0.0.1:{port}; root site; }}"
-    write(
-        ".",
-        {
-            "nginx.conf": f"{alone} events {{}} http {{ access_log off; {temporary} {types} {server} }}"
-        },
-    )
+    http = f"http {{ access_log off; {temporary} {types} {server} }}"
+    write(".", {"nginx.conf": f"{alone} events {{}} {http}"})
     with subprocess.Popen(
         ["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]
     ) as nginx:

@@ -25,8 +25,10 @@ def test_lists_that_need_a_decision():
 
 def test_convert_keeps_what_the_target_can_hold():
     news = (
-        "<news:news><news:publication><news:name>N</news:name><news:language>en</news:language></news:publication>"
-        "<news:publication_date>2020-01-01</news:publication_date><news:title>T</news:title></news:news>"
+        "<news:news><news:publication>"
+        "<news:name>N</news:name><news:language>en</news:language></news:publication>"
+        "<news:publication_date>2020-01-01</news:publication_date>"
+        "<news:title>T</news:title></news:news>"
     )
     write(
         "in",

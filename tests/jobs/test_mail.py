@@ -33,17 +33,8 @@ def mail_server(**options):
 
 
 def mailed(smtp, status=0):
-    return sitemap(
-        "dir",
-        "site",
-        "--base-url",
-        BASE,
-        "--email-report",
-        "me@example.com",
-        "--smtp",
-        smtp,
-        status=status,
-    )
+    flags = "--email-report", "me@example.com", "--smtp", smtp
+    return sitemap("dir", "site", "--base-url", BASE, *flags, status=status)
 
 
 @pytest.mark.filterwarnings("ignore")

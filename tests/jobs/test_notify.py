@@ -56,14 +56,8 @@ def test_the_services_real_answer(indexnow, answer, status):
         if isinstance(answer, int)
         else lambda _: sleep(2)
     )
-    result = sitemap(
-        "notify",
-        write(".", {"new.xml": urlset(BASE)}) / "new.xml",
-        "--timeout",
-        "1",
-        *indexnow.flags,
-        status=status,
-    )
+    write(".", {"new.xml": urlset(BASE)})
+    result = sitemap("notify", "new.xml", "--timeout", "1", *indexnow.flags, status=status)
     assert str(answer) in result.stderr
     assert KEY not in result.output
     assert indexnow.paths == ["/"]

@@ -14,26 +14,9 @@ from sitemap_ssg import Alternate, Entry, Image, News, Video
     ("dump", "load"), [(json.dumps, json.loads), (yaml.safe_dump, yaml.safe_load)]
 )
 def test_records_survive_json_and_yaml(dump, load):
-    video = Video(
-        B,
-        "no",
-        "1.10",
-        B,
-        tags=("a",),
-        live=False,
-        rating=4.5,
-        restriction="allow GB",
-        view_count=0,
-    )
-    entry = Entry(
-        A,
-        date(2024, 1, 2),
-        "daily",
-        0.0,
-        "T",
-        (Image(B),),
-        (video,),
-        News("N", "no", "T", date(2024, 1, 2)),
-        (Alternate("no", A),),
-    )
+    details = {"live": False, "rating": 4.5, "restriction": "allow GB", "view_count": 0}
+    video = Video(B, "no", "1.10", B, tags=("a",), **details)
+    day = date(2024, 1, 2)
+    news, alternate = News("N", "no", "T", day), Alternate("no", A)
+    entry = Entry(A, day, "daily", 0.0, "T", (Image(B),), (video,), news, (alternate,))
     assert Entry.from_dict(load(dump(entry.to_dict()))) == entry

@@ -20,7 +20,8 @@ from support import BASE, NOINDEX, canonical, html, listed, reasons
         (
             "a.html",
             html(
-                head='<meta name=robots content="unavailable_after: Friday, 25-Jun-10 15:00:00 GMT">'
+                head="<meta name=robots "
+                'content="unavailable_after: Friday, 25-Jun-10 15:00:00 GMT">'
             ),
             "noindex",
         ),

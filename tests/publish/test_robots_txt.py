@@ -7,9 +7,8 @@ from support import BASE, sitemap, write
 
 
 def test_update_robots_touches_only_our_lines():
-    others = "User-agent: *\r\nDisallow: /x # caf\xe9\r\nSitemap: https://shop.example.com/sitemap.xml\r\n".encode(
-        "latin-1"
-    )
+    others = b"User-agent: *\r\nDisallow: /x # caf\xe9\r\n"  # Latin-1, which is not UTF-8.
+    others += b"Sitemap: https://shop.example.com/sitemap.xml\r\n"
     write(
         site(),
         {"robots.txt": others + b"sitemap: http://example.com/sitemap.xml # ours\r\nAllow: /"},

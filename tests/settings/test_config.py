@@ -14,7 +14,8 @@ pytestmark = pytest.mark.usefixtures("small_site")
         ("sitemap.yml", "exclude: [a.html]\ncompress: false"),
         (
             "sitemap.yml",
-            "\ufeff---\r\nExclude: a.html\r\nBase-URL: https://example.com\r\ncompress: No\r\nxsl:\r\n",
+            "\ufeff---\r\nExclude: a.html\r\nBase-URL: https://example.com\r\n"
+            "compress: No\r\nxsl:\r\n",
         ),
         ("pyproject.toml", '[project]\nname = "x"\n[tool.sitemap]\nexclude = ["a.html"]'),
     ],

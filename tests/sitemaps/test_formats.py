@@ -42,7 +42,7 @@ def test_feeds(format, version):
     first, undated = read(path)
     assert first.title == CLEANED
     assert undated.lastmod == (first.lastmod if format == "atom" else None)
-    assert [video.title for video in first.videos] == [CLEANED] * (format == "mrss")
+    assert [video.title for video in first.videos] == ([CLEANED] if format == "mrss" else [])
 
 
 def test_titles_stay_text_in_html_and_xml():

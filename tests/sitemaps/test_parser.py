@@ -58,7 +58,8 @@ def test_public_sitemaps(name):
         ),
         (
             "s.atom",
-            f'<feed xml:base="{BASE}"><entry><link rel="self" href="b"/><link href="a"/></entry></feed>',
+            f'<feed xml:base="{BASE}">'
+            '<entry><link rel="self" href="b"/><link href="a"/></entry></feed>',
             [A],
         ),
     ],
@@ -86,7 +87,8 @@ def test_repairs_hold_across_chunks():
         (urlset(A, B).removesuffix("</urlset>"), "cut off"),
         (gzip.compress(urlset(A).encode())[:-10], "cut off"),
         (
-            f'<!DOCTYPE urlset [<!ENTITY x SYSTEM "secret.txt">]><urlset><url><loc>{A}&x;</loc></url></urlset>',
+            '<!DOCTYPE urlset [<!ENTITY x SYSTEM "secret.txt">]>'
+            f"<urlset><url><loc>{A}&x;</loc></url></urlset>",
             "entities",
         ),
     ],
@@ -110,23 +112,24 @@ def test_a_bad_date_costs_only_itself():
 @posix_only
 def test_reading_takes_flat_memory():
     write(".", {"big.xml": urlset(*(f"{BASE}{number}" for number in range(400_000)))})
-    setup = "import resource as r, os; r.setrlimit(r.RLIMIT_DATA, (60 << 20,) * 2); os.dup2(os.open('urls', 65), 1)"
+    setup = (
+        "import resource as r, os\n"
+        "r.setrlimit(r.RLIMIT_DATA, (60 << 20,) * 2)\n"
+        "os.dup2(os.open('urls', 65), 1)"
+    )
     after(setup, "parse", "big.xml")
     assert Path("urls").read_bytes().count(b"\n") == 400_000
 
 
-TAGS = "url loc lastmod priority image:image video:video video:duration video:restriction news:news".split()
-TAGS += "item entry link guid pubDate channel".split()
+TAGS = """
+    url loc lastmod priority image:image video:video video:duration video:restriction news:news
+    item entry link guid pubDate channel
+""".split()
 xml_soup = soup(
     *(f"<{tag}>" for tag in TAGS),
     *(f"</{tag}>" for tag in TAGS),
+    *"& &#0; <![CDATA[ ]]> <!-- -->".split(),
     BASE,
-    "&",
-    "&#0;",
-    "<![CDATA[",
-    "]]>",
-    "<!--",
-    "-->",
 )
 elements = st.recursive(
     st.sampled_from([BASE, "1", ""]) | date_soup,

@@ -12,18 +12,9 @@ pytestmark = pytest.mark.usefixtures("short_backoff")
 
 
 def test_one_entry_a_page(found):
+    hrefs = "/ /#top /index.html a-print café.html //cdn.example.com/ gone mailto:a@example.com"
     routes = {
-        "/": links(
-            "/",
-            "/#top",
-            "/index.html",
-            "a-print",
-            "café.html",
-            "//cdn.example.com/",
-            "gone",
-            "mailto:a@example.com",
-            "x.zip",
-        ),
+        "/": links(*hrefs.split(), "x.zip"),
         "/a": html(head=canonical("/a")),
         "/a-print": html(head=canonical("/a")),
         "/caf%C3%A9.html": PAGE,
@@ -99,7 +90,8 @@ def test_link_headers(serve):
     server = serve({"/": (200, {"Link": both}, links("a.pdf")), "/fr": (200, {"Link": both}, PAGE)})
     server.routes["/a.pdf"] = 200, PDF[1] | {"Link": '</>; rel="canonical"'}, ""
     sitemap(server.url)
-    assert hreflang("sitemap.xml", server.url) == dict.fromkeys(["", "fr"], {"en": "", "fr": "fr"})  # noqa: RUF024
+    versions = {"en": "", "fr": "fr"}
+    assert hreflang("sitemap.xml", server.url) == {"": versions, "fr": versions}
     assert paths("sitemap.xml", server.url) == ["", "fr"]
 
 

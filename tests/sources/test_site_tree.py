@@ -90,29 +90,11 @@ def test_bad_trees(text, cause):
     )
 
 
-@given(
-    soup(
-        "pages:",
-        "\n",
-        "  ",
-        "- ",
-        "stub: ",
-        "children: ",
-        "parent: ",
-        "images: ",
-        "videos: ",
-        "a",
-        "[",
-        "]",
-        "{",
-        "}",
-        ", ",
-        "&x ",
-        "*x",
-        "!!int ",
-        "? ",
-    )
-)
+KEYS = ["pages:", "stub: ", "children: ", "parent: ", "images: ", "videos: "]
+SYNTAX = ["\n", "  ", "- ", "[", "]", "{", "}", ", ", "&x ", "*x", "!!int ", "? "]
+
+
+@given(soup(*KEYS, *SYNTAX, "a"))
 def test_fuzz_trees(text):
     with suppress(SitemapError):
         assert len(SiteTree.from_yaml("pages:\n- " + text).to_sitemap(BASE)) >= 1

@@ -95,26 +95,10 @@ def test_a_space_in_a_url_is_never_taken_silently():
     assert paths("sitemap.xml") == ["a%20b.pdf"]
 
 
-@given(
-    soup(
-        BASE,
-        "url",
-        "lastmod",
-        "priority",
-        ",",
-        ";",
-        "\t",
-        '"',
-        "\n",
-        "\r",
-        "#",
-        "2024-01-01",
-        "0.5",
-        "/a",
-        "sep=",
-    ),
-    st.sampled_from([None, BASE]),
-)
+PIECES = 'url lastmod priority , ; " # 2024-01-01 0.5 /a sep='.split()
+
+
+@given(soup(BASE, *PIECES, "\t", "\n", "\r"), st.sampled_from([None, BASE]))
 def test_fuzz_url_lists(text, base):
     with suppress(SitemapError):
         for item in read_list(BytesIO(text.encode()), "list", base, Log()):

@@ -33,25 +33,11 @@ def test_robots_and_directives(found):
     assert "private" in found(routes, respect_robots=False).listed
 
 
-@given(
-    soup(
-        "noindex",
-        "none",
-        ",",
-        ":",
-        " ",
-        "googlebot",
-        "unavailable_after:",
-        "2020-01-01",
-        "User-agent: *\n",
-        "Disallow: ",
-        "Crawl-delay: ",
-        "*",
-        "%",
-        "//[",
-        "\n",
-    )
-)
+DIRECTIVES = ["noindex", "none", "googlebot", "unavailable_after:", "2020-01-01"]
+LINES = ["User-agent: *\n", "Disallow: ", "Crawl-delay: "]
+
+
+@given(soup(*DIRECTIVES, *LINES, ",", ":", " ", "*", "%", "//[", "\n"))
 def test_fuzz_robots(text):
     assert robots.says([robots.header_directives("noindex, " + text)], "noindex")
     assert robots.has_expired([text]) in (True, False)
