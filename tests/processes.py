@@ -1,11 +1,14 @@
 """The command in a process of its own, which a test may limit or kill."""
 
 import os
+import signal
+import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
-from support import run
+from support import COMMAND, run
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals and resource limits")
 
@@ -25,3 +28,22 @@ def capped(*arguments, status=1):
     output = after(caps, *arguments, status=status)
     assert "Traceback" not in output
     return output
+
+
+@contextmanager
+def interruptible(*arguments):
+    """Start the command so that SIGINT reaches it, and kill it if it outlives the block.
+
+    A shell starts a background job with SIGINT ignored, and every child inherits that. A handler
+    is not inherited, so we hold one while the child starts.
+    """
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        process = subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE)
+    finally:
+        signal.signal(signal.SIGINT, inherited)
+    with process:
+        try:
+            yield process
+        finally:
+            process.kill()

@@ -10,11 +10,11 @@ from time import sleep
 
 import pytest
 
+from processes import interruptible
 from samples import PAGE, PDF, fan, moved
 from sitemap_ssg import SitemapError, crawl, scan_dir
 from support import (
     BASE,
-    COMMAND,
     NOINDEX,
     ROOT,
     eventually,
@@ -83,9 +83,7 @@ def test_losing_half_the_site_needs_force(serve):
 
 def test_ctrl_c_publishes_nothing(serve):
     server = serve(fan(500))
-    with subprocess.Popen(
-        [*COMMAND, server.url, "--delay", "0.05"], stderr=subprocess.PIPE
-    ) as process:
+    with interruptible(server.url, "--delay", "0.05") as process:
         eventually(lambda: len(server.seen) > 3)
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate(timeout=30)[1]

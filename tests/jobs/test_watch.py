@@ -2,7 +2,6 @@
 
 import shutil
 import signal
-import subprocess
 import threading
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +9,10 @@ from time import sleep
 
 import pytest
 
+from processes import interruptible
 from sitemap_ssg import watch
-from sitemap_ssg.extract import files
-from support import BASE, COMMAND, NOINDEX, eventually, html, paths, write
+from sitemap_ssg.disk import files
+from support import BASE, NOINDEX, eventually, html, paths, write
 
 
 @contextmanager
@@ -69,14 +69,10 @@ def test_it_survives_a_rebuild_and_a_failure():
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_sources_and_a_clean_end(ending):
     write("docs", {"a.md": "# A"})
-    with subprocess.Popen(
-        [*COMMAND, "dir", "docs", "--watch", "--base-url", BASE], stderr=subprocess.PIPE
-    ) as process:
-        try:
-            reaches(["a/"], "sitemap.xml")
-            write("docs", {"b.md": "# B"})
-            reaches(["a/", "b/"], "sitemap.xml")
-        finally:
-            process.send_signal(ending)
+    with interruptible("dir", "docs", "--watch", "--base-url", BASE) as process:
+        reaches(["a/"], "sitemap.xml")
+        write("docs", {"b.md": "# B"})
+        reaches(["a/", "b/"], "sitemap.xml")
+        process.send_signal(ending)
         assert b"Traceback" not in process.communicate(timeout=30)[1]
     assert process.returncode == 0
