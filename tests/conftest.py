@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("mkdocs_project", "processes", "samples", "support")
 
 from sitemap_ssg import crawl  # noqa: E402
-from support import Files, Routes, html, listed, reasons, serving, write  # noqa: E402
+from support import Files, Routes, html, listed, reasons, serving, unavailable, write  # noqa: E402
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=100, derandomize=True, **_COMMON)
@@ -23,6 +23,13 @@ def pytest_collection_modifyitems(items):
         for item in items:
             if item.get_closest_marker("hypothesis"):
                 item.add_marker(pytest.mark.timeout(3600))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("requires"):
+        if not mark.args[0]:
+            unavailable(mark.kwargs["reason"])
 
 
 @pytest.fixture(autouse=True)
@@ -77,7 +84,7 @@ def browser():
     """A page in Chromium, which can resolve no host and so reaches loopback only."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
-        pytest.skip("Chromium is not installed")
+        unavailable("Chromium is not installed")
     from playwright.sync_api import sync_playwright
 
     flags = [

@@ -27,13 +27,23 @@ COMMAND = [sys.executable, "-m", "sitemap_ssg"]
 NAMESPACE = 'xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
 NOINDEX = '<meta name="robots" content="noindex">'
 
-needs_shared = pytest.mark.skipif(
-    not SHARED.is_dir(), reason="the official schemas and public sitemaps are not here"
+# A test with this mark skips where the thing is missing, and fails there in CI: see conftest.py.
+needs_shared = pytest.mark.requires(
+    SHARED.is_dir(),
+    reason="../shared is not here: no sitemap is held to the schemas, and no public one is read",
 )
 
 
 def needs(program):
-    return pytest.mark.skipif(shutil.which(program) is None, reason=f"{program} is not installed")
+    is_here = shutil.which(program) is not None
+    return pytest.mark.requires(is_here, reason=f"{program} is not installed")
+
+
+def unavailable(reason):
+    """Skip; but in CI fail, since nobody there would notice what went untested."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
 
 
 def html(body="Text", head="", lang="en"):
@@ -106,14 +116,17 @@ def run(*command, cwd=None, status=0, **variables):
 
 @cache
 def _schema():
-    return etree.XMLSchema(etree.parse(SHARED / "schemas/all.xsd")) if SHARED.is_dir() else None
+    return etree.XMLSchema(etree.parse(SHARED / "schemas/all.xsd"))
 
 
 def xml(path):
-    """A written sitemap, read by lxml alone, and held to the official schemas if they are here."""
+    """A written sitemap, read by lxml alone, and held to the official schemas if they are here.
+
+    Where they are not, the tests in sitemaps/test_schemas.py say so: they skip, and in CI fail.
+    """
     data = Path(path).read_bytes()
     root = etree.fromstring(gzip.decompress(data) if str(path).endswith(".gz") else data)
-    if _schema() and len(root):
+    if SHARED.is_dir() and len(root):
         _schema().assertValid(root)
     return root
 
@@ -249,6 +262,6 @@ def serving(handler, routes=None, tls=None):
 
 
 PELICAN_PYTHON = os.environ.get("SITEMAP_TEST_PELICAN_PYTHON")
-needs_pelican = pytest.mark.skipif(
-    not PELICAN_PYTHON, reason="Pelican has its own environment; use scripts/dev.py test"
+needs_pelican = pytest.mark.requires(
+    bool(PELICAN_PYTHON), reason="Pelican has its own environment; use scripts/dev.py test"
 )
