@@ -79,3 +79,14 @@ def assert_same_urls(output, least):
     scanned = scan_dir("p")
     assert sorted(decoded(entry.url) for entry in scanned) == sorted(map(decoded, expected))
     assert len(scanned) >= least
+
+
+def prose(text, more="", head=""):
+    """A whole page with `text` of its own, which no rule takes for empty or for another's twin."""
+    return html(f"<main><p>{text}</p>{more}</main>", f"<title>{text.split('.')[0]}</title>{head}")
+
+
+BREWING = "Warm the pot before the leaves go in. Black tea wants water that has just boiled."
+STORING = "Keep the leaves in a closed tin. Light and damp spoil them within a few weeks."
+PICKING = "The first flush is picked in March. Only the bud and two young leaves are taken."
+SERVING = "Pour through a strainer into thin cups. Offer milk, lemon and sugar at the table."

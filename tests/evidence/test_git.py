@@ -1,6 +1,6 @@
 """Dates from real git repositories."""
 
-from samples import lastmods
+from samples import BREWING, lastmods, prose
 from support import BASE, commit, git, html, noon, sitemap, write
 
 
@@ -50,3 +50,10 @@ def test_without_git(monkeypatch):
     commit("site", "2023-01-01", {"a.md": "a"})
     monkeypatch.setenv("PATH", "")
     assert lastmods("site") == {"a/": None}
+
+
+def test_the_date_is_the_authors_so_a_rebase_moves_none():
+    commit("site", "2023-01-05", {"a.html": prose(BREWING)})
+    git("site", "commit", "--amend", "--no-edit", GIT_COMMITTER_DATE=noon("2024-06-01"))
+    assert git("site", "log", "--format=%as %cs").split() == ["2023-01-05", "2024-06-01"]
+    assert lastmods("site") == {"a.html": noon("2023-01-05")}

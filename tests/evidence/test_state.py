@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from samples import lastmods
-from support import BASE, html, sitemap, write
+from samples import BREWING, SERVING, lastmods, prose
+from support import BASE, commit, html, noon, sitemap, write
 
 
 def page(text, nav="", modified=None):
@@ -89,3 +89,18 @@ def test_the_state_is_saved_only_with_the_sitemap():
     write("site", {"a.html": html(), "sitemap.xml/in-the-way": ""})
     sitemap("dir", "site", "--base-url", BASE, "--state", "state.txt", status=1)
     assert not Path("state.txt").exists()
+
+
+def test_changed_content_takes_the_git_date_that_advanced():
+    commit("site", "2023-01-05", {"a.html": prose(BREWING)})
+    assert lastmods("site", "--state", "state.txt") == {"a.html": noon("2023-01-05")}
+    commit("site", "2024-06-01", {"a.html": prose(f"{BREWING} {SERVING}")})
+    assert lastmods("site", "--state", "state.txt") == {"a.html": noon("2024-06-01")}
+
+
+def test_unchanged_content_ignores_a_later_git_date():
+    commit("site", "2023-01-05", {"a.html": prose(BREWING)})
+    assert lastmods("site", "--state", "state.txt") == {"a.html": noon("2023-01-05")}
+    restyled = prose(BREWING, head='<link rel="stylesheet" href="new-theme.css">')
+    commit("site", "2024-06-01", {"a.html": restyled})
+    assert lastmods("site", "--state", "state.txt") == {"a.html": noon("2023-01-05")}

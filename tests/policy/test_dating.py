@@ -2,8 +2,8 @@
 
 import pytest
 
-from samples import lastmods, scan
-from support import commit, field, html, json_ld, noon, write
+from samples import BREWING, STORING, lastmods, prose, scan
+from support import BASE, commit, field, html, json_ld, links, noon, sitemap, write
 
 
 def test_one_commit_of_the_whole_output_is_a_deploy():
@@ -74,3 +74,18 @@ def test_dates_that_html_declares(head, expected, warns):
     result.write()
     assert field("site/sitemap.xml", "lastmod") == {"a.html": expected}
     assert bool(result.warnings) == warns
+
+
+def test_a_git_date_in_the_future_is_dropped():
+    commit("site", "2023-01-05", {"a.html": prose(BREWING)})
+    commit("site", "2099-01-05", {"b.html": prose(STORING)})
+    assert "in the future" in sitemap("dir", "site", "--base-url", BASE).stderr
+    assert field("site/sitemap.xml", "lastmod") == {"a.html": noon("2023-01-05"), "b.html": None}
+
+
+def test_a_header_date_in_the_future_is_dropped(serve):
+    past, future = "Thu, 05 Jan 2023 12:00:00 GMT", "Mon, 05 Jan 2099 12:00:00 GMT"
+    home = 200, {"Last-Modified": past}, prose(BREWING, links("b"))
+    server = serve({"/": home, "/b": (200, {"Last-Modified": future}, prose(STORING))})
+    assert "in the future" in sitemap("crawl", server.url).stderr
+    assert field("sitemap.xml", "lastmod", server.url) == {"": noon("2023-01-05"), "b": None}
