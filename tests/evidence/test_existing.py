@@ -1,10 +1,12 @@
 """What the sitemap that is there already tells."""
 
+import logging
 from pathlib import Path
 
 import pytest
 
-from samples import scan, site
+from samples import BREWING, PICKING, STORING, prose, scan, site
+from sitemap_ssg import Host, HostPage, load_config, publish_build
 from support import BASE, html, index, links, locs, paths, reasons, sitemap, snapshot, urlset, write
 
 
@@ -68,3 +70,33 @@ def test_an_index_whose_pages_were_all_seen_is_replaced():
     sitemap("dir", "site")
     assert paths("site/sitemap.xml") == ["0.html"]
     assert Path("site/en/sitemap.xml").exists()
+
+
+def publish_as_a_plugin():
+    """Two pages opt out in front matter, which their HTML does not show. One of them is linked."""
+    files = {
+        "index.html": prose(BREWING, links("linked.html")),
+        "linked.html": prose(STORING),
+        "alone.html": prose(PICKING),
+    }
+    folder = write("site", files)
+    host = Host(name="Teapot", folder=folder, base_url=BASE, base_from="url", project=Path())
+    pages = [HostPage(path=name, metadata={"sitemap": name == "index.html"}) for name in files]
+    publish_build(host, pages, load_config(), logging.getLogger("teapot"))
+    assert paths("site/sitemap.xml") == [""]
+
+
+@pytest.mark.parametrize("flags", [[], ["--orphans"]])
+def test_what_a_plugin_left_out_stays_out_of_another_file(flags):
+    publish_as_a_plugin()
+    sitemap("dir", "site", "-o", "copy.xml", "--report", "report.json", *flags)
+    assert paths("copy.xml") == [""]
+    assert reasons("report.json") == {"alone.html": "excluded", "linked.html": "excluded"}
+
+
+def test_what_a_plugin_left_out_needs_a_link_once_its_file_is_replaced():
+    publish_as_a_plugin()
+    for flags in (["--force"], []):
+        sitemap("dir", "site", "--report", "report.json", *flags)
+        assert paths("site/sitemap.xml") == ["", "linked.html"]
+        assert reasons("report.json") == {"alone.html": "unlinked"}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from samples import scan
-from support import BASE, canonical, html, listed, sitemap, write
+from samples import BREWING, STORING, prose, refresh, scan
+from support import BASE, canonical, html, listed, reasons, sitemap, write
 
 
 @pytest.mark.parametrize(
@@ -62,3 +62,15 @@ def test_canonicals_on_another_host_fail_and_keep_the_old_sitemap():
     assert "example.com" in message
     assert Path("site/sitemap.xml").read_text() == "old"
     assert len(scan({}, canonical_only=False)) == 3
+
+
+def test_a_canonical_to_a_stub_that_leads_back_is_ignored():
+    files = {
+        "index.html": prose(BREWING),
+        "new.html": prose(STORING, head=canonical(BASE + "old.html")),
+        "old.html": prose("This page has moved.", head=refresh("0; url=new.html")),
+    }
+    result = scan(files)
+    assert listed(result) == ["", "new.html"]
+    assert reasons(result) == {"old.html": "redirect"}
+    assert "ignored a canonical link" in result.warnings[0]

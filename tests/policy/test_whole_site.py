@@ -2,8 +2,8 @@
 
 import pytest
 
-from samples import scan
-from support import BASE, NOINDEX, canonical, html, links, listed, write
+from samples import BREWING, PICKING, SERVING, STORING, prose, scan
+from support import BASE, NOINDEX, canonical, html, links, listed, reasons, urlset, write
 
 
 def test_the_link_is_listed_where_canonicals_name_it():
@@ -40,3 +40,17 @@ def test_documents(docs, expected):
         "hidden.html": html(links("secret.pdf"), NOINDEX),
     }
     assert listed(scan(files, docs=docs)) == ["", *expected]
+
+
+def test_links_are_followed_through_a_page_that_a_link_rescued():
+    files = {
+        "sitemap.xml": urlset(BASE),
+        "index.html": prose(BREWING, links("storing.html")),
+        "storing.html": prose(STORING, links("picking.html")),
+        "picking.html": prose(PICKING, links("harvest.pdf")),
+        "harvest.pdf": "%PDF-1.4",
+        "hidden.html": prose(SERVING),
+    }
+    result = scan(files)
+    assert listed(result) == ["", "harvest.pdf", "picking.html", "storing.html"]
+    assert reasons(result) == {"hidden.html": "unlinked"}
