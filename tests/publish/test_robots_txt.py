@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from samples import site
+import pytest
+
+from samples import BREWING, prose, site
 from support import BASE, sitemap, write
 
 
@@ -22,3 +24,11 @@ def test_update_robots_touches_only_our_lines():
     Path("site/robots.txt").unlink()
     sitemap("dir", "site", "--update-robots", "-o", "site/maps/all.xml")
     assert Path("site/robots.txt").read_text().endswith(f"\nSitemap: {BASE}maps/all.xml\n")
+
+
+@pytest.mark.parametrize("preview", ["http://localhost:8000/", "http://127.0.0.1:4000/docs/"])
+def test_a_loopback_sitemap_line_is_corrected(preview):
+    robots_txt = "User-agent: *\nSitemap: {}sitemap.xml\nDisallow: /tmp/\n"
+    write("site", {"index.html": prose(BREWING), "robots.txt": robots_txt.format(preview)})
+    sitemap("dir", "site", "--base-url", BASE, "--update-robots")
+    assert Path("site/robots.txt").read_text() == robots_txt.format(BASE)

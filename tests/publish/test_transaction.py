@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from processes import after, posix_only
-from samples import site, sitemap_files
+from samples import BREWING, prose, site, sitemap_files
 from support import BASE, COMMAND, locs, paths, sitemap, snapshot, write
 
 
@@ -97,3 +97,37 @@ def test_two_runs_at_once_do_not_mix():
     assert [process.wait(120) for process in processes] == [0, 0, 0]
     assert len(whole_set()) == 300
     assert len({url.split("/")[3] for url in whole_set()}) == 1
+
+
+@posix_only
+@pytest.mark.parametrize("mode", [0o600, 0o664], ids=oct)
+def test_a_replaced_file_keeps_its_mode(mode):
+    write("site", {"index.html": prose(BREWING), "sitemap.xml": "old"})
+    Path("site/sitemap.xml").chmod(mode)
+    sitemap("dir", "site", "--base-url", BASE)
+    assert paths("site/sitemap.xml") == [""]
+    assert stat.S_IMODE(Path("site/sitemap.xml").stat().st_mode) == mode
+
+
+PRINT_CHANGED_FILES = """
+import os, sys
+def show(event, arguments):
+    if event in ("os.remove", "os.rename"):
+        print(os.path.basename(arguments[0 if event == "os.remove" else 1]))
+sys.addaudithook(show)
+"""
+
+
+@pytest.mark.parametrize(
+    ("format", "index"),
+    [("xml", "sitemap.xml"), ("txt", "sitemap-index.xml"), ("rss", "sitemap-index.xml")],
+)
+def test_old_parts_go_only_after_their_index(format, index):
+    """Or for a moment, and after a kill for good, the index would name files that are gone."""
+    command = "build", url_list("urls", 20), "-o", f"out/sitemap.{format}", "--base-url", BASE
+    sitemap(*command, "-m", "1")
+    parts = paths(Path("out", index))
+    changed = after(PRINT_CHANGED_FILES, *command, "-q").split()
+    assert len(parts) == 20
+    assert changed.index(index) < min(map(changed.index, parts))
+    assert os.listdir("out") == [f"sitemap.{format}"]
