@@ -4,9 +4,9 @@ from email.utils import formatdate
 
 import pytest
 
-from samples import PAGE, PDF, fan, moved
+from samples import BREWING, PAGE, PDF, PICKING, STORING, fan, moved, prose
 from sitemap_ssg import crawl, limits
-from support import BASE, canonical, field, hreflang, html, links, listed, paths, sitemap
+from support import BASE, canonical, field, hreflang, html, links, listed, noon, paths, sitemap
 
 pytestmark = pytest.mark.usefixtures("short_backoff")
 
@@ -199,3 +199,36 @@ def test_a_folder_that_is_served_without_its_slash(found, start):
 
 def test_escaped_and_bare_characters_are_different_urls(found):
     assert len(found({"/": links("t?q=c++", "t?q=c%2B%2B", "x/y", "x%2Fy"), "*": PAGE}).listed) == 5
+
+
+@pytest.mark.parametrize(
+    "shortcut",
+    [moved("/storing"), prose(f"For printing. {STORING}", head=canonical("/storing"))],
+    ids=["redirect", "canonical"],
+)
+def test_the_shorter_click_path_counts_though_it_is_found_later(found, shortcut):
+    routes = {
+        "/": prose(BREWING, links("picking", "shortcut")),
+        "/picking": prose(PICKING, links("storing")),
+        "/shortcut": shortcut,
+        "/storing": prose(STORING),
+    }
+    site = found(routes)
+    priorities = {entry.url.removeprefix(site.url): entry.priority for entry in site.result}
+    assert priorities == {"": 1.0, "picking": 0.8, "storing": 0.8}
+    assert found(routes, max_depth=1).listed == ["", "picking", "storing"]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "Thu, 01 Jan 1970 00:00:00 GMT",
+        "Thu, 01 Jan 1970 00:00:01 GMT",
+        "Tue, 01 Jan 1980 00:00:00 GMT",
+    ],
+)
+def test_the_file_time_of_a_reproducible_build_is_no_date(serve, stamp):
+    home = 200, {"Last-Modified": "Thu, 05 Jan 2023 12:00:00 GMT"}, prose(BREWING, links("a"))
+    server = serve({"/": home, "/a": (200, {"Last-Modified": stamp}, prose(STORING))})
+    sitemap("crawl", server.url)
+    assert field("sitemap.xml", "lastmod", server.url) == {"": noon("2023-01-05"), "a": None}
