@@ -52,5 +52,6 @@ class Inputs:
             videos=settings.videos,
             news=settings.news,
             fingerprint=self.state is not None,
+            fingerprint_v1=self.state is not None and self.state.version == 1,
             link_attrs=settings.link_attrs,
         )

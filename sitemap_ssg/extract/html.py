@@ -1,69 +1,54 @@
 """The one HTML extractor."""
 
 import re
+from functools import partial
 from hashlib import blake2b
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import turbohtml
-from msgspec import Struct
+from msgspec import Struct, structs
 from turbohtml import Document, Element
 
-from sitemap_ssg.base import urls
-from sitemap_ssg.extract import jsonld
+from sitemap_ssg.extract import fingerprint_v1, jsonld
 from sitemap_ssg.extract.head import Head
 from sitemap_ssg.extract.images import content_image
-from sitemap_ssg.extract.main_content import main_content
+from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.videos import embedded_video, merge_videos
 from sitemap_ssg.model.entry import Video
 from sitemap_ssg.model.page import Content
 from sitemap_ssg.sitemaps.mark import find_mark
-
-if TYPE_CHECKING:
-    pass
 
 _REFRESH = re.compile(
     r"\s*(\d{0,9})[\d.]*\s*(?:[;,]\s*)?(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.*))", re.I | re.S
 )
 _STUB_CHARACTERS = 500
 _PROMPT_SECONDS = 30
-_MENU_STARTS_WITHIN = 16 * 1024
-# Only lists of links: with any other tag or a comment in it, the parser must say what it means.
-_PLAIN_MENU = re.compile(rb"<nav[\s>][^<]*+(?:</?+(?:span|li|a|ul|ol)[\s>][^<]*+)*+</nav>")
 _VERIFICATION = re.compile(rb"\s*(\xef\xbb\xbf)?google-site-verification:")
 _ANCHORS = turbohtml.XPath("//a/@href")
 _AREAS = turbohtml.XPath("//area/@href")
 
-# What themes put beside the text inside the main element. It changes with the theme and the navigation.
-_THEME_PARTS = (
-    "script, style, noscript, svg, button, aside:not(.footnote, .footnote-list), .headerlink, "
-    ".md-sidebar, .md-content__button, .md-source-file, .md-top, .git-revision-date-localized-plugin, "
-    ".breadcrumb, .breadcrumbs, .pagination, .toc, #toc, .sidebar:not(aside), .prev-next-area, .post-nav"
-)
 
-
-class Wanted(Struct, frozen=True):
-    """The facts that cost time, and that this run needs."""
+class Wanted(Struct, frozen=True, kw_only=True):
+    """The facts that cost time, and that this run needs. Asking for one never changes another."""
 
     images: bool = True
     videos: bool = False
     news: bool = False
     fingerprint: bool = False
+    fingerprint_v1: bool = False
     link_attrs: tuple[str, ...] = ()
-    links: bool = True
 
 
 def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Content:
     """Read one page. `charset` is the one that an HTTP header names."""
     if isinstance(data, bytes) and (kind := _not_a_page(data)):
         return Content(not_a_page=kind)
-    document = _parse(
-        data if wanted.links or isinstance(data, str) else _without_menus(data), charset
-    )
+    document = _parse(data, charset)
     head = Head(document)
     warnings: list[str] = []
     objects = jsonld.parse(head.scripts, warnings.append)
     language = (document.root.attr("lang") or "").strip() if document.root else ""
-    links = _links(document, head, wanted.link_attrs) if wanted.links else ""
+    links = _links(document, head, wanted.link_attrs)
     refresh = _refresh_target(document, head.refresh) if head.refresh else ""
     has_images = wanted.images and document.find("img") is not None
     main = main_content(document) if has_images or wanted.videos or wanted.fingerprint else document
@@ -71,7 +56,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     modified = head.meta.get("article:modified_time") or modified
     published = head.meta.get("article:published_time") or published
     site_name, title = head.meta.get("og:site_name", ""), head.title
-    return Content(
+    content = Content(
         title=title,
         language=language,
         generator=head.generator,
@@ -88,9 +73,14 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         news=jsonld.news(objects, warnings.append, site_name, language, title, published)
         if wanted.news
         else None,
-        fingerprint=_fingerprint(main) if wanted.fingerprint else "",
         warnings=tuple(warnings),
     )
+    if wanted.fingerprint:
+        content = _with_digest(content, without_theme_parts(main))
+    if wanted.fingerprint_v1:
+        old = fingerprint_v1.fingerprints(data, partial(_parse, charset=charset))
+        content = structs.replace(content, fingerprints_v1=old)
+    return content
 
 
 def jsonld_scripts(html: str | bytes) -> list[str]:
@@ -113,23 +103,6 @@ def _parse(data: bytes | str, charset: str | None = None) -> Document:
         return turbohtml.parse(data, encoding=charset, positions=False)
     except LookupError:  # Browsers ignore a charset that they do not know.
         return turbohtml.parse(data, positions=False)
-
-
-def _without_menus(data: bytes) -> bytes:
-    """A page without its menu, which holds only links and is often most of its bytes."""
-    start = data.find(b"<nav", 0, _MENU_STARTS_WITHIN)
-    if start < 0:
-        return data
-    # Material's is the whole site's, in nested <nav> elements.
-    sidebar = data.find(b'<div class="md-sidebar md-sidebar--primary"', 0, _MENU_STARTS_WITHIN)
-    if sidebar > 0 and (end := data.find(b'<div class="md-content" ', sidebar)) > 0:
-        return data[:sidebar] + data[end:]
-    menu = _PLAIN_MENU.match(data, start)
-    return (
-        data[:start] + b"<nav></nav>" + data[menu.end() :]
-        if menu and b"-->" not in menu[0]
-        else data
-    )
 
 
 def _not_a_page(data: bytes) -> str:
@@ -191,16 +164,8 @@ def _videos(
     return merge_videos(found, head.meta, head.title)
 
 
-def _fingerprint(main: Element | Document) -> str:
-    main.remove(_THEME_PARTS)
-    targets = (
-        element.attr("src") or element.attr("href") or ""
-        for element in main.select("[src], a[href]")
-    )
-    # Without what changes with the site's host and URL style.
-    names = (
-        urls.styled(re.sub(r"^(\w+:)?//[^/]*|#.*", "", target), "bare").strip("./")
-        for target in targets
-    )
-    text = "".join(main.text.split()) + "".join(names)
-    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+def _with_digest(content: Content, main: Element | Document) -> Content:
+    text = "".join(main.text.split()).encode(errors="replace")
+    targets = (one.attr("src") or one.attr("href") or "" for one in main.select("[src], a[href]"))
+    digest = blake2b(text, digest_size=8).hexdigest()
+    return structs.replace(content, text_digest=digest, targets=tuple(targets))

@@ -2,7 +2,12 @@
 
 from turbohtml import Document, Element
 
-_MAIN = ("main", "[role=main]", "#content, #main, #main-content")
+_MAIN = (
+    "main",
+    "[role=main]:not(nav)",
+    # Themes give these names to menus too.
+    ":is(#content, #main, #main-content):not(nav, nav *, [role=navigation], [role=navigation] *)",
+)
 
 
 _CHROME = "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search]"
@@ -11,6 +16,15 @@ _CHROME = "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [r
 _BODY_CHROME = (
     "header:not(article *), aside:not(article *), #header, #footer, #sidebar, #nav, #menu, "
     ".header:not(article *), .footer, .sidebar, .navbar, .nav, .menu"
+)
+
+
+# What themes put beside the text in the main element. It changes when the navigation does.
+_THEME_PARTS = (
+    "script, style, noscript, svg, button, aside:not(.footnote, .footnote-list), .headerlink, "
+    ".md-sidebar, .md-content__button, .md-source-file, .md-top, "
+    ".git-revision-date-localized-plugin, .breadcrumb, .breadcrumbs, .pagination, .toc, #toc, "
+    ".sidebar:not(aside), .prev-next-area, .post-nav"
 )
 
 
@@ -23,3 +37,8 @@ def main_content(document: Document) -> Element | Document:
     if len(articles) == 1 and articles[0].select_one("h1"):
         return articles[0].remove(_CHROME)
     return (document.select_one("body") or document).remove(f"{_CHROME}, {_BODY_CHROME}")
+
+
+def without_theme_parts(main: Element | Document) -> Element | Document:
+    """The main content, cut down to what its author wrote."""
+    return main.remove(_THEME_PARTS)

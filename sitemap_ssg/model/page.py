@@ -33,7 +33,11 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     """Pairs of hreflang and href."""
     videos: tuple[Video, ...] = ()
     news: News | None = None
-    fingerprint: str = ""
+    text_digest: str = ""
+    """A hash of the main text, without its white space."""
+    targets: tuple[str, ...] = ()
+    """What the main content links to and embeds."""
+    fingerprints_v1: tuple[str, ...] = ()
     not_a_page: str = ""
     unreadable: str = ""
     warnings: tuple[str, ...] = ()
@@ -63,6 +67,8 @@ class Page(Struct, frozen=True, gc=False):
     """That file is generated, so its commit may be a deploy's."""
     committed: date | None = None
     """The date of that file's last commit."""
+    fingerprint: str = ""
+    """Differs once its own content has changed; for the state file."""
     served: date | None = None
     """From `Last-Modified`."""
     members: tuple[str, ...] = ()

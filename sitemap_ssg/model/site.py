@@ -41,6 +41,10 @@ class Site(Struct, kw_only=True):
     """The pages are source files, and no build has been seen."""
     state: State | None = None
 
+    def path_of(self, page: Page) -> str:
+        """A name for the page that is the same whatever the base URL and the URL style."""
+        return page.url.removeprefix(self.base_url)
+
     @property
     def is_unknown_build(self) -> bool:
         """Whether the pages are the files of a built folder, with no plugin to describe them."""

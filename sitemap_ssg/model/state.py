@@ -9,7 +9,7 @@ from msgspec import Struct
 from sitemap_ssg.base import dates
 from sitemap_ssg.errors import InvalidValueError, SitemapError
 
-VERSION = 1
+VERSION = 2
 _HEADER = re.compile(r"sitemap-ssg state (\d{1,9})( of sources)?.*")
 _LINE = re.compile(r"(/\S*)\s+([0-9a-f]{16}|-)\s+(\S+)")
 _FOOTER = "end"  # Shows that the file is whole. A count would conflict in every merge.
@@ -20,7 +20,7 @@ class Record(Struct, frozen=True, gc=False):
     """What a page's content was, and since when."""
 
     fingerprint: str
-    """Empty if the page has never been read."""
+    """Empty if it is not known."""
     lastmod: date | None
 
 

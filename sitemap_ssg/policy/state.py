@@ -14,13 +14,12 @@ class NextState:
     def __init__(self, old: State, site: Site) -> None:
         self._old, self._site = old, site
         self._now = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
-        # A page that this run leaves out is remembered, or it would come back as new.
-        keys = map(self._key, site.pages)
-        self._records = {key: old.records[key] for key in keys if key in old.records}
+        # A page that this run lacks or leaves out is remembered, or it would come back as new.
+        self._records = dict(old.records)
 
     def date_for(self, page: Page, found: date | None, *, is_declared: bool) -> date | None:
         """The date to list for `page`, given the one that was `found` without the file."""
-        key, fingerprint = self._key(page), page.content.fingerprint
+        key, fingerprint = self._site.path_of(page), page.fingerprint
         old = self._old.records.get(key)
         if old is None:
             # On a first run, nothing tells how long the page has been there.
@@ -28,8 +27,10 @@ class NextState:
             record = Record(fingerprint, found or (self._now if has_appeared else None))
         else:
             has_advanced = _is_later(found, old.lastmod)
-            if not fingerprint:  # It was not read this time, so no change is known.
-                record = Record(old.fingerprint, found if has_advanced else old.lastmod)
+            if not (fingerprint and old.fingerprint):  # There is nothing to compare.
+                record = Record(
+                    fingerprint or old.fingerprint, found if has_advanced else old.lastmod
+                )
             elif fingerprint != old.fingerprint:
                 record = Record(fingerprint, found if has_advanced else self._now)
             elif has_advanced and (is_declared or old.lastmod is None):
@@ -42,10 +43,6 @@ class NextState:
     def finished(self) -> State:
         """The file to save."""
         return State(self._records, self._site.is_sources)
-
-    def _key(self, page: Page) -> str:
-        """The same whatever the base URL and the URL style."""
-        return page.url.removeprefix(self._site.base_url)
 
 
 def _is_later(moment: date | None, other: date | None) -> bool:

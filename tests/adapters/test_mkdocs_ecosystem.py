@@ -5,11 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from msgspec import structs
 
 from mkdocs_project import MAP, MATERIAL, PAGES, build, codes, project
-from sitemap_ssg.extract import html as extractor
-from support import NOINDEX, commit, field, git, hreflang, html, paths, run, write
+from support import commit, field, git, hreflang, html, paths, run, sitemap, write
 
 
 def test_materials_blog_and_tags():
@@ -72,20 +70,6 @@ def test_check_finds_the_faults_of_the_built_in_sitemap():
     assert "hreflang-untranslated" in codes("p/site", 0)
 
 
-def test_skipping_materials_menu_changes_no_fact():
-    project(
-        PAGES | {"docs/a.md": f"# A\n\n![](p.png)\n\n## B\n\n{NOINDEX}", "docs/p.png": ""}, MATERIAL
-    )
-    build()
-    data = Path("p/site/a/index.html").read_bytes()
-    whole, quick = (
-        extractor.extract(data, extractor.Wanted(fingerprint=True, links=links))
-        for links in (True, False)
-    )
-    assert len(extractor._without_menus(data)) < len(data)
-    assert quick == structs.replace(whole, links="")
-
-
 def test_mike():
     commit(
         project(config=MATERIAL, plugins="[sitemap, mike: {canonical_version: latest}]"),
@@ -136,3 +120,19 @@ def test_instant_navigation_survives(browser, serve):
     with browser.expect_request(lambda request: request.url.endswith(".pdf")) as paper:
         click("Paper")
     assert paper.value.is_navigation_request()
+
+
+def test_a_material_override_reads_the_same_in_every_run():
+    hero = '<section><img src="/hero.jpg"></section>'
+    template = '{% extends "base.html" %}{% block container %}HERO{{ super() }}{% endblock %}'
+    project(
+        PAGES | {"overrides/main.html": template.replace("HERO", hero)},
+        "theme: {name: material, font: false, custom_dir: overrides}",
+        "[]",
+    )
+    build()
+    sitemap("dir", "p/site", "--state", "state.txt")
+    first = Path(MAP).read_bytes()
+    sitemap("dir", "p/site", "--state", "state.txt")
+    assert Path(MAP).read_bytes() == first
+    assert first.count(b"/hero.jpg") == 3

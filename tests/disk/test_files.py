@@ -37,7 +37,7 @@ def test_an_unreadable_page_stops_the_run_unless_it_is_excluded(monkeypatch):
             raise PermissionError(13, os.strerror(13))
         return open(file, *arguments, **options)
 
-    monkeypatch.setattr("sitemap_ssg.disk.files.open", refusing, raising=False)
+    monkeypatch.setattr("sitemap_ssg.extract.files.open", refusing, raising=False)
     with pytest.raises(SitemapError, match=r"locked.html \(Permission denied\)"):
         scan({"a.html": html(), "locked.html": html()})
     assert listed(scan({}, exclude="locked.html")) == ["a.html"]

@@ -94,9 +94,9 @@ def test_what_a_plugin_left_out_stays_out_of_another_file(flags):
     assert reasons("report.json") == {"alone.html": "excluded", "linked.html": "excluded"}
 
 
-def test_what_a_plugin_left_out_needs_a_link_once_its_file_is_replaced():
+def test_force_replaces_a_plugins_file_and_lists_no_more():
     publish_as_a_plugin()
     for flags in (["--force"], []):
         sitemap("dir", "site", "--report", "report.json", *flags)
-        assert paths("site/sitemap.xml") == ["", "linked.html"]
+        assert paths("site/sitemap.xml") == [""]
         assert reasons("report.json") == {"alone.html": "unlinked"}

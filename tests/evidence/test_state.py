@@ -1,5 +1,6 @@
 """The state file."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -63,7 +64,7 @@ def test_format_1_of_the_state_file_opens():
         "{}",
         "sitemap-ssg state 1\n/a.html - -\n",
         "sitemap-ssg state 1\n<<<<<<< HEAD\nend\n",
-        "sitemap-ssg state 2\nend\n",
+        "sitemap-ssg state 3\nend\n",
     ],
 )
 def test_a_damaged_state_file_is_an_error(text):
@@ -104,3 +105,57 @@ def test_unchanged_content_ignores_a_later_git_date():
     restyled = prose(BREWING, head='<link rel="stylesheet" href="new-theme.css">')
     commit("site", "2024-06-01", {"a.html": restyled})
     assert lastmods("site", "--state", "state.txt") == {"a.html": noon("2023-01-05")}
+
+
+RELEASED = Path(__file__).with_name("state_format_1")
+
+
+@pytest.mark.parametrize("name", ["menus-read.txt", "menus-unread.txt"])
+def test_upgrading_from_format_1_redates_only_what_was_edited(name):
+    """Version 0.1.0 wrote both files for that site; it read menus only if the site had a PDF."""
+    shutil.copytree(RELEASED / "site", "site")
+    shutil.copy(RELEASED / name, "state.txt")
+    away, edited = Path("site/away.html").read_text(), Path("site/edited.html")
+    Path("site/away.html").unlink()
+    edited.write_text(edited.read_text().replace("three", "four"))
+    first = lastmods("site", "--state", "state.txt")
+    assert first.pop("edited.html") > "2025"
+    assert first == dict.fromkeys(["", "material.html", "nav.html"], "2021-03-04T00:00:00Z")
+    assert Path("state.txt").read_text().startswith("sitemap-ssg state 2\n")
+    write("site", {"away.html": away})
+    second = lastmods("site", "--state", "state.txt")
+    assert {second[page] for page in (*first, "away.html")} == {"2021-03-04T00:00:00Z"}
+
+
+def test_a_page_that_is_absent_for_a_run_keeps_its_date():
+    write("site", {"a.html": prose(BREWING, head=MODIFIED), "b.html": prose(SERVING)})
+    lastmods("site", "--state", "state.txt")
+    Path("site/a.html").unlink()
+    lastmods("site", "--state", "state.txt")
+    write("site", {"a.html": prose(BREWING)})
+    assert lastmods("site", "--state", "state.txt")["a.html"] == "2020-01-01"
+
+
+MODIFIED = '<meta property="article:modified_time" content="2020-01-01">'
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_redated"),
+    [
+        ('<img src="a.png?v=1">', '<img src="a.png?v=2">', False),
+        ('<img src="/_astro/a.Bx3k_9Zq.webp">', '<img src="/_astro/a.C0ffee12.webp">', False),
+        ('<img src="a-3f9c2d1e7b.png">', '<img src="a-77aa01bc3d.png">', False),
+        ('<img src="a_hu5e1f_80x0.png">', '<img src="a_hu77c3_80x0.png">', False),
+        ('<a href="/b.html">b</a>', '<a href="/blog/b">b</a>', False),
+        ('<a href="/">b</a>', f'<a href="{BASE}blog/">b</a>', False),
+        ('<img src="kettle.png">', '<img src="teapot.png">', True),
+        ('<img src="step-1.png">', '<img src="step-2.png">', True),
+        ('<a href="b.html">b</a>', '<a href="c.html">b</a>', True),
+    ],
+)
+def test_a_move_or_a_new_build_of_an_asset_is_no_change(before, after, is_redated):
+    write("site", {"a.html": prose(BREWING, before, MODIFIED)})
+    lastmods("site", "--state", "state.txt")
+    write("site", {"a.html": prose(BREWING, after, MODIFIED)})
+    moved = lastmods("site", "--state", "state.txt", "--base-url", BASE + "blog/")
+    assert (moved["blog/a.html"] != "2020-01-01") == is_redated

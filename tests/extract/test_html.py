@@ -1,16 +1,20 @@
 """From a page's bytes to its facts."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
-from hypothesis import example, given
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec import structs
 
 from samples import entry
 from sitemap_ssg import SitemapError, scan_dir
 from sitemap_ssg.extract.html import Wanted, extract
 from strategies import json_values, soup, url_soup
-from support import BASE, NOINDEX, canonical, html, json_ld, write, xml
+from support import BASE, NOINDEX, canonical, html, json_ld, sitemap, write, xml
+
+EVERYTHING = Wanted(videos=True, news=True, fingerprint=True, fingerprint_v1=True)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +34,7 @@ def test_fuzz_pages(data, refresh, href):
     head = json_ld(data) + f'<meta http-equiv=refresh content="{refresh}">'
     body = f'<base href="{href}"><img src="{href}" width="{refresh}">'
     body += f'<a href="{href}"></a><video src="{href}">{canonical(href)}'
-    assert not extract(html(body, head).encode(), Wanted(True, True, True, True)).unreadable
+    assert not extract(html(body, head).encode(), EVERYTHING).unreadable
     with suppress(SitemapError):
         result = scan_dir(
             write("site", {"a.html": html(body, head), "b.pdf": ""}), BASE, videos=True, news=True
@@ -45,11 +49,41 @@ MENU = '<nav class="menu"><ul><li><a href="a"><span>Text</span></a></li></ul></n
 TAGS = "<nav> </nav> <main> </main> <!-- --> <script> </script> <li>".split()
 
 
-@given(soup(MENU, *TAGS, NOINDEX, "<img src=a.png>"))
-@example("<!--<nav>--></nav>0")
-def test_skipping_the_menu_changes_no_fact(body):
-    whole, quick = (
-        extract(html(body).encode(), Wanted(fingerprint=True, links=links))
-        for links in (True, False)
-    )
-    assert quick == structs.replace(whole, links="")
+FACTS = {
+    "images": "images",
+    "videos": "videos warnings",
+    "news": "news",
+    "fingerprint": "text_digest targets",
+    "fingerprint_v1": "fingerprints_v1",
+}
+
+
+@given(
+    soup(MENU, *TAGS, NOINDEX, "<img src=a.png>", "<video src=a.mp4>", "<aside>", "<nav id=main>"),
+    st.sampled_from(sorted(FACTS)),
+)
+def test_asking_for_one_fact_changes_no_other(body, unwanted):
+    data = html(body).encode()
+    whole = extract(data, EVERYTHING)
+    less = extract(data, structs.replace(EVERYTHING, **{unwanted: False}))
+    theirs = {name: getattr(whole, name) for name in FACTS[unwanted].split()}
+    assert structs.replace(less, **theirs) == whole
+
+
+@pytest.mark.parametrize(
+    "menu",
+    [
+        '<nav id="main"><a href="/">Home</a></nav>',
+        '<nav><div id="content"><a href="/">Home</a></div></nav>',
+        '<div role="navigation" id="main"><a href="/">Home</a></div>',
+    ],
+)
+def test_a_menu_is_never_the_main_content(menu):
+    page = html(f'{menu}<article><h1>a</h1><img src="a.jpg"></article>')
+    write("site", {"index.html": page, "CNAME": "example.com"})
+    sitemap("dir", "site", "--state", "state.txt")
+    first = Path("site/sitemap.xml").read_bytes()
+    assert b"a.jpg" in first
+    write("site", {"unrelated.pdf": "%PDF"})
+    sitemap("dir", "site", "--state", "state.txt")
+    assert Path("site/sitemap.xml").read_bytes() == first

@@ -11,7 +11,7 @@ import pytest
 
 from processes import interruptible
 from sitemap_ssg import watch
-from sitemap_ssg.disk import files
+from sitemap_ssg.extract import files
 from support import BASE, NOINDEX, eventually, html, paths, write
 
 

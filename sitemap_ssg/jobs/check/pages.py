@@ -163,7 +163,7 @@ def _untranslated(listed: Listed, page: Page, addresses: Addresses) -> Iterator[
     own = {other.hreflang[:2] for other, version in versions if version is page}
     for other, version in versions:
         is_same = (
-            page.content.fingerprint and version.content.fingerprint == page.content.fingerprint
+            page.content.text_digest and version.content.text_digest == page.content.text_digest
         )
         if own and other.hreflang[:2] not in own and is_same:
             yield listed.finding("hreflang-untranslated", f"{other.href} as {other.hreflang}")
