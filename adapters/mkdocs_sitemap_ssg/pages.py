@@ -13,7 +13,7 @@ _VIEWS = {"Archive": "archive", "Category": "categories", "Profile": "authors_pr
 
 
 def host_pages(files: Files, config: MkDocsConfig, language: str | None) -> Iterator[HostPage]:
-    """`language` is the one that mkdocs-static-i18n is building."""
+    """Each file that the build writes. `language` is the one mkdocs-static-i18n is building."""
     for file in files:
         if not file.inclusion.is_included():
             continue
@@ -46,9 +46,9 @@ def template_pages(config: MkDocsConfig) -> Iterator[HostPage]:
 def _front_matter(file: File) -> dict[str, Any]:
     if file.page and file.page.markdown is not None:
         return dict(file.page.meta)
-    return meta.get_data(file.content_string)[
-        1
-    ]  # `--dirty` does not read a page that has not changed.
+    # Under `--dirty`, MkDocs does not read a page that has not changed, so read it here.
+    _, front_matter = meta.get_data(file.content_string)
+    return front_matter
 
 
 def _posts(page: Any, config: MkDocsConfig) -> tuple[str, ...]:
@@ -61,17 +61,19 @@ def _posts(page: Any, config: MkDocsConfig) -> tuple[str, ...]:
             for one in config.plugins.values()
             if posts[0] in getattr(getattr(one, "blog", None), "posts", ())
         )
-        size = (
-            blog.get(f"{_VIEWS.get(type(page).__name__)}_pagination_per_page")
-            or blog["pagination_per_page"]
-        )
+        view = _VIEWS.get(type(page).__name__)
+        size = blog.get(f"{view}_pagination_per_page") or blog["pagination_per_page"]
         start = size * page.pages.index(page)
         posts = posts[start : start + size]
     return tuple(post.file.dest_uri for post in posts)
 
 
 def _translations(file: File, language: str) -> dict[str, str]:
-    """A page with no translation is built again under each language's folder, and is none."""
+    """The path of each language's version of a page.
+
+    mkdocs-static-i18n builds an untranslated page again under each language's folder. Such a copy
+    does not count as a translation.
+    """
     if getattr(file, "locale", None) != language:
         return {}
     versions: dict[str, Any] = getattr(file, "alternates", {}) | {language: file}

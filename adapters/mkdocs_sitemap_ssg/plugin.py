@@ -21,6 +21,8 @@ _LAST = -200
 
 
 class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
+    """Collects the pages of a MkDocs build, and writes their sitemap when it ends."""
+
     def __init__(self) -> None:
         self._is_preview = False
         self._pages: dict[str, sitemap_ssg.HostPage] = {}
@@ -28,6 +30,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
+        """Check the options one by one, so that MkDocs can report each error under its key."""
         self.config = LegacyConfig((), config_file_path)
         self._project = Path(config_file_path or "mkdocs.yml").parent
         self._settings = sitemap_ssg.Settings()
@@ -39,26 +42,34 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
                 )
             except sitemap_ssg.SitemapError as error:
                 errors.append((key, ValidationError(str(error).removeprefix(f"{key}: "))))
-        if not errors:  # Together, so that their order does not matter.
+        if not errors:  # Parse them again all together, so that their order does not matter.
             self._settings = sitemap_ssg.parse_settings(options, relative_to=self._project)
         return errors, []
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
+        """Note whether this is `mkdocs serve`, whose builds are only previews."""
         self._is_preview = command == "serve"
 
     @plugins.event_priority(_LAST)
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        """By now every file has its final address; with mkdocs-static-i18n, this comes once for each language."""
+        """Collect the pages, now that every file has its final address.
+
+        With mkdocs-static-i18n, this event comes once for each language.
+        """
         language = getattr(config.plugins.get("i18n"), "current_language", None)
         self._pages |= {page.path: page for page in host_pages(files, config, language)}
 
     def on_build_error(self, *, error: Exception) -> None:
+        """Forget the failed build's pages, since `mkdocs serve` reuses this plugin object."""
         self._pages = {}
 
     @plugins.event_priority(_LAST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        """Write the sitemap. A missing `site_url` only warns; other errors fail the build."""
         if getattr(config.plugins.get("i18n"), "building", False):
-            return  # It builds each further language inside the first one's build.
+            # mkdocs-static-i18n builds each further language inside the first one's build.
+            # Wait for that outer build to end.
+            return
         pages, self._pages = self._pages, {}
         host = sitemap_ssg.Host(
             name="MkDocs",

@@ -2,6 +2,7 @@
 
 
 def register() -> None:
+    """Called by Pelican only when the plugin is on, so the slow imports happen here."""
     from pelican.plugins.sitemap_ssg.plugin import connect
 
     connect()

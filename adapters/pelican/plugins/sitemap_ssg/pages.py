@@ -19,16 +19,18 @@ _GROUPINGS = ("tag", "category", "author")
 class _Written:
     url: str | None
     language: str
-    """That of the site or subsite which wrote it."""
+    """The language of the site or subsite that wrote the file."""
     content: Any = None
     kind: str = "indexes"
     members: tuple[str, ...] = ()
-    """Source paths."""
+    """The source paths of the articles that a listing shows."""
     source: str | None = None
     is_home: bool = False
 
 
 class Build:
+    """The files that one run of Pelican writes, for the main site and its subsites."""
+
     def __init__(self, settings: Context) -> None:
         self.settings = settings
         self._output = os.path.join(os.path.abspath(settings["OUTPUT_PATH"]), "")
@@ -36,9 +38,11 @@ class Build:
         self._written: dict[str, _Written] = {}
 
     def add_site(self, settings: Context, context: Context) -> None:
+        """Register the main site or a subsite, before any of its files is written."""
         self._sites[settings["OUTPUT_PATH"]] = settings, context
 
     def add_written(self, path: str, context: Context) -> None:
+        """Record a file that Pelican has rendered with this template context."""
         settings, name = self._sites[context["OUTPUT_PATH"]][0], context["output_file"]
         content = context.get("article") or context.get("page")
         language = settings["DEFAULT_LANG"]
@@ -58,7 +62,8 @@ class Build:
                 source=next((os.path.join(settings["PATH"], source) for source in templates), None),
                 is_home=name == "index.html",
             )
-        # A page with `Save_as` keeps its file, though the listing that it overrides signals too.
+        # A page with `Save_as` can take a listing's file. Pelican then signals for both, and
+        # the page is the one to keep.
         key = self._relative(path)
         if not hasattr(getattr(self._written.get(key), "content", None), "override_save_as"):
             self._written[key] = written
@@ -67,12 +72,12 @@ class Build:
         return os.path.abspath(path).removeprefix(self._output)
 
     def _url(self, url: str, settings: Context) -> str:
-        """From an address relative to a subsite's, one relative to the main site's, unless it is elsewhere."""
-        return f"{settings['SITEURL']}/{url.lstrip('/')}".removeprefix(
-            f"{self.settings['SITEURL']}/"
-        )
+        """Make a subsite's address relative to the main site, or absolute if it is outside it."""
+        absolute = f"{settings['SITEURL']}/{url.lstrip('/')}"
+        return absolute.removeprefix(f"{self.settings['SITEURL']}/")
 
     def pages(self, defaults: Defaults) -> Iterator[HostPage]:
+        """Every rendered or copied file inside the main site's output folder."""
         # A subsite may be written outside the main one, and then has no place in its sitemap.
         written = {path: page for path, page in self._written.items() if not os.path.isabs(path)}
         published = [
@@ -87,20 +92,21 @@ class Build:
         for path, page in written.items():
             priority, changefreq = defaults[page.kind]
             content = page.content
+            draft, translations = "", None
+            if content:
+                translations = _translations(path, content, path_of)
+                if content.status != "published":
+                    draft = f"its status is {content.status}"
+            elif page.is_home and len(homes) > 1:
+                translations = homes
             yield HostPage(
                 path=path,
                 url=page.url,
                 source=content.source_path if content else page.source,
                 metadata=_metadata(content) if content else {},
-                draft=f"its status is {content.status}"
-                if content and content.status != "published"
-                else "",
+                draft=draft,
                 members=tuple(path_of[source] for source in page.members if source in path_of),
-                translations=_translations(path, content, path_of)
-                if content
-                else homes
-                if page.is_home and len(homes) > 1
-                else None,
+                translations=translations,
                 default_priority=priority,
                 default_changefreq=changefreq,
             )
@@ -122,7 +128,7 @@ def _has_own_urls(settings: Context) -> bool:
 
 
 def _listing_url(name: str, context: Context) -> str:
-    """What the settings declare. The core takes it only if it leads to the file."""
+    """The URL that the settings declare. The core uses it only if it leads to the file."""
     if (page := context.get("articles_page")) and page.number > 1:
         return str(page.url)
     for grouping in _GROUPINGS:
@@ -135,18 +141,14 @@ def _listing_url(name: str, context: Context) -> str:
 
 
 def _direct_template(name: str, context: Context) -> str | None:
-    return next(
-        (
-            one
-            for one in context["DIRECT_TEMPLATES"]
-            if context.get(f"{one.upper()}_SAVE_AS", f"{one}.html") == name
-        ),
-        None,
-    )
+    for template in context["DIRECT_TEMPLATES"]:
+        if context.get(f"{template.upper()}_SAVE_AS", f"{template}.html") == name:
+            return str(template)
+    return None
 
 
 def _members(name: str, context: Context) -> list[Any]:
-    """Every template gets `articles`, but only a listing shows them."""
+    """The articles that a file lists. Every template gets `articles`; only a listing shows them."""
     if page := context.get("articles_page"):
         return list(page.object_list)
     is_listing = (
@@ -177,7 +179,10 @@ def _metadata(content: Any) -> dict[str, Any]:
 
 
 def _as_typed(value: Any, content: Any) -> date | str | None:
-    """Pelican makes a time of every date, and with DEFAULT_DATE makes one up."""
+    """A date as its author wrote it, or None if they wrote none.
+
+    Pelican turns every date into a datetime, and with DEFAULT_DATE makes up a missing one.
+    """
     if not isinstance(value, datetime):
         return str(value)
     default = content.settings.get("DEFAULT_DATE")

@@ -15,10 +15,11 @@ from pelican.plugins.sitemap_ssg.settings import read_settings
 log = logging.getLogger(__package__)
 
 _builds: list[Build] = []
-"""The one under way, if any."""
+"""Holds the build that is under way, or nothing between builds."""
 
 
 def connect() -> None:
+    """Subscribe to Pelican's signals for the start of writing, each file, and the end."""
     signals.all_generators_finalized.connect(_start)
     signals.content_written.connect(_collect)
     signals.finalized.connect(_finish)
@@ -27,17 +28,15 @@ def connect() -> None:
 def _is_subsite(settings: dict[str, Any]) -> bool:
     """i18n_subsites runs a Pelican of its own for each language, inside the main one's run."""
     overrides = settings.get("I18N_SUBSITES", {}).get(settings["DEFAULT_LANG"], {})
-    return (
-        Path(overrides.get("OUTPUT_PATH", os.devnull)).resolve()
-        == Path(settings["OUTPUT_PATH"]).resolve()
-    )
+    subsite_output = Path(overrides.get("OUTPUT_PATH", os.devnull))
+    return subsite_output.resolve() == Path(settings["OUTPUT_PATH"]).resolve()
 
 
 def _start(generators: list[Any]) -> None:
     settings, context = generators[0].settings, generators[0].context
-    if not (
-        _builds and _is_subsite(settings)
-    ):  # Under --autoreload, the last run may have failed half-way.
+    # A main site always starts afresh: under --autoreload, a run that failed half-way may have
+    # left its build behind.
+    if not (_builds and _is_subsite(settings)):
         _builds[:] = [Build(settings)]
     _builds[0].add_site(settings, context)
 
@@ -51,12 +50,11 @@ def _finish(pelican: Any) -> None:
     if not _builds or _builds[0].settings is not pelican.settings:
         return
     build, config = _builds.pop(), pelican.settings
-    if any(
-        getattr(plugin, "__name__", "") in ("pelican.plugins.sitemap", "sitemap")
-        for plugin in pelican.plugins
-    ):
+    plugin_names = (getattr(plugin, "__name__", "") for plugin in pelican.plugins)
+    if any(name in ("pelican.plugins.sitemap", "sitemap") for name in plugin_names):
         log.warning(
-            "sitemap: pelican-sitemap is on too, and writes the same file; remove it (pip uninstall pelican-sitemap)"
+            "sitemap: pelican-sitemap is on too, and writes the same file; "
+            "remove it (pip uninstall pelican-sitemap)"
         )
     host = sitemap_ssg.Host(
         name="Pelican",
@@ -78,12 +76,14 @@ def _finish(pelican: Any) -> None:
 
 
 def _project(config: dict[str, Any]) -> Path:
-    """The folder of the settings file. Pelican does not record it, but keeps the file loaded as a module."""
-    table = config.get("SITEMAP_SSG")
-    modules = (
-        (getattr(module, "__dict__", {}) for module in list(sys.modules.values())) if table else ()
-    )
-    return next(
-        (Path(names["__file__"]).parent for names in modules if names.get("SITEMAP_SSG") is table),
-        Path(),
-    )
+    """The folder of the settings file, or else the current folder.
+
+    Pelican does not record the file's path, but keeps it loaded as a module. So look for the module
+    that holds this very `SITEMAP_SSG` object.
+    """
+    if table := config.get("SITEMAP_SSG"):
+        for module in list(sys.modules.values()):
+            names = getattr(module, "__dict__", {})
+            if names.get("SITEMAP_SSG") is table:
+                return Path(names["__file__"]).parent
+    return Path()

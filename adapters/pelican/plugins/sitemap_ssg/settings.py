@@ -1,4 +1,4 @@
-"""`SITEMAP_SSG`, laid over what pelican-sitemap's `SITEMAP` means."""
+"""The plugin's settings: `SITEMAP_SSG`, on top of those in pelican-sitemap's `SITEMAP`."""
 
 import re
 from pathlib import Path
@@ -15,14 +15,14 @@ _CARET = re.compile(r"(?<![\\\[])\^")
 
 
 def read_settings(config: dict[str, Any], project: Path) -> tuple[sitemap_ssg.Settings, Defaults]:
+    """Merge both tables. `SITEMAP_SSG` wins, and its paths are relative to `project`."""
     try:
         settings, defaults = _from_pelican_sitemap(config.get("SITEMAP") or {})
     except sitemap_ssg.SitemapError as error:
         raise sitemap_ssg.SettingsError(f"SITEMAP: {error}") from error
     try:
-        return sitemap_ssg.parse_settings(
-            config.get("SITEMAP_SSG") or {}, over=settings, relative_to=project
-        ), defaults
+        own = config.get("SITEMAP_SSG") or {}
+        return sitemap_ssg.parse_settings(own, over=settings, relative_to=project), defaults
     except sitemap_ssg.SitemapError as error:
         raise sitemap_ssg.SettingsError(f"SITEMAP_SSG: {error}") from error
 
@@ -30,7 +30,8 @@ def read_settings(config: dict[str, Any], project: Path) -> tuple[sitemap_ssg.Se
 def _from_pelican_sitemap(table: dict[str, Any]) -> tuple[sitemap_ssg.Settings, Defaults]:
     _check_keys(table, ("format", "exclude", "priorities", "changefreqs"))
     regexes = sitemap_ssg.parse_settings({"exclude_regex": table.get("exclude")}).exclude_regex
-    # Ours are searched in a path with a leading slash; its users anchor theirs with and without one.
+    # We search a path that has a leading slash. Users of pelican-sitemap anchor their patterns
+    # both with and without that slash, so let `^` match on either side of it.
     anchored = [_CARET.sub("(?:^|(?<=^/))", regex) for regex in regexes]
     settings = sitemap_ssg.parse_settings(
         {"format": table.get("format"), "exclude_regex": anchored}
