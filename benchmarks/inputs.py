@@ -16,6 +16,8 @@ _CHAPTER = 100
 
 
 def _kept(make: Callable[[Path, int], None]) -> Callable[[int], Path]:
+    """Give `make` a folder for each size and a fixed seed, and skip it if the folder is done."""
+
     @wraps(make)
     def made(size: int) -> Path:
         folder = WORK / f"{make.__name__}-{size}"
@@ -40,10 +42,13 @@ def _prose(length: int) -> str:
 
 def _address(number: int) -> str:
     chapter, place = divmod(number, _CHAPTER)
-    return "" if number == 0 else f"c{chapter}/" + f"t{place}/" * bool(place)
+    if number == 0:
+        return ""
+    return f"c{chapter}/t{place}/" if place else f"c{chapter}/"
 
 
 def indexable(pages: int) -> int:
+    """How many of a site's pages belong in its sitemap: every fiftieth says noindex."""
     return pages - pages // 50
 
 
@@ -51,38 +56,48 @@ def _html(number: int, pages: int) -> str:
     """About 28 KB: a head, 80 links in a menu, ten sections with code, and three images."""
     root = "../" * _address(number).count("/")
     first = number - number % _CHAPTER
-    chapters = range(0, pages, _CHAPTER)[: 20 if number else None]
+    chapters = range(0, pages, _CHAPTER)
+    if number:  # Only the home page links to every chapter.
+        chapters = chapters[:20]
     near = [other for step in range(60) if (other := first + (number + step) % _CHAPTER) < pages]
     menu = "".join(
-        f'\n      <li class="menu-item">\n        <a class="menu-link" href="{root + _address(other) or "./"}">\n'
+        '\n      <li class="menu-item">\n'
+        f'        <a class="menu-link" href="{root + _address(other) or "./"}">\n'
         f'          <span class="menu-text">Topic {other}</span>\n        </a>\n      </li>'
         for other in (*chapters, *near)
     )
     sections = []
     for section in range(10):
         code = " ".join(f'<span class="k">{_prose(1)}</span>' for _ in range(10))
-        picture = (
-            f'<p><img src="{root}img/{(number + section) % 200}.png" alt="{_prose(2)}"></p>'
-            * (section % 4 == 0)
-        )
+        alt = _prose(2)  # Drawn even if unused: skipping it would change all the seeded text.
+        picture = ""
+        if section % 4 == 0:
+            picture = f'<p><img src="{root}img/{(number + section) % 200}.png" alt="{alt}"></p>'
         sections.append(
             f'<h2 id="s{section}">{_prose(3)}<a href="#s{section}" class="headerlink">#</a></h2>\n'
-            f"<p>{_prose(80)} <em>{_prose(2)}</em> &amp; <code>{_prose(1)}</code> {_prose(50)}</p>\n"
+            f"<p>{_prose(80)} <em>{_prose(2)}</em> &amp; "
+            f"<code>{_prose(1)}</code> {_prose(50)}</p>\n"
             f"{picture}<pre><code>{code}</code></pre>\n"
         )
-    noindex = '<meta name="robots" content="noindex">' * (number % 50 == 49)
+    noindex = '<meta name="robots" content="noindex">' if number % 50 == 49 else ""
     return (
-        f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8"><title>Topic {number}</title>{noindex}\n'
-        f'<link rel="canonical" href="{BASE}{_address(number)}"><meta name="description" content="{_prose(15)}">\n'
-        '<script type="application/ld+json">{"@context": "https://schema.org", "@type": "TechArticle", '
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        f"<title>Topic {number}</title>{noindex}\n"
+        f'<link rel="canonical" href="{BASE}{_address(number)}">'
+        f'<meta name="description" content="{_prose(15)}">\n'
+        '<script type="application/ld+json">'
+        '{"@context": "https://schema.org", "@type": "TechArticle", '
         f'"dateModified": "2025-03-{number % 28 + 1:02}T10:00:00Z"}}</script></head>\n'
-        f'<body><header><img src="{root}img/logo.png" alt=""></header><main><nav><ul>{menu}</ul></nav>\n'
-        f"<article><h1>Topic {number}</h1>{''.join(sections)}</article></main><footer>End</footer></body></html>"
+        f'<body><header><img src="{root}img/logo.png" alt=""></header>'
+        f"<main><nav><ul>{menu}</ul></nav>\n"
+        f"<article><h1>Topic {number}</h1>{''.join(sections)}</article></main>"
+        "<footer>End</footer></body></html>"
     )
 
 
 @_kept
 def site(folder: Path, pages: int) -> None:
+    """A built documentation site in chapters of 100 pages, with a robots.txt."""
     for number in range(pages):
         _write(folder / _address(number) / "index.html", _html(number, pages))
     _write(folder / "robots.txt", "User-agent: *\nDisallow: /private/\n")
@@ -90,6 +105,7 @@ def site(folder: Path, pages: int) -> None:
 
 @_kept
 def url_list(folder: Path, size: int) -> None:
+    """`urls.txt`, with one plain ASCII URL a line."""
     with (folder / "urls.txt").open("w", encoding="utf-8") as file:
         file.writelines(
             f"{BASE}{_prose(1).replace('é', 'e')}/page-{number}/\n" for number in range(size)
@@ -98,8 +114,10 @@ def url_list(folder: Path, size: int) -> None:
 
 @_kept
 def sitemap(folder: Path, size: int) -> None:
+    """`sitemap.xml`, in which every entry has a date, a change frequency and a priority."""
     entries = "".join(
-        f"<url><loc>{BASE}page-{number}/</loc><lastmod>2025-{number % 12 + 1:02}-{number % 28 + 1:02}</lastmod>"
+        f"<url><loc>{BASE}page-{number}/</loc>"
+        f"<lastmod>2025-{number % 12 + 1:02}-{number % 28 + 1:02}</lastmod>"
         "<changefreq>weekly</changefreq><priority>0.5</priority></url>\n"
         for number in range(size)
     )
@@ -111,22 +129,19 @@ def sitemap(folder: Path, size: int) -> None:
 
 def _markdown() -> str:
     """An article of about 600 words, with a list and two blocks of code."""
-    code = (
-        "```python\n"
-        + "".join(f"{_prose(1)} = {_prose(1)}({line}, '{_prose(2)}')\n" for line in range(6))
-        + "```"
-    )
+    lines = "".join(f"{_prose(1)} = {_prose(1)}({line}, '{_prose(2)}')\n" for line in range(6))
+    code = f"```python\n{lines}```"
     items = "".join(f"- {_prose(8)}\n" for _ in range(4))
     parts = (
         f"## {_prose(3)}\n\n{_prose(70)} *{_prose(2)}* `{_prose(1)}` {_prose(60)}" for _ in range(4)
     )
-    return (
-        "\n\n".join([next(parts), code, next(parts), items, next(parts), code, next(parts)]) + "\n"
-    )
+    blocks = [next(parts), code, next(parts), items, next(parts), code, next(parts)]
+    return "\n\n".join(blocks) + "\n"
 
 
 @_kept
 def mkdocs_project(folder: Path, pages: int) -> None:
+    """A Material site with two configs: `with.yml` has our plugin, and `without.yml` does not."""
     for number in range(pages):
         _write(folder / f"docs/c{number // 50}/t{number}.md", f"# Topic {number}\n\n{_markdown()}")
     config = f"site_name: Bench\nsite_url: {BASE}\ntheme: {{name: material, font: false}}\n"
@@ -136,11 +151,17 @@ def mkdocs_project(folder: Path, pages: int) -> None:
 
 @_kept
 def pelican_project(folder: Path, pages: int) -> None:
+    """A blog with two configs: `with.py` has our plugin, and `without.py` does not."""
     for number in range(pages):
         day = f"20{number % 20 + 5:02}-{number % 12 + 1:02}-{number % 28 + 1:02}"
-        head = f"Title: Post {number}\nDate: {day}\nTags: t{number % 20}x\nCategory: c{number % 5}x\n\n"
+        head = (
+            f"Title: Post {number}\nDate: {day}\n"
+            f"Tags: t{number % 20}x\nCategory: c{number % 5}x\n\n"
+        )
         _write(folder / f"content/p{number}.md", head + _markdown())
-    config = f"SITEURL = '{BASE[:-1]}'\nPATH = 'content'\nTIMEZONE = 'UTC'\nAUTHOR = 'Bench'\nDEFAULT_PAGINATION = 10\n"
-    config += "DELETE_OUTPUT_DIRECTORY = True\n"
+    config = (
+        f"SITEURL = '{BASE[:-1]}'\nPATH = 'content'\nTIMEZONE = 'UTC'\nAUTHOR = 'Bench'\n"
+        "DEFAULT_PAGINATION = 10\nDELETE_OUTPUT_DIRECTORY = True\n"
+    )
     _write(folder / "without.py", config + "PLUGINS = []\n")
     _write(folder / "with.py", config + "PLUGINS = ['sitemap_ssg']\n")

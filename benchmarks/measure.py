@@ -15,6 +15,8 @@ _SAMPLE_SECONDS = 0.05
 
 @dataclass(frozen=True)
 class Job:
+    """A command to time, with the untimed steps that prepare it and verify its work."""
+
     command: list[str | Path]
     folder: Path
     stdin: Path | None = None
@@ -26,25 +28,27 @@ class Job:
 
 @dataclass(frozen=True)
 class Result:
+    """A job's wall-clock time, and the peak resident memory of all its processes."""
+
     seconds: float
     megabytes: float
 
 
 def _resident(pid: int | str) -> int:
-    """Of a process and all below it, in bytes."""
+    """The resident memory of a process and all its descendants, in bytes."""
     with suppress(OSError):
         children = [
             child
             for task in Path(f"/proc/{pid}/task").iterdir()
             for child in (task / "children").read_text().split()
         ]
-        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf(
-            "SC_PAGE_SIZE"
-        ) + sum(map(_resident, children))
+        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGE_SIZE") + sum(map(_resident, children))
     return 0
 
 
 def once(job: Job) -> Result:
+    """Run and measure a job. Exits if it fails or its output is incomplete."""
     job.before()
     output, errors = job.folder / ".stdout", job.folder / ".stderr"
     peak, is_done = 0, threading.Event()
@@ -75,7 +79,8 @@ def once(job: Job) -> Result:
 
 def in_turn(first: Job, second: Job, runs: int) -> tuple[Result, Result, float]:
     """Each job's median time and highest memory, and the median of the ratios of their times."""
-    once(first), once(second)  # Fills the file cache.
+    for job in (first, second):
+        once(job)  # Not counted: it fills the file cache.
     pairs = [(once(first), once(second)) for _ in range(runs)]
     ours, theirs = (
         Result(median(one.seconds for one in side), max(one.megabytes for one in side))

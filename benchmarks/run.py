@@ -17,7 +17,7 @@ from inputs import BASE, WORK
 from measure import Job, in_turn
 
 Row = tuple[str, Job, str, Job, float]
-"""Our work, the job to compare it with, and the highest ratio that we accept."""
+"""Our work's name and job, those of what to compare it with, and the highest ratio we accept."""
 
 
 @cache
@@ -31,26 +31,31 @@ def programs(name: str = "core", *requirements: str) -> Path:
 
 @cache
 def peers() -> Path:
+    """Install the npm tools that we compare with, and return the folder of their programs."""
     packages = ["static-sitemap-cli", "sitemap"]
     subprocess.run(["npm", "install", "--silent", "--prefix", WORK / "npm", *packages], check=True)
     return WORK / "npm/node_modules/.bin"
 
 
 def expect(found: int, wanted: int) -> None:
+    """Exit unless the count of URLs is right, so that incomplete work is never timed."""
     if found != wanted:
         raise SystemExit(f"incomplete output: {found:,} URLs instead of {wanted:,}")
 
 
 def listed_in(folder: Path) -> int:
+    """The number of URLs in all of a folder's sitemap files."""
     return sum(path.read_bytes().count(b"<url>") for path in folder.glob("sitemap*.xml"))
 
 
 def clear(folder: Path) -> None:
+    """Delete a folder's sitemaps, so that no run starts from the last one's output."""
     for path in folder.glob("sitemap*.xml*"):
         path.unlink()
 
 
 def writing(folder: Path, urls: int, *arguments: str) -> Job:
+    """A job that runs `sitemap` with these arguments and must list exactly `urls` URLs."""
     command = [programs() / "sitemap", *arguments]
     return Job(
         command,
@@ -61,15 +66,18 @@ def writing(folder: Path, urls: int, *arguments: str) -> Job:
 
 
 def scanning(pages: int) -> Job:
+    """A job that runs `sitemap dir` on a generated site."""
     return writing(inputs.site(pages), inputs.indexable(pages), "dir", ".")
 
 
 def building(size: int) -> Job:
+    """A job that runs `sitemap build` on a generated list of URLs."""
     return writing(inputs.url_list(size), size, "build", "urls.txt", "--base-url", BASE)
 
 
 @contextmanager
 def crawling(pages: int) -> Iterator[tuple[Job, str]]:
+    """Serve a generated site with nginx on loopback. Gives a job that crawls it, and its URL."""
     folder = WORK / f"nginx-{pages}"
     folder.mkdir(exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -77,37 +85,31 @@ def crawling(pages: int) -> Iterator[tuple[Job, str]]:
     scratch = "".join(
         f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
-    server = f"access_log off; types {{ text/html html; }} server {{ listen {address}; root {inputs.site(pages)}; }}"
+    server = (
+        "access_log off; types { text/html html; } "
+        f"server {{ listen {address}; root {inputs.site(pages)}; }}"
+    )
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid pid; events {{}} http {{ {scratch} {server} }}"
     )
     with subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as nginx:
         time.sleep(0.5)
         url = f"http://{address}/"
+        arguments = ["crawl", url, "--concurrency", "16", "--base-url", BASE]
         try:
-            yield (
-                writing(
-                    folder,
-                    inputs.indexable(pages),
-                    "crawl",
-                    url,
-                    "--concurrency",
-                    "16",
-                    "--base-url",
-                    BASE,
-                ),
-                url,
-            )
+            yield writing(folder, inputs.indexable(pages), *arguments), url
         finally:
             nginx.terminate()
 
 
 def dir_() -> Iterator[Row]:
+    """Scan a built site, beside static-sitemap-cli."""
     peer = Job([peers() / "sscli", "-b", BASE, "-r", ".", "-f", "xml", "-o"], inputs.site(10_000))
     yield "dir, 10,000 pages", scanning(10_000), "static-sitemap-cli", peer, 1.0
 
 
 def build() -> Iterator[Row]:
+    """Turn a list of URLs into sitemaps, beside npm's `sitemap`."""
     folder = inputs.url_list(1_000_000)
     command = [peers() / "sitemap", "--index", "--limit=50000", "--index-base-url", BASE]
     peer = Job(command, folder, folder / "urls.txt", before=lambda: clear(folder))
@@ -115,22 +117,19 @@ def build() -> Iterator[Row]:
 
 
 def parse() -> Iterator[Row]:
+    """Read a sitemap of 50,000 URLs, beside npm's `sitemap`."""
     folder = inputs.sitemap(50_000)
     ours = Job(
         [programs() / "sitemap", "parse", "sitemap.xml"],
         folder,
         verify=lambda out: expect(out.count(b"\n"), 50_000),
     )
-    yield (
-        "parse, 50,000 URLs",
-        ours,
-        "npm sitemap",
-        Job([peers() / "sitemap", "--parse"], folder, folder / "sitemap.xml"),
-        0.5,
-    )
+    peer = Job([peers() / "sitemap", "--parse"], folder, folder / "sitemap.xml")
+    yield "parse, 50,000 URLs", ours, "npm sitemap", peer, 0.5
 
 
 def crawl() -> Iterator[Row]:
+    """Crawl a local server, beside wget's spider."""
     with crawling(3_000) as (ours, url):
         # The pages' images are not there, which wget reports with status 8.
         peer = Job(
@@ -154,14 +153,13 @@ def _with_and_without(
     def before() -> None:
         shutil.rmtree(folder / output, ignore_errors=True)
 
-    ours, plain = (
-        Job(command("with"), folder, before=before, verify=verify),
-        Job(command("without"), folder, before=before),
-    )
+    ours = Job(command("with"), folder, before=before, verify=verify)
+    plain = Job(command("without"), folder, before=before)
     return f"{name} build, 1,000 pages", ours, "without the plugin", plain, 1.05
 
 
 def mkdocs() -> Iterator[Row]:
+    """What the plugin adds to the time of a MkDocs build."""
     program = programs("mkdocs", "mkdocs-material") / "mkdocs"
     yield _with_and_without(
         "MkDocs",
@@ -172,6 +170,7 @@ def mkdocs() -> Iterator[Row]:
 
 
 def pelican() -> Iterator[Row]:
+    """What the plugin adds to the time of a Pelican build."""
     program = programs("pelican", "pelican[markdown]") / "pelican"
     yield _with_and_without(
         "Pelican",
@@ -182,12 +181,14 @@ def pelican() -> Iterator[Row]:
 
 
 def startup() -> Iterator[Row]:
+    """Runs with almost no work to do, beside a Python that does nothing."""
     bare = Job([programs() / "python", "-c", "pass"], WORK)
     yield "--help", Job([programs() / "sitemap", "--help"], WORK), "python -c pass", bare, 10
     yield "dir, 20 pages", scanning(20), "python -c pass", bare, 20
 
 
 def scale() -> Iterator[Row]:
+    """Each large job beside a tenth of it, to show whether time grows linearly."""
     yield "dir, 100,000 pages", scanning(100_000), "a tenth", scanning(10_000), 12
     yield "build, 10,000,000 URLs", building(10_000_000), "a tenth", building(1_000_000), 12
     with crawling(30_000) as (large, _), crawling(3_000) as (small, _):
@@ -195,7 +196,7 @@ def scale() -> Iterator[Row]:
 
 
 def watch() -> Iterator[Row]:
-    """Compares with nothing, so it prints its own line."""
+    """The delay from an edit to the new sitemap. With no peer, it prints its own row."""
     folder = inputs.site(10_000)
     page, sitemap = folder / "c1/t1/index.html", folder / "sitemap.xml"
     original, delays = page.read_bytes(), []
@@ -211,9 +212,8 @@ def watch() -> Iterator[Row]:
                 time.sleep(0.005)
             delays.append(time.perf_counter() - start)
         watcher.terminate()
-    print(
-        f"| watch, 10,000 pages: one edit | {min(delays):.2f} to {max(delays):.2f} s | | | | | 1 s |"
-    )
+    spread = f"{min(delays):.2f} to {max(delays):.2f} s"
+    print(f"| watch, 10,000 pages: one edit | {spread} | | | | | 1 s |")
     yield from ()
 
 
@@ -224,6 +224,7 @@ BENCHMARKS = {
 
 
 def main() -> None:
+    """Print the results as a Markdown table, and exit with 1 if a target is missed."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}; all by default"
@@ -233,23 +234,22 @@ def main() -> None:
     if unknown := set(options.names) - BENCHMARKS.keys():
         parser.error(f"no such benchmark: {', '.join(unknown)}")
     WORK.mkdir(exist_ok=True)
-    print(
-        "| Work | Time | Peak memory | Beside | Its time and memory | Ratio | Target |\n"
-        + "| --- " * 7
-        + "|"
-    )
+    print("| Work | Time | Peak memory | Beside | Its time and memory | Ratio | Target |")
+    print("| --- " * 7 + "|")
     is_missed = False
     for name in options.names or BENCHMARKS:
         for work, job, beside, peer, target in BENCHMARKS[name]():
             ours, theirs, ratio = in_turn(job, peer, options.runs)
-            is_missed |= ratio > target
+            verdict = ""
+            if ratio > target:
+                is_missed, verdict = True, " MISSED"
             memory = f", {theirs.megabytes:,.0f} MB" if theirs.megabytes else ""
             print(
                 f"| {work} | {ours.seconds:.3f} s | {ours.megabytes:,.0f} MB | {beside} "
-                f"| {theirs.seconds:.3f} s{memory} | {ratio:.2f} | {target:g}{' MISSED' * (ratio > target)} |",
+                f"| {theirs.seconds:.3f} s{memory} | {ratio:.2f} | {target:g}{verdict} |",
                 flush=True,
             )
-    sys.exit(is_missed)
+    sys.exit(1 if is_missed else 0)
 
 
 if __name__ == "__main__":
