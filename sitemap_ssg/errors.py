@@ -44,6 +44,7 @@ def file_errors(action: str, name: object) -> Iterator[None]:
 
 
 def first_unknown(words: Iterable[str], known: Container[str]) -> str | None:
+    """The first unknown word, or None. An empty word is given as `''`, so that it is truthy."""
     return next((word or "''" for word in words if word not in known), None)
 
 

@@ -14,34 +14,23 @@ W3C = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)
 
 _EARLIEST_ZONE = timedelta(hours=14)
 _CLOCK_SKEW = timedelta(minutes=5)
+# fmt: off
 _ZONE_HOURS = {
-    "UTC": 0,
-    "GMT": 0,
-    "UT": 0,
-    "Z": 0,
-    "CET": 1,
-    "CEST": 2,
-    "EET": 2,
-    "EEST": 3,
-    "JST": 9,
+    "UTC": 0, "GMT": 0, "UT": 0, "Z": 0,
+    "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
 }
-_ZONE_HOURS |= {
-    "EST": -5,
-    "EDT": -4,
-    "CST": -6,
-    "CDT": -5,
-    "MST": -7,
-    "MDT": -6,
-    "PST": -8,
-    "PDT": -7,
-}
+# fmt: on
 _NUMERIC = re.compile(r"(?<![\d:])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
 _ONE_MOMENT = timedelta(minutes=1)
 _MANY_PAGES = 10
 
 
 def parse(value: object, zone: tzinfo = UTC) -> date:
-    """Read a date, or a time, which is in `zone` unless it names one. Never guesses day from month."""
+    """Read a date or a time. A time that names no zone is taken to be in `zone`.
+
+    Raises rather than guess whether the day or the month comes first.
+    """
     moment = value if isinstance(value, date) else _parse_text(str(value).strip())
     # Templates print a missing date as the year 1, and Pelican gives undated drafts 9999.
     if not 1000 <= moment.year < 9999:
@@ -67,9 +56,8 @@ def _parse_text(text: str) -> date:
 
 
 def _parse_iso_time(text: str) -> datetime:
-    if (
-        text[10] not in "Tt " or text[4] != "-"
-    ):  # Python would read the zone of `2026-12-31+01:00` as a time.
+    # Without this check, Python would read the zone of `2026-12-31+01:00` as a time of day.
+    if text[10] not in "Tt " or text[4] != "-":
         raise ValueError(text)
     return datetime.fromisoformat(text)
 
@@ -82,22 +70,25 @@ def _parse_typed(text: str) -> date:
         raise unreadable
     if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(Z|[+-]\d\d:\d\d)", text):
         return _parse_text(found[1])
-    # dateutil reads `UTC+2` as POSIX does, the other way round; Go adds the zone's name to its offset.
+    # Keep only the offset. dateutil would read `UTC+2` as POSIX does, as two hours behind UTC,
+    # and Go prints the zone's name after its offset, as in `+0100 CET`.
     plain = re.sub(r"(?:UTC|GMT)(?=[+-])|(?<=[+-]\d{4}) \(?[A-Z][A-Za-z ]+\)?$", "", text)
     plain = _NUMERIC.sub(_in_iso_order, plain)
     try:
-        # Two defaults show which fields the text really gives.
+        # dateutil fills missing fields from a default. Parse with two different defaults, and the
+        # fields that agree are those that the text really gives.
         first, second = (
             parser.parse(plain, default=datetime.fromisoformat(default), tzinfos=_zone)
             for default in ("2000-01-01T00:00", "2004-03-03T01:00")
         )
-        first.utcoffset()
+        first.utcoffset()  # Raises if the offset is out of range.
     except (ValueError, ArithmeticError) as error:
         raise unreadable from error
     year_first = re.match(r"\d{4}\D+(\d+)", plain)
-    if first.date() != second.date() or (
-        year_first and int(year_first[1]) > 12 and not re.search("[a-z]", plain)
-    ):
+    has_bad_month = (
+        year_first is not None and int(year_first[1]) > 12 and not re.search("[a-z]", plain)
+    )
+    if first.date() != second.date() or has_bad_month:
         raise unreadable
     return first if first.hour == second.hour else first.date()
 
@@ -127,7 +118,7 @@ def parse_w3c(text: str) -> date:
 
 
 def parse_rfc822(text: str) -> date:
-    """As feeds and HTTP headers have it, with two-digit years and old names of zones."""
+    """Read a date as feeds and HTTP headers write it, with two-digit years and old zone names."""
     from email.utils import parsedate_to_datetime
 
     with suppress(ValueError, OverflowError):
@@ -136,6 +127,7 @@ def parse_rfc822(text: str) -> date:
 
 
 def to_text(moment: date) -> str:
+    """The W3C form that sitemaps use, with `Z` for UTC."""
     text = moment.isoformat()
     return text[:-6] + "Z" if text.endswith("+00:00") else text
 
@@ -146,6 +138,7 @@ def instant(moment: date) -> datetime:
 
 
 def is_future(moment: date) -> bool:
+    """Whether it is yet to come, allowing for clock skew or, for a date, the earliest time zone."""
     margin = _CLOCK_SKEW if isinstance(moment, datetime) else _EARLIEST_ZONE
     return instant(moment) > datetime.now(UTC) + margin
 
@@ -162,7 +155,10 @@ def source_date_epoch() -> datetime | None:
 
 
 def shared_moment(moments: Iterable[date], pages: int) -> tuple[datetime, datetime] | None:
-    """The minute that ten or more pages, and most of the site's `pages`, share: a build or a deploy."""
+    """The start and end of a minute in which ten or more pages, and most of all `pages`, fall.
+
+    Such a minute is the time of a build or a deploy, not of the pages' edits.
+    """
     times = sorted(map(instant, moments))
     needed = max(_MANY_PAGES, pages // 2 + 1)
     for first, last in zip(times, times[needed - 1 :], strict=False):

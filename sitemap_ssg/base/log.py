@@ -14,33 +14,42 @@ Say = Callable[[Level, str], None]
 
 
 def say_as_warning(level: Level, text: str) -> None:
-    """For a caller of the library who asked for no messages."""
+    """The `Say` for a library caller who gave none: warnings and errors go to `warnings.warn`."""
     if level in ("warning", "error"):
         warnings.warn(text, stacklevel=4)
 
 
 class Log:
-    """Warnings, which ask for a mend, and notes, which only inform. Like messages are counted."""
+    """Warnings, which ask the user to fix something, and notes, which only inform.
+
+    A message that is given for many subjects becomes one line, which names the first few and counts
+    the rest.
+    """
 
     def __init__(self) -> None:
         self._warnings: dict[str, dict[str, None]] = {}
         self._notes: dict[str, dict[str, None]] = {}
 
     def warn(self, message: str, subject: str = "") -> None:
+        """Record something to fix. `subject` is the page or file that it is about."""
         self._warnings.setdefault(message, {})[subject] = None
 
     def note(self, message: str, subject: str = "") -> None:
+        """Record something that needs no action. `subject` is the page or file it is about."""
         self._notes.setdefault(message, {})[subject] = None
 
     @property
     def warnings(self) -> list[str]:
+        """One line for each distinct warning, in the order in which they first came."""
         return _lines(self._warnings)
 
     @property
     def notes(self) -> list[str]:
+        """One line for each distinct note, in the order in which they first came."""
         return _lines(self._notes)
 
     def tell(self, say: Say) -> None:
+        """Pass every line to `say`, the notes before the warnings."""
         for note in self.notes:
             say("note", note)
         for warning in self.warnings:
@@ -58,6 +67,7 @@ def some(items: Collection[str], shown: int = 3) -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun, as in `1 page` and `1,200 pages`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -10,19 +10,7 @@ from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 
 PAGE_SUFFIXES = (".html", ".htm")
-DOCUMENT_SUFFIXES = (
-    ".pdf",
-    ".doc",
-    ".docx",
-    ".xls",
-    ".xlsx",
-    ".ppt",
-    ".pptx",
-    ".odt",
-    ".ods",
-    ".odp",
-    ".rtf",
-)
+DOCUMENT_SUFFIXES = tuple(".pdf .doc .docx .xls .xlsx .ppt .pptx .odt .ods .odp .rtf".split())
 WEB_SCHEMES = ("https://", "http://")
 
 _CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
@@ -40,9 +28,10 @@ _CREDENTIALS = re.compile(
     r"(?<=://)([^/\s]*|[^/\s:]*:[^/@]*)@|(?<![\w/:.-])(?!mailto:)[\w.-]+:[^\s/@]+@"
 )
 _TRACKING = re.compile(
-    r"(utm_\w+|mtm_\w+|pk_campaign|pk_kwd|gclid|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid|ttclid|igshid"
-    r"|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|session_?id|sessid"
-    r"|cfid|cftoken)(=|$)|sid=(?!\d{1,9}$)",  # A short number after `sid` is a story's, not a session's.
+    r"(utm_\w+|mtm_\w+|pk_campaign|pk_kwd|gclid|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid"
+    r"|ttclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok"
+    r"|phpsessid|jsessionid|aspsessionid\w*|session_?id|sessid|cfid|cftoken)(=|$)"
+    r"|sid=(?!\d{1,9}$)",  # A short number after `sid` identifies a story, not a session.
     re.I,
 )
 _LOOPBACK = re.compile(r"(.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
@@ -85,7 +74,8 @@ def resolve(base: str, href: str) -> str | None:
         return href if is_plain(href) else _join_cached("https://host.invalid/", href)
     if not href or href[0] in "?#":
         return _join(base, href)
-    # Every page links to the same few places; climbing first lets them share a cache entry.
+    # Every page links to the same few places, each by its own number of `../`. Applying those to
+    # the base first lets all such links share one cache entry.
     parts = base.partition("?")[0].split("/")
     levels, href = _climb(href)
     return _join_cached("/".join(parts[: max(len(parts) - 1 - levels, 3)]) + "/", href)
@@ -107,9 +97,9 @@ def checked(url: object, base: str | None = None) -> str:
     if result is None and base and text and not re.match(r"[a-zA-Z][\w+.-]*:", text):
         result = resolve(base, text if text.startswith("//") else "./" + _inside(base, text))
     if result is None or not isinstance(url, str):
-        mend = (
-            "" if base or "://" in text else "; write it in full, or give a base URL (--base-url)"
-        )
+        mend = ""
+        if not base and "://" not in text:
+            mend = "; write it in full, or give a base URL (--base-url)"
         raise InvalidValueError(f"{quoted(redact(text))} is not an absolute http(s) URL{mend}")
     if len(result) >= limits.URL_LENGTH:
         raise InvalidValueError(
@@ -119,7 +109,7 @@ def checked(url: object, base: str | None = None) -> str:
 
 
 def _inside(base: str, path: str) -> str:
-    """People write a page of `/docs/` as `/a`, as `a` and as `/docs/a`."""
+    """A path relative to the base. On a site at `/docs/`, `/a`, `a` and `/docs/a` all give `a`."""
     return path.removeprefix(base[len(origin(base)) :]).lstrip("/")
 
 
@@ -133,6 +123,7 @@ def with_scheme(typed: str) -> str:
 
 
 def web_address(typed: str) -> str:
+    """A typed address as a normalised URL: with a scheme, and without credentials."""
     return normalise(with_scheme(typed)) or ""
 
 
@@ -140,16 +131,10 @@ def as_base(url: str) -> str:
     """A site's address as a folder, with its final slash."""
     url = url.strip()
     result = _join("file:///", url) if url.startswith("file:///") else normalise(url)
-    if (
-        result is None
-        or "?" in result
-        or re.search(r"://.*://|/sitemap[\w-]*\.(xml|txt)(\.gz)?$", url)
-    ):
-        example = (
-            f"https://{url}"
-            if re.fullmatch(r"[\w-]+(\.[\w-]+)+(/.*)?", url)
-            else "https://example.com/docs/"
-        )
+    is_malformed = re.search(r"://.*://|/sitemap[\w-]*\.(xml|txt)(\.gz)?$", url)
+    if result is None or "?" in result or is_malformed:
+        lacks_scheme = re.fullmatch(r"[\w-]+(\.[\w-]+)+(/.*)?", url)
+        example = f"https://{url}" if lacks_scheme else "https://example.com/docs/"
         raise SettingsError(
             f"{quoted(redact(url))} is not a site's address; write it like {example}"
         )
@@ -162,14 +147,15 @@ def quote_path(path: str) -> str:
 
 
 def of_file(base: str, path: str) -> str:
+    """The URL of the file at `path` below `base`. An index file gets its folder's URL."""
     return base + quote_path(without_index(path))
 
 
 def served_at(base: str, path: str, declared: str | None) -> str:
     """The URL that a generator `declared` for a file, if it leads there; else the file's own."""
-    if declared in (None, path):
+    if not declared or declared == path:
         return of_file(base, path)
-    url = declared and resolve(base, declared if is_web(declared) else "./" + declared.lstrip("/"))
+    url = resolve(base, declared if is_web(declared) else "./" + declared.lstrip("/"))
     rest = below(base, url) if url else None
     if rest is not None and without_index(path) in spellings(decoded(rest)):
         return base + without_index(rest)
@@ -177,6 +163,7 @@ def served_at(base: str, path: str, declared: str | None) -> str:
 
 
 def without_index(path: str) -> str:
+    """The path without a final `index.html` or `index.htm`; the folder's slash stays."""
     folder, slash, name = path.rpartition("/")
     return folder + slash if name in ("index.html", "index.htm") else path
 
@@ -192,11 +179,12 @@ def below(base: str, url: str) -> str | None:
 
 
 def decoded(path: str) -> str:
+    """Undo percent-encoding. Bytes that are not UTF-8 survive, as they do in file names."""
     return unquote(path, errors="surrogateescape")
 
 
 def spellings(path: str) -> Iterator[str]:
-    """The as-built addresses of the files that a static host may serve for `path`, likeliest first."""
+    """The addresses, as built, of the files a static host may serve for `path`, likeliest first."""
     address = without_index(path)
     yield address
     if address == path and path and not path.lower().endswith(PAGE_SUFFIXES):
@@ -213,16 +201,19 @@ def styled(path: str, style: str) -> str:
 
 
 def depth_of(path: str) -> int:
+    """The number of segments in a path below the base: 0 for the home page, 2 for `a/b/`."""
     path = without_index(path.partition("?")[0]).strip("/")
     return path.count("/") + 1 if path else 0
 
 
 def origin(url: str) -> str:
+    """The scheme, host and port, with no final slash."""
     end = url.find("/", url.find("://") + 3)
     return url if end < 0 else url[:end]
 
 
 def folder_of(url: str) -> str:
+    """The URL up to and including the last slash of its path."""
     path = url.partition("?")[0]
     return path[: path.rfind("/") + 1]
 
@@ -234,10 +225,8 @@ def file_name(url: str) -> str:
 
 def common_folder(addresses: Collection[str]) -> str | None:
     """The deepest folder that holds every URL; None when they are on several hosts."""
-    first, last = (
-        min(addresses, default=""),
-        max(addresses, default=""),
-    )  # What these two share, all do.
+    # A prefix that the first and last in sorted order share is shared by all between them.
+    first, last = min(addresses, default=""), max(addresses, default="")
     folder = folder_of(first)
     while folder.count("/") >= 3 and not last.startswith(folder):
         folder = folder_of(folder[:-1])
@@ -245,7 +234,7 @@ def common_folder(addresses: Collection[str]) -> str | None:
 
 
 def without_tracking(url: str) -> str:
-    """Without the parameters that name a campaign or a session, and never another page."""
+    """The URL without campaign and session parameters, which never select a different page."""
     if "?" not in url and ";" not in url:
         return url
     path, _, query = url.partition("?")
@@ -254,10 +243,12 @@ def without_tracking(url: str) -> str:
 
 
 def is_web(location: object) -> bool:
+    """Whether it is text that starts with http:// or https://, in any case."""
     return isinstance(location, str) and location[:8].lower().startswith(WEB_SCHEMES)
 
 
 def is_loopback(url: str) -> bool:
+    """Whether the URL's host means this machine, judged by its spelling alone."""
     return _LOOPBACK.fullmatch(urlsplit(url).hostname or "") is not None
 
 

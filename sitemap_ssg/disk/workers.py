@@ -23,7 +23,8 @@ Result = TypeVar("Result")
 _ITEMS_TIMED = 40
 SECONDS_TO_START = 0.08
 """About what a worker takes to start, and so the least work that is worth giving it."""
-# It takes its job before the slow imports, so that the parent need not wait for those.
+# A worker reads its job before its slow imports, so that the parent, which is writing the job to
+# a pipe, need not wait for them.
 _BOOT = """
 import sys
 job, sys.path[:] = sys.stdin.buffer.read(), sys.argv[1:]
@@ -33,30 +34,37 @@ serve(job)
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many cores this process may use, which can be fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def spread(
     function: Callable[[Item], Result], items: Sequence[Item], progress: Progress | None = None
 ) -> list[Result]:
-    """`map`, in order. The time that the first items take decides how many processes share the rest."""
+    """Like `map`, with the results in order, but in several processes if that pays.
+
+    The time that the first items take decides how many processes share the rest.
+    """
     results: list[Any] = [None] * len(items)
 
     def do(positions: range) -> None:
         for position in positions:
             results[position] = function(items[position])
-            if progress:  # The workers keep about the same pace.
+            # The workers keep about this process's pace, so its position stands for them all.
+            if progress:
                 progress(position + 1, len(items))
 
     everything = range(len(items))
-    do(everything[:1])  # This one also pays for imports.
+    do(everything[:1])  # Not timed, because the first item also pays for imports.
     start = time.perf_counter()
     do(everything[1:_ITEMS_TIMED])
-    per_start = int(SECONDS_TO_START * _ITEMS_TIMED / max(time.perf_counter() - start, 1e-6)) + 1
-    while_starting, shared = (
-        everything[_ITEMS_TIMED:][:per_start],
-        everything[_ITEMS_TIMED:][per_start:],
-    )
+    elapsed = max(time.perf_counter() - start, 1e-6)
+    # How many items this process can do in the time that a worker takes to start.
+    per_start = int(SECONDS_TO_START * _ITEMS_TIMED / elapsed) + 1
+    remaining = everything[_ITEMS_TIMED:]
+    while_starting, shared = remaining[:per_start], remaining[per_start:]
     shares = min(cores(), len(shared) // per_start + 1)
     with ExitStack() as stack:
         workers = [(slice(first, None, shares), _start(stack)) for first in shared[1:shares]]
@@ -102,7 +110,7 @@ def _receive(worker: "Popen[bytes]") -> Any:
 
 
 def serve(job: bytes) -> None:
-    """The worker's side."""
+    """Run in a worker: do a pickled job, and pickle its results or error to standard output."""
     import pickle
 
     function, items = pickle.loads(job)

@@ -19,6 +19,7 @@ _HREFLANG = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}))?")
 
 
 def parse_priority(value: object) -> float:
+    """A number from 0.0 to 1.0, which may be written as `0.5`, `0,5` or `50%`."""
     text = str(value).strip().replace(",", ".")
     try:
         number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
@@ -30,15 +31,17 @@ def parse_priority(value: object) -> float:
 
 
 def parse_changefreq(value: object) -> str:
+    """One of the protocol's seven words, written in any case."""
     text = str(value).strip().lower()
     if text not in CHANGEFREQS:
         raise InvalidValueError(
             f"changefreq {quoted(value)} is not one of {', '.join(CHANGEFREQS)}"
         )
-    return CHANGEFREQS[CHANGEFREQS.index(text)]  # One shared string, however many entries.
+    return CHANGEFREQS[CHANGEFREQS.index(text)]  # So that all entries share one string in memory.
 
 
 def parse_hreflang(value: object) -> str:
+    """A language code in its standard spelling: `pt_br` gives `pt-BR`."""
     text = str(value).strip().lower().replace("_", "-")
     if text == "x-default":
         return text
@@ -117,9 +120,8 @@ class Record(Struct, frozen=True, gc=False):
         if not isinstance(data, Mapping):
             raise InvalidValueError(f"{quoted(data)} is not a mapping of {kind} fields")
         fields = {as_key(name): value for name, value in data.items() if value not in (None, "")}
-        required = cls.__struct_fields__[
-            : len(cls.__struct_fields__) - len(cls.__struct_defaults__)
-        ]
+        required_count = len(cls.__struct_fields__) - len(cls.__struct_defaults__)
+        required = cls.__struct_fields__[:required_count]  # Fields with defaults come last.
         for name in fields:
             if name not in cls.__struct_fields__:
                 hint = suggestion(name, cls.__struct_fields__)
@@ -141,6 +143,7 @@ class Image(Record, frozen=True):
 
     @classmethod
     def of(cls, value: Any) -> Self:
+        """From a record, a mapping or a bare URL."""
         return cls(value) if isinstance(value, str) else super().of(value)
 
 
@@ -203,6 +206,7 @@ class Video(Record, frozen=True):
 
     @property
     def url(self) -> str:
+        """The address of the video file, or else of its player."""
         return self.content_loc or self.player_loc
 
     def fault(self, page_url: str) -> str | None:
@@ -210,13 +214,16 @@ class Video(Record, frozen=True):
         missing = [
             name for name in ("thumbnail_loc", "title", "description") if not getattr(self, name)
         ]
-        if missing or not self.url:
-            return "lacks " + " and ".join(missing + ["content_loc or player_loc"] * (not self.url))
+        if not self.url:
+            missing.append("content_loc or player_loc")
+        if missing:
+            return "lacks " + " and ".join(missing)
         if page_url in (self.content_loc, self.player_loc):
             return "has the page's own URL as its location"
         for name, most in self.LENGTHS.items():
             if len(getattr(self, name)) > most:
-                return f"has more than {most:,} {'tags' if name == 'tags' else 'characters in its ' + name}"
+                unit = "tags" if name == "tags" else f"characters in its {name}"
+                return f"has more than {most:,} {unit}"
         return None
 
     def shortened(self) -> Self:
@@ -241,9 +248,8 @@ class News(Record, frozen=True):
     @property
     def stale(self) -> bool:
         """Too old for a news sitemap."""
-        return datetime.now(UTC) - dates.instant(self.publication_date) > timedelta(
-            hours=limits.NEWS_HOURS
-        )
+        age = datetime.now(UTC) - dates.instant(self.publication_date)
+        return age > timedelta(hours=limits.NEWS_HOURS)
 
 
 def _alternates(value: Any) -> tuple[Alternate, ...]:
@@ -278,7 +284,7 @@ class Entry(Record, frozen=True):
     }
 
     def checked(self, base_url: str | None = None) -> Self:
-        """With every URL absolute and encoded. Raises where a search engine would refuse the entry."""
+        """A copy with every URL absolute and encoded. Raises if search engines would refuse it."""
 
         def full(url: str) -> str:
             return urls.checked(url, base_url)

@@ -1,4 +1,7 @@
-"""Every setting, once. Flags, config checks, the plugins' options and the reference come from here."""
+"""Every setting, defined once.
+
+The flags, the config checks, the plugins' options and the reference all come from here.
+"""
 
 import re
 from collections.abc import Callable
@@ -15,6 +18,8 @@ from sitemap_ssg.version import __version__
 
 
 class Group(StrEnum):
+    """The heading under which the help and the reference show a setting."""
+
     OUTPUT = "Output"
     PUBLISHING = "With the sitemap"
     ADDRESS = "Address"
@@ -40,6 +45,7 @@ class Option(Struct, frozen=True):
 
     @property
     def is_path(self) -> bool:
+        """Whether the value names a file or a folder, as its metavar shows."""
         return self.metavar in ("FILE", "DIR")
 
 
@@ -86,9 +92,9 @@ Format = Literal["xml", "txt", "html", "rss", "atom", "mrss"]
 
 
 _MEDIA_AND_ARCHIVES = (
-    "7z apk avi avif bin bmp bz2 css deb dmg eot exe flac gif gz ico iso jar jpeg jpg js m4a m4v map mjs mkv mov "
-    "mp3 mp4 mpeg mpg msi ogg ogv otf png rar rpm svg tar tgz tif tiff ttf wasm wav webm webp whl wmv woff woff2 "
-    "xz zip zst"
+    "7z apk avi avif bin bmp bz2 css deb dmg eot exe flac gif gz ico iso jar jpeg jpg js m4a m4v "
+    "map mjs mkv mov mp3 mp4 mpeg mpg msi ogg ogv otf png rar rpm svg tar tgz tif tiff ttf wasm "
+    "wav webm webp whl wmv woff woff2 xz zip zst"
 )
 _DOCUMENT_TYPES = (
     r"pdf|msword|ms-excel|ms-powerpoint|officedocument|opendocument|rtf|force-download|x-download"
@@ -103,7 +109,8 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     changefreq: limits.Changefreq | None = None
 
 
-# One line a setting reads better than the formatter's four.
+# Laid out by hand, because the formatter would spread each setting over many lines. Each has its
+# name and type, then its group and help, then any further arguments and its default.
 # fmt: off
 class Settings(Struct, frozen=True, kw_only=True):
     """All settings, checked. Build one with `parse_settings`."""
@@ -111,7 +118,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     output: Annotated[str | None, Option(
         Group.OUTPUT, "Where to write; - is standard output.", "FILE", "-o")] = None
     format: Annotated[Format | None, Option(
-        Group.OUTPUT, "The format to write, where the output's extension should not decide.", short="-f")] = None
+        Group.OUTPUT, "The format to write, where the output's extension should not decide.",
+        short="-f")] = None
     compress: Annotated[bool, Option(
         Group.OUTPUT, "Write gzip, and add .gz to the name.", short="-z")] = False
     pretty: Annotated[bool, Option(
@@ -121,7 +129,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     xsl: Annotated[str | None, Option(
         Group.OUTPUT, "Refer to an XSL stylesheet of your own.", "URL", check=_one_line)] = None
     max_urls_per_file: Annotated[Annotated[int, Meta(ge=1, le=limits.URLS_PER_FILE)], Option(
-        Group.OUTPUT, "Split into an index and parts past this many URLs.", "N", "-m")] = limits.URLS_PER_FILE
+        Group.OUTPUT, "Split into an index and parts past this many URLs.",
+        "N", "-m")] = limits.URLS_PER_FILE
     force: Annotated[bool, Option(
         Group.OUTPUT, "Replace files that would otherwise stop the run.")] = False
 
@@ -130,22 +139,27 @@ class Settings(Struct, frozen=True, kw_only=True):
     report: Annotated[str | None, Option(
         Group.PUBLISHING, "Write why each page is in or out, as .json or .html.", "FILE")] = None
     indexnow_key_file: Annotated[bool, Option(
-        Group.PUBLISHING, "Write the IndexNow key file, from SITEMAP_INDEXNOW_KEY, beside the sitemap.")] = False
+        Group.PUBLISHING, "Write the IndexNow key file, from SITEMAP_INDEXNOW_KEY, "
+        "beside the sitemap.")] = False
     ping: Annotated[bool, Option(
-        Group.PUBLISHING, "Send what changed to IndexNow; only for writing into a live web root.")] = False
+        Group.PUBLISHING, "Send what changed to IndexNow; only for writing into a live web root.",
+    )] = False
     indexnow_endpoint: Annotated[str, Option(
-        Group.PUBLISHING, "The IndexNow service to tell.", "URL", check=urls.checked,
-    )] = "https://api.indexnow.org/indexnow"
+        Group.PUBLISHING, "The IndexNow service to tell.",
+        "URL", check=urls.checked)] = "https://api.indexnow.org/indexnow"
     email_report: Annotated[str | None, Option(
-        Group.PUBLISHING, "Mail the summary here, after a failure too.", "ADDRESS", check=_email)] = None
+        Group.PUBLISHING, "Mail the summary here, after a failure too.",
+        "ADDRESS", check=_email)] = None
     email_from: Annotated[str | None, Option(
-        Group.PUBLISHING, "The mail's sender, if not its recipient.", "ADDRESS", check=_email)] = None
+        Group.PUBLISHING, "The mail's sender, if not its recipient.",
+        "ADDRESS", check=_email)] = None
     smtp: Annotated[str | None, Option(
-        Group.PUBLISHING, "The mail server, as smtp://user@host:587 or smtps://; the password is read from "
-        "SITEMAP_SMTP_PASSWORD.", "URL", check=_smtp)] = None
+        Group.PUBLISHING, "The mail server, as smtp://user@host:587 or smtps://; "
+        "the password is read from SITEMAP_SMTP_PASSWORD.", "URL", check=_smtp)] = None
 
     base_url: Annotated[str | None, Option(
-        Group.ADDRESS, "The address that the site is published at.", "URL", check=urls.as_base)] = None
+        Group.ADDRESS, "The address that the site is published at.",
+        "URL", check=urls.as_base)] = None
     url_style: Annotated[Literal["as-built", "clean", "bare"], Option(
         Group.ADDRESS, "clean drops .html; bare drops the final slash too.")] = "as-built"
 
@@ -154,15 +168,19 @@ class Settings(Struct, frozen=True, kw_only=True):
     exclude: Annotated[Texts, Option(
         Group.SELECTION, "Leave out what matches; gitignore-style.", "GLOB")] = ()
     exclude_regex: Annotated[Texts, Option(
-        Group.SELECTION, "Leave out URLs in whose path or query this is found.", "RE", check=_regex)] = ()
+        Group.SELECTION, "Leave out URLs in whose path or query this is found.",
+        "RE", check=_regex)] = ()
     max_depth: Annotated[Count, Option(
-        Group.SELECTION, "Go this many path segments deep, or clicks in a crawl; 0 is no limit.", "N", "-d")] = 0
+        Group.SELECTION, "Go this many path segments deep, or clicks in a crawl; 0 is no limit.",
+        "N", "-d")] = 0
     max_urls: Annotated[Count, Option(
-        Group.SELECTION, "List at most this many URLs, shallowest first; 0 is no limit.", "N", "-u")] = 0
+        Group.SELECTION, "List at most this many URLs, shallowest first; 0 is no limit.",
+        "N", "-u")] = 0
     docs: Annotated[Literal["linked", "all", "none"], Option(
         Group.SELECTION, "Which PDF and Office documents to list.")] = "linked"
     orphans: Annotated[bool, Option(
-        Group.SELECTION, "List pages that nothing links to and the generator's sitemap left out.")] = False
+        Group.SELECTION, "List pages that nothing links to and the generator's sitemap left out.",
+    )] = False
     canonical_only: Annotated[bool, Option(
         Group.SELECTION, "Skip pages whose canonical link names another page.")] = True
     respect_robots: Annotated[bool, Option(
@@ -179,13 +197,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     lastmod: Annotated[bool, Option(
         Group.CONTENT, "Write each page's date.")] = True
     priority: Annotated[bool | None, Option(
-        Group.CONTENT, "Give every page a priority by its depth (the default in dir, crawl and tree), or write "
-        "none at all.")] = None
+        Group.CONTENT, "Give every page a priority by its depth "
+        "(the default in dir, crawl and tree), or write none at all.")] = None
     state: Annotated[str | None, Option(
-        Group.CONTENT, "Remember each page's content here, and move its date when that changes.", "FILE")] = None
+        Group.CONTENT, "Remember each page's content here, and move its date when that changes.",
+        "FILE")] = None
 
     kind: Annotated[Literal["build", "source"] | None, Option(
-        Group.FOLDER, "Whether the folder is build output or a source tree; guessed if not given.")] = None
+        Group.FOLDER, "Whether the folder is build output or a source tree; guessed if not given.",
+    )] = None
     sources: Annotated[str | None, Option(
         Group.FOLDER, "The sources of a built site, for git dates and front matter.", "DIR")] = None
 
@@ -202,27 +222,30 @@ class Settings(Struct, frozen=True, kw_only=True):
     html_only: Annotated[bool, Option(
         Group.CRAWL, "Follow only folders and .html and .htm URLs, with no query.")] = False
     link_attrs: Annotated[Texts, Option(
-        Group.CRAWL, "Attributes that hold links, in place of href of a and area and src of frames.", "LIST")] = ()
+        Group.CRAWL, "Attributes that hold links, "
+        "in place of href of a and area and src of frames.", "LIST")] = ()
     scheme: Annotated[Literal["http", "https"] | None, Option(
         Group.CRAWL, "The scheme to write, if not the one that the site answers on.")] = None
     skip_extensions: Annotated[Texts, Option(
-        Group.CRAWL, "Extensions never to download, in place of the usual media and archives.", "LIST",
-    )] = tuple(_MEDIA_AND_ARCHIVES.split())
+        Group.CRAWL, "Extensions never to download, in place of the usual media and archives.",
+        "LIST")] = tuple(_MEDIA_AND_ARCHIVES.split())
     doc_types: Annotated[str, Option(
-        Group.CRAWL, "Content types that are documents, in place of PDF, Office, OpenDocument and forced "
-        "downloads.", "RE", check=_regex)] = _DOCUMENT_TYPES
+        Group.CRAWL, "Content types that are documents, in place of PDF, Office, "
+        "OpenDocument and forced downloads.", "RE", check=_regex)] = _DOCUMENT_TYPES
 
     user_agent: Annotated[str, Option(
-        Group.NETWORK, "The User-Agent to send.", "TEXT", "-a", _one_line)] = f"sitemap-ssg/{__version__}"
+        Group.NETWORK, "The User-Agent to send.",
+        "TEXT", "-a", _one_line)] = f"sitemap-ssg/{__version__}"
     timeout: Annotated[Annotated[float, Meta(gt=0, le=10**7)], Option(
         Group.NETWORK, "How long one request may take.", "SECONDS")] = 30
     verify_ssl: Annotated[bool, Option(
         Group.NETWORK, "Check the site's TLS certificate.")] = True
     user: Annotated[str | None, Option(
-        Group.NETWORK, "Sign in with basic auth; the password is SITEMAP_PASSWORD, or asked for.", "NAME",
-        check=_user)] = None
+        Group.NETWORK, "Sign in with basic auth; the password is SITEMAP_PASSWORD, or asked for.",
+        "NAME", check=_user)] = None
     auth_match: Annotated[str | None, Option(
-        Group.NETWORK, "Send the password only to paths in which this is found.", "RE", check=_regex)] = None
+        Group.NETWORK, "Send the password only to paths in which this is found.",
+        "RE", check=_regex)] = None
 
     recursive: Annotated[bool, Option(
         Group.READING, "Follow an index to the sitemaps that it names.", short="-r")] = False
@@ -235,7 +258,8 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.MESSAGES, "Print only warnings and errors.", short="-q")] = False
 
     rules: Annotated[tuple[Rule, ...], Option(
-        Group.CONFIG_ONLY, "A list of match (a glob), priority and changefreq; the last match wins.")] = ()
+        Group.CONFIG_ONLY, "A list of match (a glob), priority and changefreq; "
+        "the last match wins.")] = ()
     extra_urls: Annotated[Texts, Option(
         Group.CONFIG_ONLY, "More URLs to list, absolute or below the base URL.")] = ()
     extra_sitemaps: Annotated[Texts, Option(
@@ -243,6 +267,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def follows_indexes(self) -> bool:
+        """Whether to read the sitemaps that an index names. Giving a depth implies it."""
         return self.recursive or self.recursive_depth > 0
 # fmt: on
 

@@ -37,12 +37,17 @@ _LONGEST_HEADER = 64 * 1024
 
 
 class Response(Struct):
+    """The outcome of a request. A failure is described in `problem`, not raised."""
+
     url: str
     status: int = 0
     """0 if there was no answer."""
     headers: CIMultiDict[str] = field(default_factory=CIMultiDict)
     body: IO[bytes] | None = None
-    """Of a successful answer, if it was wanted; cut at the limit, which is a `problem`. The caller closes it."""
+    """The body of a successful answer, if it was wanted. The caller closes it.
+
+    A body over the size limit is cut short, and `problem` says so.
+    """
     problem: str = ""
     """What went wrong; empty for a success or a redirect."""
     is_final: bool = False
@@ -55,27 +60,32 @@ class Response(Struct):
 
     @property
     def redirect(self) -> str | None:
-        location = (
-            self.headers.get("Location") if self.status in (301, 302, 303, 307, 308) else None
-        )
+        """The normalised URL that this answer redirects to, if it does."""
+        if self.status not in (301, 302, 303, 307, 308):
+            return None
+        location = self.headers.get("Location")
         return urls.resolve(self.url, location) if location else None
 
     @property
     def content_type(self) -> str:
+        """The media type in lower case, without parameters; empty if none was sent."""
         return self.headers.get("Content-Type", "").partition(";")[0].strip().lower()
 
     @property
     def charset(self) -> str | None:
+        """The encoding that the Content-Type header names, if any."""
         found = re.search(
             r"charset=[\"']?([\w.:-]+)", self.headers.get("Content-Type", ""), re.I | re.ASCII
         )
         return found[1] if found else None
 
     def close(self) -> None:
+        """Discard the body, which may be held in a temporary file."""
         if self.body:
             self.body.close()
 
     def read(self) -> bytes:
+        """The whole body, or no bytes if there is none. This closes it, so call it only once."""
         if self.body is None:
             return b""
         with self.body:
@@ -86,8 +96,13 @@ WantsBody = Callable[[Response], bool]
 
 
 class Client:
+    """Makes paced requests from a background thread, for as long as its `with` block lasts."""
+
     def __init__(self, settings: Settings, start: str) -> None:
-        """`start` is the URL as typed. Credentials, from it or from the settings, go to its origin only."""
+        """`start` is the URL as typed.
+
+        Credentials, whether from that URL or from the settings, are sent only to its origin.
+        """
         self.delay = settings.delay
         self._settings = settings
         origin = urls.origin(urls.web_address(start))
@@ -120,7 +135,7 @@ class Client:
         return self._run(self._follow(url, limit, limits.REDIRECTS)).result()
 
     def submit_robots(self, origin: str) -> Future[Response]:
-        """Start to get a host's robots.txt. Of a larger one than the limit, the start counts."""
+        """Start to get a host's robots.txt. If it is over the size limit, its start is kept."""
         return self._run(
             self._follow(f"{origin}/robots.txt", limits.ROBOTS_BYTES, limits.ROBOTS_REDIRECTS)
         )
@@ -175,7 +190,7 @@ class Client:
                 self._slowdown = min(max(self._slowdown * 2, 0.1), _SLOWEST_PACE)
             if attempt == limits.RETRIES or pause > limits.RETRY_AFTER_SECONDS or response.is_final:
                 break
-            if response.status == 429:  # That is said to the whole crawl, not to one request.
+            if response.status == 429:  # "Too many requests" pauses every request, not just this.
                 self._next_start = max(self._next_start, time.monotonic() + pause)
             await asyncio.sleep(pause)
         return response
@@ -222,13 +237,11 @@ class Client:
 
     def _credentials(self, url: str) -> dict[str, str]:
         origin, pattern = urls.origin(url), self._settings.auth_match
-        if (
-            self._authorization
-            and origin in self._trusted
-            and (not pattern or re.search(pattern, url[len(origin) :]))
-        ):
-            return {"Authorization": self._authorization}
-        return {}
+        if not self._authorization or origin not in self._trusted:
+            return {}
+        if pattern and not re.search(pattern, url[len(origin) :]):
+            return {}
+        return {"Authorization": self._authorization}
 
 
 async def _download(answer: aiohttp.ClientResponse, response: Response, limit: int) -> None:
@@ -252,13 +265,15 @@ def _authorization(start: str, settings: Settings) -> str | None:
     password = unquote(typed["password"]) or os.environ.get("SITEMAP_PASSWORD")
     if password is None and settings.user:
         raise SettingsError("user needs a password; put it in SITEMAP_PASSWORD")
-    return (
-        "Basic " + b64encode(f"{user}:{password or ''}".encode(errors="surrogateescape")).decode()
-    )
+    pair = f"{user}:{password or ''}".encode(errors="surrogateescape")
+    return "Basic " + b64encode(pair).decode()
 
 
 def _proxy_for(origin: str) -> str | None:
-    """From the usual variables. aiohttp's own `trust_env` would also send out the passwords in ~/.netrc."""
+    """The proxy that the usual environment variables name for this origin.
+
+    aiohttp's `trust_env` would read them too, but would also send out the passwords in ~/.netrc.
+    """
     scheme, _, host = origin.partition("://")
     proxies = getproxies()
     proxy = None if proxy_bypass(host) else proxies.get(scheme) or proxies.get("all")

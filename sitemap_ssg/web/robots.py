@@ -29,18 +29,22 @@ class Robots:
             )
 
     def allows(self, url: str, agent: str = "Googlebot") -> bool:
+        """Whether the agent may fetch the URL. An empty robots.txt allows everything."""
         return self._rules is None or self._rules.can_fetch(url, agent)
 
     def crawl_delay(self, agent: str) -> float:
+        """The seconds that the agent is asked to wait between requests; 0 if it is not asked."""
         delay = self._rules.crawl_delay(agent) if self._rules else None
         return delay if delay and delay > 0 else 0
 
     @property
     def sitemaps(self) -> list[str]:
+        """The URLs of the `Sitemap:` lines, as written."""
         return list(self._rules.sitemaps) if self._rules else []
 
     @property
     def host(self) -> str | None:
+        """The preferred host, from the non-standard `Host:` line."""
         return self._rules.preferred_host if self._rules else None
 
 
@@ -49,23 +53,30 @@ def header_directives(value: str) -> str:
     kept, start, applies = [], 0, True
     for found in _AGENT.finditer(value := value.lower()):
         if found[1] not in _WITH_VALUE:
-            kept += [value[start : found.start()]] * applies
+            if applies:
+                kept.append(value[start : found.start()])
             start, applies = found.end(), found[1] in _OUR_AGENTS
-    return ",".join(kept + [value[start:]] * applies).strip(", ")
+    if applies:
+        kept.append(value[start:])
+    return ",".join(kept).strip(", ")
 
 
 def says(directives: Iterable[str], word: str) -> bool:
-    """Whether any directive says `noindex`, `nofollow` or `noimageindex`; `none` says the first two."""
+    """Whether any directive says `word`, which is `noindex`, `nofollow` or `noimageindex`.
+
+    The directive `none` says the first two.
+    """
     for value in directives:
-        words = re.split(
-            r"[\s,;]+", re.sub(r"\s*:\s*", ":", value.lower())
-        )  # Not `max-image-preview: none`.
+        # Join each name to its value, so that `max-image-preview: none` is not read as `none`.
+        joined = re.sub(r"\s*:\s*", ":", value.lower())
+        words = re.split(r"[\s,;]+", joined)
         if word in words or ("none" in words and word != "noimageindex"):
             return True
     return False
 
 
 def has_expired(directives: Iterable[str]) -> bool:
+    """Whether an `unavailable_after` directive names a time that has passed."""
     for value in directives:
         if found := _EXPIRY.search(value):
             with suppress(InvalidValueError):  # Search engines ignore a date that they cannot read.
