@@ -24,22 +24,20 @@ def content_image(attribute: Attributes) -> str | None:
     source = _source(attribute)
     if source is None or _is_decorative_file(source):
         return None
-    written = (
-        size.removesuffix("px") for size in (attribute("width"), attribute("height")) if size
-    )
-    pixels = max(
-        (int(size) for size in written if size.isdecimal() and len(size) < 6), default=None
-    )
+    pixels = _longest_side(attribute)
     names = f"{attribute('class') or ''} {attribute('id') or ''}".lower()
-    if (
-        names != " "
-        and _DECORATIVE_CLASS.search(names)
-        and ("logo" in names or (pixels or 0) < _PICTURE_PIXELS)
-    ):
+    is_named_decorative = names != " " and _DECORATIVE_CLASS.search(names) is not None
+    if is_named_decorative and ("logo" in names or (pixels or 0) < _PICTURE_PIXELS):
         return None
     if (attribute("alt") or "").strip().lower() in ("logo", "icon", "site logo"):
         return None
     return None if pixels is not None and pixels <= _ICON_PIXELS else source
+
+
+def _longest_side(attribute: Attributes) -> int | None:
+    """The larger of `width` and `height`, of those that are given in pixels."""
+    sizes = (size.removesuffix("px") for size in (attribute("width"), attribute("height")) if size)
+    return max((int(size) for size in sizes if size.isdecimal() and len(size) < 6), default=None)
 
 
 def _source(attribute: Attributes) -> str | None:
@@ -54,8 +52,8 @@ def _source(attribute: Attributes) -> str | None:
 def _is_decorative_file(source: str) -> bool:
     path = source.partition("?")[0][-300:].lower()
     *words, suffix = re.findall(r"[a-z]+", path.rpartition("/")[2]) or [""]
-    # A photograph with a long name is about a logo or an icon, and is not one.
+    # A JPEG with a long name, such as `our-new-logo.jpg`, is taken for a photograph on that topic.
     is_photograph = suffix in ("jpg", "jpeg") and len(words) > 2
-    return bool(_DECORATIVE_PLACE.search(path)) or (
-        not is_photograph and any(map(_DECORATIVE_WORD.fullmatch, words))
-    )
+    if _DECORATIVE_PLACE.search(path):
+        return True
+    return not is_photograph and any(map(_DECORATIVE_WORD.fullmatch, words))

@@ -20,7 +20,7 @@ NEWS_TYPES = tuple(
     f"{kind}NewsArticle"
     for kind in ("", "Reportage", "Opinion", "Review", "Analysis", "Background")
 )
-# Their dates are not the page's.
+# Types that describe something on or around the page, so their dates are not the page's.
 _NOT_THE_PAGE = {
     "WebSite",
     "Organization",
@@ -75,16 +75,15 @@ def _top_level(value: Any) -> Iterator[Object]:
 def _at_any_depth(value: Any) -> Iterator[Object]:
     if isinstance(value, dict):
         yield value
-        value = [
-            child for key, child in value.items() if key != "@graph"
-        ]  # `parse` has opened that.
+        # Skip `@graph`: `parse` has already put its members among the top-level objects.
+        value = [child for key, child in value.items() if key != "@graph"]
     if isinstance(value, list):
         for child in value:
             yield from _at_any_depth(child)
 
 
 def _bare(name: object) -> str:
-    """`schema:Article` and `https://schema.org/Article` are `Article`."""
+    """A type's name without its prefix: `Article` for `schema:Article` or the full URL."""
     return str(name).rpartition("/")[2].rpartition(":")[2]
 
 
@@ -117,7 +116,7 @@ def _text(item: Object, *names: str, inner: str = "name") -> str:
 
 
 def _page_objects(objects: list[Object]) -> list[Object]:
-    """Those that describe the page itself, and not what it lists or links to."""
+    """The objects that describe the page itself, and not what it lists or links to."""
     main = [item for top in objects if isinstance(item := top.get("mainEntity"), dict)]
     return [item for item in objects + main if not _types(item) & _NOT_THE_PAGE]
 
@@ -126,10 +125,8 @@ def page_dates(objects: list[Object]) -> tuple[str, str]:
     """When the page was modified and published, as written."""
     modified = published = ""
     for item in _page_objects(objects):
-        modified, published = (
-            modified or _text(item, "dateModified"),
-            published or _text(item, "datePublished"),
-        )
+        modified = modified or _text(item, "dateModified")
+        published = published or _text(item, "datePublished")
     return modified, published
 
 
@@ -151,6 +148,7 @@ def _date(text: str) -> date | None:
 
 
 def videos(objects: list[Object]) -> list[Video]:
+    """A record for each `VideoObject` at any depth, even one that lacks required fields."""
     found = []
     for item in of_type(objects, "VideoObject"):
         seconds = parse_duration(_text(item, "duration"))
@@ -176,7 +174,10 @@ def news(
     title: str = "",
     published: str = "",
 ) -> News | None:
-    """The page's news article. The other arguments are the page's own facts, for what the article omits."""
+    """The page's news article, if it has a valid one.
+
+    The arguments after `warn` come from the page itself, and fill in what the article omits.
+    """
     article = next(
         (item for item in _page_objects(objects) if _types(item) & set(NEWS_TYPES)), None
     )

@@ -1,4 +1,4 @@
-"""Videos from embeds and Open Graph, and one record for a video that a page names in several ways."""
+"""Videos from embeds and Open Graph, merged where a page names one video in several ways."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -25,7 +25,11 @@ def embedded_video(source: str, title: str) -> list[Video]:
 def merge_videos(
     videos: Iterable[Video], meta: Mapping[str, str], page_title: str
 ) -> tuple[Video, ...]:
-    """One record a video, the earlier mention first, with the page's own facts in the gaps."""
+    """One record for each video.
+
+    Where mentions disagree the earlier wins, and the page's own image, title and description fill
+    what is still missing.
+    """
     merged: list[Video] = []
     positions: dict[str, int] = {}
     for video in (*videos, *_open_graph(meta)):
@@ -54,7 +58,10 @@ def _open_graph(meta: Mapping[str, str]) -> list[Video]:
 
 
 def _identity(url: str) -> str:
-    """The same for `intro.mp4` and `https://example.com/a/intro.mp4`; the base is not known here."""
+    """A key by which to tell that two addresses are one video.
+
+    The page's URL is not known here, so the key leaves out the host and any leading `../`.
+    """
     found = _YOUTUBE.search(url) or _VIMEO.search(url)
     return found[1] if found else re.sub(r"^(\w+:)?//[^/]*|^[./]+", "", url).lstrip("/")
 

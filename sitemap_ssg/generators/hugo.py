@@ -43,11 +43,13 @@ _RENDERING = Rendering(
 
 
 class Hugo(Generator):
+    """Works out a Hugo site's URLs from its config and front matter, without running Hugo."""
+
     name = "Hugo"
 
     @classmethod
     def claims(cls, root: Path, config: Path) -> bool:
-        """Many programs have a config.json, and built sites ship them."""
+        """Whether the config is Hugo's. Many programs have a config.json, and sites ship them."""
         if config.stem == "hugo" or (root / "archetypes").is_dir():
             return True
         names_base = re.search(r"(?im)^\W*baseurl\W*[=:]", datafile.read_text(config))
@@ -55,24 +57,22 @@ class Hugo(Generator):
 
     def __init__(self, root: Path, config: Path) -> None:
         super().__init__(root, config)
-        for file in (
-            config,
-            *sorted(root.glob("config/_default/*.*")),
-            *sorted(root.glob("config/production/*.*")),
-        ):
+        defaults = sorted(root.glob("config/_default/*.*"))
+        production = sorted(root.glob("config/production/*.*"))
+        for file in (config, *defaults, *production):
             if file.suffix in (".toml", ".yaml", ".yml", ".json"):
                 values = lower_keys(as_mapping(datafile.load(file, foreign=True)))
-                self.config = merged(
-                    self.config, values if file.stem in ("hugo", "config") else {file.stem: values}
-                )
+                if file.stem not in ("hugo", "config"):  # Such a file holds the table of its name.
+                    values = {file.stem: values}
+                self.config = merged(self.config, values)
         languages = [
             lower_keys(as_mapping(table))
             for table in as_mapping(self.config.get("languages")).values()
         ]
-        self._is_multilingual = len(languages) > 1 or is_true(
-            self.config.get("defaultcontentlanguageinsubdir")
-        )
-        self.config = merged(self.config, languages[0]) if len(languages) == 1 else self.config
+        is_in_subfolder = is_true(self.config.get("defaultcontentlanguageinsubdir"))
+        self._is_multilingual = len(languages) > 1 or is_in_subfolder
+        if len(languages) == 1:
+            self.config = merged(self.config, languages[0])
         self.base_url = self.config.get("baseurl")
         self.content = root / str(self.setting("contentdir", "content"))
         self._static = [
@@ -83,6 +83,7 @@ class Hugo(Generator):
         self.set_zone(self.config.get("timezone"))
 
     def sources(self, loader: Loader) -> Iterator[Source]:
+        """The content pages, then the documents beside them, then the static files."""
         self._check_config()
         ignored = as_list(self.setting("ignorefiles"))
         files = [
@@ -111,23 +112,14 @@ class Hugo(Generator):
                 )
             metadata = self._cascade(file.path, sections) | header.metadata
             url = placed[file.path] = self._url(file, metadata, sections)
-            yield Source(
-                file.location,
-                file.path,
-                url,
-                metadata,
-                _RENDERING,
-                self._objection(file.path, metadata, sections),
-            )
+            objection = self._objection(file.path, metadata, sections)
+            yield Source(file.location, file.path, url, metadata, _RENDERING, objection)
         for file in files:
             if is_document(file.path):
                 bundle = _bundle(file.path, bundles)
                 folder = placed[bundle].removesuffix(".html").rstrip("/") + "/" if bundle else ""
-                yield Source(
-                    file.location,
-                    file.path,
-                    folder + urls.quote_path(file.path.removeprefix(_folder(bundle or ""))),
-                )
+                inner = file.path.removeprefix(_folder(bundle or ""))
+                yield Source(file.location, file.path, folder + urls.quote_path(inner))
         yield from self.copies(
             file for folder in self._static if folder.is_dir() for file in self.files(folder)
         )
@@ -136,6 +128,12 @@ class Hugo(Generator):
         language = self.setting("defaultcontentlanguage", "en")
         return posixpath.splitext(posixpath.basename(path))[0].removesuffix(f".{language}")
 
+    def _kind(self, path: str) -> str:
+        """The kind of page, as `disableKinds` names it."""
+        if self._stem(path) != "_index":
+            return "page"
+        return "section" if "/" in path else "home"
+
     def _check_config(self) -> None:
         module = lower_keys(as_mapping(self.config.get("module")))
         mounts = [
@@ -143,17 +141,18 @@ class Hugo(Generator):
             for mount in map(as_mapping, as_list(module.get("mounts")))
             if str(mount.get("target")).startswith("content")
         ]
+        has_other_mounts = any(
+            mount.get("source") != "content" or mount["target"] != "content" for mount in mounts
+        )
+        output_formats = lower_keys(as_mapping(self.config.get("outputformats")))
+        front_matter = str(self.config.get("frontmatter"))
         causes = {
             "the site is multilingual": self._is_multilingual,
-            "module mounts add content": any(
-                mount.get("source") != "content" or mount["target"] != "content" for mount in mounts
-            ),
+            "module mounts add content": has_other_mounts,
             "content adapters add pages": next(self.content.rglob("_content.gotmpl"), None),
             "permalinks is a list of rules": isinstance(self.config.get("permalinks"), list),
-            "outputFormats changes HTML": "html"
-            in lower_keys(as_mapping(self.config.get("outputformats"))),
-            "frontmatter takes dates and slugs from file names": ":filename"
-            in str(self.config.get("frontmatter")),
+            "outputFormats changes HTML": "html" in output_formats,
+            "frontmatter takes dates and slugs from file names": ":filename" in front_matter,
         }
         if cause := first_cause(causes):
             raise CannotFollowError(cause)
@@ -172,27 +171,25 @@ class Hugo(Generator):
         self, path: str, metadata: dict[str, Any], sections: dict[str, dict[str, Any]]
     ) -> Objection | None:
         build = as_mapping(metadata.get("build") or metadata.get("_build"))
-        kind = "page" if self._stem(path) != "_index" else "section" if "/" in path else "home"
-        publish = next(
-            (metadata[name] for name in (*_DATES[1:4], "date") if metadata.get(name)), None
-        )
+        kind = self._kind(path)
+        publish = _first_set(metadata, ("publishdate", "pubdate", "published", "date"))
+        is_future = self.is_after_now(publish) and not is_true(self.setting("buildfuture"))
+        # `is_after_now` gives None where there is no date, and such a page never expires.
+        is_past_expiry = self.is_after_now(metadata.get("expirydate")) is False
+        is_expired = is_past_expiry and not is_true(self.setting("buildexpired"))
+        listing, render = build.get("list"), build.get("render")
+        is_unrendered = is_false(render) or render in ("never", "link")
+        disabled = [str(name).lower() for name in as_list(self.setting("disablekinds"))]
+        above = [sections.get(folder, {}) for folder in ancestors(path)[1:]]
         causes = {
             "a draft": is_true(metadata.get("draft")) or is_false(metadata.get("published")),
             "has no HTML output": "html" not in str(metadata.get("outputs", "html")).lower(),
-            "dated in the future": self.is_after_now(publish)
-            and not is_true(self.setting("buildfuture")),
-            "expired": self.is_after_now(metadata.get("expirydate")) is False
-            and not is_true(self.setting("buildexpired")),
-            "hidden from lists": is_false(build.get("list"))
-            or build.get("list") in ("never", "local"),
-            "not rendered": is_true(metadata.get("headless"))
-            or is_false(build.get("render"))
-            or build.get("render") in ("never", "link"),
-            f"disableKinds holds {kind}": kind
-            in [str(name).lower() for name in as_list(self.setting("disablekinds"))],
-            "in a draft section": any(
-                is_true(sections.get(folder, {}).get("draft")) for folder in ancestors(path)[1:]
-            ),
+            "dated in the future": is_future,
+            "expired": is_expired,
+            "hidden from lists": is_false(listing) or listing in ("never", "local"),
+            "not rendered": is_true(metadata.get("headless")) or is_unrendered,
+            f"disableKinds holds {kind}": kind in disabled,
+            "in a draft section": any(is_true(section.get("draft")) for section in above),
         }
         return (Reason.DRAFT, cause) if (cause := first_cause(causes)) else None
 
@@ -216,17 +213,9 @@ class Hugo(Generator):
                     f"the url of {file.path} has an extension that is not HTML's"
                 )
         elif pattern := self._pattern(section, is_list):
-            tokens = _Tokens(
-                self,
-                file,
-                metadata,
-                stem,
-                [
-                    one
-                    for one in ancestors(folder + stem)
-                    if one in sections or one == section + "/"
-                ],
-            )
+            folders = ancestors(folder + stem)
+            enclosing = [one for one in folders if one in sections or one == section + "/"]
+            tokens = _Tokens(self, file, metadata, stem, enclosing)
             path = self.sanitised(re.sub(r":(\w+)(\[[^]]*\])?", tokens.value, pattern)).lstrip("/")
         else:
             path = self.sanitised(folder if is_list else f"{folder}{metadata.get('slug') or stem}/")
@@ -237,13 +226,19 @@ class Hugo(Generator):
 
     def _pattern(self, section: str, is_list: bool) -> str | None:
         table = as_mapping(self.setting("permalinks"))
-        patterns = (
-            as_mapping(table.get("section")) if is_list else table | as_mapping(table.get("page"))
-        )
-        pattern = patterns.get(section.lower() or "/") if section or not is_list else None
+        if is_list and not section:  # The home page takes no pattern.
+            return None
+        for_lists = as_mapping(table.get("section"))
+        for_pages = table | as_mapping(table.get("page"))
+        patterns = for_lists if is_list else for_pages
+        pattern = patterns.get(section.lower() or "/")
         return pattern if isinstance(pattern, str) else None
 
     def sanitised(self, text: str) -> str:
+        """Text as Hugo puts it in a URL: hyphens for spaces, little punctuation, lower case.
+
+        The site's settings can keep the case, or remove accents too.
+        """
         if is_true(self.setting("removepathaccents")):
             text = "".join(
                 letter
@@ -269,11 +264,8 @@ class _Tokens:
         self._sections = max(sections, default="").strip("/").split("/")
 
     def value(self, found: re.Match[str]) -> str:
-        token, slug, title = (
-            found[0][1:],
-            self._metadata.get("slug"),
-            self._metadata.get("title", ""),
-        )
+        token = found[0][1:]
+        slug, title = self._metadata.get("slug"), self._metadata.get("title", "")
         texts = {
             "title": title,
             "slug": slug or title,
@@ -287,16 +279,17 @@ class _Tokens:
             return self._site.sanitised(str(texts[token]))
         if token not in (*_DATE_TOKENS, "monthname", "weekdayname", "yearday"):
             raise CannotFollowError(f"permalinks holds :{token}")
-        when = self._site.moment(
-            next((self._metadata[name] for name in _DATES if self._metadata.get(name)), None),
-            self._file,
-        )
+        when = self._site.moment(_first_set(self._metadata, _DATES), self._file)
         names = {
             "monthname": MONTHS[when.month - 1],
             "weekdayname": WEEKDAYS[when.weekday()],
             "yearday": when.timetuple().tm_yday,
         }
         return str(names[token]) if token in names else when.strftime(_DATE_TOKENS[token])
+
+
+def _first_set(metadata: dict[str, Any], names: tuple[str, ...]) -> Any:
+    return next((metadata[name] for name in names if metadata.get(name)), None)
 
 
 def _folder(path: str) -> str:

@@ -39,8 +39,9 @@ _DATE_TOKENS = {
     "hour": "%H",
     "minute": "%M",
     "second": "%S",
+    "short_year": "%y",
+    "y_day": "%j",
 }
-_DATE_TOKENS |= {"short_year": "%y", "y_day": "%j"}
 _ALWAYS_EXCLUDED = (
     "node_modules",
     "vendor/bundle",
@@ -62,7 +63,8 @@ _RENDERING = Rendering(
     (
         (r"(\{\{-?\s*site\.url\s*-?\}\})?\{\{-?\s*site\.baseurl\s*-?\}\}/?", SOURCE_ROOT),
         (
-            r"\{\{-?\s*['\"]/?([^'\"]*)['\"]\s*\|\s*(?:relative_url|absolute_url|prepend: *site\.baseurl)\s*-?\}\}",
+            r"\{\{-?\s*['\"]/?([^'\"]*)['\"]\s*\|\s*"
+            r"(?:relative_url|absolute_url|prepend: *site\.baseurl)\s*-?\}\}",
             SOURCE_ROOT + r"\1",
         ),
         (r"\{\{-?\s*site\.url\s*-?\}\}", ""),
@@ -71,12 +73,16 @@ _RENDERING = Rendering(
 
 
 class Jekyll(Generator):
+    """Works out a Jekyll site's URLs from its config and front matter, without running Jekyll."""
+
     name = "Jekyll"
 
     def __init__(self, root: Path, config: Path) -> None:
         super().__init__(root, config)
         self.config = as_mapping(datafile.load(config, foreign=True))
-        self.base_url = f"{str(self.setting('url', '')).rstrip('/')}/{str(self.setting('baseurl', '')).lstrip('/')}"
+        host = str(self.setting("url", "")).rstrip("/")
+        folder = str(self.setting("baseurl", "")).lstrip("/")
+        self.base_url = f"{host}/{folder}"
         self.content = root / str(self.setting("source", "."))
         self.robots_file = self.content / "robots.txt"
         self.published = (self.content,)
@@ -88,6 +94,7 @@ class Jekyll(Generator):
         self._style = str(self.setting("permalink", "date"))
 
     def sources(self, loader: Loader) -> Iterator[Source]:
+        """The posts and the pages with front matter, then the files that Jekyll only copies."""
         for plugin in map(str, as_list(self.config.get("plugins") or self.config.get("gems"))):
             if any(name in plugin for name in _PLUGINS_THAT_MOVE_PAGES):
                 raise CannotFollowError(f"the {plugin} plugin moves pages")
@@ -112,22 +119,15 @@ class Jekyll(Generator):
                 if collection == "posts" and (dated := _DATED_NAME.match(posixpath.basename(path))):
                     metadata.setdefault("date", dated[1])
                 url = self._url(file, collection, path, metadata)
-                if url.endswith(("/", *urls.PAGE_SUFFIXES)) or not re.search(
-                    r"\.(xml|json|txt|js|css)$", url
-                ):
-                    yield Source(
-                        file.location,
-                        file.path,
-                        url,
-                        metadata,
-                        _RENDERING,
-                        self._objection(collection, metadata),
-                    )
+                if not re.search(r"\.(xml|json|txt|js|css)$", url):
+                    objection = self._objection(collection, metadata)
+                    yield Source(file.location, file.path, url, metadata, _RENDERING, objection)
         yield from self.copies(
             file for file in files if file.path not in rendered and self._is_copied(file.path)
         )
 
     def copied_to(self, path: str) -> str:
+        """A collection's file goes to a folder of the collection's name; others keep their path."""
         collection, inner = self._collection(path)
         return f"{collection}/{inner}" if collection else path
 
@@ -136,22 +136,18 @@ class Jekyll(Generator):
         return not collection or (collection != "posts" and self._has_output(collection))
 
     def _has_output(self, collection: str) -> bool:
-        return collection in ("", "posts") or is_true(
-            as_mapping(self._collections.get(collection)).get("output")
-        )
+        if collection in ("", "posts"):
+            return True
+        return is_true(as_mapping(self._collections.get(collection)).get("output"))
 
     def _is_left_out(self, path: str) -> bool:
         path = path.rstrip("/")
         name = posixpath.basename(path)
-        if any(
-            fnmatch(candidate, str(glob))
-            for glob in as_list(self.setting("include"))
-            for candidate in (name, path)
-        ):
+        included = map(str, as_list(self.setting("include")))
+        if any(fnmatch(name, glob) or fnmatch(path, glob) for glob in included):
             return False
-        is_collection = name[1:] in ("posts", "drafts", *self._collections) or name == self.setting(
-            "collections_dir"
-        )
+        collections = ("posts", "drafts", *self._collections)
+        is_collection = name[1:] in collections or name == self.setting("collections_dir")
         if (name.startswith(("_", "#")) and not is_collection) or name.endswith("~"):
             return True
         excluded = (
@@ -172,11 +168,9 @@ class Jekyll(Generator):
         if found := _POST_FOLDER.match(inner):
             return found[2], inner
         name, _, rest = inner.partition("/")
-        return (
-            (name[1:], rest)
-            if name.startswith("_") and name[1:] in self._collections
-            else ("", path)
-        )
+        if name.startswith("_") and name[1:] in self._collections:
+            return name[1:], rest
+        return "", path
 
     def _defaults(self, path: str, kind: str) -> dict[str, Any]:
         values: dict[str, Any] = {}
@@ -184,25 +178,24 @@ class Jekyll(Generator):
             (as_mapping(rule.get("scope")), rule)
             for rule in map(as_mapping, as_list(self.setting("defaults")))
         ]
-        for scope, rule in sorted(
-            rules, key=lambda pair: (len(str(pair[0].get("path") or "")), "type" in pair[0])
-        ):
+        # The most specific rule comes last, and wins: the longest path, then one with a type.
+        rules.sort(key=lambda pair: (len(str(pair[0].get("path") or "")), "type" in pair[0]))
+        for scope, rule in rules:
             folder = str(scope.get("path") or "").strip("/")
-            if scope.get("type", kind) == kind and (
-                folder in ("", ".") or fnmatch(path, folder) or fnmatch(path, folder + "/*")
-            ):
+            if scope.get("type", kind) != kind:
+                continue
+            if folder in ("", ".") or fnmatch(path, folder) or fnmatch(path, folder + "/*"):
                 values = merged(values, lower_keys(as_mapping(rule.get("values"))))
         return values
 
     def _objection(self, collection: str, metadata: dict[str, Any]) -> Objection | None:
         if metadata.get("redirect_to"):
             return Reason.REDIRECT, "it has redirect_to"
+        is_future = collection != "" and self.is_after_now(metadata.get("date"))
         causes = {
             "in _drafts": collection == "drafts",
             "published is false": is_false(metadata.get("published")),
-            "dated in the future": collection
-            and self.is_after_now(metadata.get("date"))
-            and not is_true(self.setting("future")),
+            "dated in the future": is_future and not is_true(self.setting("future")),
             "its collection has no output": not self._has_output(collection),
         }
         return (Reason.DRAFT, cause) if (cause := first_cause(causes)) else None
@@ -210,9 +203,7 @@ class Jekyll(Generator):
     def _url(self, file: File, collection: str, path: str, metadata: dict[str, Any]) -> str:
         stem, suffix = posixpath.splitext(posixpath.basename(path))
         style = _STYLES.get(self._style, self._style)
-        ending = (
-            "/" if style.endswith("/") else ":output_ext" if style.endswith(":output_ext") else ""
-        )
+        ending = next((end for end in ("/", ":output_ext") if style.endswith(end)), "")
         texts = {
             "output_ext": ".html" if suffix.lower() in MARKDOWN_SUFFIXES else suffix,
             "collection": collection,
@@ -223,23 +214,20 @@ class Jekyll(Generator):
         else:
             own = as_mapping(self._collections.get(collection)).get("permalink")
             pattern = own or (style if collection == "posts" else "/:collection/:path" + ending)
-            slug = str(
-                metadata.get("slug") or (dated[2] if (dated := _DATED_NAME.match(stem)) else stem)
-            )
+            dated = _DATED_NAME.match(stem)
+            undated = dated[2] if dated else stem
+            slug = str(metadata.get("slug") or undated)
             categories = _categories(path if collection == "posts" else "", metadata)
             texts |= {
                 "path": path.removesuffix(suffix),
                 "name": _slug(stem).lower(),
                 "slug": _slug(slug).lower(),
-            }
-            texts |= {
                 "title": _slug(slug, keep="._~!$&'()+,;=@"),
                 "categories": "/".join(categories),
+                "slugified_categories": "/".join(map(_slug, categories)),
             }
-            texts["slugified_categories"] = "/".join(map(_slug, categories))
-        if not isinstance(pattern := metadata.get("permalink") or pattern, str) or (
-            collection == "posts" and pattern == "weekdate"
-        ):
+        pattern = metadata.get("permalink") or pattern
+        if not isinstance(pattern, str) or (collection == "posts" and pattern == "weekdate"):
             raise CannotFollowError(
                 f"the permalink of {file.path} is not a pattern that is known here"
             )
@@ -251,7 +239,11 @@ class Jekyll(Generator):
         return urls.of_file("", urls.decoded(re.sub("/+", "/", url)).lstrip("/"))
 
     def _date(self, metadata: dict[str, Any], file: File) -> datetime:
-        """Jekyll turns a time with a zone into the site's zone, or else into that of the machine."""
+        """The date for a page's URL.
+
+        Jekyll converts a time that names a zone to the site's zone, or to the machine's if the site
+        sets none.
+        """
         moment = self.moment(metadata.get("date"), file)
         if not re.search(r":\d\d *(Z|[+-]\d\d:?\d*)$", str(metadata.get("date"))):
             return moment
@@ -268,7 +260,8 @@ def _token(name: str, texts: dict[str, str], date: Callable[[], datetime]) -> st
     if name in ("i_month", "i_day"):
         return str(getattr(date(), name[2:]))
     if name in ("short_month", "long_month"):
-        return MONTHS[date().month - 1][: 3 if name == "short_month" else None]
+        month = MONTHS[date().month - 1]
+        return month[:3] if name == "short_month" else month
     raise CannotFollowError(f"a permalink holds :{name}")
 
 
@@ -284,10 +277,8 @@ def _categories(path: str, metadata: dict[str, Any]) -> list[str]:
 
 
 def _slug(text: str, keep: str = "") -> str:
-    letters = (
-        letter
-        if letter.isalnum() or letter in keep or unicodedata.category(letter)[0] == "M"
-        else " "
-        for letter in text
-    )
+    def is_kept(letter: str) -> bool:
+        return letter.isalnum() or letter in keep or unicodedata.category(letter)[0] == "M"
+
+    letters = (letter if is_kept(letter) else " " for letter in text)
     return "-".join("".join(letters).split())

@@ -1,4 +1,4 @@
-"""MkDocs, properdocs and Zensical, with Material's blog; and plain Markdown, which follows MkDocs."""
+"""MkDocs, properdocs and Zensical, with Material's blog. Plain Markdown follows their rules."""
 
 import posixpath
 import re
@@ -32,14 +32,17 @@ _DATE_FIELDS = {"yyyy": "%Y", "y": "%Y", "yy": "%y", "MM": "%m", "dd": "%d"}
 
 
 class MkDocs(Generator):
+    """Works out a MkDocs site's URLs from its config. With no config, reads plain Markdown."""
+
     name = "MkDocs"
 
     def __init__(self, root: Path, config: Path | None) -> None:
         super().__init__(root, config)
         self.config = _load(config) if config else {"docs_dir": "."}
-        self.name = (
-            "Markdown" if config is None else "Zensical" if config.suffix == ".toml" else self.name
-        )
+        if config is None:
+            self.name = "Markdown"
+        elif config.suffix == ".toml":
+            self.name = "Zensical"
         self.base_url = self.config.get("site_url")
         self.content = root / str(self.setting("docs_dir", "docs"))
         self.robots_file = self.content / "robots.txt"
@@ -48,14 +51,13 @@ class MkDocs(Generator):
         self._blogs = [_Blog(self, options) for name, options in self._plugins if name == "blog"]
 
     def sources(self, loader: Loader) -> Iterator[Source]:
+        """The Markdown pages, with blog posts at their final URLs, then the copied files."""
         names = {name for name, _ in self._plugins}
         if movers := names & _PLUGINS_THAT_MOVE_PAGES:
             raise CannotFollowError(f"the {min(movers)} plugin moves pages")
         is_flat = is_false(self.setting("use_directory_urls")) or "offline" in names
-        is_excluded, is_draft = (
-            self._globs("exclude_docs", "/templates/"),
-            self._globs("draft_docs"),
-        )
+        is_excluded = self._globs("exclude_docs", "/templates/")
+        is_draft = self._globs("draft_docs")
         files = [
             file for file in self.files(self.content, _is_not_docs) if not is_excluded(file.path)
         ]
@@ -71,30 +73,28 @@ class MkDocs(Generator):
             if name == "redirects"
         ]
         for file, header in with_headers(markdown, "mkdocs", loader):
-            metadata = (
-                merged(self._folder_metadata(file.path), header.metadata)
-                if "meta" in names
-                else header.metadata
-            )
+            metadata = header.metadata
+            if "meta" in names:
+                metadata = merged(self._folder_metadata(file.path), metadata)
             path = file.path
-            objection: Objection | None = (
-                (Reason.DRAFT, "in draft_docs") if is_draft(path) else None
-            )
+            objection: Objection | None = None
+            if is_draft(path):
+                objection = Reason.DRAFT, "in draft_docs"
             if blog := next((blog for blog in self._blogs if path.startswith(blog.posts)), None):
                 path = blog.place(file, header, metadata)
-                objection = (Reason.DRAFT, "a draft post") if blog.is_draft(metadata) else objection
+                if blog.is_draft(metadata):
+                    objection = Reason.DRAFT, "a draft post"
             if any(file.path in moved for moved in redirects):
                 objection = Reason.REDIRECT, "in redirect_maps"
-            folder = SOURCE_ROOT + quote(
-                file.path[: file.path.rfind("/") + 1], errors="surrogateescape"
-            )
-            rendering = Rendering("mkdocs", link_prefix=folder)
-            yield Source(
-                file.location, file.path, _url(path, is_flat), metadata, rendering, objection
-            )
+            folder = file.path[: file.path.rfind("/") + 1]
+            link_prefix = SOURCE_ROOT + quote(folder, errors="surrogateescape")
+            rendering = Rendering("mkdocs", link_prefix=link_prefix)
+            url = _url(path, is_flat)
+            yield Source(file.location, file.path, url, metadata, rendering, objection)
         yield from self.copies(file for file in files if not is_draft(file.path))
 
     def copied_to(self, path: str) -> str:
+        """A file among a blog's posts moves to the blog's folder; others keep their path."""
         for blog in self._blogs:
             if path.startswith(blog.posts):
                 return blog.folder + path.removeprefix(blog.posts)
@@ -107,13 +107,12 @@ class MkDocs(Generator):
         return GitIgnoreSpec.from_lines([*defaults, *lines]).match_file
 
     def _folder_metadata(self, path: str) -> dict[str, Any]:
-        """What Material's meta plugin lays under a page's front matter."""
+        """The defaults that Material's meta plugin gives a page, from each `.meta.yml` above it."""
         metadata: dict[str, Any] = {}
         for folder in reversed(Path(path).parents):
             if (file := self.content / folder / ".meta.yml").is_file():
-                metadata = merged(
-                    metadata, lower_keys(as_mapping(datafile.load(file, foreign=True)))
-                )
+                values = lower_keys(as_mapping(datafile.load(file, foreign=True)))
+                metadata = merged(metadata, values)
         return metadata
 
 
@@ -147,9 +146,8 @@ class _Blog:
 
         stem = posixpath.splitext(posixpath.basename(file.path))[0]
         title = metadata.get("title") or header.heading or stem.replace("-", " ").replace("_", " ")
-        categories = as_list(metadata.get("categories"))[
-            : int(self._option("post_url_max_categories", 1))
-        ]
+        most_categories = int(self._option("post_url_max_categories", 1))
+        categories = as_list(metadata.get("categories"))[:most_categories]
         pattern = str(self._option("post_url_format", "{date}/{slug}"))
         fields: dict[str, Callable[[], object]] = {
             "categories": lambda: "/".join(self._slug("categories", name) for name in categories),
@@ -167,9 +165,8 @@ class _Blog:
     def _slug(self, kind: str, text: object) -> str:
         self._option(f"{kind}_slugify")  # Raises if the site has a function of its own.
         plain = re.sub(r"</?[^>]*>", "", unicodedata.normalize("NFC", str(text))).strip().lower()
-        return re.sub(r"[^\w\- ]", "", plain).replace(
-            " ", self._option(f"{kind}_slugify_separator", "-")
-        )
+        separator = self._option(f"{kind}_slugify_separator", "-")
+        return re.sub(r"[^\w\- ]", "", plain).replace(" ", separator)
 
 
 def _load(config: Path, inherited_by: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -203,16 +200,18 @@ def _is_not_docs(folder: str) -> bool:
 
 
 def _is_shadowed(path: str, paths: set[str]) -> bool:
-    return (
-        posixpath.basename(path) == "README.md"
-        and path.removesuffix("README.md") + "index.md" in paths
-    )
+    """MkDocs leaves out a README.md that has an index.md beside it."""
+    index = path.removesuffix("README.md") + "index.md"
+    return posixpath.basename(path) == "README.md" and index in paths
 
 
 def _url(path: str, is_flat: bool) -> str:
     folder, stem = path[: path.rfind("/") + 1], posixpath.splitext(posixpath.basename(path))[0]
     stem = "index" if stem == "README" else stem
-    address = (
-        f"{folder}{stem}.html" if is_flat else folder if stem == "index" else f"{folder}{stem}/"
-    )
+    if is_flat:
+        address = f"{folder}{stem}.html"
+    elif stem == "index":
+        address = folder
+    else:
+        address = f"{folder}{stem}/"
     return quote(address, errors="surrogateescape")

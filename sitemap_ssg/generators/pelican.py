@@ -43,6 +43,8 @@ _BASE = "https://site.invalid/"
 
 
 class Pelican(Generator):
+    """Works out a Pelican site's URLs from its settings and metadata, without running Pelican."""
+
     name = "Pelican"
 
     def __init__(self, root: Path, config: Path) -> None:
@@ -61,17 +63,18 @@ class Pelican(Generator):
         self.robots_file = self.content / next(robots, "robots.txt")
 
     def sources(self, loader: Loader) -> Iterator[Source]:
+        """The articles and pages, then the static files and documents that Pelican copies."""
         if STAR_IMPORT in self.config:
             raise CannotFollowError(f"{self.config_name} imports settings from another module")
         if self.config.get("I18N_SUBSITES"):
             raise CannotFollowError("i18n_subsites moves pages")
-        self.setting("PATH")
+        self.setting("PATH")  # Raises if code computes it, so that the content folder is unknown.
         ignored = self.setting("IGNORE_FILES", [])
+        is_in_root = self.content == self.root
+        found = self.files(self.content, lambda path: path == "output/" and is_in_root)
         files = [
             file
-            for file in self.files(
-                self.content, lambda path: path == "output/" and self.content == self.root
-            )
+            for file in found
             if not any(fnmatch(part, glob) for part in file.path.split("/") for glob in ignored)
         ]
         unread = {
@@ -86,14 +89,14 @@ class Pelican(Generator):
             if file.path.endswith(suffixes) and (kind := self._kind(file.path))
         }
         made = set()
-        for file, header in with_headers(
-            (file for file in files if file.path in kinds), "pelican", loader
-        ):
+        content = (file for file in files if file.path in kinds)
+        for file, header in with_headers(content, "pelican", loader):
             if source := self._source(file, kinds[file.path], header.metadata):
                 made.add(file.path)
                 yield source
         static = self.setting("STATIC_PATHS", ["images"])
-        # A document is copied when a page links to it, which is also when it is listed.
+        # Offer documents outside STATIC_PATHS too. Pelican copies one if a page links to it, and
+        # that is also the condition on which the sitemap lists it.
         yield from self.copies(
             file
             for file in files
@@ -102,40 +105,37 @@ class Pelican(Generator):
         )
 
     def copied_to(self, path: str) -> str:
+        """Where EXTRA_PATH_METADATA or STATIC_SAVE_AS puts a static file."""
         fields = {"path": path} | self._path_metadata(path)
         return str(fields.get("save_as") or self._filled("STATIC_SAVE_AS", "{path}", fields, path))
 
     def _kind(self, path: str) -> str | None:
         pages, articles = self.setting("PAGE_PATHS", ["pages"]), self.setting("ARTICLE_PATHS", [""])
-        if _is_in(path, pages) and not _is_in(
-            path, [*self.setting("PAGE_EXCLUDES", []), *filter(None, articles)]
-        ):
-            return "PAGE"
-        if _is_in(path, articles) and not _is_in(
-            path, [*self.setting("ARTICLE_EXCLUDES", []), *filter(None, pages)]
-        ):
-            return "ARTICLE"
+        for kind, own, others in (("PAGE", pages, articles), ("ARTICLE", articles, pages)):
+            if _is_in(path, own):
+                excluded = [*self.setting(f"{kind}_EXCLUDES", []), *filter(None, others)]
+                if not _is_in(path, excluded):
+                    return kind
         return None
 
     def _path_metadata(self, path: str) -> dict[str, Any]:
         metadata: dict[str, Any] = {}
         for folder, fields in sorted(self.setting("EXTRA_PATH_METADATA", {}).items()):
-            metadata |= fields if _is_in(path, [folder]) else {}
+            if _is_in(path, [folder]):
+                metadata |= fields
         return metadata
 
     def _metadata(self, path: str, own: dict[str, Any]) -> dict[str, Any]:
-        metadata = lower_keys(dict(self.setting("DEFAULT_METADATA", {}))) | self._path_metadata(
-            path
-        )
+        defaults = lower_keys(dict(self.setting("DEFAULT_METADATA", {})))
+        metadata = defaults | self._path_metadata(path)
         named: dict[str, Any] = {}
         for name, default, text in (
             ("FILENAME_METADATA", r"(?P<date>\d{4}-\d\d-\d\d)", Path(path).stem),
             ("PATH_METADATA", "", path),
         ):
             if found := re.match(self.setting(name, default), text):
-                named = {
-                    key.lower(): value for key, value in found.groupdict().items() if value
-                } | named
+                groups = {key.lower(): value for key, value in found.groupdict().items() if value}
+                named = groups | named
         if self.setting("USE_FOLDER_AS_CATEGORY", True) and "/" in path:
             named.setdefault("category", path.split("/")[-2])
         return metadata | named | {key: value for key, value in own.items() if value}
@@ -155,35 +155,32 @@ class Pelican(Generator):
         ):
             status = "draft"
         language = str(self.setting("DEFAULT_LANG", "en")).lower()
-        kind += "_LANG" * (metadata.get("lang", language) != language)
+        if metadata.get("lang", language) != language:
+            kind += "_LANG"
         fields = _Fields(self, file, {"lang": language, "path": file.path} | metadata)
-        objection: Objection | None = (
-            None if status == "published" else (Reason.DRAFT, f"its status is {status}")
-        )
+        objection: Objection | None = None
+        if status != "published":
+            objection = Reason.DRAFT, f"its status is {status}"
         if status not in ("published", "hidden"):  # A draft may lack what the usual pattern needs.
             url = urls.quote_path(f"drafts/{fields['slug']}.html")
             return Source(file.location, file.path, url, metadata, Rendering("pelican"), objection)
-        saved = metadata.get("save_as") or self._filled(
-            f"{kind}_SAVE_AS", _PATTERNS[kind], fields, file.path
-        )
-        declared = metadata.get("url") or self._filled(
-            f"{kind}_URL", _PATTERNS[kind], fields, file.path
-        )
+        usual = _PATTERNS[kind]
+        saved = metadata.get("save_as") or self._filled(f"{kind}_SAVE_AS", usual, fields, file.path)
+        declared = metadata.get("url") or self._filled(f"{kind}_URL", usual, fields, file.path)
         if not saved:
             return None
-        url = urls.served_at(_BASE, posixpath.normpath(saved).lstrip("/"), declared).removeprefix(
-            _BASE
-        )
+        saved_path = posixpath.normpath(saved).lstrip("/")
+        url = urls.served_at(_BASE, saved_path, declared).removeprefix(_BASE)
         folder = SOURCE_ROOT + urls.quote_path(file.path[: file.path.rfind("/") + 1])
         substitutions = (
             (r"[{|](static|filename)[}|]/", SOURCE_ROOT),
             (r"[{|](static|filename)[}|]", folder),
-            # An attachment moves beside its page, keeping its folders only if they are below the source's.
+            # Pelican moves an attachment beside its page. It keeps the attachment's folders only
+            # if they are below the folder of the page's source.
             (r"[{|]attach[}|]((/|\.\./)([^\s)\"']*/)?)?", "./"),
         )
-        return Source(
-            file.location, file.path, url, metadata, Rendering("pelican", substitutions), objection
-        )
+        rendering = Rendering("pelican", substitutions)
+        return Source(file.location, file.path, url, metadata, rendering, objection)
 
     def _filled(self, name: str, default: str, fields: dict[str, Any], path: str) -> str:
         try:
@@ -192,9 +189,9 @@ class Pelican(Generator):
             raise CannotFollowError(f"{name} needs {error}, which {path} does not give") from error
 
     def slug(self, text: object, kind: str = "SLUG") -> str:
-        value = unicodedata.normalize(
-            "NFKC", unescape(" ".join(re.sub(r"<[^>]*>", "", str(text)).split()))
-        )
+        """The slug that Pelican makes of a text. `kind` picks the `*_REGEX_SUBSTITUTIONS`."""
+        without_tags = " ".join(re.sub(r"<[^>]*>", "", str(text)).split())
+        value = unicodedata.normalize("NFKC", unescape(without_tags))
         if not value.isascii() and not self.setting("SLUGIFY_USE_UNICODE"):
             from text_unidecode import unidecode
 
@@ -211,7 +208,7 @@ class Pelican(Generator):
 
 
 class _Fields(dict[str, Any]):
-    """What a URL pattern may name, each worked out only if it does."""
+    """The values for a URL pattern's placeholders, each worked out only if the pattern uses it."""
 
     def __init__(self, site: Pelican, file: File, metadata: dict[str, Any]) -> None:
         self._site, self._file, self._metadata = site, file, metadata
@@ -225,15 +222,13 @@ class _Fields(dict[str, Any]):
             case "date" | "modified":
                 return site.moment(metadata[name], self._file)
             case "category":
-                return site.slug(
-                    metadata.get(name) or site.setting("DEFAULT_CATEGORY", "misc"), "CATEGORY"
-                )
+                category = metadata.get(name) or site.setting("DEFAULT_CATEGORY", "misc")
+                return site.slug(category, "CATEGORY")
             case "author":
                 authors = str(metadata.get("authors", ""))
                 first = authors.split(";" if ";" in authors else ",")[0]
-                return site.slug(
-                    metadata.get(name) or first or site.setting("AUTHOR", ""), "AUTHOR"
-                )
+                author = metadata.get(name) or first or site.setting("AUTHOR", "")
+                return site.slug(author, "AUTHOR")
         return str(metadata[name])
 
 

@@ -9,7 +9,7 @@ from sitemap_ssg.base.datafile import Code, read_text
 from sitemap_ssg.errors import SitemapError
 
 STAR_IMPORT = "*"
-"""The key under which a module is named that sets unknown names."""
+"""The key that holds the name of a module whose `import *` we could not follow."""
 
 
 def read_settings(path: Path, imported_by: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -31,12 +31,10 @@ def read_settings(path: Path, imported_by: tuple[Path, ...] = ()) -> dict[str, A
                 names[name] = _value(value, names)
             case ast.ImportFrom(module=source, names=[ast.alias(name="*")]):
                 other = path.with_name(f"{source}.py")
-                is_local = other.is_file() and other not in imported_by
-                names |= (
-                    read_settings(other, (*imported_by, path))
-                    if is_local
-                    else {STAR_IMPORT: source}
-                )
+                if other.is_file() and other not in imported_by:
+                    names |= read_settings(other, (*imported_by, path))
+                else:
+                    names[STAR_IMPORT] = source
             case _:
                 names |= dict.fromkeys(_names_changed(statement), Code())
     return names
