@@ -37,12 +37,12 @@ def legal(text: str) -> str:
 
 def label(entry: Entry) -> str:
     """What to call a page where a format needs a title."""
-    return legal(entry.title or (entry.news.title if entry.news else "")).strip() or legal(
-        urls.decoded(entry.url)
-    )
+    news_title = entry.news.title if entry.news else ""
+    return legal(entry.title or news_title).strip() or legal(urls.decoded(entry.url))
 
 
 def site_name(entries: Sequence[Entry], frame: Frame) -> str:
+    """The home page's title, or else the site's address without its scheme, or else `Sitemap`."""
     home = next(
         (entry.title for entry in entries if urls.without_index(entry.url) == frame.site_url), ""
     )
@@ -50,4 +50,5 @@ def site_name(entries: Sequence[Entry], frame: Frame) -> str:
 
 
 def render_text(entries: Sequence[Entry], frame: Frame) -> bytes:
+    """One URL a line. `frame` is unused, and is there so that all renderers are called alike."""
     return "".join([entry.url + "\n" for entry in entries]).encode()

@@ -15,7 +15,8 @@ Element = etree._Element
 
 def _add(parent: Element, tag: str, text: str | None = None, **attributes: str) -> Element:
     child = etree.SubElement(parent, tag, attributes)
-    child.text = text and legal(text)
+    if text is not None:
+        child.text = legal(text)
     return child
 
 
@@ -37,13 +38,13 @@ def _newest(entries: Sequence[Entry]) -> datetime | None:
 
 
 def render_rss(entries: Sequence[Entry], frame: Frame, *, with_media: bool = False) -> bytes:
+    """An RSS 2.0 feed of all the entries; `with_media` adds their images and videos."""
     root = etree.Element("rss", version="2.0", nsmap={"media": MEDIA} if with_media else None)
     channel, name = _add(root, "channel"), site_name(entries, frame)
     _add(channel, "title", name)
     _add(channel, "link", frame.site_url)
-    _add(
-        channel, "description", f"The pages of {frame.site_url}".replace("&", "&amp;")
-    )  # Readers take it as HTML.
+    # Feed readers take the description as HTML, so it needs escaping on top of XML's own.
+    _add(channel, "description", f"The pages of {frame.site_url}".replace("&", "&amp;"))
     if newest := _newest(entries):
         _add(channel, "lastBuildDate", format_datetime(newest))
     for entry in entries:
@@ -59,6 +60,7 @@ def render_rss(entries: Sequence[Entry], frame: Frame, *, with_media: bool = Fal
 
 
 def render_mrss(entries: Sequence[Entry], frame: Frame) -> bytes:
+    """A Media RSS feed: RSS 2.0 with each page's images and videos."""
     return render_rss(entries, frame, with_media=True)
 
 
@@ -70,9 +72,8 @@ def _add_media(item: Element, entry: Entry) -> None:
             "medium": "video",
             "duration": str(video.duration or ""),
         }
-        content = _add(
-            item, media + "content", **{name: value for name, value in attributes.items() if value}
-        )
+        given = {name: value for name, value in attributes.items() if value}
+        content = _add(item, media + "content", **given)
         if video.player_loc:
             _add(content, media + "player", url=video.player_loc)
         _add(content, media + "title", video.title, type="plain")
@@ -85,8 +86,9 @@ def _add_media(item: Element, entry: Entry) -> None:
 
 
 def render_atom(entries: Sequence[Entry], frame: Frame) -> bytes:
+    """An Atom 1.0 feed of all the entries. One with no date gets the feed's date."""
     atom, name = f"{{{ATOM}}}", site_name(entries, frame)
-    # Atom must have a date. The clock's would make the same input give other bytes.
+    # Atom requires a date. The current time is not used, so that equal input gives equal bytes.
     updated = _newest(entries) or dates.source_date_epoch() or datetime.fromtimestamp(0, UTC)
     root = etree.Element(atom + "feed", nsmap={None: ATOM})
     _add(root, atom + "id", frame.site_url)

@@ -13,8 +13,10 @@ from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.sitemaps.common import Frame, label, legal, site_name
 
 _STYLE = """
-:root { color-scheme: light dark; --soft: light-dark(#59636e, #9aa4af); --line: light-dark(#d8dee4, #39414a); }
-body { font: 1rem/1.5 system-ui, sans-serif; max-width: 50rem; margin: 2.5rem auto; padding: 0 1rem; }
+:root { color-scheme: light dark; --soft: light-dark(#59636e, #9aa4af); \
+--line: light-dark(#d8dee4, #39414a); }
+body { font: 1rem/1.5 system-ui, sans-serif; max-width: 50rem; margin: 2.5rem auto; \
+padding: 0 1rem; }
 h1 { margin: 0; line-height: 1.2; }
 h1 + p, time, span { color: var(--soft); }
 h1 + p { margin: .25rem 0 1.5rem; }
@@ -34,6 +36,7 @@ class _Folder(Struct):
 
 
 def render(entries: Sequence[Entry], frame: Frame) -> bytes:
+    """A self-contained page whose lists nest as the URLs' folders do."""
     root, name = _Folder(), site_name(entries, frame)
     for entry in entries:
         folder = root
@@ -48,9 +51,8 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
         E.title(f"Sitemap of {name}"),
         E.style(_STYLE),
     )
-    body = E.body(
-        E.main(E.h1("Sitemap"), E.p(f"{name} \N{MIDDLE DOT} {count(len(entries), 'page')}"), top)
-    )
+    subtitle = f"{name} \N{MIDDLE DOT} {count(len(entries), 'page')}"
+    body = E.body(E.main(E.h1("Sitemap"), E.p(subtitle), top))
     page = E.html(head, body, lang="en")
     return html.tostring(
         page, doctype="<!DOCTYPE html>", encoding="utf-8", pretty_print=frame.pretty

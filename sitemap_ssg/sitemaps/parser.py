@@ -29,15 +29,17 @@ _HTML = re.compile(
     re.I | re.S,
 )
 _LEADING_SPACE = re.compile(rb"(\xef\xbb\xbf|\s)*")
-# Any & that starts none of XML's own references is text. So no entity that a file defines is ever expanded.
+# An & that starts none of XML's built-in references is treated as text, so an entity that a file
+# defines is never expanded. CDATA and comments are matched only to skip them.
 _CDATA_OR_RAW_AMPERSAND = re.compile(
-    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)",
+    rb"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
+    rb"|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)",
     re.S,
 )
 
 
 class SitemapFile:
-    """One sitemap, in a file that can seek. Iterate over it for its entries, or an index's children."""
+    """One sitemap, in a seekable file. Iterating gives its entries, or an index's children."""
 
     def __init__(
         self,
@@ -55,13 +57,14 @@ class SitemapFile:
         self._file, self._on_flaw = file, partial(on_flaw, self)
         self._records = Records(self._on_flaw, strict=strict)
         self._lines_skipped = 0
-        # Inflating is cheap beside parsing, so a cut or oversized file is refused before any entry is given.
+        # Inflate the whole file once. That is cheap beside parsing, and a truncated or oversized
+        # file is then refused before any entry is given out.
         self.size = sum(map(len, self.chunks()))
         self._head = next(self.chunks(), b"")
-        # The mark is one line, but a long one where it remembers thousands of pages.
-        self.mark = find_mark(
-            b"".join(islice(self.chunks(), 64)) if b"; withheld=" in self._head else self._head
-        )
+        # Our mark is a one-line comment near the top. If it lists thousands of withheld pages,
+        # that line runs past the first chunk.
+        is_mark_long = b"; withheld=" in self._head
+        self.mark = find_mark(b"".join(islice(self.chunks(), 64)) if is_mark_long else self._head)
 
     def chunks(self) -> Iterator[bytes]:
         """The file's bytes, inflated."""
@@ -95,14 +98,8 @@ class SitemapFile:
                 yield Entry(text)
             elif text and not text.startswith("#"):
                 first_stray = first_stray or text
-                self._on_flaw(
-                    Flaw(
-                        "not-a-url",
-                        "skipped a line that is not an absolute URL",
-                        self.line,
-                        text[:200],
-                    )
-                )
+                message = "skipped a line that is not an absolute URL"
+                self._on_flaw(Flaw("not-a-url", message, self.line, text[:200]))
         if not found:
             problem = f"it starts with {quoted(first_stray)}" if first_stray else "it is empty"
             raise BadFileError(f"{self.name} is not a sitemap: {problem}")
@@ -142,15 +139,13 @@ class SitemapFile:
             yield from self._drain(container, container[:])
 
     def _opened(self, element: etree._Element) -> list[etree._Element]:
-        """The element, if it is one whose children are entries."""
-        (namespace, _, name), parent = (
-            str(element.tag).lstrip("{").rpartition("}"),
-            element.getparent(),
-        )
-        if name == "channel" or parent is not None:
-            return (
-                [element] if name == "channel" and self.kind == "rss" and parent is not None else []
-            )
+        """Handle a start tag. Gives a list of the element if its children are entries, else []."""
+        namespace, _, name = str(element.tag).lstrip("{").rpartition("}")
+        is_root = element.getparent() is None
+        if name == "channel":
+            return [element] if self.kind == "rss" and not is_root else []
+        if not is_root:
+            return []
         dtd = element.getroottree().docinfo.internalDTD
         if dtd is not None and dtd.entities():
             raise BadFileError(f"{self.name} declares XML entities, which a sitemap has no use for")
@@ -191,11 +186,14 @@ class SitemapFile:
         yield b"".join(self._repair(rest, line))
 
     def _repair(self, data: bytes, line: int) -> tuple[bytes, bytes]:
-        """Escape each raw `&`, up to the last point that is not inside a reference, CDATA or a comment."""
+        """Escape each raw `&`. Gives the repaired bytes, and a rest to join to the next chunk.
+
+        The split is at the last point that is not inside a reference, CDATA or a comment.
+        """
         end, start, pieces = data.rfind(b">") + 1, 0, []
-        for found in (
-            _CDATA_OR_RAW_AMPERSAND.finditer(data, 0, end) if b"&" in data or b"<!" in data else ()
-        ):
+        needs_scan = b"&" in data or b"<!" in data
+        matches = _CDATA_OR_RAW_AMPERSAND.finditer(data, 0, end) if needs_scan else ()
+        for found in matches:
             if found[0] == b"&":
                 piece = data[start : found.end()]
                 line += piece.count(b"\n")
@@ -215,5 +213,7 @@ class SitemapFile:
 
 
 def _declared_encoding(head: bytes) -> bytes:
+    if b"\0" in head[:8]:
+        return b"utf-16"
     found = re.search(rb"<\?xml[^>]*encoding=['\"]([^'\"]*)", head[:200])
-    return b"utf-16" if b"\0" in head[:8] else found[1] if found else b"utf-8"
+    return found[1] if found else b"utf-8"

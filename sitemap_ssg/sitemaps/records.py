@@ -47,7 +47,7 @@ _FEED_DATES = ("updated", "pubDate", "date", "published")
 
 
 def _local_name(tag: Any) -> str:
-    """Files in the wild have wrong namespaces, but the names inside them are unmistakable."""
+    """A tag without its namespace, which real files often get wrong. The name alone is enough."""
     return str(tag).rpartition("}")[2]
 
 
@@ -68,16 +68,24 @@ def _fields(element: Element) -> dict[str, Element]:
 
 
 class Records:
-    """With `strict`, it also reports what it understood although the protocol forbids it."""
+    """Turns XML elements into entries, and reports each value that it has to drop.
+
+    With `strict`, it also reports what it could understand although the protocol forbids it.
+    """
 
     def __init__(self, on_flaw: OnFlaw, *, strict: bool) -> None:
         self.strict, self.line = strict, 0
         self._on_flaw, self._url = on_flaw, ""
 
     def reader(self, kind: str) -> Callable[[Element], Entry | None]:
+        """The function that reads one element of this kind of file; it gives None for no entry."""
         return self._feed_item if kind in ("rss", "atom") else self._sitemap_entry
 
     def tolerate(self, code: str, message: str, line: int = 0) -> None:
+        """Report, if strict, a breach of the protocol that lost no data.
+
+        It is about the current entry, unless a `line` is given.
+        """
         if self.strict:
             self._on_flaw(Flaw(code, message, line or self.line, "" if line else self._url))
 
@@ -168,11 +176,8 @@ class Records:
             return None
         if "_" in code:
             self.tolerate("bad-hreflang", "write hreflang with a hyphen, like pt-BR")
-        return (
-            Alternate(code, href)
-            if (code := self._value("hreflang", parse_hreflang, code))
-            else None
-        )
+        code = self._value("hreflang", parse_hreflang, code)
+        return Alternate(code, href) if code else None
 
     def _video(self, element: Element) -> Video:
         fields: dict[str, Any] = {
@@ -181,11 +186,8 @@ class Records:
         for child in element:
             name, text = _local(child.tag), _text(child)
             if name in Video.__struct_fields__ and name != "tags" and text:
-                text = (
-                    f"{child.get('relationship')} {text}"
-                    if name in ("restriction", "platform")
-                    else text
-                )
+                if name in ("restriction", "platform"):
+                    text = f"{child.get('relationship')} {text}"
                 fields[name] = self._value("video", Video.PARSERS.get(name, str), text)
         return Video(**{name: value for name, value in fields.items() if value is not None})
 
@@ -228,36 +230,30 @@ class Records:
         )
         translations = filter(None, map(self._alternate, links)) if len(links) > 1 else ()
         media = [(item, _medium(item)) for item in element.iter(f"{{{MEDIA}}}content")]
+        images = (item.get("url") for item, medium in media if medium == "image")
+        videos = (self._media_video(item, element) for item, medium in media if medium == "video")
         return Entry(
             self._url,
             lastmod=self._value("lastmod", dates.parse_rfc822, written) if written else None,
             title=_text(own["title"]) if "title" in own else "",
-            images=tuple(
-                Image(url)
-                for item, medium in media
-                if medium == "image" and (url := item.get("url"))
-            ),
-            videos=tuple(
-                self._media_video(item, element) for item, medium in media if medium == "video"
-            ),
+            images=tuple(Image(url) for url in images if url),
+            videos=tuple(videos),
             alternates=tuple(translations),
         )
 
     def _media_video(self, content: Element, item: Element) -> Video:
         fields = _fields(item) | _fields(content)
         texts = {name: element.get("url") or _text(element) for name, element in fields.items()}
-        duration = content.get("duration")
+        player = _fields(content).get("player")
+        written = content.get("duration")
+        duration = self._value("video", Video.PARSERS["duration"], written) if written else None
         return Video(
             thumbnail_loc=texts.get("thumbnail", ""),
             title=texts.get("title", ""),
             description=texts.get("description", ""),
             content_loc=content.get("url", ""),
-            player_loc=player.get("url", "")
-            if (player := _fields(content).get("player")) is not None
-            else "",
-            duration=self._value("video", Video.PARSERS["duration"], duration)
-            if duration
-            else None,
+            player_loc="" if player is None else player.get("url", ""),
+            duration=duration,
             tags=tuple(filter(None, map(str.strip, texts.get("keywords", "").split(",")))),
         )
 

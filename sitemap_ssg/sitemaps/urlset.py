@@ -14,7 +14,7 @@ _REFERENCES = str.maketrans({"<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#1
 
 
 def _escaped(url: str) -> str:
-    """Of the characters that XML escapes, an encoded URL holds only these."""
+    """Escape a URL for XML. Once percent-encoded, it can hold only `&` and `'` that need it."""
     return url.replace("&", "&amp;").replace("'", "&apos;") if "&" in url or "'" in url else url
 
 
@@ -29,19 +29,21 @@ def _text(value: object) -> str:
 def _document(root: str, namespaces: dict[str, str], body: list[str], frame: Frame) -> bytes:
     head = ['<?xml version="1.0" encoding="UTF-8"?>']
     if frame.stylesheet:
-        head.append(
-            f'<?xml-stylesheet type="{frame.stylesheet[0]}" href="{_text(frame.stylesheet[1])}"?>'
-        )
+        media_type, address = frame.stylesheet
+        head.append(f'<?xml-stylesheet type="{media_type}" href="{_text(address)}"?>')
     prefixes = "".join(f' xmlns:{prefix}="{uri}"' for prefix, uri in namespaces.items())
     head += [f"<!-- {frame.mark} -->", f'<{root} xmlns="{common.SITEMAP}"{prefixes}>']
-    return "".join(["\n".join(head), *body, "\n" * frame.pretty, f"</{root}>\n"]).encode()
+    end = f"\n</{root}>\n" if frame.pretty else f"</{root}>\n"
+    return "".join(["\n".join(head), *body, end]).encode()
 
 
 def _indents(frame: Frame) -> list[str]:
-    return [("\n" + "  " * level) * frame.pretty for level in range(1, 5)]
+    """What goes before a tag that is one, two, three and four levels deep."""
+    return ["\n" + "  " * level if frame.pretty else "" for level in range(1, 5)]
 
 
 def render_index(children: Sequence[Entry], frame: Frame) -> bytes:
+    """A `<sitemapindex>` of the children's URLs, which must be encoded already, and dates."""
     one, two, *_ = _indents(frame)
     body = [
         f"{one}<sitemap>{two}<loc>{_escaped(child.url)}</loc>"
@@ -53,6 +55,7 @@ def render_index(children: Sequence[Entry], frame: Frame) -> bytes:
 
 
 def render(entries: Sequence[Entry], frame: Frame) -> bytes:
+    """A `<urlset>` that declares only the namespaces it uses. URLs must be encoded already."""
     one, two, three, four = _indents(frame)
     namespaces, body = {}, []
     for entry in entries:
@@ -65,18 +68,24 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
             text += f"{two}<priority>{float(entry.priority)}</priority>"
         for other in entry.alternates:
             namespaces["xhtml"] = common.XHTML
-            text += f'{two}<xhtml:link rel="alternate" hreflang="{other.hreflang}" href="{_escaped(other.href)}"/>'
+            text += (
+                f'{two}<xhtml:link rel="alternate" hreflang="{other.hreflang}" '
+                f'href="{_escaped(other.href)}"/>'
+            )
         for image in entry.images:
             namespaces["image"] = common.IMAGE
-            text += f"{two}<image:image>{three}<image:loc>{_escaped(image.url)}</image:loc>{two}</image:image>"
+            text += (
+                f"{two}<image:image>{three}<image:loc>{_escaped(image.url)}</image:loc>"
+                f"{two}</image:image>"
+            )
         for video in entry.videos:
             namespaces["video"] = common.VIDEO
-            text += (
-                f"{two}<video:video>{three}{three.join(_video_fields(video))}{two}</video:video>"
-            )
+            fields = three.join(_video_fields(video))
+            text += f"{two}<video:video>{three}{fields}{two}</video:video>"
         if entry.news:
             namespaces["news"] = common.NEWS
-            text += f"{two}<news:news>{three}{three.join(_news_fields(entry.news, three, four))}{two}</news:news>"
+            fields = three.join(_news_fields(entry.news, three, four))
+            text += f"{two}<news:news>{three}{fields}{two}</news:news>"
         body.append(f"{text}{one}</url>")
     return _document("urlset", dict(sorted(namespaces.items())), body, frame)
 

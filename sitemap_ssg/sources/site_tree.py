@@ -1,4 +1,4 @@
-"""A site written down as a tree of stubs."""
+"""A site written down as a tree of pages, each named by its stub: its own part of the path."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -16,6 +16,13 @@ from sitemap_ssg.model.site import Declared
 
 _ROOT_STUBS = ("home", "index", "/")
 _NODE_KEYS = ("stub", "children", *Entry.__struct_fields__)
+
+
+def _as_fields(value: object, sole_key: str) -> dict[str, Any]:
+    """A mapping with its keys normalised. Any other value is short for `{sole_key: value}`."""
+    if isinstance(value, Mapping):
+        return {as_key(key): item for key, item in value.items()}
+    return {sole_key: value}
 
 
 class Tree:
@@ -55,13 +62,11 @@ class Tree:
         return child
 
     def _adopt(self, item: object) -> Self:
-        """Add a page as a file gives it: a mapping, or a bare stub. A top-level `home` is the root itself."""
-        fields: dict[str, Any]
-        fields = (
-            {as_key(key): value for key, value in item.items()}
-            if isinstance(item, Mapping)
-            else {"stub": item}
-        )
+        """Add a page as a file gives it: a mapping, or a bare stub.
+
+        At the top level, a stub such as `home` describes the root itself and adds no child.
+        """
+        fields = _as_fields(item, "stub")
         stub, children = fields.pop("stub", None), as_list(fields.pop("children", None))
         if not self._depth and str(stub).strip().lower() in _ROOT_STUBS:
             page = self
@@ -79,25 +84,17 @@ class Tree:
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any] | list[Any]) -> Self:
-        """From `base_url` and `pages`. Pages nest through `children`, or each names its `parent`."""
-        top: dict[str, Any]
-        top = (
-            {as_key(key): value for key, value in data.items()}
-            if isinstance(data, Mapping)
-            else {"pages": data}
-        )
+        """Read `base_url` and `pages`. Pages nest through `children`, or name their `parent`."""
+        top = _as_fields(data, "pages")
         if key := first_unknown(top, ("base_url", "pages")):
             raise InvalidValueError(
                 f"{quoted(key)} is no key of a site tree{suggestion(key, ('base_url', 'pages'))}"
             )
         if not isinstance(pages := top.get("pages"), list):
             raise InvalidValueError("a site tree needs pages: a list in which each page has a stub")
-        root = (
-            cls.from_flat(pages)
-            if any(isinstance(page, Mapping) and "parent" in page for page in pages)
-            else None
-        )
-        if root is None:
+        if any(isinstance(page, Mapping) and "parent" in page for page in pages):
+            root = cls.from_flat(pages)
+        else:
             root = cls()
             for page in pages:
                 root._adopt(page)
@@ -106,7 +103,7 @@ class Tree:
 
     @classmethod
     def from_flat(cls, pages: Iterable[Mapping[str, Any]]) -> Self:
-        """From pages in any order, each with a `stub` and, unless it is at the top, its `parent`'s stub."""
+        """Read pages in any order. Each has a `stub` and, below the top, its `parent`'s stub."""
         below: dict[str | None, list[dict[str, Any]]] = {}
         for page in pages:
             fields = dict(page) if isinstance(page, Mapping) else {"stub": page}
@@ -136,19 +133,21 @@ class Tree:
 
     @classmethod
     def from_yaml(cls, text: str) -> Self:
+        """Read YAML text that has the form that `from_dict` takes."""
         try:
             return cls.from_dict(datafile.from_yaml(text))
         except datafile.DataError as error:
             raise SitemapError(error.naming("the site tree")) from error
 
     def to_dict(self) -> dict[str, Any]:
-        own = self._fields()
-        pages = [{"stub": "home", **own}] * bool(own) + [
-            child._as_page() for child in self.children
-        ]
+        """The nested form that `from_dict` reads. The root's own fields go in a `home` page."""
+        pages = [child._as_page() for child in self.children]
+        if own := self._fields():
+            pages.insert(0, {"stub": "home", **own})
         return ({"base_url": self.base_url} if self.base_url else {}) | {"pages": pages}
 
     def to_yaml(self) -> str:
+        """Text that `from_yaml` reads back as an equal tree."""
         import yaml
 
         return yaml.safe_dump(self.to_dict(), sort_keys=False, allow_unicode=True)
@@ -162,13 +161,12 @@ class Tree:
 
     def _as_page(self) -> dict[str, Any]:
         # A page that is called home, and is not the root, must not be read back as the root.
-        stub = (
-            "/" + self.stub if self._depth == 1 and self.stub.lower() in _ROOT_STUBS else self.stub
-        )
-        children = (
-            {"children": [child._as_page() for child in self.children]} if self.children else {}
-        )
-        return {"stub": stub, **self._fields(), **children}
+        is_named_like_root = self._depth == 1 and self.stub.lower() in _ROOT_STUBS
+        stub = "/" + self.stub if is_named_like_root else self.stub
+        page = {"stub": stub, **self._fields()}
+        if self.children:
+            page["children"] = [child._as_page() for child in self.children]
+        return page
 
     def declared(self, base: str, above: str = "") -> Iterator[Declared]:
         """This page's entry and all below it."""

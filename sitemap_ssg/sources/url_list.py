@@ -15,10 +15,14 @@ from sitemap_ssg.errors import InvalidValueError, SitemapError
 from sitemap_ssg.model.entry import CHANGEFREQS, Entry
 from sitemap_ssg.model.site import Declared
 
-# The headers that name each field, the surest first: beside `URL`, `Page` is a title.
+# The headers that can name each field, most certain first. In a table with both `URL` and `Page`,
+# `URL` wins, because `Page` then holds titles.
 _COLUMNS = {
     "url": "url urls loc page_url full_url permalink address link links location path page pages",
-    "lastmod": "lastmod last_mod last_modified lastmodified modified updated last_updated date date_modified",
+    "lastmod": (
+        "lastmod last_mod last_modified lastmodified modified updated last_updated date "
+        "date_modified"
+    ),
     "changefreq": "changefreq change_freq change_frequency changefrequency frequency",
     "priority": "priority",
     "title": "title page_title",
@@ -41,7 +45,7 @@ _has_more_cells = re.compile(
 
 
 def read_list(file: IO[bytes], name: str, base: str | None, log: Log) -> Iterator[Declared]:
-    """Every entry of the list. A line that is none raises, with its number."""
+    """Every entry of the list. A line that cannot be read raises an error with its number."""
     lines = _lines(file, name)
     head = list(islice(lines, _LINES_SEEN_FIRST))
     separator, columns, start = _layout(head, base)
@@ -61,13 +65,8 @@ def read_list(file: IO[bytes], name: str, base: str | None, log: Log) -> Iterato
                         log.warn(
                             "took the spaces in a line for part of its URL", f"{name}:{number}"
                         )
-                    yield Declared(
-                        Entry(
-                            _url(_cells(line, "\t")[0] if line[0] == '"' else line.strip(), base)
-                        ),
-                        name,
-                        number,
-                    )
+                    text = _cells(line, "\t")[0] if line[0] == '"' else line.strip()
+                    yield Declared(Entry(_url(text, base)), name, number)
     except InvalidValueError as error:
         raise SitemapError(f"{name}, line {number}: {error}") from error
     except csv.Error as error:
@@ -87,31 +86,37 @@ def _lines(file: IO[bytes], name: str) -> Iterator[str]:
 
 
 def _is_blank(line: str) -> bool:
-    return line.strip(_SEPARATORS + ' \xa0"\ufeff')[:1] in ("", "#") or line.lower().startswith(
-        "sep="
-    )
+    """Whether a line has no data: it is empty, a comment, or Excel's `sep=` line."""
+    first = line.strip(_SEPARATORS + ' \xa0"\ufeff')[:1]
+    return first in ("", "#") or line.lower().startswith("sep=")
 
 
 def _layout(head: list[str], base: str | None) -> tuple[str | None, list[str | None], int]:
-    """The separator, each column's field if there is a header, and the number of lines above the data."""
+    """Work out the list's form from its first lines.
+
+    Gives the separator, if it is a table; each column's field, if there is a header; and the number
+    of lines above the data.
+    """
     filled = [(number, line) for number, line in enumerate(head, 1) if not _is_blank(line)]
     for (number, line), (_, below) in pairwise([*filled[:6], (0, "/")]):
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
-            # Alone, and above other bare words, `links` is a page's path.
-            if (columns := _header(line, separator)) and (
-                separator in line or "/" in below or "url" in line.lower()
-            ):
+            # A lone word such as `links` may be a header or a page's path. It is a header only
+            # if it holds `url`, or the line below has a slash and so is no bare word itself.
+            could_be_header = separator in line or "/" in below or "url" in line.lower()
+            if could_be_header and (columns := _header(line, separator)):
                 return separator if separator in line else None, columns, number
         if not _is_title(line, base):
             break
-    is_title = len(filled) > 1 and _is_title(filled[0][1], base)
-    rows = [line for _, line in filled[is_title:]]
+    start = 0
+    if len(filled) > 1 and _is_title(filled[0][1], base):
+        start, _ = filled.pop(0)
+    rows = [line for _, line in filled]
     found = next((one for one in _SEPARATORS if any(_is_table_row(row, one) for row in rows)), None)
-    return found, [], filled[0][0] if is_title else 0
+    return found, [], start
 
 
 def _is_title(line: str, base: str | None) -> bool:
-    """Words, which could be no URL. With a base, one word could be a path."""
+    """Whether a line is words that cannot be a URL. With a base, one word could be a path."""
     text = line.strip(_SEPARATORS + ' "')
     if "://" in text or "/" in text.partition(" ")[0] or _looks_like_path(text):
         return False
@@ -125,10 +130,8 @@ def _is_title(line: str, base: str | None) -> bool:
 
 def _cells(line: str, separator: str) -> list[str]:
     try:
-        return [
-            cell.strip()
-            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        ]
+        reader = csv.reader([line], delimiter=separator, skipinitialspace=True)
+        return [cell.strip() for cell in next(reader, [])]
     except csv.Error:
         return [line]
 
@@ -143,7 +146,10 @@ def _header(line: str, separator: str) -> list[str | None]:
 
 
 def _is_table_row(line: str, separator: str) -> bool:
-    """URLs hold commas and semicolons too, so those separate cells only where the rest reads as values."""
+    """Whether `separator` divides this line into cells.
+
+    URLs hold commas and semicolons too, so these count only if what follows reads as a value.
+    """
     cells = _cells(line, separator)
     if len(cells) < 2 or separator == "\t" or line.lstrip().startswith('"'):
         return len(cells) > 1
@@ -161,13 +167,13 @@ def _rows(lines: Iterator[str], separator: str, start: int) -> Iterator[tuple[in
 
 
 def _url(text: str, base: str | None) -> str:
-    if (
-        urls.is_plain(text) or len(text) >= limits.URL_LENGTH
-    ):  # The patterns below would be slow on a huge line.
+    # An overlong line skips the patterns below, which would be slow on it.
+    if urls.is_plain(text) or len(text) >= limits.URL_LENGTH:
         return urls.checked(text, base)
     if _has_more_cells(text):
         raise InvalidValueError(
-            f"{quoted(urls.redact(text))} holds more than a URL; give one a line, or add a header row"
+            f"{quoted(urls.redact(text))} holds more than a URL; "
+            "give one a line, or add a header row"
         )
     if base and not urls.is_web(text) and _is_not_a_path(text):
         raise InvalidValueError(f"{quoted(urls.redact(text))} is neither a full URL nor a path")
@@ -192,11 +198,9 @@ def _entry(cells: list[str], columns: list[str | None], base: str | None) -> Ent
 
 
 def _guess_field(cell: str) -> str:
-    """With no header, a cell's form says which of the three it is."""
-    return (
-        "changefreq"
-        if cell.isalpha()
-        else "priority"
-        if re.fullmatch(r"-?[\d.,]{1,5}%?", cell)
-        else "lastmod"
-    )
+    """The field that a cell holds, judged by its form, for a table with no header."""
+    if cell.isalpha():
+        return "changefreq"
+    if re.fullmatch(r"-?[\d.,]{1,5}%?", cell):
+        return "priority"
+    return "lastmod"

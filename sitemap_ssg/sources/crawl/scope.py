@@ -9,7 +9,7 @@ from sitemap_ssg.settings import Settings
 
 
 class Scope:
-    """Pages are known by their path below the crawl's folder."""
+    """The part of a site that a crawl covers. It knows a page by its path below `folder`."""
 
     def __init__(self, typed: str, reached: str, settings: Settings) -> None:
         """`reached` is where the URL that the user `typed` redirects to."""
@@ -18,7 +18,8 @@ class Scope:
         """Where pages are fetched from."""
         self._within = ""
         if reached.partition("?")[0] + "/" == self.folder and not settings.base_url:
-            # The server gives /docs and perhaps not /docs/, so paths must start above it.
+            # The start page is /docs, with no final slash, and /docs/ may not exist. Count paths
+            # from the folder above, so that /docs has one, and accept only those within it.
             self.folder = urls.folder_of(reached)
             self._within = reached.partition("?")[0].removeprefix(self.folder) + "/"
         base = settings.base_url or self.folder
@@ -29,44 +30,42 @@ class Scope:
         self._queries: Counter[str] = Counter()
 
     def path_of(self, url: str) -> str | None:
-        """None for a URL outside the crawl. Spellings that are surely one page give one path."""
+        """The URL's path, or None outside the crawl. Spellings of one page give one path."""
         for folder in self._folders:
             if (below := urls.below(folder, url)) is not None:
                 path, mark, query = urls.without_tracking(below).partition("?")
                 if not (path + "/").startswith(self._within):
                     return None
-                return urls.without_index(path) + (
-                    mark + query if self._settings.query != "strip" else ""
-                )
+                path = urls.without_index(path)
+                return path if self._settings.query == "strip" else path + mark + query
         return None
 
     def is_never_a_page(self, path: str) -> bool:
+        """Whether the path ends in one of `skip_extensions`, and so is not worth a request."""
         name = path.partition("?")[0].rpartition("/")[2].lower()
         return "." in name and name.rpartition(".")[2] in self._settings.skip_extensions
 
     def exclusion(self, path: str) -> str | None:
+        """Why the `query` or `html_only` setting rules this path out, if either does."""
         if "?" in path and (self._settings.query == "skip" or self._settings.html_only):
             return "it has a query"
         name = path.rpartition("/")[2]
-        if (
-            self._settings.html_only
-            and "." in name
-            and not name.lower().endswith(urls.PAGE_SUFFIXES)
-        ):
+        has_other_suffix = "." in name and not name.lower().endswith(urls.PAGE_SUFFIXES)
+        if self._settings.html_only and has_other_suffix:
             return "html_only is set"
         return None
 
     def endlessness(self, path: str, clicks: int) -> str | None:
-        """Why this URL seems part of a space with no end, such as a calendar. Ask once for each URL."""
+        """Why this URL seems part of an endless set, such as a calendar's pages, if it does.
+
+        Call it only once for each URL, because it counts the queries seen on each path.
+        """
         plain, _, query = path.partition("?")
         if clicks > limits.CRAWL_CLICKS and not self._settings.max_depth:
             return f"more than {limits.CRAWL_CLICKS:,} clicks from the start"
-        if (
-            plain.count("/")
-            >= limits.CRAWL_REPEATED_SEGMENTS
-            < max(Counter(plain.split("/")).values())
-        ):
-            return f"a path segment repeated more than {limits.CRAWL_REPEATED_SEGMENTS} times"
+        most = limits.CRAWL_REPEATED_SEGMENTS
+        if plain.count("/") >= most and max(Counter(plain.split("/")).values()) > most:
+            return f"a path segment repeated more than {most} times"
         if query:
             self._queries[plain] += 1
             if self._queries[plain] > limits.CRAWL_QUERIES_PER_PATH:
@@ -75,16 +74,17 @@ class Scope:
 
 
 def _folder(typed: str, reached: str) -> str:
-    """The folder that was typed, on the host that answers; unless the site has moved out of it."""
-    moved = urls.origin(reached) + _as_folder(typed)[len(urls.origin(typed)) :]
-    if (
-        reached.partition("?")[0]
-        == urls.origin(reached) + typed[len(urls.origin(typed)) :].partition("?")[0] + "/"
-    ):
-        return reached.partition("?")[0]
-    return (
-        moved if urls.below(moved, reached.partition("?")[0]) is not None else _as_folder(reached)
-    )
+    """The folder to crawl: the one that was typed, on the host that answered.
+
+    If the redirect left that folder, it is the folder that the redirect reached.
+    """
+    host, path_start = urls.origin(reached), len(urls.origin(typed))
+    landed = reached.partition("?")[0]
+    # A server that adds a slash shows that the path is a folder, even if its name has a dot.
+    if landed == host + typed[path_start:].partition("?")[0] + "/":
+        return landed
+    moved = host + _as_folder(typed)[path_start:]
+    return moved if urls.below(moved, landed) is not None else _as_folder(reached)
 
 
 def _as_folder(url: str) -> str:
