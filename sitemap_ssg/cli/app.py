@@ -22,6 +22,15 @@ Examples:
   sitemap COMMAND --help              a command's options and examples
 """
 _ORDER = ("dir", "crawl", "build", "tree", "fetch", "parse", "convert", "check", "diff", "notify")
+_HOST = re.compile(r"([\w-]+\.)+[\w-]+(:\d+)?(/|$)|localhost\b")
+
+
+def _starts_a_crawl(args: list[str]) -> bool:
+    """Whether arguments that name no command start with a site, or with options for a URL."""
+    first = args[0]
+    if _HOST.match(first) and not os.path.exists(first):
+        return True
+    return urls.is_web(first) or (first.startswith("-") and any(map(urls.is_web, args)))
 
 
 class _Main(click.Group):
@@ -32,21 +41,15 @@ class _Main(click.Group):
         if args and args[0] not in self.commands and not ctx.resilient_parsing:
             if os.path.isdir(args[0]):
                 ctx.fail(f"{args[0]} is a folder; to scan it, run: sitemap dir {args[0]}")
-            is_host = re.match(
-                r"([\w-]+\.)+[\w-]+(:\d+)?(/|$)|localhost\b", args[0]
-            ) and not os.path.exists(args[0])
-            if (
-                is_host
-                or urls.is_web(args[0])
-                or (args[0].startswith("-") and any(map(urls.is_web, args)))
-            ):
+            if _starts_a_crawl(args):
                 args = ["crawl", *args]
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # Data is UTF-8, whatever the locale.
             sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-        gc.set_threshold(100_000)  # A run makes many objects and few cycles.
+        # Collect garbage seldom: a run makes many objects, and few of them form cycles.
+        gc.set_threshold(100_000)
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()

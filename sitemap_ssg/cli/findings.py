@@ -11,25 +11,25 @@ _SHOWN_OF_A_KIND = 5
 
 
 def as_text(findings: list[Finding], shows_all: bool) -> Iterator[str]:
-    for (severity, code), group in groupby(
-        findings, lambda finding: (finding.severity, finding.code)
-    ):
+    """Lines for a person: the advice once for each run of like findings, then their places."""
+    for (severity, code), group in groupby(findings, lambda one: (one.severity, one.code)):
         alike = list(group)
         yield f"{styled(severity, severity)} {code} ({len(alike):,}): {alike[0].advice}"
         for finding in alike if shows_all else alike[:_SHOWN_OF_A_KIND]:
             place = f"{finding.file}:{finding.line}" if finding.line else finding.file
-            yield printable(
-                "  " + "  ".join(dict.fromkeys(filter(None, (place, finding.url, finding.detail))))
-            )
+            distinct = dict.fromkeys(filter(None, (place, finding.url, finding.detail)))
+            yield printable("  " + "  ".join(distinct))
         if not shows_all and len(alike) > _SHOWN_OF_A_KIND:
             yield f"  and {len(alike) - _SHOWN_OF_A_KIND:,} more; -v shows all"
 
 
 def as_json(findings: list[Finding]) -> Iterator[str]:
+    """One document, with the list under the key `findings`."""
     yield json.dumps({"findings": [finding.to_dict() for finding in findings]}, indent=2)
 
 
 def as_annotations(findings: list[Finding]) -> Iterator[str]:
+    """Workflow commands, which GitHub Actions shows at the file and line that they name."""
     for finding in findings:
         fields = {"file": finding.file, "line": finding.line, "title": finding.code}
         properties = ",".join(
@@ -40,6 +40,5 @@ def as_annotations(findings: list[Finding]) -> Iterator[str]:
 
 
 def _escaped(value: object, characters: str) -> str:
-    return printable(str(value)).translate(
-        {ord(character): f"%{ord(character):02X}" for character in characters}
-    )
+    escapes = {ord(character): f"%{ord(character):02X}" for character in characters}
+    return printable(str(value)).translate(escapes)

@@ -24,15 +24,19 @@ def printable(text: str) -> str:
 
 
 def styled(level: str, text: str) -> str:
+    """The text in bold and in its level's colour, unless NO_COLOR is set."""
     return text if os.environ.get("NO_COLOR") else click.style(text, fg=_COLOURS[level], bold=True)
 
 
 def say(level: Level, text: str) -> None:
+    """Print one line to standard error, with a label if it is a note, warning or error."""
     label = styled(level, f"{level}: ") if level in _COLOURS else ""
     click.echo(label + printable(text), err=True)
 
 
 def voice(settings: Settings) -> Say:
+    """A `say` that obeys `quiet`, under which only warnings and errors are printed."""
+
     def say_unless_quiet(level: Level, text: str) -> None:
         if level in ("warning", "error") or not settings.quiet:
             say(level, text)

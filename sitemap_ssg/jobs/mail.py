@@ -13,27 +13,25 @@ from sitemap_ssg.settings import Settings
 
 
 def send_report(subject: str, lines: list[str], settings: Settings) -> None:
+    """Mail the lines to `email_report` as plain text, without the credentials of any URL."""
     sender = settings.email_from or settings.email_report or ""
     message = EmailMessage()
     message["Subject"], message["From"], message["To"] = subject, sender, settings.email_report
-    message["Date"], message["Message-ID"] = (
-        formatdate(),
-        make_msgid(domain=sender.rpartition("@")[2]),
-    )
+    message["Date"] = formatdate()
+    message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
     message.set_content(urls.redact("\n".join(lines)).encode(errors="replace").decode() + "\n")
     server = urlsplit(settings.smtp or "")
     try:
         with _connect(settings.smtp or "", settings.timeout) as connection:
             if server.username:
-                connection.login(
-                    unquote(server.username), os.environ.get("SITEMAP_SMTP_PASSWORD", "")
-                )
+                password = os.environ.get("SITEMAP_SMTP_PASSWORD", "")
+                connection.login(unquote(server.username), password)
             connection.send_message(message)
     except smtplib.SMTPAuthenticationError as error:
         raise SitemapError(
             f"{server.hostname} refused the sign-in for the mail; check SITEMAP_SMTP_PASSWORD"
         ) from error
-    except UnicodeError as error:  # Its text would hold the password.
+    except UnicodeError as error:  # Keep this error's text out of the message: it has the password.
         raise SitemapError(
             "cannot mail the report: the SMTP user and password must be ASCII"
         ) from error

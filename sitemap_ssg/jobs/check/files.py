@@ -23,32 +23,40 @@ _NEEDS_ENCODING = re.compile(r"[^\w.~:/?#@!$&'()*+,;=%\[\]-]|%(?![0-9a-fA-F]{2})
 
 
 class Listed(Struct, frozen=True, gc=False):
+    """An entry, with the sitemap file and line where it stands."""
+
     entry: Entry
     file: str
     line: int
 
     def finding(self, code: str, detail: str = "") -> Finding:
+        """A finding at this entry's place, with any credentials removed from its URL."""
         return finding(code, self.file, self.line, urls.redact(self.entry.url), detail)
 
 
 class FileCheck:
+    """Reads a sitemap and the files that it names, and collects what breaks the protocol."""
+
     def __init__(self, walk: Walk) -> None:
         self._walk = walk
         self._findings: list[Finding] = []
         self._counts: Counter[str] = Counter()
+        self._news_counts: Counter[str] = Counter()
         self._seen: set[tuple[str, bool]] = set()
         self.listed: dict[str, Listed] = {}
-        """By normalised URL."""
+        """Every page that has been read, by its normalised URL."""
         self.mark: Mark | None = None
         """Set if we wrote the sitemap."""
         self.first_name = ""
         walk.on_flaw, walk.on_read = self._on_flaw, self._on_read
 
     def run(self, base: str | None) -> list[Finding]:
+        """Read from the walk's start, and return every finding."""
         self.read_or_report(self._walk.start)
         return self.finish(base)
 
     def read_or_report(self, location: str) -> None:
+        """As `read`, but a malformed file becomes a finding instead of an error."""
         try:
             self.read(location)
         except BadFileError as error:
@@ -56,6 +64,7 @@ class FileCheck:
         self.first_name = self.first_name or location
 
     def read(self, location: str) -> None:
+        """Check each entry of a sitemap, or of the sitemaps that an index names."""
         for item in self._walk.entries(location):
             if isinstance(item, FailedSitemap):
                 self.report_failed([item])
@@ -63,42 +72,47 @@ class FileCheck:
                 self._add(Listed(item, self._walk.file.name, self._walk.file.line))
 
     def report_failed(self, failed: Iterable[FailedSitemap]) -> None:
+        """Add a finding for each sitemap that was named and could not be read."""
         self._findings += (
             finding("broken-child", one.index, one.line, one.url, one.reason) for one in failed
         )
 
     def _on_flaw(self, file: SitemapFile, flaw: Flaw) -> None:
-        self._findings.append(
-            finding(
-                flaw.code, file.name, flaw.line, urls.redact(flaw.url), flaw.detail or flaw.message
-            )
-        )
+        url, detail = urls.redact(flaw.url), flaw.detail or flaw.message
+        self._findings.append(finding(flaw.code, file.name, flaw.line, url, detail))
 
     def _on_read(self, file: SitemapFile, children: list[tuple[Entry, int]], depth: int) -> None:
         self.first_name = self.first_name or file.name
-        self.mark = file.mark if file.mark and not (self.mark and self.mark.plugin) else self.mark
+        if file.mark and not (self.mark and self.mark.plugin):  # Once seen, a plugin's mark stays.
+            self.mark = file.mark
         for entry, line in children:
             child = Listed(entry, file.name, line)
             self._findings += (child.finding(*fault) for fault in _entry_faults(entry))
-        size, news = self._counts[file.name] + len(children), self._counts[file.name + "\nnews"]
-        faults = {
-            "too-many-urls": size > limits.URLS_PER_FILE and f"{size:,} URLs",
-            "too-many-news": news > limits.NEWS_PER_FILE and f"{news:,} entries",
-            "too-large": file.size > limits.BYTES_PER_FILE and f"{file.size:,} bytes",
-            "empty": not size and "news" not in urls.file_name(file.name) and "no entries",
-            "nested-index": depth and file.kind == "index" and "named by another index",
-        }
-        self._findings += (
-            finding(code, file.name, detail=detail) for code, detail in faults.items() if detail
-        )
+        faults = self._file_faults(file, len(children), depth)
+        self._findings += (finding(code, file.name, detail=detail) for code, detail in faults)
+
+    def _file_faults(self, file: SitemapFile, children: int, depth: int) -> Iterator[Fault]:
+        size, news = self._counts[file.name] + children, self._news_counts[file.name]
+        if size > limits.URLS_PER_FILE:
+            yield "too-many-urls", f"{size:,} URLs"
+        if news > limits.NEWS_PER_FILE:
+            yield "too-many-news", f"{news:,} entries"
+        if file.size > limits.BYTES_PER_FILE:
+            yield "too-large", f"{file.size:,} bytes"
+        # A news sitemap is rightly empty when there is no recent article.
+        if not size and "news" not in urls.file_name(file.name):
+            yield "empty", "no entries"
+        if depth and file.kind == "index":
+            yield "nested-index", "named by another index"
 
     def _add(self, listed: Listed) -> None:
         entry = listed.entry
         self._counts[listed.file] += 1
-        self._counts[listed.file + "\nnews"] += entry.news is not None
+        if entry.news is not None:
+            self._news_counts[listed.file] += 1
         self._findings += (listed.finding(*fault) for fault in _entry_faults(entry))
         if url := urls.normalise(entry.url):
-            # A news sitemap repeats pages of the main one.
+            # A news sitemap repeats pages of the main one, and those are not duplicates.
             key = urls.without_index(url), entry.news is not None
             if key in self._seen:
                 self._findings.append(listed.finding("duplicate"))
@@ -107,14 +121,14 @@ class FileCheck:
                 self.listed[url] = listed
 
     def finish(self, base: str | None) -> list[Finding]:
-        """Add what needs every entry. Without a `base`, the scope is the host that most URLs are on."""
+        """Run the checks that need every entry, and return all findings.
+
+        URLs must be below `base` or, without one, on the host that most of them are on.
+        """
         if self.listed:
             scope = base or Counter(map(urls.origin, self.listed)).most_common(1)[0][0] + "/"
-            site = (
-                base
-                or urls.common_folder([url for url in self.listed if url.startswith(scope)])
-                or scope
-            )
+            in_scope = [url for url in self.listed if url.startswith(scope)]
+            site = base or urls.common_folder(in_scope) or scope
             for url, listed in self.listed.items():
                 if not url.startswith(scope) and url + "/" != scope:
                     self._findings.append(listed.finding("out-of-scope", f"not below {scope}"))
@@ -133,32 +147,25 @@ class FileCheck:
         if targets and url not in targets:
             yield "hreflang-self", ""
         for target, code in targets.items():
-            partner = self.listed.get(target or "")
-            if (
-                target != url
-                and code != "x-default"
-                and (partner or (target or "").startswith(site))
-            ):
-                returned = partner and any(
-                    urls.normalise(other.href) == url for other in partner.entry.alternates
-                )
-                if not returned:
-                    yield (
-                        "hreflang-return",
-                        f"{target} {'does not link back' if partner else 'is not listed'}",
-                    )
+            if target == url or code == "x-default":
+                continue
+            if partner := self.listed.get(target or ""):
+                if not any(urls.normalise(other.href) == url for other in partner.entry.alternates):
+                    yield "hreflang-return", f"{target} does not link back"
+            elif (target or "").startswith(site):
+                yield "hreflang-return", f"{target} is not listed"
 
     def _build_time(self) -> Iterator[Finding]:
+        # We never write a build's time. If many pages share a date in a sitemap that we wrote,
+        # they really did change together, in one commit.
+        if self.mark:
+            return
         dated = [
             (one, dates.instant(moment))
             for one in self.listed.values()
             if (moment := one.entry.lastmod)
         ]
-        # We never write a build's time, so in our files one date is a site that changed in one commit.
-        shared = (
-            None if self.mark else dates.shared_moment((moment for _, moment in dated), len(dated))
-        )
-        if shared:
+        if shared := dates.shared_moment((moment for _, moment in dated), len(dated)):
             stamped = [one for one, moment in dated if shared[0] <= moment <= shared[1]]
             when = dates.to_text(stamped[0].entry.lastmod or shared[0])
             yield stamped[0].finding(
@@ -175,6 +182,13 @@ def _url_faults(url: str) -> Iterator[Fault]:
         yield "url-too-long", ""
 
 
+def _repeated_languages(entry: Entry) -> Iterator[Fault]:
+    if entry.alternates:
+        for code, times in Counter(other.hreflang for other in set(entry.alternates)).items():
+            if times > 1:
+                yield "bad-hreflang", f"{code} names several URLs"
+
+
 def _entry_faults(entry: Entry) -> Iterator[Fault]:
     yield from _url_faults(entry.url)
     if entry.lastmod and dates.is_future(entry.lastmod):
@@ -189,16 +203,13 @@ def _entry_faults(entry: Entry) -> Iterator[Fault]:
         for name in Video.URL_FIELDS
         if (url := getattr(video, name))
     ]
-    yield from (
-        (code, f"{url} is not absolute") for code, url in links if urls.normalise(url) is None
-    )
-    yield from (
-        ("bad-video", f"it {fault}") for video in entry.videos if (fault := video.fault(entry.url))
-    )
-    codes = Counter(other.hreflang for other in set(entry.alternates)) if entry.alternates else {}
-    yield from (
-        ("bad-hreflang", f"{code} names several URLs") for code, times in codes.items() if times > 1
-    )
+    for code, url in links:
+        if urls.normalise(url) is None:
+            yield code, f"{url} is not absolute"
+    for video in entry.videos:
+        if fault := video.fault(entry.url):
+            yield "bad-video", f"it {fault}"
+    yield from _repeated_languages(entry)
     if entry.news and entry.news.stale:
         yield "stale-news", dates.to_text(entry.news.publication_date)
     if entry.news and dates.is_future(entry.news.publication_date):

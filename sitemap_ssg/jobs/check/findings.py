@@ -15,30 +15,49 @@ _ERRORS = {
     "too-large": "The file is over 50 MB uncompressed. Split it, with an index.",
     "missing-loc": "An entry has no <loc>. Give it one.",
     "not-a-url": "A text sitemap holds a line that is no URL. Remove it.",
-    "element-order": "Elements are out of order. Write loc, lastmod, changefreq, priority, then extensions.",
+    "element-order": (
+        "Elements are out of order. Write loc, lastmod, changefreq, priority, then extensions."
+    ),
     "repeated-element": "An entry has an element twice. Keep one.",
     "relative-url": "A URL is not absolute http(s). Set the site's URL in the generator.",
     "unencoded-url": "A URL holds characters that must be percent-encoded. Encode it once.",
     "url-too-long": "A URL has 2,048 characters or more. Shorten it, or leave it out.",
-    "out-of-scope": "A URL is outside the sitemap's scheme, host or folder. Correct the base URL, or move the sitemap.",
+    "out-of-scope": (
+        "A URL is outside the sitemap's scheme, host or folder. "
+        "Correct the base URL, or move the sitemap."
+    ),
     "duplicate": "A page is listed twice. Keep one entry.",
     "bad-lastmod": "A date is not in the W3C form. Write 2026-12-31, or a time with a zone.",
     "future-lastmod": "A date is in the future. Give the date of the last change, or none.",
     "bad-changefreq": "A changefreq is not one of the seven words. Correct or drop it.",
     "bad-priority": "A priority is not from 0.0 to 1.0. Correct or drop it.",
-    "bad-image": "An image has no usable address, or a page has over 1,000. Give absolute URLs, and fewer.",
-    "bad-video": "A video is incomplete or over a limit. Give a thumbnail, title, description and location.",
-    "bad-news": "A news entry is incomplete or misspelt. Give the publication, language, date and title.",
+    "bad-image": (
+        "An image has no usable address, or a page has over 1,000. Give absolute URLs, and fewer."
+    ),
+    "bad-video": (
+        "A video is incomplete or over a limit. Give a thumbnail, title, description and location."
+    ),
+    "bad-news": (
+        "A news entry is incomplete or misspelt. Give the publication, language, date and title."
+    ),
     "stale-news": "A news entry is over two days old. Rebuild the news sitemap more often.",
     "too-many-news": "The file has over 1,000 news entries. Split it.",
-    "bad-hreflang": "An hreflang link has a wrong code or address. Use codes like pt-BR, once each, and absolute URLs.",
+    "bad-hreflang": (
+        "An hreflang link has a wrong code or address. "
+        "Use codes like pt-BR, once each, and absolute URLs."
+    ),
     "hreflang-href": "An hreflang link has no href. Give it one.",
     "hreflang-self": "A page's hreflang links leave out the page itself. Add it.",
-    "hreflang-return": "An hreflang link is not returned, so engines ignore it. List every version on each version.",
+    "hreflang-return": (
+        "An hreflang link is not returned, so engines ignore it. "
+        "List every version on each version."
+    ),
     "broken-child": "A sitemap that is named cannot be read. Publish it, or remove its line.",
     "nested-index": "An index names an index, which Google refuses. Name its children instead.",
     "missing": "A listed page does not exist. Remove its entry.",
-    "unavailable": "A listed page keeps failing or gives no answer. Look at the server, and check again.",
+    "unavailable": (
+        "A listed page keeps failing or gives no answer. Look at the server, and check again."
+    ),
     "noindex": "A listed page says noindex. Remove its entry, or the directive.",
     "blocked": "A listed page is disallowed by robots.txt. Remove its entry, or the rule.",
     "redirect": "A listed URL redirects. List where it leads.",
@@ -46,8 +65,12 @@ _ERRORS = {
     "not-a-page": "A listed URL is an empty file, an error page or a draft. Remove its entry.",
 }
 _WARNINGS = {
-    "build-time": "Many pages carry one date, so it seems to be the build's. Give true dates, or none.",
-    "hreflang-untranslated": "A page is offered as a translation, but has the same text. Drop that link.",
+    "build-time": (
+        "Many pages carry one date, so it seems to be the build's. Give true dates, or none."
+    ),
+    "hreflang-untranslated": (
+        "A page is offered as a translation, but has the same text. Drop that link."
+    ),
     "unlisted": "An indexable page is not listed. List it, or exclude it in the config.",
 }
 CODES: dict[str, str] = _ERRORS | _WARNINGS
@@ -63,7 +86,7 @@ class Finding(Struct, frozen=True):
     file: str
     line: int | None
     detail: str = ""
-    """What is particular to this one."""
+    """What `advice` cannot say of this one case, such as the value at fault."""
 
     @property
     def advice(self) -> str:
@@ -72,18 +95,18 @@ class Finding(Struct, frozen=True):
 
     @property
     def message(self) -> str:
+        """The advice, followed by the detail if there is one."""
         return f"{self.advice} ({self.detail})" if self.detail else self.advice
 
     def to_dict(self) -> dict[str, object]:
-        return {
-            name: getattr(self, name)
-            for name in ("code", "severity", "url", "file", "line", "message")
-        }
+        """The finding as it appears in JSON output."""
+        names = ("code", "severity", "url", "file", "line", "message")
+        return {name: getattr(self, name) for name in names}
 
 
 def finding(
     code: str, file: str, line: int | None = None, url: str | None = None, detail: str = ""
 ) -> Finding:
-    return Finding(
-        code, "warning" if code in _WARNINGS else "error", url or None, file, line or None, detail
-    )
+    """A finding with the severity of its code. An empty URL, or line 0, becomes None."""
+    severity: Severity = "warning" if code in _WARNINGS else "error"
+    return Finding(code, severity, url or None, file, line or None, detail)
