@@ -4,10 +4,9 @@ YAML and JSON scalars stay the text that was typed, so `no` and `1.10` survive; 
 a key means converts it.
 """
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +16,16 @@ from sitemap_ssg import limits
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import BadFileError, InvalidValueError, SitemapError, file_errors
 
+Tags = tuple[tuple[str, Callable[[Any], Any]], ...]
+"""YAML tags, each with the function that turns the value after it into what it stands for."""
+
 _TRUTH = {"true": True, "yes": True, "on": True, "y": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "n": False, "0": False}
 _TOO_DEEP = f"nested more than {limits.NESTING} levels deep, which is the limit"
 
 
 class DataError(BadFileError):
-    """Text is not the YAML, TOML or JSON that it should be. The message does not name the file yet."""
+    """Text is not the YAML, TOML or JSON that it should be. `naming` adds the file's name."""
 
     def naming(self, file: object, first_line: int = 1) -> str:
         return (
@@ -110,8 +112,12 @@ def text_lines(chunks: Iterable[bytes], name: object) -> Iterator[str]:
     yield rest.removesuffix("\r")
 
 
-def load(path: Path, *, foreign: bool = False) -> Any:
-    """Read a file by its extension. A `foreign` one is a generator's, and may hold tags and repeats."""
+def load(path: Path, *, foreign: bool = False, tags: Tags = ()) -> Any:
+    """Read a file by its extension.
+
+    A `foreign` one is another program's. It may repeat keys, and each YAML tag but the `tags`
+    gives `Code`.
+    """
     text = read_text(path)
     try:
         match path.suffix.lower():
@@ -119,7 +125,7 @@ def load(path: Path, *, foreign: bool = False) -> Any:
                 return from_toml(text)
             case ".json":
                 return from_json(text)
-        return from_yaml(text, foreign=foreign)
+        return from_yaml(text, foreign=foreign, tags=tags)
     except DataError as error:
         raise SitemapError(error.naming(path) + _invisible_cause(text, error.line)) from error
 
@@ -164,10 +170,11 @@ def from_json(text: str) -> Any:
         raise DataError(_TOO_DEEP) from error
 
 
-def from_yaml(text: str, *, foreign: bool = False) -> Any:
+def from_yaml(text: str, *, foreign: bool = False, tags: Tags = ()) -> Any:
+    """The value of a YAML text. The keywords are those of `load`."""
     import yaml
 
-    loader = _yaml_loader(foreign)
+    loader = _yaml_loader(foreign, tags)
     try:
         _check_yaml_size(text, loader)
         return yaml.load(text, loader)
@@ -210,12 +217,12 @@ def _check_yaml_size(text: str, loader: Any) -> None:
         if len(unclosed) > limits.NESTING:
             raise DataError(_TOO_DEEP, line)
         if aliased > limits.YAML_ALIAS_VALUES:
-            problem = f"aliases stand for more than {limits.YAML_ALIAS_VALUES:,} values, which is the limit"
-            raise DataError(problem, line)
+            most = f"{limits.YAML_ALIAS_VALUES:,} values"
+            raise DataError(f"aliases stand for more than {most}, which is the limit", line)
 
 
 @cache
-def _yaml_loader(foreign: bool) -> Any:
+def _yaml_loader(foreign: bool, tags: Tags) -> Any:
     import yaml
 
     safe = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -224,8 +231,9 @@ def _yaml_loader(foreign: bool) -> Any:
         first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
         for first, resolvers in safe.yaml_implicit_resolvers.items()
     }
+    for tag, meaning in tags:
+        loader.add_constructor(tag, partial(_tagged, meaning))
     if foreign:
-        loader.add_constructor("!ENV", _from_environment)
         loader.add_multi_constructor("", lambda *_: Code())
     else:
         loader.add_constructor("tag:yaml.org,2002:map", _strict_mapping)
@@ -244,11 +252,6 @@ def _strict_mapping(loader: Any, node: Any) -> Any:
     return loader.construct_mapping(node, deep=True)
 
 
-def _from_environment(loader: Any, node: Any) -> Any:
-    """MkDocs' `!ENV NAME` and `!ENV [NAME, OTHER, default]`."""
-    construct: Callable[[Any], Any] = (
-        loader.construct_scalar if node.id == "scalar" else loader.construct_sequence
-    )
-    names = as_list(construct(node))
-    default = names.pop() if len(names) > 1 else None
-    return next((os.environ[name] for name in map(str, names) if name in os.environ), default)
+def _tagged(meaning: Callable[[Any], Any], loader: Any, node: Any) -> Any:
+    construct = loader.construct_scalar if node.id == "scalar" else loader.construct_sequence
+    return meaning(construct(node))

@@ -54,4 +54,5 @@ class Inputs:
             fingerprint=self.state is not None,
             fingerprint_v1=self.state is not None and self.state.version == 1,
             link_attrs=settings.link_attrs,
+            theme_parts=generators.THEME_PARTS,
         )

@@ -10,7 +10,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, ancestors, is_document, is_page, walk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.evidence.inputs import Inputs
-from sitemap_ssg.extract.markdown import read_header
+from sitemap_ssg.extract.markdown import Dialect, read_header
 from sitemap_ssg.generators.base import CannotFollowError, Source
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
@@ -107,7 +107,7 @@ def _by_path(
             claims[found[0]].append(page.path)
     sure = {file: paths[0] for file, paths in claims.items() if len(paths) == 1}
     marked_up = [file for file in sure if file.lower().endswith(_WITH_FRONT_MATTER)]
-    headers = loader.read(read_header, [(file, "fenced") for file in marked_up])
+    headers = loader.read(read_header, [(file, Dialect()) for file in marked_up])
     metadata = {file: header.metadata for file, header in zip(marked_up, headers, strict=True)}
     return {path: Source(file, path, path, metadata.get(file, {})) for file, path in sure.items()}
 

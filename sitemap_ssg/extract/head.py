@@ -14,6 +14,7 @@ class Head:
         self.directives: list[str] = []
         self.alternates: list[tuple[str, str]] = []
         self.scripts: list[str] = []
+        self.script_ids: list[str] = []
         self.frames: list[str] = []
         self.title = self.canonical = self.base = self.generator = ""
         self.refresh: Element | None = None
@@ -64,7 +65,5 @@ class Head:
     def _script(self, element: Element) -> None:
         if (element.attr("type") or "").strip().lower().startswith("application/ld+json"):
             self.scripts.append(element.text)
-        elif (
-            element.attr("id") == "__config"
-        ):  # Material's script, even where a site drops the meta tag.
-            self.generator += "mkdocs-material "
+        elif name := element.attr("id"):
+            self.script_ids.append(name)

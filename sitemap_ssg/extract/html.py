@@ -37,6 +37,8 @@ class Wanted(Struct, frozen=True, kw_only=True):
     fingerprint: bool = False
     fingerprint_v1: bool = False
     link_attrs: tuple[str, ...] = ()
+    theme_parts: tuple[str, ...] = ()
+    """Selectors for what particular themes put beside the text."""
 
 
 def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Content:
@@ -60,6 +62,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         title=title,
         language=language,
         generator=head.generator,
+        script_ids=tuple(head.script_ids),
         base_href=head.base,
         canonical=head.canonical,
         refresh=refresh,
@@ -76,7 +79,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         warnings=tuple(warnings),
     )
     if wanted.fingerprint:
-        content = _with_digest(content, without_theme_parts(main))
+        content = _with_digest(content, without_theme_parts(main, wanted.theme_parts))
     if wanted.fingerprint_v1:
         old = fingerprint_v1.fingerprints(data, partial(_parse, charset=charset))
         content = structs.replace(content, fingerprints_v1=old)
@@ -84,16 +87,18 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
 
 
 def jsonld_scripts(html: str | bytes) -> list[str]:
+    """The text of each JSON-LD script in a page."""
     return Head(_parse(html)).scripts
 
 
 def first_heading(html: str) -> str:
+    """The text of the first `<h1>`."""
     heading = _parse(html).select_one("h1")
     return " ".join(heading.text.split()) if heading else ""
 
 
 def named_metadata(html: str) -> dict[str, str]:
-    """The title and the named meta tags, which is how a Pelican source in HTML gives its metadata."""
+    """The title and the named meta tags."""
     head = Head(_parse(html))
     return head.meta | {"title": head.title}
 

@@ -19,12 +19,10 @@ _BODY_CHROME = (
 )
 
 
-# What themes put beside the text in the main element. It changes when the navigation does.
+# What any theme may put beside the text in the main element. It changes when the navigation does.
 _THEME_PARTS = (
     "script, style, noscript, svg, button, aside:not(.footnote, .footnote-list), .headerlink, "
-    ".md-sidebar, .md-content__button, .md-source-file, .md-top, "
-    ".git-revision-date-localized-plugin, .breadcrumb, .breadcrumbs, .pagination, .toc, #toc, "
-    ".sidebar:not(aside), .prev-next-area, .post-nav"
+    ".breadcrumb, .breadcrumbs, .pagination, .toc, #toc, .sidebar:not(aside), .post-nav"
 )
 
 
@@ -39,6 +37,6 @@ def main_content(document: Document) -> Element | Document:
     return (document.select_one("body") or document).remove(f"{_CHROME}, {_BODY_CHROME}")
 
 
-def without_theme_parts(main: Element | Document) -> Element | Document:
-    """The main content, cut down to what its author wrote."""
-    return main.remove(_THEME_PARTS)
+def without_theme_parts(main: Element | Document, more: tuple[str, ...]) -> Element | Document:
+    """The main content, cut down to what its author wrote. `more` selects further parts."""
+    return main.remove(", ".join((_THEME_PARTS, *more)))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -20,11 +20,9 @@ from sitemap_ssg.model.page import Content
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-Dialect = Literal["fenced", "jekyll", "mkdocs", "pelican"]
-"""`fenced` is YAML, TOML or JSON; `jekyll` only YAML; `pelican` `Key: value` lines; `mkdocs` YAML or those."""
 
 SOURCE_ROOT = "https://source.invalid/"
-"""Stands for the content folder in links to source files, until the generator says where those go."""
+"""Stands for the content folder in links to source files, until their addresses are known."""
 
 _OPENING = re.compile(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
 _KEY_LINE = re.compile(r" {0,3}([\w-]+):\s*(.*)")
@@ -34,9 +32,25 @@ _RST_IMAGE = re.compile(r"^[ \t]*\.\. (?:image|figure):: *(\S+)", re.M)
 _HEADING = re.compile(r"\s*# (.*)")
 
 
+class Dialect(Struct, frozen=True, kw_only=True):
+    """The forms of front matter that a generator reads."""
+
+    fences: tuple[str, ...] = ("---", "+++")
+    """`---` is around YAML, and `+++` around TOML."""
+    has_json: bool = True
+    has_key_lines: bool = False
+    """`Key: value` lines, with no fence."""
+    has_meta_tags: bool = False
+    """A source in HTML gives its metadata in its head."""
+    is_exact: bool = False
+    """The fence must be the first line, and the case of a key matters."""
+
+
 class Header(Struct, frozen=True):
+    """What a source file says before its text."""
+
     metadata: dict[str, Any]
-    """With its top-level keys in lower case, except for Jekyll, to which case matters."""
+    """With its top-level keys in lower case, unless the dialect is exact."""
     has_front_matter: bool = True
     heading: str = ""
     """The heading on the first line of text, as typed."""
@@ -49,10 +63,11 @@ class Rendering(Struct, frozen=True):
     substitutions: tuple[tuple[str, str], ...] = ()
     """Regexes and their replacements, for template tags that stand for addresses."""
     link_prefix: str = ""
-    """Put before relative Markdown links, where the generator reads those from the source's folder."""
+    """Put before relative Markdown links, if the generator reads those from the source's folder."""
 
 
 def read_header(job: tuple[str, Dialect]) -> Header:
+    """The front matter of the file that the job names."""
     metadata, body = _split(*job)
     found = _HEADING.match(body)
     heading = found[1].strip("# ") if found else ""
@@ -60,6 +75,7 @@ def read_header(job: tuple[str, Dialect]) -> Header:
 
 
 def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
+    """The facts of the page that the file would become."""
     location, rendering, wanted = job
     found, body = _split(location, rendering.dialect)
     metadata = found or {}
@@ -102,18 +118,15 @@ def _split(location: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]
     text = datafile.read_text(Path(location)).replace("\r\n", "\n").replace("\r", "\n")
     if location.endswith(".rst"):
         return _rst_fields(text), text
-    if dialect == "pelican":
-        return (
-            (named_metadata(text), text)
-            if location.endswith((".html", ".htm"))
-            else _key_lines(text)
-        )
-    if (opening := _OPENING.match(text)) and (dialect != "jekyll" or text.startswith("---")):
+    if dialect.has_meta_tags and location.endswith((".html", ".htm")):
+        return named_metadata(text), text
+    opening = _OPENING.match(text)
+    if opening and opening[1] in dialect.fences and not (dialect.is_exact and opening.start(1)):
         metadata, body = _fenced(location, text, opening)
-        return metadata if dialect == "jekyll" or metadata is None else lower_keys(metadata), body
-    if dialect == "fenced" and re.match(r'\{\s*"', text):
+        return metadata if dialect.is_exact or metadata is None else lower_keys(metadata), body
+    if dialect.has_json and re.match(r'\{\s*"', text):
         return _json(location, text)
-    return _key_lines(text) if dialect == "mkdocs" else (None, text)
+    return _key_lines(text) if dialect.has_key_lines else (None, text)
 
 
 def _broken(location: str, error: DataError, first_line: int) -> SitemapError:

@@ -1,41 +1,33 @@
-"""How each generator turns a source file into a URL. To add one, subclass `Generator` and add a row here."""
+"""One profile for each generator or theme. To add one, write its module and list it here."""
 
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from sitemap_ssg.generators.base import Generator
+from sitemap_ssg.generators import hugo, jekyll, material, mkdocs, pelican, sphinx
+from sitemap_ssg.generators.base import Generator
 
-# Each class by its config files. Its module has its name in lower case, and is imported only if one is there.
-GENERATORS = {
-    "MkDocs": ("zensical.toml", "properdocs.yml", "mkdocs.yml", "mkdocs.yaml"),
-    "Pelican": ("publishconf.py", "pelicanconf.py"),
-    "Hugo": tuple(
-        f"{folder}{stem}.{suffix}"
-        for folder in ("", "config/_default/")
-        for stem in ("hugo", "config")
-        for suffix in ("toml", "yaml", "yml", "json")
-    ),
-    "Jekyll": ("_config.yml", "_config.yaml", "_config.toml"),
-}
+PROFILES = (
+    mkdocs.PROFILE,
+    material.MATERIAL,
+    material.ZENSICAL,
+    pelican.PROFILE,
+    hugo.PROFILE,
+    jekyll.PROFILE,
+    sphinx.PROFILE,
+)
+THEME_PARTS = tuple(profile.theme_parts for profile in PROFILES if profile.theme_parts)
+"""These are cut from every page, so that a page reads the same whether its theme is known or not."""
 
 
-def _class(name: str) -> "type[Generator]":
-    generator: type[Generator] = getattr(import_module(f"{__name__}.{name.lower()}"), name)
-    return generator
-
-
-def configured_in(folder: Path) -> "Generator | None":
+def configured_in(folder: Path) -> Generator | None:
     """The generator whose config is in `folder`."""
-    for name, configs in GENERATORS.items():
-        for config in (folder / config for config in configs):
-            if config.is_file() and _class(name).claims(folder, config):
-                return _class(name)(folder, config)
+    for profile in PROFILES:
+        for config in (folder / name for name in profile.configs):
+            if profile.url_rules and config.is_file() and profile.url_rules.claims(folder, config):
+                return profile.url_rules(folder, config)
     return None
 
 
-def owning(folder: Path) -> "Generator | None":
+def owning(folder: Path) -> Generator | None:
     """The generator whose project, or whose content folder, this is."""
     if generator := configured_in(folder):
         return generator
@@ -43,5 +35,6 @@ def owning(folder: Path) -> "Generator | None":
     return parent if parent and parent.content.resolve() == folder.resolve() else None
 
 
-def plain_markdown(folder: Path) -> "Generator":
-    return _class("MkDocs")(folder, None)
+def plain_markdown(folder: Path) -> Generator:
+    """The rules for a folder of Markdown with no config, which are MkDocs' defaults."""
+    return mkdocs.MkDocs(folder, None)

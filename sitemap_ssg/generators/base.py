@@ -1,4 +1,4 @@
-"""What every generator's rules have in common. A config is read as data and never run."""
+"""What every generator's URL rules have in common. A config is read as data and never run."""
 
 import re
 from abc import ABC, abstractmethod
@@ -28,7 +28,8 @@ class CannotFollowError(SitemapError):
 
     def __init__(self, cause: str) -> None:
         super().__init__(
-            f"{cause}, so the URLs cannot be told from the sources; build the site and scan its output"
+            f"{cause}, so the URLs cannot be told from the sources; "
+            "build the site and scan its output"
         )
         self.cause = cause
 
@@ -48,6 +49,8 @@ class Source(Struct, frozen=True):
 
 
 class Generator(ABC):
+    """One generator's URL rules, as the config of one project sets them."""
+
     name: str
     base_url: object = None
     zone: tzinfo = UTC
@@ -71,6 +74,7 @@ class Generator(ABC):
         """Raises `CannotFollowError` rather than guess an address."""
 
     def all_sources(self, loader: Loader) -> list[Source]:
+        """Every source, or `CannotFollowError` if the config holds what these rules do not expect."""
         try:
             return list(self.sources(loader))
         except (
@@ -95,6 +99,7 @@ class Generator(ABC):
         return default if value is None else value
 
     def set_zone(self, name: object) -> None:
+        """Take the time zone that the config names, if it names one."""
         from zoneinfo import ZoneInfo
 
         try:
@@ -120,6 +125,7 @@ class Generator(ABC):
             return None
 
     def files(self, folder: Path, skips: Callable[[str], bool] = lambda path: False) -> list[File]:
+        """The files below `folder`. Raises if some cannot be listed."""
         require_folder(folder)
         found = walk(folder, skips)
         for file in found:
@@ -137,16 +143,19 @@ class Generator(ABC):
 def with_headers(
     files: Iterable[File], dialect: Dialect, loader: Loader
 ) -> list[tuple[File, Header]]:
+    """Each file with its front matter."""
     listed = list(files)
     headers = loader.read(read_header, [(file.location, dialect) for file in listed])
     return list(zip(listed, headers, strict=True))
 
 
 def first_cause(causes: Mapping[str, object]) -> str | None:
+    """The first description whose value is true."""
     return next((cause for cause, applies in causes.items() if applies), None)
 
 
 def merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    """`above` laid over `below`, at every depth."""
     deeper = {
         key: merged(as_mapping(below.get(key)), value)
         for key, value in above.items()

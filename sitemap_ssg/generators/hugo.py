@@ -11,7 +11,7 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, ancestors, is_document
 from sitemap_ssg.disk.loader import Loader
-from sitemap_ssg.extract.markdown import Rendering
+from sitemap_ssg.extract.markdown import Dialect, Rendering
 from sitemap_ssg.generators.base import (
     MONTHS,
     WEEKDAYS,
@@ -22,9 +22,11 @@ from sitemap_ssg.generators.base import (
     merged,
     with_headers,
 )
+from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 
+_DIALECT = Dialect()
 _CONTENT = (*MARKDOWN_SUFFIXES, ".html", ".htm", ".adoc", ".asciidoc", ".org", ".pandoc", ".pdc")
 _DATES = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
 _DATE_TOKENS = {
@@ -38,7 +40,7 @@ _DATE_TOKENS = {
     "02": "%d",
 }
 _RENDERING = Rendering(
-    "fenced", ((r"\{\{[<%]\s*figure\s[^}]*?\bsrc=\"([^\"]*)\"[^}]*\}\}", r'<img src="\1">'),)
+    _DIALECT, ((r"\{\{[<%]\s*figure\s[^}]*?\bsrc=\"([^\"]*)\"[^}]*\}\}", r'<img src="\1">'),)
 )
 
 
@@ -98,7 +100,7 @@ class Hugo(Generator):
             if self._stem(file.path) == "index" and "/" in file.path
         }
         pages = [file for file in content if _bundle(file.path, bundles) in (None, file.path)]
-        headers = with_headers(pages, "fenced", loader)
+        headers = with_headers(pages, _DIALECT, loader)
         sections = {
             _folder(file.path): header.metadata
             for file, header in headers
@@ -299,3 +301,15 @@ def _folder(path: str) -> str:
 def _bundle(path: str, bundles: dict[str, str]) -> str | None:
     """The index file of the leaf bundle that holds `path`."""
     return next((bundles[folder] for folder in ancestors(path) if folder in bundles), None)
+
+
+PROFILE = Profile(
+    name="Hugo",
+    configs=tuple(
+        f"{folder}{stem}.{suffix}"
+        for folder in ("", "config/_default/")
+        for stem in ("hugo", "config")
+        for suffix in ("toml", "yaml", "yml", "json")
+    ),
+    url_rules=Hugo,
+)

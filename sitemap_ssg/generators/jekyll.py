@@ -13,7 +13,7 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File
 from sitemap_ssg.disk.loader import Loader
-from sitemap_ssg.extract.markdown import SOURCE_ROOT, Rendering
+from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Rendering
 from sitemap_ssg.generators.base import (
     MONTHS,
     CannotFollowError,
@@ -23,9 +23,11 @@ from sitemap_ssg.generators.base import (
     merged,
     with_headers,
 )
+from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 
+_DIALECT = Dialect(fences=("---",), has_json=False, is_exact=True)
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
     "pretty": "/:categories/:year/:month/:day/:title/",
@@ -59,7 +61,7 @@ _PLUGINS_THAT_MOVE_PAGES = (
 _DATED_NAME = re.compile(r"(\d{4}-\d\d?-\d\d?)-(.*)")
 _POST_FOLDER = re.compile(r"(.*/)?_(posts|drafts)/")
 _RENDERING = Rendering(
-    "jekyll",
+    _DIALECT,
     (
         (r"(\{\{-?\s*site\.url\s*-?\}\})?\{\{-?\s*site\.baseurl\s*-?\}\}/?", SOURCE_ROOT),
         (
@@ -109,7 +111,7 @@ class Jekyll(Generator):
             if file.path.lower().endswith((*MARKDOWN_SUFFIXES, *urls.PAGE_SUFFIXES))
         ]
         rendered = set()
-        for file, header in with_headers(texts, "jekyll", loader):
+        for file, header in with_headers(texts, _DIALECT, loader):
             collection, path = self._collection(file.path)
             if collection == "posts" and not _DATED_NAME.match(posixpath.basename(path)):
                 continue
@@ -282,3 +284,8 @@ def _slug(text: str, keep: str = "") -> str:
 
     letters = (letter if is_kept(letter) else " " for letter in text)
     return "-".join("".join(letters).split())
+
+
+PROFILE = Profile(
+    name="Jekyll", configs=("_config.yml", "_config.yaml", "_config.toml"), url_rules=Jekyll
+)

@@ -1,5 +1,6 @@
 """MkDocs, properdocs and Zensical, with Material's blog. Plain Markdown follows their rules."""
 
+import os
 import posixpath
 import re
 import unicodedata
@@ -13,11 +14,13 @@ from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lo
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.extract.markdown import SOURCE_ROOT, Header, Rendering
+from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Header, Rendering
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, merged, with_headers
+from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 
+_DIALECT = Dialect(has_json=False, has_key_lines=True)
 _PLUGINS_THAT_MOVE_PAGES = {
     "i18n",
     "monorepo",
@@ -72,7 +75,7 @@ class MkDocs(Generator):
             for name, options in self._plugins
             if name == "redirects"
         ]
-        for file, header in with_headers(markdown, "mkdocs", loader):
+        for file, header in with_headers(markdown, _DIALECT, loader):
             metadata = header.metadata
             if "meta" in names:
                 metadata = merged(self._folder_metadata(file.path), metadata)
@@ -88,7 +91,7 @@ class MkDocs(Generator):
                 objection = Reason.REDIRECT, "in redirect_maps"
             folder = file.path[: file.path.rfind("/") + 1]
             link_prefix = SOURCE_ROOT + quote(folder, errors="surrogateescape")
-            rendering = Rendering("mkdocs", link_prefix=link_prefix)
+            rendering = Rendering(_DIALECT, link_prefix=link_prefix)
             url = _url(path, is_flat)
             yield Source(file.location, file.path, url, metadata, rendering, objection)
         yield from self.copies(file for file in files if not is_draft(file.path))
@@ -172,7 +175,7 @@ class _Blog:
 def _load(config: Path, inherited_by: tuple[Path, ...] = ()) -> dict[str, Any]:
     if config.resolve() in inherited_by:
         raise SitemapError(f"{config} inherits from itself")
-    values = as_mapping(datafile.load(config, foreign=True))
+    values = as_mapping(datafile.load(config, foreign=True, tags=(("!ENV", _from_environment),)))
     if config.suffix == ".toml":
         return as_mapping(values.get("project", values))
     if parent := values.get("INHERIT"):
@@ -215,3 +218,18 @@ def _url(path: str, is_flat: bool) -> str:
     else:
         address = f"{folder}{stem}/"
     return quote(address, errors="surrogateescape")
+
+
+def _from_environment(value: object) -> object:
+    """What `!ENV NAME` and `!ENV [NAME, OTHER, default]` stand for."""
+    names = as_list(value)
+    default = names.pop() if len(names) > 1 else None
+    return next((os.environ[name] for name in map(str, names) if name in os.environ), default)
+
+
+PROFILE = Profile(
+    name="MkDocs",
+    theme_parts=".git-revision-date-localized-plugin",
+    configs=("zensical.toml", "properdocs.yml", "mkdocs.yml", "mkdocs.yaml"),
+    url_rules=MkDocs,
+)

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from fnmatch import fnmatch
 from html import unescape
@@ -14,12 +14,14 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import Code, as_list, as_mapping, lower_keys
 from sitemap_ssg.disk.files import File
 from sitemap_ssg.disk.loader import Loader
-from sitemap_ssg.extract.markdown import SOURCE_ROOT, Rendering
+from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Rendering
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, with_headers
+from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.generators.python_config import STAR_IMPORT, read_settings
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 
+_DIALECT = Dialect(fences=(), has_json=False, has_key_lines=True, has_meta_tags=True)
 _SUFFIXES = (".md", ".markdown", ".mkd", ".mdown", ".rst", ".html", ".htm")
 _PATTERNS = {
     "ARTICLE": "{slug}.html",
@@ -90,7 +92,7 @@ class Pelican(Generator):
         }
         made = set()
         content = (file for file in files if file.path in kinds)
-        for file, header in with_headers(content, "pelican", loader):
+        for file, header in with_headers(content, _DIALECT, loader):
             if source := self._source(file, kinds[file.path], header.metadata):
                 made.add(file.path)
                 yield source
@@ -163,7 +165,7 @@ class Pelican(Generator):
             objection = Reason.DRAFT, f"its status is {status}"
         if status not in ("published", "hidden"):  # A draft may lack what the usual pattern needs.
             url = urls.quote_path(f"drafts/{fields['slug']}.html")
-            return Source(file.location, file.path, url, metadata, Rendering("pelican"), objection)
+            return Source(file.location, file.path, url, metadata, Rendering(_DIALECT), objection)
         usual = _PATTERNS[kind]
         saved = metadata.get("save_as") or self._filled(f"{kind}_SAVE_AS", usual, fields, file.path)
         declared = metadata.get("url") or self._filled(f"{kind}_URL", usual, fields, file.path)
@@ -179,7 +181,7 @@ class Pelican(Generator):
             # if they are below the folder of the page's source.
             (r"[{|]attach[}|]((/|\.\./)([^\s)\"']*/)?)?", "./"),
         )
-        rendering = Rendering("pelican", substitutions)
+        rendering = Rendering(_DIALECT, substitutions)
         return Source(file.location, file.path, url, metadata, rendering, objection)
 
     def _filled(self, name: str, default: str, fields: dict[str, Any], path: str) -> str:
@@ -235,3 +237,25 @@ class _Fields(dict[str, Any]):
 def _is_in(path: str, folders: object) -> bool:
     places = (posixpath.normpath(str(folder)) for folder in as_list(folders))
     return any(place in (".", path) or path.startswith(place + "/") for place in places)
+
+
+def _made_files(paths: Collection[str]) -> bool:
+    """Most themes do not name Pelican, but nearly all keep its feed or its listings."""
+    signs = [
+        path
+        for path in ("archives.html", "authors.html", "categories.html", "tags.html")
+        if path in paths
+    ]
+    if any(path.startswith("theme/") for path in paths):
+        signs.append("theme/")
+    return "feeds/all.atom.xml" in paths or len(signs) > 2
+
+
+PROFILE = Profile(
+    name="Pelican",
+    meta_word="pelican",
+    made_files=_made_files,
+    drafts=r"([^/-]{2}(-[^/]*)?/)?drafts/",  # Also below a language's subsite.
+    configs=("publishconf.py", "pelicanconf.py"),
+    url_rules=Pelican,
+)

@@ -18,6 +18,7 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     title: str = ""
     language: str = ""
     generator: str = ""
+    script_ids: tuple[str, ...] = ()
     base_href: str = ""
     canonical: str = ""
     refresh: str = ""
@@ -60,7 +61,7 @@ class Page(Struct, frozen=True, gc=False):
     objection: Objection | None = None
     """What only its source can know: it is a draft, the server answered 404."""
     metadata: Mapping[str, Any] | None = None
-    """Front matter, or the host's equivalent, with keys in lower case."""
+    """Front matter, or the generator's equivalent, with keys in lower case."""
     file: str = ""
     """The file whose git history dates the page."""
     file_is_output: bool = False
@@ -74,13 +75,15 @@ class Page(Struct, frozen=True, gc=False):
     members: tuple[str, ...] = ()
     """For a listing: the paths of the pages on it."""
     translations: Mapping[str, str] | None = None
-    """Paths by language, where the host knows them. They overrule the HTML's links."""
+    """Paths by language, where a plugin knows them. They overrule the HTML's links."""
     default_priority: float | None = None
     default_changefreq: str | None = None
     clicks: int | None = None
     """In a crawl: how far it is from the start."""
     real_file: str = ""
     """Where a symlink leads."""
+    theme_reads_sitemap: bool = False
+    """Its theme's script reads sitemap.xml in the browser."""
     withheld: bool = False
     """The generator's own sitemap left it out."""
     vouched: bool = False

@@ -22,8 +22,8 @@ class Site(Struct, kw_only=True):
     aliases: tuple[str, ...] = ()
     """Other addresses of the same site, such as a preview's."""
     robots_txt: bytes = b""
-    roots: frozenset[str] = frozenset()
-    """Folders that are sites of their own, such as one version of a manual."""
+    files: frozenset[str] = frozenset()
+    """The path of every file in a built folder, page or not."""
     zone: tzinfo = UTC
     """For times that name none."""
     folder: Path | None = None

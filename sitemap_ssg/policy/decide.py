@@ -22,7 +22,6 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.mark import page_token
 from sitemap_ssg.web.robots import Robots
 
-_THEMES_THAT_READ_THE_SITEMAP = ("mkdocs-material", "zensical")
 # A page that says noindex says so on every run; for these, only our mark remembers.
 _STAYS_WITHHELD = (Reason.UNLINKED, Reason.EXCLUDED, Reason.LIMIT)
 
@@ -127,9 +126,7 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
         lastmod, origin = dated.get(candidate, dating.UNDATED)
         outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
         outcome.provenance[url] = Provenance(page.source, origin)
-        if page.content.generator and any(
-            name in page.content.generator for name in _THEMES_THAT_READ_THE_SITEMAP
-        ):
+        if page.theme_reads_sitemap:
             outcome.themed.add(url)
         for warning in filter(None, (candidate.broken_canonical, *page.content.warnings)):
             log.warn(warning, page.source)

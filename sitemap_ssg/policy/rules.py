@@ -50,7 +50,9 @@ def _not_a_page(candidate: Candidate, context: Context) -> str | None:
 def _error_page(candidate: Candidate, context: Context) -> str | None:
     found = _ERROR_PAGE.fullmatch(urls.without_index(candidate.page.path or candidate.path))
     if found and (
-        not found[1] or _LANGUAGE_FOLDER.fullmatch(found[1]) or found[1] in context.site.roots
+        not found[1]
+        or _LANGUAGE_FOLDER.fullmatch(found[1])
+        or f"{found[1]}/sitemap.xml" in context.site.files
     ):
         return "named like the page that a host shows for an error"
     return None

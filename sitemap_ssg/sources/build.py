@@ -12,7 +12,6 @@ from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.generators.base import Generator
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.settings import Settings
@@ -78,7 +77,6 @@ def read(
     if settings.base_url:
         _doubt_base(base, contents, log)
     _doubt_folder(folder, contents, log)
-    drafts = "drafts/" if _is_pelican_output(files, list(contents.values())) else None
     pages = [
         Page(
             url=urls.of_file(base, file.path),
@@ -88,9 +86,6 @@ def read(
             else contents.get(file.path, _UNREAD),
             path=file.path,
             is_document=is_document(file.path),
-            objection=(Reason.DRAFT, "in Pelican's drafts/")
-            if drafts and drafts in _top(file.path)
-            else None,
             file=file.real_location or file.location,
             file_is_output=True,
             real_file=file.real_location,
@@ -103,11 +98,7 @@ def read(
         kind="build output",
         pages=pages,
         robots_txt=robots_txt,
-        roots=frozenset(
-            file.path.removesuffix("/sitemap.xml")
-            for file in files
-            if file.path.endswith("/sitemap.xml")
-        ),
+        files=frozenset(file.path for file in files),
         folder=folder,
         published=(folder,),
         robots_file=folder / "robots.txt",
@@ -124,14 +115,6 @@ def _doubt_folder(folder: Path, contents: dict[str, Content], log: Log) -> None:
         log.warn(f"there is no index.html in {folder}; if the site is {inner}, name that folder")
 
 
-def _top(path: str) -> tuple[str, str]:
-    """The path's first folder, and the one below it if the first could be a language."""
-    first, _, rest = path.partition("/")
-    return first + "/" * bool(rest), rest[: rest.find("/") + 1] if len(
-        first.partition("-")[0]
-    ) == 2 else ""
-
-
 def _doubt_base(base: str, contents: dict[str, Content], log: Log) -> None:
     """On the right host but in the wrong folder, every canonical link would just seem broken."""
     home = contents.get("index.html", _UNREAD).canonical
@@ -139,14 +122,3 @@ def _doubt_base(base: str, contents: dict[str, Content], log: Log) -> None:
         agreed, is_sure = base_url.from_canonicals(contents)
         if agreed and is_sure and urls.below(base, agreed):
             log.note(f"the canonical links agree on {agreed}; check the base URL")
-
-
-def _is_pelican_output(files: list[File], contents: list[Content]) -> bool:
-    if any("pelican" in content.generator for content in contents):
-        return True
-    paths = {file.path for file in files}  # Most themes do not name their generator.
-    listings = paths & {"archives.html", "authors.html", "categories.html", "tags.html"}
-    return (
-        "feeds/all.atom.xml" in paths
-        or len(listings) + any(path.startswith("theme/") for path in paths) > 2
-    )

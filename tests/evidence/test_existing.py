@@ -99,4 +99,4 @@ def test_force_replaces_a_plugins_file_and_lists_no_more():
     for flags in (["--force"], []):
         sitemap("dir", "site", "--report", "report.json", *flags)
         assert paths("site/sitemap.xml") == [""]
-        assert reasons("report.json") == {"alone.html": "unlinked"}
+        assert reasons("report.json") == {"alone.html": "excluded", "linked.html": "excluded"}

@@ -12,7 +12,6 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.evidence.inputs import Inputs
-from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
 from sitemap_ssg.jobs.check.findings import Finding, finding
 from sitemap_ssg.jobs.scan import read_folder
@@ -44,7 +43,7 @@ def _inputs(settings: Settings, progress: Progress | None = None) -> Inputs:
     """For judging pages only: no entry is written, and fingerprints show what is untranslated."""
     settings = structs.replace(settings, kind="build", lastmod=False, hreflang=False)
     inputs = Inputs(settings, Loader(progress))
-    inputs.wanted = Wanted(images=False, fingerprint=True, link_attrs=settings.link_attrs)
+    inputs.wanted = structs.replace(inputs.wanted, images=False, fingerprint=True)
     return inputs
 
 
