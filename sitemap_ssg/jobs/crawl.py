@@ -1,6 +1,7 @@
 """A sitemap from a live site, which an outage must not shrink."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from sitemap_ssg.base import urls
@@ -12,7 +13,7 @@ from sitemap_ssg.jobs.sitemap import Sitemap
 from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.policy.decide import Preview
-from sitemap_ssg.policy.selection import Selection
+from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.publish.writing import names_for
 from sitemap_ssg.settings import Settings, parse_settings
 from sitemap_ssg.sources.crawl.crawler import Crawler
@@ -52,7 +53,7 @@ def crawl(
             urls.web_address(url),
             settings,
             inputs.wanted,
-            Selection(settings).exclusion,
+            partial(Screen, settings=settings, agent=settings.user_agent),
             inputs.log,
         )
         site = crawler.site
@@ -73,10 +74,7 @@ def crawl(
 
         visit()
         if crawler.failures:  # A page that failed may have been the only link to others.
-            for entry in crawler.previous_unseen():
-                crawler.add(
-                    entry.url, _clicks_of(entry, crawler), "the previous sitemap", vouched=True
-                )
+            crawler.add_previous()
             visit()
     unvisited = list(crawler.unvisited())
     site.pages += unvisited
@@ -93,17 +91,11 @@ def _path_of(entry: Entry, crawler: Crawler) -> str | None:
     return crawler.scope.path_of(urls.normalise(entry.url) or "")
 
 
-def _clicks_of(entry: Entry, crawler: Crawler) -> int:
-    """The way to the page is lost, but its earlier priority tells how long it was."""
-    by_path = urls.depth_of(_path_of(entry, crawler) or "")
-    return max(by_path if entry.priority is None else round((1 - entry.priority) * 5), 1)
-
-
 def _check_failures(crawler: Crawler) -> None:
     if len(crawler.failures) > _FAILURES_BORNE * crawler.requests:
         raise SitemapError(
-            f"{len(crawler.failures):,} of {crawler.requests:,} pages failed, which is over {_FAILURES_BORNE:.0%}, "
-            f"so nothing was written: {some(crawler.failures.values())}"
+            f"{len(crawler.failures):,} of {crawler.requests:,} pages failed, which is over "
+            f"{_FAILURES_BORNE:.0%}, so nothing was written: {some(crawler.failures.values())}"
         )
 
 
@@ -122,6 +114,6 @@ def _check_loss(before: list[Entry], outcome: Outcome, *, is_limited: bool) -> N
             else "the site may now need JavaScript"
         )
         raise SitemapError(
-            f"{len(gone):,} of the previous sitemap's {len(before):,} URLs would go ({cause}), so it was kept; "
-            "if that is right, pass --force"
+            f"{len(gone):,} of the previous sitemap's {len(before):,} URLs would go ({cause}), "
+            "so it was kept; if that is right, pass --force"
         )

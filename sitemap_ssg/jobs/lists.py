@@ -14,7 +14,7 @@ from sitemap_ssg.disk.streams import Location, open_input
 from sitemap_ssg.errors import InvalidValueError, NoBaseUrlError, SitemapError
 from sitemap_ssg.jobs.sitemap import Sitemap
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.model.site import Declared, Site
+from sitemap_ssg.model.site import BASE_SETTING, Declared, Site
 from sitemap_ssg.policy.declared import decide_declared
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings, parse_settings
@@ -23,37 +23,34 @@ from sitemap_ssg.sources import url_list
 from sitemap_ssg.sources.site_tree import Tree
 
 
-def _run(
-    declared: Iterable[Declared],
-    kind: str,
-    settings: Settings,
-    log: Log,
-    base_from: str = "the base_url setting",
-) -> Run:
-    site = Site(
-        base_url=settings.base_url or "",
-        base_from=base_from if settings.base_url else "",
-        kind=kind,
-    )
-    return Run(site, decide_declared(declared, settings.base_url, settings, log), log)
+def _run(declared: Iterable[Declared], site: Site, settings: Settings, log: Log) -> Run:
+    return Run(site, decide_declared(declared, site, settings, log), log)
+
+
+def _site(kind: str, settings: Settings) -> Site:
+    base_from = BASE_SETTING if settings.base_url else ""
+    return Site(base_url=settings.base_url or "", base_from=base_from, kind=kind)
 
 
 def read_list(location: Location, *, settings: Settings | None = None, **options: Any) -> Sitemap:
     """From one URL a line, or from CSV or TSV with lastmod, changefreq and priority columns."""
     settings, log = parse_settings(options, over=settings), Log()
     with open_input(location) as (file, name):
-        run = _run(url_list.read_list(file, name, settings.base_url, log), name, settings, log)
+        declared = url_list.read_list(file, name, settings.base_url, log)
+        run = _run(declared, _site(name, settings), settings, log)
     run.inputs = (Path(location),)
     listed = run.outcome.entries
     if listed and (folder := urls.common_folder(listed)) is None:
         hosts = dict.fromkeys(map(urls.origin, listed))
         raise SitemapError(
-            f"{name} has URLs of several hosts ({some(hosts)}); make one list, and one sitemap, for each"
+            f"{name} has URLs of several hosts ({some(hosts)}); "
+            "make one list, and one sitemap, for each"
         )
     if listed and settings.base_url and not (folder or "").startswith(settings.base_url):
         outside = next(url for url in listed if not url.startswith(settings.base_url))
         log.warn(
-            f"search engines ignore URLs outside {settings.base_url} unless robots.txt names this sitemap",
+            f"search engines ignore URLs outside {settings.base_url} "
+            "unless robots.txt names this sitemap",
             outside,
         )
     return Sitemap.of(run, settings)
@@ -65,17 +62,18 @@ class SiteTree(Tree):
     def to_sitemap(
         self, base_url: str | None = None, *, settings: Settings | None = None, **options: Any
     ) -> Sitemap:
+        """The sitemap of this page and all below it, at `base_url` or else at the tree's own."""
         settings = parse_settings({"base_url": base_url, **options}, over=settings)
-        base_from = "the base_url setting" if settings.base_url else "the tree"
-        by_depth = settings.priority is not False
-        settings = parse_settings(
-            {"base_url": settings.base_url or self.base_url, "priority": by_depth}, over=settings
-        )
+        base_from = BASE_SETTING if settings.base_url else "the tree"
+        settings = parse_settings({"base_url": settings.base_url or self.base_url}, over=settings)
         if settings.base_url is None:
             raise NoBaseUrlError(
                 "the tree has no base_url; add one, or give the site's address with --base-url"
             )
-        run = _run(self.declared(settings.base_url), "a site tree", settings, Log(), base_from)
+        site = Site(
+            base_url=settings.base_url, base_from=base_from, kind="a site tree", ranks_by_depth=True
+        )
+        run = _run(self.declared(settings.base_url), site, settings, Log())
         run.inputs = (self.file,) if self.file else ()
         return Sitemap.of(run, settings)
 
@@ -91,7 +89,7 @@ def read_tree(path: str | os.PathLike[str]) -> SiteTree:
 
 
 def convert(location: Location, *, settings: Settings | None = None, **options: Any) -> Sitemap:
-    """A sitemap's entries, an index's children included, ready to `write` in another format (text by default)."""
+    """A sitemap's entries, with its children's, to `write` in another format: text by default."""
     from sitemap_ssg.sitemaps.walk import output_filename, read_whole
 
     settings, log = parse_settings(options, over=settings), Log()
@@ -107,7 +105,7 @@ def convert(location: Location, *, settings: Settings | None = None, **options: 
 def converted(entries: Iterable[Entry], name: str, settings: Settings, log: Log) -> Run:
     """Settings that pick or reshape pages have no say in a conversion."""
     plain = Settings(base_url=settings.base_url, verbose=settings.verbose)
-    run = _run(_writable(entries, name, settings.base_url, log), name, plain, log)
+    run = _run(_writable(entries, name, settings.base_url, log), _site(name, plain), plain, log)
     run.news_stays_inline = True
     return run
 
@@ -115,7 +113,7 @@ def converted(entries: Iterable[Entry], name: str, settings: Settings, log: Log)
 def _writable(
     entries: Iterable[Entry], name: str, base: str | None, log: Log
 ) -> Iterator[Declared]:
-    """Others' sitemaps hold extensions that ours may not, and those must not cost a page its entry."""
+    """The entries, without the extensions that engines would refuse. No page is lost to those."""
 
     def is_valid(page: Entry, what: str, **extension: Any) -> bool:
         try:

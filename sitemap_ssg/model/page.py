@@ -86,5 +86,5 @@ class Page(Struct, frozen=True, gc=False):
     """Its theme's script reads sitemap.xml in the browser."""
     withheld: bool = False
     """The generator's own sitemap left it out."""
-    vouched: bool = False
+    is_linked: bool = False
     """Known to be linked, though the page that links to it could not be read."""

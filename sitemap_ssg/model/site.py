@@ -9,6 +9,9 @@ from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.state import State
 
+BASE_SETTING = "the base_url setting"
+"""The `base_from` of a site whose address the user gave."""
+
 
 class Site(Struct, kw_only=True):
     """Everything that a source found."""

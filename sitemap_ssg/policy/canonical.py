@@ -10,7 +10,7 @@ MISSING = "ignored a canonical link to a page that the site does not have"
 
 
 def read_canonical(candidate: Candidate, addresses: Addresses) -> None:
-    """Take the link's spelling of the page's own URL, or note that it names another page or none."""
+    """Take the link's spelling of the page's URL, or note that it names another page or none."""
     page = candidate.page
     if not page.content.canonical or page.content.canonical == page.url:
         return
@@ -35,7 +35,7 @@ def _is_dead_end(named: Candidate, candidate: Candidate, addresses: Addresses) -
 
 
 def check_base(addresses: Addresses) -> None:
-    """Refuse a base that the whole site contradicts. A few pages may well name their original elsewhere."""
+    """Refuse a base that the whole site contradicts. A few pages may name originals elsewhere."""
     elsewhere, listed = [], 0
     for candidate in addresses.candidates:
         reason = candidate.objection[0] if candidate.objection else None
@@ -47,6 +47,6 @@ def check_base(addresses: Addresses) -> None:
             listed += 1
     if len(elsewhere) > listed and (named := urls.common_folder(elsewhere)):
         raise NothingToListError(
-            f"the base URL is {addresses.base}, but every canonical link names {named}; correct the base URL, "
-            "build the site for this address, or pass --no-canonical-only"
+            f"the base URL is {addresses.base}, but every canonical link names {named}; "
+            "correct the base URL, build the site for this address, or pass --no-canonical-only"
         )

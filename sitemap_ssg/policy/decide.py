@@ -15,12 +15,10 @@ from sitemap_ssg.policy.canonical import check_base, read_canonical
 from sitemap_ssg.policy.declared import add_extra_urls
 from sitemap_ssg.policy.entries import EntryMaker
 from sitemap_ssg.policy.rules import Context, first_objection
-from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.policy.state import NextState
 from sitemap_ssg.policy.whole_site import WHOLE_SITE_RULES, standing
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.mark import page_token
-from sitemap_ssg.web.robots import Robots
 
 # A page that says noindex says so on every run; for these, only our mark remembers.
 _STAYS_WITHHELD = (Reason.UNLINKED, Reason.EXCLUDED, Reason.LIMIT)
@@ -28,7 +26,7 @@ _STAYS_WITHHELD = (Reason.UNLINKED, Reason.EXCLUDED, Reason.LIMIT)
 
 def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     """List or skip every page of `site`, exactly once."""
-    context = _context(site, settings)
+    context = Context.of(site, settings)
     addresses = context.addresses
     for candidate in addresses.candidates:
         _judge(candidate, context)
@@ -61,7 +59,7 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
             "exclude matches no page; a glob matches a path below the base URL, such as guide/old/",
             glob,
         )
-    add_extra_urls(outcome, site.base_url, settings)
+    add_extra_urls(outcome, site.base_url, context.selection, settings)
     return outcome
 
 
@@ -69,7 +67,7 @@ class Preview:
     """For a crawl under way: the entry that a page will get, as far as the page alone can tell."""
 
     def __init__(self, site: Site, settings: Settings) -> None:
-        self._context = _context(structs.replace(site, pages=[]), settings)
+        self._context = Context.of(structs.replace(site, pages=[]), settings)
         self._log = Log()  # `decide` will say it all.
         self._maker = EntryMaker(self._context, self._log)
         self._dating = dating.Dating(site, [], self._log)
@@ -88,12 +86,6 @@ class Preview:
             return None
         lastmod = dating.declared(page, self._dating) if settings.lastmod else None
         return self._maker.entry(candidate, lastmod)
-
-
-def _context(site: Site, settings: Settings) -> Context:
-    robots = Robots(site.robots_txt if settings.respect_robots else b"")
-    selection = Selection(settings, ranks_by_depth=site.ranks_by_depth)
-    return Context(site, settings, Addresses(site), selection, robots)
 
 
 def _judge(candidate: Candidate, context: Context) -> None:

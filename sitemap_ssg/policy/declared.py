@@ -10,35 +10,40 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.model.entry import Entry, Reason, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
-from sitemap_ssg.model.site import Declared
+from sitemap_ssg.model.site import Declared, Site
 from sitemap_ssg.policy.dating import unless_future
+from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.settings import Settings
 
 # With these at their defaults, as for most lists, an entry goes through as it is.
-_SHAPING = "include exclude exclude_regex max_depth url_style rules priority lastmod images hreflang".split()
+_SHAPING = (
+    "include exclude exclude_regex max_depth url_style rules priority lastmod images hreflang"
+).split()
 
 
 def decide_declared(
-    declared: Iterable[Declared], base: str | None, settings: Settings, log: Log
+    declared: Iterable[Declared], site: Site, settings: Settings, log: Log
 ) -> Outcome:
-    selection, outcome, defaults = Selection(settings), Outcome(), Settings()
-    is_shaped = any(getattr(settings, name) != getattr(defaults, name) for name in _SHAPING)
-    explains = (
-        settings.report or settings.verbose
-    )  # A record for each of millions of lines is costly.
+    """List or skip each entry, by those of the policy's rules that need only its URL."""
+    selection, screen = (
+        Selection(settings, ranks_by_depth=site.ranks_by_depth),
+        Screen(site, settings),
+    )
+    is_shaped = site.ranks_by_depth or any(
+        getattr(settings, name) != getattr(Settings(), name) for name in _SHAPING
+    )
+    explains = settings.report or settings.verbose  # A record for each of millions is costly.
+    outcome = Outcome()
     entries = outcome.entries
     for item in declared:
         entry, objection = item.entry, None
         if entry.lastmod and not unless_future(entry.lastmod, item.source, log):
             entry = structs.replace(entry, lastmod=None)
         if is_shaped:
-            path = _path(entry.url, base)
+            path = _path(entry.url, site.base_url)
             entry = _shaped(entry, path, selection, settings)
-            if detail := selection.exclusion(path):
-                objection = Reason.EXCLUDED, detail
-            elif detail := selection.too_deep(urls.depth_of(path)):
-                objection = Reason.LIMIT, detail
+            objection = screen(entry.url, path)
         if objection is None and entry.url in entries:
             entries[entry.url] = max(entries[entry.url], entry, key=_worth)
             objection = Reason.DUPLICATE, "given before"
@@ -48,18 +53,15 @@ def decide_declared(
             entries[entry.url] = entry
             if explains:
                 outcome.provenance[entry.url] = Provenance(item.source)
-    if 0 < settings.max_urls < len(entries):
-        for url in sorted(entries, key=lambda url: (urls.depth_of(url), url))[settings.max_urls :]:
-            source = outcome.provenance.pop(url, Provenance("")).source
-            outcome.skipped.append(
-                Skipped(entries.pop(url).url, source, Reason.LIMIT, "past max_urls")
-            )
-    add_extra_urls(outcome, base, settings)
+    for url, past in selection.past_limit((urls.depth_of(url), url) for url in entries).items():
+        source = outcome.provenance.pop(url, Provenance("")).source
+        outcome.skipped.append(Skipped(entries.pop(url).url, source, *past))
+    add_extra_urls(outcome, site.base_url, selection, settings)
     return outcome
 
 
-def add_extra_urls(outcome: Outcome, base: str | None, settings: Settings) -> None:
-    selection = Selection(settings)
+def add_extra_urls(outcome: Outcome, base: str, selection: Selection, settings: Settings) -> None:
+    """List the URLs that the settings add, even those that were skipped."""
     try:
         wanted = {
             urls.checked(written, base) for written in settings.extra_urls
@@ -73,7 +75,7 @@ def add_extra_urls(outcome: Outcome, base: str | None, settings: Settings) -> No
         outcome.provenance[url] = Provenance("extra_urls")
 
 
-def _path(url: str, base: str | None) -> str:
+def _path(url: str, base: str) -> str:
     path = urls.below(base, url) if base else None
     return url[len(urls.origin(url)) + 1 :] if path is None else path
 

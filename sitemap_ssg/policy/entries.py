@@ -18,6 +18,8 @@ from sitemap_ssg.web import robots
 
 
 class EntryMaker:
+    """Makes the entries of one site."""
+
     def __init__(self, context: Context, log: Log) -> None:
         self._context, self._log = context, log
         self._own_host = origin(context.site.base_url) + "/"
@@ -26,6 +28,7 @@ class EntryMaker:
     def entry(
         self, candidate: Candidate, lastmod: date | None, alternates: tuple[Alternate, ...] = ()
     ) -> Entry:
+        """The entry of a listed page, with the date and translations that were settled for it."""
         page, selection, log = candidate.page, self._context.selection, self._log
         priority, changefreq = selection.ruled(candidate.path, page.path or page.source_path)
         own_priority = front_matter.hint(page, "priority", log)

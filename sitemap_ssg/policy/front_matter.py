@@ -1,4 +1,4 @@
-"""What a page says for itself in front matter or Pelican metadata."""
+"""What a page says for itself in front matter or its generator's equivalent."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -16,6 +16,7 @@ _PUBLISHED = ("date", "publishdate")
 
 
 def opt_out(metadata: Metadata) -> str | None:
+    """How the page asks to be left out, if it does."""
     if not metadata:
         return None
     if is_false(metadata.get("sitemap")):
@@ -48,6 +49,7 @@ def modified(page: Page) -> Iterator[Any]:
 
 
 def published(page: Page) -> Iterator[Any]:
+    """The publication dates that a page declares, best first."""
     yield from _values(page.metadata, _PUBLISHED, "created")
     if page.content.published:
         yield page.content.published
@@ -59,7 +61,7 @@ def hint(page: Page, name: str, log: Log) -> Any:
         try:
             return Entry.PARSERS[name](value)
         except InvalidValueError as error:
-            # `priority: high` at the top level is meant for something else, and must not fail a strict build.
+            # `priority: high` is meant for something else, and must not fail a strict build.
             is_ours = (
                 name != "priority" or not str(value).isalpha() or "sitemap" in (page.metadata or ())
             )

@@ -1,14 +1,14 @@
-"""The rules for one page. The first that objects gives the reason; to add one, add a row to `RULES`."""
+"""The rules for one page. The first that objects gives the reason. Each is a row of `RULES`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Reason
-from sitemap_ssg.model.page import Objection
+from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Addresses, Candidate
@@ -39,6 +39,19 @@ class Context(Struct, frozen=True):
     addresses: Addresses
     selection: Selection
     robots: robots.Robots
+    agent: str = "Googlebot"
+    """Whose rules in robots.txt count."""
+
+    @classmethod
+    def of(cls, site: Site, settings: Settings) -> "Context":
+        """The context for judging the pages of `site`."""
+        rules = robots.Robots(site.robots_txt if settings.respect_robots else b"")
+        selection = Selection(settings, ranks_by_depth=site.ranks_by_depth)
+        return cls(site, settings, Addresses(site), selection, rules)
+
+
+Rule = Callable[[Candidate, Context], str | None]
+"""Gives the detail of its objection, if it has one."""
 
 
 def _not_a_page(candidate: Candidate, context: Context) -> str | None:
@@ -68,7 +81,8 @@ def _redirect(candidate: Candidate, context: Context) -> str | None:
         page.content.refresh
         and context.addresses.follow(page, page.content.refresh) is not candidate
     ):
-        return f"refreshes to {context.addresses.target(page, page.content.refresh) or page.content.refresh}"
+        target = context.addresses.target(page, page.content.refresh)
+        return f"refreshes to {target or page.content.refresh}"
     return None
 
 
@@ -88,7 +102,9 @@ def _noindex(candidate: Candidate, context: Context) -> str | None:
 
 
 def _robots(candidate: Candidate, context: Context) -> str | None:
-    return None if context.robots.allows(candidate.url) else "robots.txt disallows it"
+    return (
+        None if context.robots.allows(candidate.url, context.agent) else "robots.txt disallows it"
+    )
 
 
 def _canonical(candidate: Candidate, context: Context) -> str | None:
@@ -112,11 +128,12 @@ def _invalid(candidate: Candidate, context: Context) -> str | None:
 
 
 def _too_deep(candidate: Candidate, context: Context) -> str | None:
-    return context.selection.too_deep(candidate.depth) if context.settings.max_depth else None
+    most = context.settings.max_depth
+    return f"deeper than max_depth {most}" if most and candidate.depth > most else None
 
 
 # What a page is comes before what it says: a redirect stub is often noindex and non-canonical too.
-RULES: tuple[tuple[Reason, Callable[[Candidate, Context], str | None]], ...] = (
+RULES: tuple[tuple[Reason, Rule], ...] = (
     (Reason.NOT_A_PAGE, _not_a_page),
     (Reason.ERROR_PAGE, _error_page),
     (Reason.OPT_OUT, _opt_out),
@@ -131,10 +148,30 @@ RULES: tuple[tuple[Reason, Callable[[Candidate, Context], str | None]], ...] = (
 )
 
 
-def first_objection(candidate: Candidate, context: Context) -> Objection | None:
+# These can judge a URL that nobody has fetched, or that has no page behind it.
+_ADDRESS_RULES = [row for row in RULES if row[1] in (_excluded, _robots, _invalid, _too_deep)]
+
+
+def first_objection(
+    candidate: Candidate, context: Context, rules: Iterable[tuple[Reason, Rule]] = RULES
+) -> Objection | None:
+    """Why the candidate is left out, if it is."""
     if candidate.page.objection:
         return candidate.page.objection
-    for reason, rule in RULES:
+    for reason, rule in rules:
         if detail := rule(candidate, context):
             return reason, detail
     return None
+
+
+class Screen:
+    """Judges URLs by the rules that need nothing else: for a list, or before a crawl fetches."""
+
+    def __init__(self, site: Site, settings: Settings, agent: str = "Googlebot") -> None:
+        context = Context.of(structs.replace(site, pages=[]), settings)
+        self._context = structs.replace(context, agent=agent)
+
+    def __call__(self, url: str, path: str, clicks: int | None = None) -> Objection | None:
+        """Why `url`, which is `path` below the base, is left out, if that can be told already."""
+        candidate = Candidate(Page(url, url, clicks=clicks), path, url)
+        return first_objection(candidate, self._context, _ADDRESS_RULES)

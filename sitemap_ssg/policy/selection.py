@@ -1,10 +1,12 @@
 """The settings that pick pages by their path: globs, regexes, depth and `rules`."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SettingsError
+from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.page import Objection
 from sitemap_ssg.settings import Settings
 
 Matcher = Callable[[str], bool]
@@ -55,12 +57,11 @@ class Selection:
             if not glob.startswith("!") and not any(map(_matcher([glob]), spellings)):
                 yield glob
 
-    def too_deep(self, depth: int) -> str | None:
-        return (
-            f"deeper than max_depth {most}"
-            if 0 < (most := self._settings.max_depth) < depth
-            else None
-        )
+    def past_limit(self, ranks: Iterable[tuple[int, str]]) -> dict[str, Objection]:
+        """Of pages given by depth and URL, those for which `max_urls` leaves no room."""
+        most = self._settings.max_urls
+        dropped = sorted(ranks)[most:] if most else []
+        return {url: (Reason.LIMIT, f"past max_urls {most}") for _, url in dropped}
 
     def ruled(self, path: str, file: str = "") -> tuple[float | None, str | None]:
         """The priority and the change frequency of the last matching rule that gives each."""
@@ -81,5 +82,6 @@ class Selection:
         return max(10 - 2 * depth, 1) / 10 if self._ranks_by_depth else None
 
     def restyled(self, path: str) -> str:
+        """The path in the style that the settings ask for."""
         style = self._settings.url_style
         return path if style == "as-built" else urls.styled(path, style)

@@ -10,10 +10,12 @@ from sitemap_ssg.policy.rules import Context
 
 
 def standing(addresses: Addresses) -> Iterator[Candidate]:
+    """The candidates that no rule has objected to so far."""
     return (candidate for candidate in addresses.candidates if candidate.objection is None)
 
 
 def drop_duplicates(context: Context) -> None:
+    """Of several pages at one URL, or with one file behind them, the first stays."""
     first: dict[str, Candidate] = {}
     for candidate in sorted(
         standing(context.addresses), key=lambda candidate: bool(candidate.page.real_file)
@@ -30,7 +32,7 @@ def drop_duplicates(context: Context) -> None:
 
 
 def drop_unlinked(context: Context) -> None:
-    """Documents, and pages that the generator kept quiet about, are listed only if a listed page links to them."""
+    """Documents and withheld pages are listed only if a listed page links to them."""
     settings, addresses = context.settings, context.addresses
     waiting, linkers = set(), []
     for candidate in standing(addresses):
@@ -40,7 +42,7 @@ def drop_unlinked(context: Context) -> None:
             if page.is_document
             else page.withheld and not settings.orphans
         )
-        if needs_link and candidate.path and not page.vouched:
+        if needs_link and candidate.path and not page.is_linked:
             waiting.add(candidate)
         else:
             linkers.append(candidate)
@@ -86,12 +88,11 @@ def _last_segment(href: str) -> str:
 
 
 def drop_past_limit(context: Context) -> None:
-    if most := context.settings.max_urls:
-        ranked = sorted(
-            standing(context.addresses), key=lambda candidate: (candidate.depth, candidate.url)
-        )
-        for candidate in ranked[most:]:
-            candidate.objection = Reason.LIMIT, f"past max_urls {most}"
+    """With `max_urls`, the shallowest pages stay."""
+    ranks = ((candidate.depth, candidate.url) for candidate in standing(context.addresses))
+    if dropped := context.selection.past_limit(ranks):
+        for candidate in standing(context.addresses):
+            candidate.objection = dropped.get(candidate.url)
 
 
 WHOLE_SITE_RULES = (drop_duplicates, drop_unlinked, drop_past_limit)

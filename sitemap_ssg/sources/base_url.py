@@ -16,7 +16,6 @@ from sitemap_ssg.web.robots import Robots
 Found = tuple[str | None, str]
 """A base URL, if there is one, and where it was looked for."""
 
-SETTING = "the base_url setting"
 _PAGES_TO_ASK = 1000
 
 

@@ -13,7 +13,7 @@ from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.generators.base import Generator
 from sitemap_ssg.model.page import Content, Page
-from sitemap_ssg.model.site import Site
+from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.existing import ExistingSitemaps
 from sitemap_ssg.sitemaps.names import usual_file
@@ -61,7 +61,7 @@ def read(
     robots_txt = read_robots(folder / "robots.txt")
 
     def bases() -> Iterator[base_url.Found]:
-        yield settings.base_url, base_url.SETTING
+        yield settings.base_url, BASE_SETTING
         yield base_url.from_config(generator)
         agreed, is_sure = base_url.from_canonicals(contents)
         in_robots = base_url.from_robots(robots_txt)

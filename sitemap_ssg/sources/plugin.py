@@ -14,7 +14,7 @@ from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.model.plugin import Host, HostPage
-from sitemap_ssg.model.site import Site
+from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import base_url
 
@@ -31,7 +31,7 @@ def read(host: Host, written: Iterable[HostPage], settings: Settings, wanted: Wa
     robots_txt = read_robots(host.folder / "robots.txt")
     own_base = urls.as_base(host.base_url) if urls.is_web(host.base_url) else None
     base, base_from = (
-        (settings.base_url, base_url.SETTING) if settings.base_url else (own_base, host.base_from)
+        (settings.base_url, BASE_SETTING) if settings.base_url else (own_base, host.base_from)
     )
     if base is None:
         base, base_from = _base_from_files(host, robots_txt)

@@ -20,7 +20,7 @@ from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content
 from sitemap_ssg.generators.base import Generator
 from sitemap_ssg.model.entry import Video
 from sitemap_ssg.model.page import Content, Page
-from sitemap_ssg.model.site import Site
+from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import base_url
 
@@ -34,7 +34,7 @@ def read(
     robots_txt = read_robots(generator.robots_file)
 
     def bases() -> Iterator[base_url.Found]:
-        yield settings.base_url, base_url.SETTING
+        yield settings.base_url, BASE_SETTING
         yield base_url.from_config(generator)
         yield base_url.from_robots(robots_txt)
         yield base_url.from_cname(generator.robots_file.parent)

@@ -74,9 +74,11 @@ def _check_url(
         else:
             files.read_or_report(walk.start)
         # A sitemap that robots.txt names may list the whole host.
-        is_vouched = files.listed and found[0] in named_in_robots(walk)
+        is_in_robots = files.listed and found[0] in named_in_robots(walk)
         folder = (
-            urls.origin(files.first_name) + "/" if is_vouched else urls.folder_of(files.first_name)
+            urls.origin(files.first_name) + "/"
+            if is_in_robots
+            else urls.folder_of(files.first_name)
         )
         findings = files.finish(settings.base_url or folder)
         if live and files.listed:

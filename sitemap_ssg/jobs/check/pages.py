@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,7 @@ from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.addresses import Addresses
 from sitemap_ssg.policy.decide import decide
-from sitemap_ssg.policy.selection import Selection
+from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.settings import Settings
 
 if TYPE_CHECKING:
@@ -61,10 +62,11 @@ def read_live(
     """The site, and by listed URL what only its server can show."""
     from sitemap_ssg.sources.crawl.crawler import Crawler
 
-    wanted, exclusion = _inputs(settings).wanted, Selection(settings).exclusion
-    crawler = Crawler(client, folder, settings, wanted, exclusion, Log(), exact=True)
+    wanted = _inputs(settings).wanted
+    screen_for = partial(Screen, settings=settings, agent=settings.user_agent)
+    crawler = Crawler(client, folder, settings, wanted, screen_for, Log(), exact=True)
     for url in files.listed:
-        crawler.add(url, 0, vouched=True)
+        crawler.add(url, 0, is_in_sitemap=True)
     for page in crawler.visit(lambda: None):
         crawler.site.pages.append(page)
         if progress:

@@ -1,4 +1,4 @@
-"""Visit a site breadth first. Answers are taken in the order asked, so two crawls give the same result."""
+"""Visit a site breadth first. Answers are taken in the order asked, so crawls are repeatable."""
 
 import time
 from collections import deque
@@ -15,7 +15,7 @@ from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.page import Content, Objection, Page
-from sitemap_ssg.model.site import Site
+from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources.crawl import pages
 from sitemap_ssg.sources.crawl.scope import Scope
@@ -25,6 +25,10 @@ from sitemap_ssg.web.http import Client, Response
 _ANSWERS_WAITING_PER_SLOT = 8
 
 
+Screen = Callable[[str, str, int], Objection | None]
+"""Takes a URL, its path and its clicks, and says why it is out if that is plain without its page."""
+
+
 class Link(Struct, gc=False):
     """A URL to visit."""
 
@@ -32,26 +36,32 @@ class Link(Struct, gc=False):
     clicks: int
     found_on: str = ""
     written: str = ""
-    """The URL as it was linked, to fall back on where a folder's own URL does not serve its index.html."""
+    """The URL as it was linked. Some servers give a/index.html, and not a/."""
     redirects: int = 0
-    vouched: bool = False
+    is_in_sitemap: bool = False
+    """A sitemap lists it, so it is asked for whatever its extension."""
     is_done: bool = False
 
 
 class Crawler:
+    """One crawl of one site."""
+
     def __init__(
         self,
         client: Client,
         start: str,
         settings: Settings,
         wanted: Wanted,
-        exclusion: Callable[[str], str | None],
+        screen_for: Callable[[Site], Screen],
         log: Log,
         *,
         exact: bool = False,
     ) -> None:
-        """With `exact`, `start` is the folder to stay in, whatever it answers."""
-        self._client, self._settings, self._exclusion, self._log = client, settings, exclusion, log
+        """`screen_for` gives the test for URLs that need not be fetched.
+
+        With `exact`, `start` is the folder to stay in, whatever it answers.
+        """
+        self._client, self._settings, self._log = client, settings, log
         self._deadline = time.monotonic() + settings.time_limit if settings.time_limit else None
         self._wanted = wanted
         self._robots_files: dict[str, bytes] = {}
@@ -59,11 +69,13 @@ class Crawler:
         self._seen_urls: set[str] = set()
         self._levels: dict[int, deque[Link]] = {}
         self._decided: list[Page] = []
+        self._priorities: dict[str, float | None] = {}
+        """By `bare` path: the earlier priority of each page whose clicks are not known."""
         self.requests = 0
         self.failures: dict[str, str] = {}
         """What went wrong, by path, where the server could not say whether a page exists."""
         self.previous: dict[str, Entry] = {}
-        """The entries to keep for pages that fail, by `bare` path, since they may be listed in another style."""
+        """The entries to keep for pages that fail; by `bare` path, as their style may differ."""
         self.moved: dict[str, str] = {}
         """By path: the other spelling of its URL at which alone the server gives a page."""
 
@@ -71,8 +83,16 @@ class Crawler:
         reached = self._first.url if self._first else start
         self.scope = Scope(start, reached, settings)
         robots_txt = self._robots_txt(reached)
-        self._robots = robots.Robots(robots_txt)
-        self._obey_crawl_delay()
+        self._obey_crawl_delay(robots_txt)
+        self.site = Site(
+            base_url=self.scope.base,
+            base_from=BASE_SETTING if settings.base_url else "the start URL",
+            kind=f"a crawl of {self.scope.folder}",
+            aliases=self.scope.aliases,
+            robots_txt=robots_txt,
+            ranks_by_depth=True,
+        )
+        self._screen = screen_for(self.site)
         self._start = Link(self.scope.path_of(reached) or "", 0)
         if reached != start:
             self.moved[self._start.path] = reached
@@ -81,17 +101,10 @@ class Crawler:
             self._levels[0] = deque([self._start])
         else:
             self.add(start, 0)
-        self.site = Site(
-            base_url=self.scope.base,
-            base_from="the base_url setting" if settings.base_url else "the start URL",
-            kind=f"a crawl of {self.scope.folder}",
-            aliases=self.scope.aliases,
-            robots_txt=robots_txt,
-            ranks_by_depth=True,
-        )
 
     @property
     def known(self) -> int:
+        """How many URLs have been found so far."""
         return len(self._links)
 
     def _wait(self, future: Future[Response]) -> Response:
@@ -117,17 +130,18 @@ class Crawler:
             response = self._wait(self._client.submit_robots(origin))
             if response.is_outage:
                 raise SitemapError(
-                    f"cannot read {origin}/robots.txt ({response.problem}), so nothing may be crawled"
+                    f"cannot read {origin}/robots.txt ({response.problem}), "
+                    "so nothing may be crawled"
                 )
             self._robots_files[origin] = response.read()
         return self._robots_files.get(origin, b"")
 
-    def _obey_crawl_delay(self) -> None:
-        delay = self._robots.crawl_delay(self._settings.user_agent)
+    def _obey_crawl_delay(self, robots_txt: bytes) -> None:
+        delay = robots.Robots(robots_txt).crawl_delay(self._settings.user_agent)
         if delay > limits.CRAWL_DELAY_SECONDS:
             raise SitemapError(
-                f"robots.txt asks for {delay:g} s between requests, over the limit of {limits.CRAWL_DELAY_SECONDS}; "
-                "for a site of your own, pass --no-respect-robots"
+                f"robots.txt asks for {delay:g} s between requests, over the limit of "
+                f"{limits.CRAWL_DELAY_SECONDS}; for a site of your own, pass --no-respect-robots"
             )
         self._client.delay = max(self._client.delay, delay)
 
@@ -155,11 +169,11 @@ class Crawler:
         found_on: str = "",
         *,
         redirects: int = 0,
-        vouched: bool = False,
+        is_in_sitemap: bool = False,
     ) -> None:
-        """Put a URL on the list, unless it is there, is not the site's, or is known to be out unseen."""
+        """Queue a URL of the site, once. One that is out whatever it holds is never fetched."""
         path = self.scope.path_of(url)
-        if path is None or (self.scope.is_never_a_page(path) and not vouched):
+        if path is None or (self.scope.is_never_a_page(path) and not is_in_sitemap):
             return
         if link := self._links.get(path):
             if (
@@ -168,7 +182,7 @@ class Crawler:
                 link.clicks = clicks
                 self._levels.setdefault(clicks, deque()).append(link)
             return
-        link = self._links[path] = Link(path, clicks, found_on, url, redirects, vouched)
+        link = self._links[path] = Link(path, clicks, found_on, url, redirects, is_in_sitemap)
         if objection := self._objection(link):
             link.is_done = True
             self._decided.append(structs.replace(self._page(link), objection=objection))
@@ -177,16 +191,14 @@ class Crawler:
 
     def _objection(self, link: Link) -> Objection | None:
         url = self.scope.folder + link.path
-        if detail := self.scope.exclusion(link.path) or self._exclusion(link.path):
+        if detail := self.scope.exclusion(link.path):
             return Reason.EXCLUDED, detail
-        if not self._robots.allows(url, self._settings.user_agent):
-            return Reason.ROBOTS, "robots.txt disallows it"
-        if len(url) >= limits.URL_LENGTH:
-            return Reason.INVALID, f"the URL has {len(url):,} characters"
-        too_many_redirects = f"more than {limits.REDIRECTS} redirects in a row" * (
-            link.redirects > limits.REDIRECTS
-        )
-        if detail := too_many_redirects or self.scope.endlessness(link.path, link.clicks):
+        # Its depth is no reason yet: a shorter way to it may still be found.
+        if objection := self._screen(url, link.path, 0):
+            return objection
+        if link.redirects > limits.REDIRECTS:
+            detail = f"more than {limits.REDIRECTS} redirects in a row"
+        if detail := detail or self.scope.endlessness(link.path, link.clicks):
             self._log.warn(f"cut the crawl where it seemed to have no end ({detail})", url)
             return Reason.LIMIT, detail
         return None
@@ -196,11 +208,12 @@ class Crawler:
             self.scope.base + link.path,
             self.scope.folder + link.path,
             clicks=link.clicks,
-            vouched=link.vouched,
+            is_linked=link.is_in_sitemap,
+            default_priority=self._priorities.get(urls.styled(link.path, "bare")),
         )
 
     def visit(self, wanted: Callable[[], int | None]) -> Iterator[Page]:
-        """Every page that can be reached. `wanted` says how many more pages are, if there is a limit."""
+        """Every page that can be reached. `wanted` gives how many more a limit leaves room for."""
         waiting: deque[tuple[Link, Future[Response]]] = deque()
         depth = self._settings.max_depth
         while self._levels and not 0 < depth < min(self._levels):
@@ -229,8 +242,8 @@ class Crawler:
             room = min(room, waiting + self._settings.max_requests - self.requests)
         elif self.requests >= limits.CRAWL_REQUESTS:
             raise SitemapError(
-                f"the crawl passed the limit of {limits.CRAWL_REQUESTS:,} requests; leave out an endless part "
-                "with --exclude, or set --max-requests"
+                f"the crawl passed the limit of {limits.CRAWL_REQUESTS:,} requests; "
+                "leave out an endless part with --exclude, or set --max-requests"
             )
         return room if wanted is None else min(room, wanted)
 
@@ -242,16 +255,23 @@ class Crawler:
         future.set_result(self._first)
         return future
 
-    def previous_unseen(self) -> list[Entry]:
+    def add_previous(self) -> None:
+        """Queue the pages of the previous sitemap that no link has led to."""
         seen = {urls.styled(path, "bare") for path in self._links}
-        return [entry for path, entry in self.previous.items() if path not in seen]
+        # How far they are is unknown, so nothing is found through them that a limit would forbid.
+        clicks = self._settings.max_depth or max(link.clicks for link in self._links.values()) + 1
+        for path, entry in self.previous.items():
+            if path not in seen:
+                self._priorities[path] = entry.priority
+                self.add(entry.url, clicks, "the previous sitemap", is_in_sitemap=True)
 
     def unvisited(self) -> Iterable[Page]:
         """The pages that a limit of the user's kept the crawl from."""
         left = [self._page(link) for link in self._links.values() if not link.is_done]
         if left:
             self._log.note(
-                f"the crawl stopped at a limit that you set, with {count(len(left), 'known URL')} not visited"
+                "the crawl stopped at a limit that you set, "
+                f"with {count(len(left), 'known URL')} not visited"
             )
         objection = Reason.LIMIT, "past max_depth, max_urls or max_requests"
         return (structs.replace(page, objection=objection) for page in left)
@@ -269,7 +289,7 @@ class Crawler:
                 link.clicks,
                 link.found_on,
                 redirects=link.redirects + 1,
-                vouched=link.vouched,
+                is_in_sitemap=link.is_in_sitemap,
             )
             reason = Reason.OFF_SITE if self.scope.path_of(target) is None else Reason.REDIRECT
             return structs.replace(
@@ -282,7 +302,7 @@ class Crawler:
         return page
 
     def _settled(self, link: Link, response: Response) -> Response:
-        """The answer at the spelling of this page that the server wants: its index.html, or with a session."""
+        """The answer at the spelling that the server wants: with index.html, or with a session."""
         for path in _other_spellings(link) if response.status in (403, 404) else ():
             if not (other := self._wait(self._submit(self.scope.folder + path))).problem:
                 self.moved[link.path], response = other.url, other
@@ -347,10 +367,8 @@ class Crawler:
 def _other_spellings(link: Link) -> list[str]:
     if "?" in link.path:
         return []
-    if (
-        link.vouched and link.found_on
-    ):  # From the previous sitemap, whose URL style may not be the server's.
+    # The previous sitemap's URL style may not be the server's.
+    if link.is_in_sitemap and link.found_on:
         return [*urls.spellings(link.path)][1:]
-    return [link.path + urls.file_name(link.written)] * (
-        urls.without_index(link.written) != link.written
-    )
+    names_index = urls.without_index(link.written) != link.written
+    return [link.path + urls.file_name(link.written)] if names_index else []

@@ -22,6 +22,7 @@ _SAME_TIME = timedelta(seconds=2)
 
 
 def is_document(response: Response, settings: Settings) -> bool:
+    """Whether the answer is a PDF or the like, by its type."""
     if re.search(settings.doc_types, response.content_type):
         return True
     is_download = response.headers.get("Content-Disposition", "").lower().startswith("attachment")
