@@ -1,7 +1,8 @@
 """What a run has to tell its user."""
 
 import warnings
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from typing import Literal
 
@@ -75,3 +76,9 @@ def quoted(value: object) -> str:
     """A user's value, short and harmless enough to show in a message."""
     text = str(value)
     return repr(text if len(text) <= 100 else text[:100] + "...")
+
+
+def tally(names: Iterable[str]) -> str:
+    """How often each name occurs, the commonest first: `3 noindex, 1 redirect`."""
+    counts = sorted(Counter(names).items(), key=lambda pair: (-pair[1], pair[0]))
+    return ", ".join(f"{number:,} {name}" for name, number in counts)

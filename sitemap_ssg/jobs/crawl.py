@@ -14,7 +14,7 @@ from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.policy.decide import Preview
 from sitemap_ssg.policy.rules import Screen
-from sitemap_ssg.publish.writing import names_for
+from sitemap_ssg.publish.destination import names_for
 from sitemap_ssg.settings import Settings, parse_settings
 from sitemap_ssg.sources.crawl.crawler import Crawler
 from sitemap_ssg.web.http import Client

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,10 +16,11 @@ from sitemap_ssg.base.log import Log, Say, say_as_warning, some
 from sitemap_ssg.disk.streams import print_bytes
 from sitemap_ssg.errors import SettingsError, SitemapError, file_errors
 from sitemap_ssg.jobs.lists import converted
+from sitemap_ssg.jobs.write import write
 from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.publish.destination import names_a_folder
 from sitemap_ssg.publish.file_set import packed
-from sitemap_ssg.publish.transaction import Transaction, transaction
-from sitemap_ssg.publish.writing import names_a_folder, write
+from sitemap_ssg.publish.transaction import Remove, Step, Write, commit
 from sitemap_ssg.settings import Settings, parse_settings
 from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.names import FETCH_MANIFEST, USUAL_NAMES
@@ -221,17 +221,11 @@ class _Download:
         return self._scratch / free
 
 
-@contextmanager
-def _place(
-    targets: dict[Path, Path], folder: Path, may_replace: bool, mend: str
-) -> Iterator[Transaction]:
-    with transaction(folder) as changes:
-        for target, file in reversed(targets.items()):  # Children before their index.
-            data = file.read_bytes()
-            if os.path.lexists(target) and not may_replace:
-                raise SitemapError(f"{target} is there already; {mend}")
-            changes.write(target, packed(target, data))
-        yield changes
+def _copies(targets: dict[Path, Path], may_replace: bool, mend: str) -> Iterator[Step]:
+    for target, file in reversed(targets.items()):  # Children before their index.
+        if os.path.lexists(target) and not may_replace:
+            raise SitemapError(f"{target} is there already; {mend}")
+        yield Write(target, packed(target, file.read_bytes()))
 
 
 def _save_files(files: list[Path], settings: Settings) -> list[Path]:
@@ -246,28 +240,25 @@ def _save_files(files: list[Path], settings: Settings) -> list[Path]:
         return [named]
     targets = {named / file.name if is_folder else named: file for file in files}
     may_replace = settings.force or not is_folder
-    with _place(
-        targets,
-        named if is_folder else named.parent,
-        may_replace,
-        "name another file with -o, or pass --force",
-    ):
-        return list(targets)
+    copies = _copies(targets, may_replace, "name another file with -o, or pass --force")
+    commit(named if is_folder else named.parent, copies)
+    return list(targets)
 
 
 def _save_folder(
     files: list[Path], folder: Path, settings: Settings, *, is_whole: bool
 ) -> list[Path]:
     targets, manifest = {folder / file.name: file for file in files}, folder / FETCH_MANIFEST
-    with _place(
-        targets, folder, settings.force, "name another folder with -o, or pass --force"
-    ) as changes:
+
+    def plan() -> Iterator[Step]:
+        yield from _copies(targets, settings.force, "name another folder with -o, or pass --force")
         earlier = set(read_text(manifest).split()) if manifest.is_file() else set()
         ours = {path for path in folder.iterdir() if path.name in earlier and path.is_file()}
         # After a failure, an earlier file may be the only copy of a sitemap that is still there.
         stale = ours - targets.keys() if is_whole and settings.force else set()
-        for path in stale:
-            changes.remove(path)
+        yield from map(Remove, stale)
         kept = dict.fromkeys([*targets, *sorted(ours - stale)])
-        changes.write(manifest, "".join(f"{path.name}\n" for path in kept).encode())
+        yield Write(manifest, "".join(f"{path.name}\n" for path in kept).encode())
+
+    commit(folder, plan())
     return list(targets)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from sitemap_ssg.base.log import Level, Say
 from sitemap_ssg.errors import SettingsError, SitemapError
 from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.publish.destination import check_ready
 from sitemap_ssg.publish.report import Report
-from sitemap_ssg.publish.writing import check_ready
 from sitemap_ssg.settings import Settings
 
 

@@ -1,9 +1,6 @@
 """Tell search engines what changed, through IndexNow."""
 
-import os
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import structs
@@ -11,10 +8,11 @@ from msgspec import structs
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import count
-from sitemap_ssg.errors import SettingsError, SitemapError
+from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.jobs.diff import compare
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings.secrets import indexnow_key, key_hidden
 
 _MEANINGS = {
     200: "received",
@@ -24,28 +22,6 @@ _MEANINGS = {
     422: "a URL is not on the key's host, or not below the key file",
     429: "too many requests; try again later",
 }
-
-
-def indexnow_key() -> str:
-    key = os.environ.get("SITEMAP_INDEXNOW_KEY", "").strip()
-    if not key:
-        raise SettingsError(
-            "the old Google and Bing ping URLs are gone, and IndexNow is not set up: put a key of 8 to 128 letters, "
-            "digits and hyphens in SITEMAP_INDEXNOW_KEY, and publish its file with --indexnow-key-file. "
-            "Google finds a sitemap through robots.txt or Search Console"
-        )
-    if not re.fullmatch(r"[A-Za-z0-9-]{8,128}", key):
-        raise SettingsError("SITEMAP_INDEXNOW_KEY must be 8 to 128 letters, digits and hyphens")
-    return key
-
-
-@contextmanager
-def key_hidden(key: str) -> Iterator[None]:
-    """Whoever knows the key can submit URLs for the site, so no message may show it."""
-    try:
-        yield
-    except SitemapError as error:
-        raise SitemapError(str(error).replace(key, "<key>")) from None
 
 
 def notify(changed: Iterable[str], *, settings: Settings | None = None, **options: Any) -> str:

@@ -8,11 +8,11 @@ from typing import Any, Self
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError, SettingsError
+from sitemap_ssg.jobs.write import write
 from sitemap_ssg.model.entry import Alternate, Entry, Image, News, Skipped, Video
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.run import Run
-from sitemap_ssg.publish.writing import write
 from sitemap_ssg.settings import OPTIONS, Group, Settings, parse_settings
 
 _WRITING_GROUPS = (Group.OUTPUT, Group.PUBLISHING)

@@ -17,7 +17,7 @@ from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.sources import SOURCE_SUFFIXES
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.scan import scan_with
-from sitemap_ssg.publish.writing import check_ready
+from sitemap_ssg.publish.destination import check_ready
 from sitemap_ssg.settings import Settings, parse_settings
 
 _SETTLE_SECONDS = 0.15

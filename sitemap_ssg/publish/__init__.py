@@ -1,1 +1,1 @@
-"""Put files in place, whole or not at all, and never at the cost of someone else's."""
+"""Plan a run's files, commit them whole or not at all, and report. No one else's file is lost."""

@@ -1,13 +1,13 @@
-"""The files that make up one sitemap: their names, and which existing files are ours to replace."""
+"""Which of the files in a sitemap's folder are ours to replace or remove."""
 
 import gzip
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SitemapError, file_errors
-from sitemap_ssg.publish.transaction import Transaction, holds
+from sitemap_ssg.publish.transaction import Remove, Step, Write, holds
 from sitemap_ssg.sitemaps.mark import find_mark
 from sitemap_ssg.sitemaps.names import Names, mark_of, read_start
 
@@ -15,23 +15,22 @@ _ALWAYS_REPLACED = ("sitemap.xml", "sitemap.txt")
 
 
 class FileSet:
-    """Stages one run's files, and then clears away what earlier runs left."""
+    """Plans one run's files, and the removal of what earlier runs left."""
 
     def __init__(
         self,
         names: Names,
-        changes: Transaction,
         *,
         is_named: bool,
         force: bool,
         spare: Collection[Path] = (),
     ) -> None:
-        """`is_named`: the user chose the main file. `spare`: inputs, which are never touched unasked."""
-        self._names, self._changes, self._force = names, changes, force
+        """`is_named`: the user chose the main file. `spare`: inputs, never touched unasked."""
+        self._names, self._force = names, force
         self._main_is_free = is_named or names.main in _ALWAYS_REPLACED
         self._is_named, self._spare = is_named, {path.resolve() for path in spare}
         self.written: list[Path] = []
-        self.changed = False
+        self.removed: list[Path] = []
         index = read_start(names.path(names.index)) if names.format == "txt" else b""
         # Text has no comments, so a text part is ours if our index names it.
         locations = (
@@ -39,7 +38,8 @@ class FileSet:
         )
         self._text_parts = {urls.file_name(location) for location in locations}
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes) -> Iterator[Step]:
+        """Write a file, and its plain or gzipped twin if there is one."""
         path = self._names.path(name)
         is_main = name == self._names.main
         if path.resolve() in self._spare and not (is_main and self._is_named):
@@ -55,10 +55,13 @@ class FileSet:
             )
         twin = path.with_name(name if path.name != name else name + ".gz")
         if twin.is_file() and twin.resolve() not in self._spare and self._is_twin(twin):
-            self._stage(twin, packed(twin, data))
-        self._stage(path, stored)
+            self.written.append(twin)
+            yield Write(twin, packed(twin, data))
+        self.written.append(path)
+        yield Write(path, stored)
 
-    def remove_leftovers(self) -> list[Path]:
+    def remove_leftovers(self) -> Iterator[Step]:
+        """Remove the files of ours that this run has not written."""
         with file_errors("read", self._names.folder):
             members = [
                 path for path in self._names.folder.iterdir() if self._names.is_member(path.name)
@@ -72,10 +75,10 @@ class FileSet:
         leftovers = [path for path in leftovers if path.resolve() not in self._spare]
         # An index goes before its parts, so that it never names a file that is gone.
         for path in sorted(leftovers, key=lambda path: not path.name.startswith(self._names.index)):
-            self._changes.remove(path)
-        return leftovers
+            self.removed.append(path)
+            yield Remove(path)
 
-    def is_ours(self, path: Path) -> bool:
+    def _is_ours(self, path: Path) -> bool:
         mark = mark_of(path)
         if path.name.removesuffix(".gz") == self._names.main:
             return mark is not None
@@ -87,17 +90,14 @@ class FileSet:
         if self._main_is_free and path == self._names.path(self._names.main):
             # With front matter, it is a generator's template and no output.
             return self._is_named or not read_start(path, 4).startswith(b"---")
-        return self.is_ours(path)
+        return self._is_ours(path)
 
     def _is_twin(self, path: Path) -> bool:
         if path.name == self._names.main + ".gz" or path.name in _ALWAYS_REPLACED:
             return True
-        return self.is_ours(path)
-
-    def _stage(self, path: Path, data: bytes) -> None:
-        self.changed |= self._changes.write(path, data)
-        self.written.append(path)
+        return self._is_ours(path)
 
 
 def packed(path: Path, data: bytes) -> bytes:
+    """The bytes to store under that name: gzipped, and the same in every run, for a `.gz`."""
     return gzip.compress(data, compresslevel=6, mtime=0) if path.suffix == ".gz" else data

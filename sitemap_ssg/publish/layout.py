@@ -63,7 +63,7 @@ class Layout:
             yield names.part(1, "news"), self._format.render([], self._part_frame)
         own = [entry for entry in entries if entry.url in themed] if is_xml and themed else []
         if own and (data := self.single(own)):
-            # The theme's script takes every URL in this file for one of its pages, and cannot read an index.
+            # The theme's script takes each URL here for one of its pages, and reads no index.
             yield from self._split([entry for entry in entries if entry.url not in themed], "extra")
             yield self._recorded(names.main, data, own)
             index = names.index if len(self._parts) > 1 or foreign else None
@@ -105,7 +105,8 @@ class Layout:
     def _index(self, foreign: list[str], frame: Frame) -> bytes:
         if self._folder_url is None:
             raise SettingsError(
-                "the sitemap needs an index, which names its parts by URL; give their folder with --base-url"
+                "the sitemap needs an index, which names its parts by URL; "
+                "give their folder with --base-url"
             )
         children = [
             structs.replace(part, url=self._folder_url + part.url) for part in self._parts.values()

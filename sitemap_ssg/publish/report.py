@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from sitemap_ssg.base import dates
-from sitemap_ssg.base.log import count, some
+from sitemap_ssg.base.log import count, some, tally
 from sitemap_ssg.publish.run import Run
 
 
@@ -20,7 +19,8 @@ class Report:
         """The sitemap's files, whether or not they had to be rewritten."""
         self.submit: list[str] = []
         """What to give to search engines."""
-        self.changed = False
+        self.removed: list[Path] = []
+        """The files of an earlier sitemap that are no longer needed."""
         self.touched: list[Path] = []
         """Every file that was written or removed."""
         self.left_to = ""
@@ -28,42 +28,48 @@ class Report:
         self.notified = ""
         """IndexNow's answer."""
 
+    @property
+    def changed(self) -> bool:
+        """Whether any of the sitemap's files is not as it was."""
+        return bool(self.removed) or not set(self.files).isdisjoint(self.touched)
+
     def summary(self) -> list[str]:
+        """The lines that the command prints."""
         if self.left_to:
             return [f"Left as it is: {self.left_to}"]
-        site, outcome = self._run.site, self._run.outcome
-        entries = outcome.entries.values()
-        extended = [
-            entry
-            for entry in entries
-            if entry.lastmod or entry.images or entry.videos or entry.alternates
-        ]
-        origins = Counter(
-            self._run.provenance(entry).lastmod_from or "" for entry in extended if entry.lastmod
-        )
-        extras = {
-            "image": sum(len(entry.images) for entry in extended),
-            "video": sum(len(entry.videos) for entry in extended),
-            "translated page": sum(bool(entry.alternates) for entry in extended),
-        }
-        with_extras = ", ".join(count(number, noun) for noun, number in extras.items() if number)
-        names = [
-            _short(path) for path in (*self.files[-1:], *self.files[:-1])
-        ]  # The last leads to the rest.
+        site, skipped = self._run.site, self._run.outcome.skipped
+        # The last file leads to the rest, so it is named first.
+        names = some([_short(path) for path in (*self.files[-1:], *self.files[:-1])], 4)
+        to_submit = [] if self._run.news_stays_inline else self.submit
         lines = {
             "Read": site.kind,
-            "Base": site.base_from and f"{site.base_url} (from {site.base_from})",
-            "Listed": count(len(entries), "URL") + (f", with {with_extras}" if with_extras else ""),
-            "Skipped": outcome.skipped and f"{len(outcome.skipped):,} ({self._reasons()})",
-            "Dated": f"{origins.total():,} of {len(entries):,}"
-            + (f" ({_tally(origins)})" if origins else self._dating_advice()),
-            "Wrote" if self.changed else "Kept": names
-            and some(names, 4) + ("" if self.changed else " (unchanged)"),
-            "Submit": not self._run.news_stays_inline
-            and ", ".join(url for url in self.submit if not url.endswith(".html")),
+            "Base": f"{site.base_url} (from {site.base_from})" if site.base_from else "",
+            "Listed": self._listed(),
+            "Skipped": f"{len(skipped):,} ({self._run.reasons()})" if skipped else "",
+            "Dated": self._dated(),
+            "Wrote": names if self.changed else "",
+            "Kept": f"{names} (unchanged)" if names and not self.changed else "",
+            "Submit": ", ".join(url for url in to_submit if not url.endswith(".html")),
             "Sent": self.notified,
         }
         return [f"{label:<8}{text}" for label, text in lines.items() if text]
+
+    def _listed(self) -> str:
+        entries = self._run.outcome.entries.values()
+        extended = [entry for entry in entries if entry.images or entry.videos or entry.alternates]
+        extras = {
+            "image": sum(len(entry.images) for entry in extended),
+            "video": sum(len(entry.videos) for entry in extended),
+            "translated page": len([entry for entry in extended if entry.alternates]),
+        }
+        counted = ", ".join(count(number, noun) for noun, number in extras.items() if number)
+        return count(len(entries), "URL") + (f", with {counted}" if counted else "")
+
+    def _dated(self) -> str:
+        entries = self._run.outcome.entries.values()
+        origins = [self._run.provenance(one).lastmod_from or "" for one in entries if one.lastmod]
+        detail = f" ({tally(origins)})" if origins else self._dating_advice()
+        return f"{len(origins):,} of {len(entries):,}{detail}"
 
     def _dating_advice(self) -> str:
         site = self._run.site
@@ -74,17 +80,8 @@ class Report:
         )
         return "" if has_sources else " (--sources DIR or --state FILE gives true dates)"
 
-    def _reasons(self) -> str:
-        return _tally(Counter(str(skipped.reason) for skipped in self._run.outcome.skipped))
-
-    def why_empty(self) -> str:
-        if not self._run.outcome.skipped:
-            return (
-                f"found no pages in {self._run.site.folder or self._run.site.kind or 'the sitemap'}"
-            )
-        return f"every page was skipped ({self._reasons()}); -v says why for each"
-
     def to_dict(self) -> dict[str, Any]:
+        """What the JSON report holds."""
         listed = [
             {
                 "url": entry.url,
@@ -113,6 +110,7 @@ class Report:
         }
 
     def to_json(self) -> bytes:
+        """The JSON report."""
         return (
             json.dumps(self.to_dict(), indent=2, ensure_ascii=False).encode(errors="replace")
             + b"\n"
@@ -131,10 +129,3 @@ class Report:
 
 def _short(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-
-
-def _tally(counts: Counter[str]) -> str:
-    return ", ".join(
-        f"{number:,} {name}"
-        for name, number in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
-    )

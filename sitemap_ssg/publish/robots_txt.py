@@ -29,7 +29,7 @@ def with_sitemap_lines(
 
 
 def _is_ours(written: str, folder: str, our_names: Collection[str]) -> bool:
-    """Our file at an address that is only misspelt. One in another folder or on another site is another file."""
+    """Whether a line names our file, perhaps with the wrong scheme or at a preview's address."""
     url = urls.resolve(folder, written)
     if url is None or urls.file_name(url) not in our_names:
         return False

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from sitemap_ssg.base import dates
-from sitemap_ssg.base.log import Log
+from sitemap_ssg.base.log import Log, tally
 from sitemap_ssg.model.entry import Entry, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.site import Site
@@ -24,23 +24,29 @@ class Run(Struct):
     log: Log = field(default_factory=Log)
     existing: ExistingSitemaps = field(default_factory=ExistingSitemaps)
     inputs: tuple[Path, ...] = ()
+    """The files that were read, which no output may replace unasked."""
     stem: str = "sitemap"
     """The default name of the output."""
     news_stays_inline: bool = False
+    """In a conversion, news is not moved to a file of its own."""
 
     def sorted_entries(self) -> list[Entry]:
+        """The listed entries, by URL."""
         return sorted(self.outcome.entries.values(), key=attrgetter("url"))
 
     def sorted_skipped(self) -> list[Skipped]:
+        """The skipped candidates, by URL."""
         return sorted(self.outcome.skipped, key=attrgetter("url", "source"))
 
     def fresh_news(self) -> list[Entry]:
+        """The entries that belong in the news file."""
         fresh = (
             entry for entry in self.outcome.entries.values() if entry.news and not entry.news.stale
         )
         return sorted(fresh, key=attrgetter("url"))
 
     def provenance(self, entry: Entry) -> Provenance:
+        """Where an entry and its date came from."""
         found = self.outcome.provenance.get(entry.url, _UNKNOWN)
         return (
             Provenance(found.source, "declared")
@@ -48,8 +54,18 @@ class Run(Struct):
             else found
         )
 
+    def reasons(self) -> str:
+        """How many candidates were skipped for each reason."""
+        return tally(skipped.reason for skipped in self.outcome.skipped)
+
+    def why_empty(self) -> str:
+        """Why there is no entry."""
+        if self.outcome.skipped:
+            return f"every page was skipped ({self.reasons()}); -v says why for each"
+        return f"found no pages in {self.site.folder or self.site.kind or 'the sitemap'}"
+
     def explain(self) -> Iterator[str]:
-        """A line for each candidate: listed, with where its date is from, or skipped, with the reason."""
+        """A line for each candidate: where its date is from, or why it is skipped."""
         for entry in self.sorted_entries():
             dated = (
                 f"  {dates.to_text(entry.lastmod)} ({self.provenance(entry).lastmod_from})"

@@ -3,24 +3,42 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from msgspec import Struct
 
 from sitemap_ssg.errors import SitemapError, file_errors
 
 _STAGING_SUFFIX = ".sitemap-ssg.tmp"
 
 
-class Transaction:
+class Write(Struct, frozen=True):
+    """A step of a plan: the file is to hold `data`."""
+
+    path: Path
+    data: bytes
+
+
+class Remove(Struct, frozen=True):
+    """A step of a plan: the file is to go, once every new one is in place."""
+
+    path: Path
+
+
+Step = Write | Remove
+
+
+class _Transaction:
     def __init__(self) -> None:
         self._staged: dict[Path, Path] = {}
         self._removals: list[Path] = []
 
-    def write(self, path: Path, data: bytes) -> bool:
-        """Stage `data`, unless the file holds it already. Says whether it will change."""
+    def write(self, path: Path, data: bytes) -> None:
+        """Stage `data`, unless the file holds it already."""
         if holds(path, data):
-            return False
+            return
         with file_errors("write", path):
             if path.exists() and not path.is_file():
                 raise SitemapError(
@@ -35,7 +53,6 @@ class Transaction:
                 os.fsync(file.fileno())  # Some file systems report a full disk only now.
             if path.is_file() and not path.is_symlink():
                 staging.chmod(stat.S_IMODE(path.stat().st_mode))
-        return True
 
     def remove(self, path: Path) -> None:
         """Delete a file once every new one is in place."""
@@ -61,29 +78,38 @@ class Transaction:
 
 
 def holds(path: Path, data: bytes) -> bool:
+    """Whether the file is there and has exactly these bytes."""
     try:
         return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
     except OSError:
         return False
 
 
-@contextmanager
-def transaction(folder: Path) -> Iterator[Transaction]:
-    """Write to `folder`, one run at a time. If the block raises, nothing has changed."""
+def commit(folder: Path, plan: Iterable[Step]) -> list[Path]:
+    """Carry out a plan whole, or raise and change nothing. Gives the files that changed.
+
+    Runs on one `folder` take turns. The steps are drawn only once it is ours, so that the plan sees
+    the folder as it is, and one at a time, so that a large sitemap is never all in memory.
+    """
     with file_errors("write to", folder):
         if folder.exists() and not folder.is_dir():
             raise SitemapError(f"cannot write to {folder}: it is a file, not a folder")
         folder.mkdir(parents=True, exist_ok=True)
-    changes = Transaction()
+    changes = _Transaction()
     with _locked(folder):
         with file_errors("write to", folder):
             for leftover in folder.glob(f".*{_STAGING_SUFFIX}"):  # Of a run that was killed.
                 leftover.unlink()
         try:
-            yield changes
+            for step in plan:
+                if isinstance(step, Write):
+                    changes.write(step.path, step.data)
+                else:
+                    changes.remove(step.path)
             changes.commit()
         finally:
             changes.discard()
+    return changes.paths
 
 
 @contextmanager

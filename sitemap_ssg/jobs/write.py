@@ -1,0 +1,63 @@
+"""Publish a run: plan its files, commit them, and tell search engines if the settings ask."""
+
+from contextlib import nullcontext
+from pathlib import Path
+
+from sitemap_ssg.disk.streams import print_bytes
+from sitemap_ssg.errors import NothingToListError, SettingsError
+from sitemap_ssg.jobs import notify
+from sitemap_ssg.publish.destination import check_ready
+from sitemap_ssg.publish.plan import Plan
+from sitemap_ssg.publish.report import Report
+from sitemap_ssg.publish.run import Run
+from sitemap_ssg.publish.transaction import commit
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.secrets import indexnow_key, key_hidden
+
+
+def write(run: Run, settings: Settings) -> Report:
+    """Write the sitemap and all that goes with it, or raise and leave the old files as they were."""
+    check_ready(settings)
+    plan = Plan(run, settings)
+    with key_hidden(indexnow_key()) if settings.indexnow_key_file else nullcontext():
+        if plugin := _plugin_to_leave(plan, run, settings):
+            _write_beside_plugins(plan, plugin, settings)
+        elif not run.outcome.entries:
+            _write_records(plan, settings, with_state=False)
+            raise NothingToListError(f"nothing to list: {run.why_empty()}")
+        elif settings.output == "-":
+            print_bytes(plan.printed())
+            _write_records(plan, settings, with_state=True)
+        else:
+            _write_files(plan, run, settings)
+    return plan.report
+
+
+def _plugin_to_leave(plan: Plan, run: Run, settings: Settings) -> str:
+    """The generator whose plugin wrote the file that a scan of its folder would replace."""
+    if not run.site.is_unknown_build or settings.force or settings.output == "-":
+        return ""
+    return plan.replaced.mark.plugin if plan.replaced.mark else ""
+
+
+def _write_beside_plugins(plan: Plan, plugin: str, settings: Settings) -> None:
+    report = plan.report
+    report.left_to = (
+        f"the {plugin} plugin wrote {plan.replaced.path} and knew more; --force replaces it"
+    )
+    if settings.ping or settings.state:
+        raise SettingsError(f"{report.left_to}; ping and state belong in the plugin's options")
+    report.touched = commit(plan.names.folder, plan.beside_plugins())
+
+
+def _write_records(plan: Plan, settings: Settings, *, with_state: bool) -> None:
+    if path := settings.report or (settings.state if with_state else None):
+        plan.report.touched = commit(Path(path).parent, plan.records(with_state=with_state))
+
+
+def _write_files(plan: Plan, run: Run, settings: Settings) -> None:
+    before = plan.replaced.entries if settings.ping else []
+    plan.report.touched = commit(plan.names.folder, plan.everything())
+    if settings.ping:
+        after = run.sorted_entries()
+        plan.report.notified = notify.after_writing(before, after, plan.folder_url, settings)

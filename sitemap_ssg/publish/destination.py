@@ -1,0 +1,81 @@
+"""Where a sitemap goes: its files' names, and the address of their folder."""
+
+from pathlib import Path
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.errors import SettingsError
+from sitemap_ssg.publish.run import Run
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.secrets import indexnow_key
+from sitemap_ssg.sitemaps.formats import format_of
+from sitemap_ssg.sitemaps.names import Names
+
+
+def check_ready(settings: Settings) -> None:
+    """Refuse settings that could only fail at the end, before any work is done."""
+    if settings.ping or settings.indexnow_key_file:
+        indexnow_key()
+    if settings.report and not settings.report.lower().endswith((".json", ".html", ".htm")):
+        raise SettingsError(f"the report {settings.report} must be named .json or .html")
+    if settings.output == "-" and (
+        settings.ping or settings.update_robots or settings.indexnow_key_file or settings.style
+    ):
+        raise SettingsError(
+            "ping, update_robots, indexnow_key_file and style need a file to be written, not -o -"
+        )
+    files = [
+        Path(name).resolve() for name in (settings.output, settings.report, settings.state) if name
+    ]
+    if len(set(files)) < len(files):
+        raise SettingsError("output, report and state must be three different files")
+
+
+def names_a_folder(output: str | None) -> bool:
+    """Whether `output` is a folder to write into, and not a file's name."""
+    return output is not None and (output.endswith(("/", "\\")) or Path(output).is_dir())
+
+
+def names_for(settings: Settings, folder: Path | None = None, stem: str = "sitemap") -> Names:
+    """Where the sitemap goes: `output`, or by default into `folder`."""
+    named = Path(settings.output) if settings.output and settings.output != "-" else None
+    if named and names_a_folder(settings.output):
+        folder, named = named, None
+    by_name = format_of(named.name) if named else None
+    format = settings.format or (by_name.name if by_name else "xml")
+    path = named or (folder or Path()) / f"{stem}.{format}"
+    return Names(
+        path.with_name(path.name + ".gz") if settings.compress and path.suffix != ".gz" else path,
+        format,
+    )
+
+
+def addresses_of(run: Run, names: Names, settings: Settings) -> tuple[str, str | None]:
+    """The URL of the site's home, and that of the output's folder if it can be told."""
+    base = run.site.base_url if run.site.pages else settings.base_url or run.site.base_url
+    if not base:
+        common = urls.common_folder(run.outcome.entries)
+        root = urls.origin(min(run.outcome.entries, default="")) + "/"
+        # A sitemap may list only what is below it, so for URLs all over a host it lies at the root.
+        return common or root, root if common == root else None
+    output, site = names.folder.resolve(), run.site.folder and run.site.folder.resolve()
+    if site and output != site and output.is_relative_to(site):
+        return base, f"{base}{urls.quote_path(output.relative_to(site).as_posix())}/"
+    return base, base
+
+
+def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
+    """Refuse a report that would be published, or would replace an input."""
+    if not settings.report:
+        return
+    report, published = Path(settings.report).resolve(), list(run.site.published)
+    if not run.site.folder and settings.output != "-" and (names.folder / "index.html").is_file():
+        published.append(names.folder)  # A crawl or a list is being written into a web root.
+    for folder in published:
+        if report.is_relative_to(folder.resolve()):
+            raise SettingsError(
+                f"the report names drafts, and in {folder} it would be published; put it elsewhere"
+            )
+    if report in (path.resolve() for path in run.inputs):
+        raise SettingsError(
+            f"the report would replace the input {settings.report}; give it another name"
+        )

@@ -1,0 +1,155 @@
+"""Every file that a run writes or removes, in order. Planning changes nothing on disk."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+from pathlib import Path
+
+from msgspec import structs
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.errors import InvalidValueError, SettingsError, SitemapError, file_errors
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.publish import destination, foreign_index
+from sitemap_ssg.publish.file_set import FileSet, packed
+from sitemap_ssg.publish.layout import Layout
+from sitemap_ssg.publish.report import Report
+from sitemap_ssg.publish.robots_txt import with_sitemap_lines
+from sitemap_ssg.publish.run import Run
+from sitemap_ssg.publish.transaction import Step, Write
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.secrets import indexnow_key
+from sitemap_ssg.sitemaps.common import Frame, render_text
+from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.names import mark_of, whole_set
+
+
+class Plan:
+    """The steps that publish one run. The `report` fills in as they are drawn."""
+
+    def __init__(self, run: Run, settings: Settings) -> None:
+        self._run, self._settings = run, settings
+        self.names = destination.names_for(settings, run.site.folder, run.stem)
+        destination.check_report_is_safe(run, self.names, settings)
+        home, self.folder_url = destination.addresses_of(run, self.names, settings)
+        self.replaced = run.existing.replaced_by(self.names)
+        self.report = Report(run)
+        withheld = run.outcome.withheld
+        mark = Mark(
+            run.site.plugin, withheld=withheld, decided=run.site.decided_by if withheld else ""
+        )
+        self._layout = Layout(
+            self.names, Frame(mark, home, settings.pretty), self.folder_url, settings
+        )
+
+    def printed(self) -> bytes:
+        """The sitemap as the one file that goes to standard output."""
+        entries = self._run.sorted_entries()
+        is_text = self.names.format == "txt"  # In a pipe, a list has no reason to end at 50,000.
+        data = render_text(entries, Frame(Mark())) if is_text else self._layout.single(entries)
+        if data is None:
+            raise SettingsError(
+                "the sitemap needs several files, so it cannot go to standard output; "
+                "name a file with -o"
+            )
+        return packed(self.names.path(self.names.main), data)
+
+    def everything(self) -> Iterator[Step]:
+        """The sitemap's files, then what points to them, then the records of the run."""
+        settings, names, run = self._settings, self.names, self._run
+        entries, news = self._entries_and_news()
+        foreign = self._extra_sitemaps()
+        if not settings.force:
+            for name in (names.main, names.main + ".gz"):
+                existing = run.existing.at(names.folder / name)
+                foreign_index.check_replaceable(existing, run, self.folder_url, foreign)
+        if run.site.folder:
+            self._doubt_host(entries)
+        is_named = bool(settings.output) and not destination.names_a_folder(settings.output)
+        files = FileSet(names, is_named=is_named, force=settings.force, spare=run.inputs)
+        for name, data in self._layout.files(entries, run.outcome.themed, news, foreign):
+            yield from files.write(name, data)
+        yield from files.remove_leftovers()
+        if names.path(names.main) in files.removed:
+            run.log.note(f"{names.main} is now split, and {names.index} names its parts")
+        self.report.files = files.written
+        self.report.removed = files.removed
+        yield from self._companions(self._layout.to_submit, [*files.written, *files.removed])
+        yield from self.records(with_state=True)
+
+    def beside_plugins(self) -> Iterator[Step]:
+        """What goes with a sitemap that a plugin wrote and that stays as it is."""
+        whole = whole_set(self.names)
+        yield from self._companions([whole.name], [whole, self.names.path(self.names.main)])
+        yield from self.records(with_state=False)
+
+    def records(self, *, with_state: bool) -> Iterator[Step]:
+        """The state and the report. They come last, so they never describe an unwritten sitemap."""
+        settings, report, state = self._settings, self.report, self._run.outcome.state
+        if with_state and settings.state and state:
+            yield Write(Path(settings.state), state.to_bytes())
+        if settings.report:
+            path = Path(settings.report)
+            if path in report.files:
+                raise SitemapError(
+                    f"the report would replace the sitemap {path}; give it another name"
+                )
+            yield Write(
+                path, report.to_json() if path.suffix.lower() == ".json" else report.to_html()
+            )
+
+    def _entries_and_news(self) -> tuple[list[Entry], list[Entry] | None]:
+        """The entries for the sitemap, and those for the news file if there is to be one."""
+        entries = self._run.sorted_entries()
+        if self._run.news_stays_inline or self.names.format != "xml":
+            return entries, None
+        if not (self._settings.news or any(map(attrgetter("news"), entries))):
+            return entries, None
+        news = [Entry(entry.url, news=entry.news) for entry in self._run.fresh_news()]
+        earlier = mark_of(self.names.path(self.names.part(1, "news")))
+        if not news:
+            self._run.log.note("no news article is from the last 48 hours")
+        plain = [structs.replace(entry, news=None) if entry.news else entry for entry in entries]
+        return plain, news if news or (earlier and earlier.part) else None
+
+    def _extra_sitemaps(self) -> list[str]:
+        try:
+            return [urls.checked(url, self.folder_url) for url in self._settings.extra_sitemaps]
+        except InvalidValueError as error:
+            raise SettingsError(f"extra_sitemaps: {error}") from error
+
+    def _doubt_host(self, entries: list[Entry]) -> None:
+        """Say so if the sitemap that is replaced was for another host than ours."""
+        listed = (entry.url for entry in self.replaced.entries if urls.is_web(entry.url))
+        host = urls.origin(next(listed, ""))
+        if host and not any(entry.url.startswith(host) for entry in entries):
+            self._run.log.note(
+                f"the sitemap that was here is for {host}; if that is right, correct the base URL"
+            )
+
+    def _companions(self, to_submit: list[str], ours: list[Path]) -> Iterator[Step]:
+        self.report.submit = [(self.folder_url or "") + urls.quote_path(name) for name in to_submit]
+        if self._settings.update_robots:
+            yield from self._robots_txt(ours)
+        if self._settings.indexnow_key_file:
+            key = indexnow_key()
+            yield Write(self.names.folder / f"{key}.txt", key.encode())
+
+    def _robots_txt(self, ours: list[Path]) -> Iterator[Step]:
+        names = self.names
+        if self.folder_url is None:
+            raise SettingsError(
+                "robots.txt must name the sitemap's full address; give its folder with --base-url"
+            )
+        if names.format == "html":
+            raise SettingsError(
+                "robots.txt cannot name an HTML sitemap, since search engines do not read one"
+            )
+        path = self._run.site.robots_file or names.folder / "robots.txt"
+        with file_errors("read", path):
+            old = path.read_bytes() if path.is_file() else b"User-agent: *\nDisallow:\n\n"
+        gone = [name for name in (names.main, names.index) if not (names.folder / name).exists()]
+        plain = {name.removesuffix(".gz") for name in (*(file.name for file in ours), *gone)}
+        new = with_sitemap_lines(old, self.report.submit, plain | {name + ".gz" for name in plain})
+        if new != old:
+            self._run.log.note(f"updated the Sitemap: lines of {path}")
+            yield Write(path, new)
