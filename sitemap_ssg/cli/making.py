@@ -1,6 +1,7 @@
 """The commands that write a sitemap."""
 
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 
 import click
@@ -11,10 +12,16 @@ from sitemap_ssg.cli.options import command
 from sitemap_ssg.cli.terminal import progress_bar, voice
 from sitemap_ssg.settings import OPTIONS, Group, Settings
 
-_WRITING = (Group.OUTPUT, Group.PUBLISHING, Group.ADDRESS)
+_WRITING = (Group.OUTPUT, Group.PUBLISHING, Group.MAIL, Group.ADDRESS)
 _PAGES = (Group.SELECTION, Group.CONTENT)
 _ENTRIES = ("include", "exclude", "exclude_regex", "max_depth", "max_urls", "lastmod", "priority")
 _PATH = click.Path(readable=False, allow_dash=True)
+
+
+def _generate(produce: Callable[[], "api.Sitemap"], settings: Settings) -> None:
+    from sitemap_ssg.jobs.generate import generate
+
+    generate(produce, settings, voice(settings))
 
 
 @command(
@@ -43,7 +50,7 @@ def dir_(path: str, watch: bool, settings: Settings) -> None:
         with progress_bar("Reading", settings) as progress:
             return api.scan_dir(path, progress=progress, settings=settings)
 
-    api.generate(scan, settings, voice(settings))
+    _generate(scan, settings)
 
 
 @command(
@@ -67,7 +74,7 @@ def crawl(url: str, settings: Settings) -> None:
         with progress_bar("Crawling", settings) as progress:
             return api.crawl(url, progress=progress, settings=settings)
 
-    api.generate(visit, settings, voice(settings))
+    _generate(visit, settings)
 
 
 @command(
@@ -81,9 +88,10 @@ def crawl(url: str, settings: Settings) -> None:
 def build(file: str, settings: Settings) -> None:
     """Make a sitemap from a list of URLs.
 
-    FILE has one URL a line, or is CSV or TSV with lastmod, changefreq and priority columns; - is standard input.
+    FILE has one URL a line, or is CSV or TSV with lastmod, changefreq and priority columns;
+    - is standard input.
     """
-    api.generate(lambda: api.read_list(file, settings=settings), settings, voice(settings))
+    _generate(lambda: api.read_list(file, settings=settings), settings)
 
 
 @command(
@@ -107,13 +115,13 @@ def tree(file: str, settings: Settings) -> None:
             say("detail", line)
         return site.to_sitemap(settings=settings)
 
-    api.generate(grow, settings, say)
+    _generate(grow, settings)
 
 
 @command(
     "convert", Group.OUTPUT, "base_url", Group.NETWORK,
     # What a site's config says of its own sitemap must not send a conversion there.
-    not_from_found_config=[name for name in OPTIONS if name not in ("base_url", "verbose", "quiet")],
+    not_from_found_config=OPTIONS.keys() - {"base_url", "verbose", "quiet"},
     examples="""
     sitemap convert sitemap.xml
     sitemap convert feed.rss -o sitemap.xml
@@ -126,4 +134,4 @@ def convert(file: str, settings: Settings) -> None:
 
     The output is named after FILE, in the working folder. An index is followed to its pages.
     """
-    api.generate(lambda: api.convert(file, settings=settings), settings, voice(settings))
+    _generate(lambda: api.convert(file, settings=settings), settings)

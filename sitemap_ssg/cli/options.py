@@ -15,6 +15,7 @@ from sitemap_ssg import SettingsError
 from sitemap_ssg.base import urls
 from sitemap_ssg.cli.app import main
 from sitemap_ssg.settings import OPTIONS, Group, Settings, load_config, parse_settings
+from sitemap_ssg.settings.jobs import names_in
 from sitemap_ssg.settings.parse import kind_of
 
 _DEFAULTS = Settings()
@@ -79,8 +80,7 @@ class Command(click.Command):
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        chosen = set(settings)
-        self._names = [name for name, option in OPTIONS.items() if {name, option.group} & chosen]
+        self._names = names_in(tuple(settings))
         self._not_from_found_config = not_from_found_config
 
     @cached_property

@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Unpack
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Progress, some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
-from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.policy.decide import Preview
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.publish.destination import names_for
-from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import CrawlKeywords
 from sitemap_ssg.sources.crawl.crawler import Crawler
 from sitemap_ssg.web.http import Client
 
@@ -29,13 +31,14 @@ def crawl(
     on_entry: Callable[[Entry], object] | None = None,
     progress: Progress | None = None,
     settings: Settings | None = None,
-    **options: Any,
+    **options: Unpack[CrawlKeywords],
 ) -> Sitemap:
-    """Crawl a site. Takes any setting as a keyword; with `output`, the sitemap there guards against an outage.
+    """Crawl a site. With `output`, the sitemap that is there guards against an outage.
 
-    `on_entry` gets each listed page once, as it is found: before dates from headers and hreflang are settled.
+    `on_entry` gets each listed page once, as it is found. Its translations, and a date from a
+    header, are settled only at the end.
     """
-    settings = parse_settings(options, over=settings)
+    settings = settings_for("crawl", options, settings)
     inputs = Inputs(settings)
     has_file = settings.output and settings.output != "-"
     before = inputs.sitemaps.replaced_by(names_for(settings)).entries if has_file else []
@@ -84,7 +87,7 @@ def crawl(
         _check_loss(before, run.outcome, is_limited=bool(unvisited))
     for entry in run.outcome.entries.values():
         announce(entry)
-    return Sitemap.of(run, settings)
+    return sitemap_of(run, settings)
 
 
 def _path_of(entry: Entry, crawler: Crawler) -> str | None:

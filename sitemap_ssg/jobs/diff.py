@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Unpack
 
 from msgspec import Struct
 
@@ -10,7 +10,9 @@ from sitemap_ssg.base import dates, urls
 from sitemap_ssg.base.log import Log, Say, say_as_warning
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import DiffKeywords
 
 
 class Diff(Struct, frozen=True):
@@ -51,12 +53,12 @@ def diff(
     *,
     say: Say = say_as_warning,
     settings: Settings | None = None,
-    **options: Any,
+    **options: Unpack[DiffKeywords],
 ) -> Diff:
     """Compare two sitemaps, files or URLs, following indexes. With no `old`, every URL is added."""
     from sitemap_ssg.sitemaps.walk import read_whole
 
-    settings, log = parse_settings(options, over=settings), Log()
+    settings, log = settings_for("diff", options, settings), Log()
     result = compare(
         () if old is None else read_whole(old, settings, log), read_whole(new, settings, log)
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Unpack
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -22,6 +22,8 @@ from sitemap_ssg.publish.destination import names_a_folder
 from sitemap_ssg.publish.file_set import packed
 from sitemap_ssg.publish.transaction import Remove, Step, Write, commit
 from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import DiscoverKeywords, FetchKeywords
 from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.names import FETCH_MANIFEST, USUAL_NAMES
 from sitemap_ssg.sitemaps.parser import SitemapFile
@@ -92,10 +94,12 @@ def read_discovered(
     )
 
 
-def discover(url: str, *, settings: Settings | None = None, **options: Any) -> list[str]:
+def discover(
+    url: str, *, settings: Settings | None = None, **options: Unpack[DiscoverKeywords]
+) -> list[str]:
     """The URLs of a site's sitemaps: those that robots.txt names, else the first of the usual names."""
     with Walk(
-        urls.with_scheme(url), parse_settings(options, over=settings), Log(), follow=False
+        urls.with_scheme(url), settings_for("discover", options, settings), Log(), follow=False
     ) as walk:
 
         def read(location: str) -> None:
@@ -106,10 +110,14 @@ def discover(url: str, *, settings: Settings | None = None, **options: Any) -> l
 
 
 def fetch(
-    url: str, *, say: Say = say_as_warning, settings: Settings | None = None, **options: Any
+    url: str,
+    *,
+    say: Say = say_as_warning,
+    settings: Settings | None = None,
+    **options: Unpack[FetchKeywords],
 ) -> Fetched:
     """Save a site's sitemaps as served but inflated, or converted to `format`; `recursive` saves a whole index."""
-    settings, log = parse_settings(options, over=settings), Log()
+    settings, log = settings_for("fetch", options, settings), Log()
     is_recursive = settings.follows_indexes
     if is_recursive and settings.output == "-":
         raise SettingsError("a recursive fetch saves a folder, so -o must name one")

@@ -52,7 +52,10 @@ def _run(produce: Callable[[], Sitemap], settings: Settings, say: Say) -> Report
             say("warning", warning)
         raise
     if not report.left_to:
-        sitemap.log.tell(say)
+        for note in sitemap.notes:
+            say("note", note)
+        for warning in sitemap.warnings:
+            say("warning", warning)
     for line in report.summary():
         say("summary", line)
     return report

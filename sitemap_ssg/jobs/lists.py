@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from msgspec import structs
 
@@ -12,14 +12,16 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.disk.streams import Location, open_input
 from sitemap_ssg.errors import InvalidValueError, NoBaseUrlError, SitemapError
-from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.site import BASE_SETTING, Declared, Site
 from sitemap_ssg.policy.declared import decide_declared
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import ConvertKeywords, ReadListKeywords, ToSitemapKeywords
 from sitemap_ssg.sitemaps.formats import format_of
-from sitemap_ssg.sources import url_list
+from sitemap_ssg.sources import site_tree, url_list
 from sitemap_ssg.sources.site_tree import Tree
 
 
@@ -32,9 +34,11 @@ def _site(kind: str, settings: Settings) -> Site:
     return Site(base_url=settings.base_url or "", base_from=base_from, kind=kind)
 
 
-def read_list(location: Location, *, settings: Settings | None = None, **options: Any) -> Sitemap:
+def read_list(
+    location: Location, *, settings: Settings | None = None, **options: Unpack[ReadListKeywords]
+) -> Sitemap:
     """From one URL a line, or from CSV or TSV with lastmod, changefreq and priority columns."""
-    settings, log = parse_settings(options, over=settings), Log()
+    settings, log = settings_for("read_list", options, settings), Log()
     with open_input(location) as (file, name):
         declared = url_list.read_list(file, name, settings.base_url, log)
         run = _run(declared, _site(name, settings), settings, log)
@@ -53,17 +57,21 @@ def read_list(location: Location, *, settings: Settings | None = None, **options
             "unless robots.txt names this sitemap",
             outside,
         )
-    return Sitemap.of(run, settings)
+    return sitemap_of(run, settings)
 
 
 class SiteTree(Tree):
     """A site as nested pages. `SiteTree()` is the root, and is listed."""
 
     def to_sitemap(
-        self, base_url: str | None = None, *, settings: Settings | None = None, **options: Any
+        self,
+        base_url: str | None = None,
+        *,
+        settings: Settings | None = None,
+        **options: Unpack[ToSitemapKeywords],
     ) -> Sitemap:
         """The sitemap of this page and all below it, at `base_url` or else at the tree's own."""
-        settings = parse_settings({"base_url": base_url, **options}, over=settings)
+        settings = settings_for("to_sitemap", {"base_url": base_url, **options}, settings)
         base_from = BASE_SETTING if settings.base_url else "the tree"
         settings = parse_settings({"base_url": settings.base_url or self.base_url}, over=settings)
         if settings.base_url is None:
@@ -73,9 +81,9 @@ class SiteTree(Tree):
         site = Site(
             base_url=settings.base_url, base_from=base_from, kind="a site tree", ranks_by_depth=True
         )
-        run = _run(self.declared(settings.base_url), site, settings, Log())
+        run = _run(site_tree.declared(self, settings.base_url), site, settings, Log())
         run.inputs = (self.file,) if self.file else ()
-        return Sitemap.of(run, settings)
+        return sitemap_of(run, settings)
 
 
 def read_tree(path: str | os.PathLike[str]) -> SiteTree:
@@ -88,18 +96,20 @@ def read_tree(path: str | os.PathLike[str]) -> SiteTree:
     return tree
 
 
-def convert(location: Location, *, settings: Settings | None = None, **options: Any) -> Sitemap:
+def convert(
+    location: Location, *, settings: Settings | None = None, **options: Unpack[ConvertKeywords]
+) -> Sitemap:
     """A sitemap's entries, with its children's, to `write` in another format: text by default."""
     from sitemap_ssg.sitemaps.walk import output_filename, read_whole
 
-    settings, log = parse_settings(options, over=settings), Log()
+    settings, log = settings_for("convert", options, settings), Log()
     if not (settings.format or (settings.output and format_of(settings.output))):
         settings = structs.replace(settings, format="txt")
     name = urls.web_address(str(location)) if urls.is_web(location) else os.fspath(location)
     run = converted(read_whole(location, settings, log), name, settings, log)
     stem = Path(output_filename(name) if urls.is_web(name) else name.removesuffix(".gz")).stem
     run.inputs, run.stem = (Path(name),), "sitemap" if name == "-" else stem
-    return Sitemap.of(run, settings)
+    return sitemap_of(run, settings)
 
 
 def converted(entries: Iterable[Entry], name: str, settings: Settings, log: Log) -> Run:

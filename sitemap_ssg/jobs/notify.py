@@ -1,7 +1,7 @@
 """Tell search engines what changed, through IndexNow."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Unpack
 
 from msgspec import structs
 
@@ -11,7 +11,9 @@ from sitemap_ssg.base.log import count
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.jobs.diff import compare
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import NotifyKeywords
 from sitemap_ssg.settings.secrets import indexnow_key, key_hidden
 
 _MEANINGS = {
@@ -24,14 +26,16 @@ _MEANINGS = {
 }
 
 
-def notify(changed: Iterable[str], *, settings: Settings | None = None, **options: Any) -> str:
+def notify(
+    changed: Iterable[str], *, settings: Settings | None = None, **options: Unpack[NotifyKeywords]
+) -> str:
     """Send URLs, such as `diff(old, new).urls`, to IndexNow, and return its answer. A refusal raises.
 
     The key is SITEMAP_INDEXNOW_KEY. Its file is taken to be at `base_url`, or else at each host's root.
     """
     from sitemap_ssg.web.http import Client
 
-    settings, key = parse_settings(options, over=settings), indexnow_key()
+    settings, key = settings_for("notify", options, settings), indexnow_key()
     by_host: dict[str, list[str]] = {}
     for url in map(urls.checked, changed):
         by_host.setdefault(urls.origin(url).partition("://")[2], []).append(url)

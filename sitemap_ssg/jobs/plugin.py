@@ -13,7 +13,7 @@ from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.pipeline import judge
-from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.plugin import Host, HostPage
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.settings import Settings
@@ -37,7 +37,7 @@ def publish_build(
 
     def produce() -> Sitemap:
         inputs = Inputs(settings)
-        return Sitemap.of(
+        return sitemap_of(
             judge(plugin.read(host, pages, settings, inputs.wanted), inputs), settings
         )
 

@@ -1,12 +1,14 @@
 """Stream the entries of a sitemap."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Unpack
 
 from sitemap_ssg.base.log import Log, Say, say_as_warning
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import ReadKeywords
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 
 
@@ -16,13 +18,13 @@ def read(
     recursive: bool = True,
     say: Say = say_as_warning,
     settings: Settings | None = None,
-    **options: Any,
+    **options: Unpack[ReadKeywords],
 ) -> Iterator[Entry | FailedSitemap]:
     """Stream a sitemap's entries, as written and in order. A child that fails is a `FailedSitemap` among them.
 
     A local index is followed to the files beside it, a remote one to http(s) URLs only.
     """
     log = Log()
-    with Walk(location, parse_settings(options, over=settings), log, follow=recursive) as walk:
+    with Walk(location, settings_for("read", options, settings), log, follow=recursive) as walk:
         yield from walk.entries()
     log.tell(say)

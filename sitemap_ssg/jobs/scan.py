@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from sitemap_ssg import generators
 from sitemap_ssg.base.log import Progress
@@ -11,9 +11,11 @@ from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
-from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import ScanDirKeywords
 from sitemap_ssg.sources import build, source_tree
 
 
@@ -23,20 +25,20 @@ def scan_dir(
     *,
     progress: Progress | None = None,
     settings: Settings | None = None,
-    **options: Any,
+    **options: Unpack[ScanDirKeywords],
 ) -> Sitemap:
-    """Scan a built site or its sources. Takes any setting as a keyword."""
+    """Scan a built site or its sources. `progress` is called as pages are read."""
     return scan_with(
         Loader(progress),
         Path(path),
-        parse_settings({"base_url": base_url, **options}, over=settings),
+        settings_for("scan_dir", {"base_url": base_url, **options}, settings),
     )
 
 
 def scan_with(loader: Loader, folder: Path, settings: Settings) -> Sitemap:
     """As `scan_dir`, with a loader that may remember the files of an earlier scan."""
     inputs = Inputs(settings, loader)
-    return Sitemap.of(judge(read_folder(folder, inputs), inputs), settings)
+    return sitemap_of(judge(read_folder(folder, inputs), inputs), settings)
 
 
 def read_folder(folder: Path, inputs: Inputs) -> Site:

@@ -3,34 +3,27 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
-from typing import Any, Self
+from typing import Any, Unpack
 
 from sitemap_ssg.base import dates
-from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.jobs.write import write
 from sitemap_ssg.model.entry import Alternate, Entry, Image, News, Skipped, Video
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.run import Run
-from sitemap_ssg.settings import OPTIONS, Group, Settings, parse_settings
-
-_WRITING_GROUPS = (Group.OUTPUT, Group.PUBLISHING)
+from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import WriteKeywords
 
 
 class Sitemap:
     """Entries to write, and the pages that were left out."""
 
     def __init__(self, base_url: str | None = None) -> None:
-        """With a `base_url`, `add` takes relative URLs, and a split sitemap knows where its parts are."""
+        """With a `base_url`, `add` takes relative URLs, and an index can name its parts."""
         self._settings = parse_settings({"base_url": base_url})
         self._run = Run(Site(base_url=self._settings.base_url or "", base_from="", kind=""))
-
-    @classmethod
-    def of(cls, run: Run, settings: Settings) -> Self:
-        sitemap = cls()
-        sitemap._run, sitemap._settings = run, settings
-        return sitemap
 
     def add(
         self,
@@ -45,7 +38,7 @@ class Sitemap:
         news: News | Mapping[str, Any] | None = None,
         alternates: Iterable[Alternate | Mapping[str, str]] | Mapping[str, str] = (),
     ) -> Entry:
-        """List a URL, in place of any earlier entry for it. Raises for what search engines would refuse."""
+        """List a URL, in place of any earlier entry. Raises for what engines would refuse."""
         fields = {
             "url": url,
             "lastmod": lastmod,
@@ -62,18 +55,21 @@ class Sitemap:
         self._run.outcome.entries[entry.url] = entry
         return entry
 
-    def write(self, path: str | os.PathLike[str] | None = None, **options: Any) -> Report:
-        """Write the sitemap, split as need be. Takes the output settings: `format`, `compress`, `xsl`, ..."""
-        settings = parse_settings({"output": path, **options}, over=self._settings)
-        for name in options.keys() & OPTIONS.keys() - {"base_url", "extra_sitemaps"}:
-            if OPTIONS[name].group not in _WRITING_GROUPS or name.startswith(("email", "smtp")):
-                raise SettingsError(
-                    f"{name} has no effect on writing; give it to the function that makes the sitemap"
-                )
+    def write(
+        self, path: str | os.PathLike[str] | None = None, **options: Unpack[WriteKeywords]
+    ) -> Report:
+        """Write the sitemap, split as need be. Takes the output settings, such as `format`."""
+        settings = settings_for("write", {"output": path, **options}, self._settings)
+        if options.get("base_url") and self._run.site.pages and settings.base_url != self.base_url:
+            raise SettingsError(
+                "base_url has no effect on write(), as the pages have their addresses already; "
+                "give it to the function that finds them"
+            )
         return write(self._run, settings)
 
     @property
     def base_url(self) -> str | None:
+        """The address that the site is published at, if it is known."""
         return self._run.site.base_url or None
 
     @property
@@ -88,15 +84,18 @@ class Sitemap:
 
     @property
     def skipped(self) -> list[Skipped]:
+        """The candidates that are not listed, each with its reason."""
         return self._run.sorted_skipped()
 
     @property
     def warnings(self) -> list[str]:
-        return self.log.warnings
+        """What the site's owner should mend."""
+        return self._run.log.warnings
 
     @property
-    def log(self) -> Log:
-        return self._run.log
+    def notes(self) -> list[str]:
+        """What the run has to say that asks for no mend."""
+        return self._run.log.notes
 
     def explain(self) -> Iterator[str]:
         """A line for each page that says why it is in or out."""
@@ -107,3 +106,10 @@ class Sitemap:
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.entries)
+
+
+def sitemap_of(run: Run, settings: Settings) -> Sitemap:
+    """What a job hands to its caller. `settings` are the defaults of its `write`."""
+    sitemap = Sitemap()
+    sitemap._run, sitemap._settings = run, settings
+    return sitemap

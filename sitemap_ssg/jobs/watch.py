@@ -4,7 +4,7 @@ import os
 import threading
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Unpack
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -18,7 +18,9 @@ from sitemap_ssg.evidence.sources import SOURCE_SUFFIXES
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.scan import scan_with
 from sitemap_ssg.publish.destination import check_ready
-from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import WatchKeywords
 
 _SETTLE_SECONDS = 0.15
 _CONFIGS_AND_SITEMAPS = (
@@ -51,10 +53,10 @@ def watch(
     say: Say = say_as_warning,
     stop: threading.Event | None = None,
     settings: Settings | None = None,
-    **options: Any,
+    **options: Unpack[WatchKeywords],
 ) -> None:
     """Write the sitemap, and again after each burst of changes, until `stop` is set. A failed run is only said."""
-    folder, settings = Path(path), parse_settings(options, over=settings)
+    folder, settings = Path(path), settings_for("watch", options, settings)
     check_ready(settings)
     changed: SimpleQueue[str] = SimpleQueue()
     folders = [_Watched(Path(one), changed) for one in (folder, settings.sources) if one]

@@ -22,6 +22,7 @@ class Group(StrEnum):
 
     OUTPUT = "Output"
     PUBLISHING = "With the sitemap"
+    MAIL = "Mail"
     ADDRESS = "Address"
     SELECTION = "Selection"
     CONTENT = "Content"
@@ -148,13 +149,13 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.PUBLISHING, "The IndexNow service to tell.",
         "URL", check=urls.checked)] = "https://api.indexnow.org/indexnow"
     email_report: Annotated[str | None, Option(
-        Group.PUBLISHING, "Mail the summary here, after a failure too.",
+        Group.MAIL, "Mail the summary here, after a failure too.",
         "ADDRESS", check=_email)] = None
     email_from: Annotated[str | None, Option(
-        Group.PUBLISHING, "The mail's sender, if not its recipient.",
+        Group.MAIL, "The mail's sender, if not its recipient.",
         "ADDRESS", check=_email)] = None
     smtp: Annotated[str | None, Option(
-        Group.PUBLISHING, "The mail server, as smtp://user@host:587 or smtps://; "
+        Group.MAIL, "The mail server, as smtp://user@host:587 or smtps://; "
         "the password is read from SITEMAP_SMTP_PASSWORD.", "URL", check=_smtp)] = None
 
     base_url: Annotated[str | None, Option(

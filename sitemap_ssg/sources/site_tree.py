@@ -1,8 +1,9 @@
 """A site written down as a tree of pages, each named by its stub: its own part of the path."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypedDict, Unpack
 
 from msgspec import structs
 
@@ -11,7 +12,7 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_key, as_list
 from sitemap_ssg.base.log import quoted, some
 from sitemap_ssg.errors import InvalidValueError, SitemapError, first_unknown, suggestion
-from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.entry import Alternate, Entry, Image, News, Video
 from sitemap_ssg.model.site import Declared
 
 _ROOT_STUBS = ("home", "index", "/")
@@ -23,6 +24,20 @@ def _as_fields(value: object, sole_key: str) -> dict[str, Any]:
     if isinstance(value, Mapping):
         return {as_key(key): item for key, item in value.items()}
     return {sole_key: value}
+
+
+class EntryFields(TypedDict, total=False):
+    """The fields of an entry, as `Sitemap.add` takes them."""
+
+    url: str
+    lastmod: date | str | None
+    priority: float | str | None
+    changefreq: str | None
+    title: str
+    images: Iterable[Image | str | Mapping[str, Any]]
+    videos: Iterable[Video | Mapping[str, Any]]
+    news: News | Mapping[str, Any] | None
+    alternates: Iterable[Alternate | Mapping[str, str]] | Mapping[str, str]
 
 
 class Tree:
@@ -45,7 +60,7 @@ class Tree:
         self._has_own_url = bool(fields.get("url"))
         self._entry = Entry.from_dict({**fields, "url": fields.get("url") or "/"})
 
-    def add_child(self, /, stub: str, **fields: Any) -> Self:
+    def add_child(self, /, stub: str, **fields: Unpack[EntryFields]) -> Self:
         """Add a page below this one and return it. It takes any field of `Entry`."""
         if not isinstance(stub, str | int | float) or not str(stub).strip("/ "):
             raise InvalidValueError(f"a page below {quoted(self.stub or '/')} has no stub")
@@ -168,17 +183,6 @@ class Tree:
             page["children"] = [child._as_page() for child in self.children]
         return page
 
-    def declared(self, base: str, above: str = "") -> Iterator[Declared]:
-        """This page's entry and all below it."""
-        path = f"{above.rstrip('/')}/{self.stub.lstrip('/')}".lstrip("/")
-        url = self._entry.url if self._has_own_url else base + urls.quote_path(urls.decoded(path))
-        try:
-            yield Declared(structs.replace(self._entry, url=url).checked(base), path or "/")
-        except InvalidValueError as error:
-            raise InvalidValueError(f"page {quoted(path or '/')}: {error}") from error
-        for child in self.children:
-            yield from child.declared(base, path)
-
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and self.to_dict() == other.to_dict()
 
@@ -190,3 +194,15 @@ class Tree:
             is_last = child is self.children[-1]
             yield f"{indent}{'└── ' if is_last else '├── '}{child.stub}"
             yield from child._branches(indent + ("    " if is_last else "│   "))
+
+
+def declared(tree: Tree, base: str, above: str = "") -> Iterator[Declared]:
+    """This page's entry and all below it."""
+    path = f"{above.rstrip('/')}/{tree.stub.lstrip('/')}".lstrip("/")
+    url = tree._entry.url if tree._has_own_url else base + urls.quote_path(urls.decoded(path))
+    try:
+        yield Declared(structs.replace(tree._entry, url=url).checked(base), path or "/")
+    except InvalidValueError as error:
+        raise InvalidValueError(f"page {quoted(path or '/')}: {error}") from error
+    for child in tree.children:
+        yield from declared(child, base, path)

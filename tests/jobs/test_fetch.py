@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from samples import A, B
-from sitemap_ssg import discover, fetch, output_filename
+from sitemap_ssg import discover, fetch
+from sitemap_ssg.sitemaps.walk import output_filename
 from support import BASE, html, index, sitemap, snapshot, urlset, write
 
 

@@ -94,4 +94,4 @@ def test_robots_txt_below_the_root_matches_the_whole_path():
     }
     result = scan(files, base_url=BASE + "docs")
     assert listed(result) == ["docs/a.html"]
-    assert "only at https://example.com/" in result.log.notes[0]
+    assert "only at https://example.com/" in result.notes[0]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress
@@ -11,7 +11,9 @@ from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError, first_unknown, suggestion
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.jobs.check.findings import CODES, Finding
-from sitemap_ssg.settings import Settings, parse_settings
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import CheckKeywords
 from sitemap_ssg.sitemaps.names import Names, whole_set
 from sitemap_ssg.sitemaps.walk import Walk
 
@@ -25,10 +27,10 @@ def check(
     ignore: Iterable[str] = (),
     progress: Progress | None = None,
     settings: Settings | None = None,
-    **options: Any,
+    **options: Unpack[CheckKeywords],
 ) -> list[Finding]:
     """Check a sitemap file or URL against the protocol; and against the site, for a built folder or with `live`."""
-    settings, ignored = parse_settings(options, over=settings), set(ignore)
+    settings, ignored = settings_for("check", options, settings), set(ignore)
     if code := first_unknown(ignored, CODES):
         raise SettingsError(f"there is no finding {code!r} to ignore{suggestion(code, CODES)}")
     if live and not urls.is_web(target):
