@@ -15,13 +15,14 @@ GROUPS: dict[str, list[str]] = CONFIG["dependency-groups"]
 
 
 def run(*command: str | Path, **variables: str) -> None:
+    """Run a command in the checkout, and stop if it fails."""
     status = subprocess.run(command, cwd=ROOT, env=os.environ | variables, check=False).returncode
     if status:
         sys.exit(status)
 
 
 def environment(name: str, requirements: list[str]) -> Path:
-    """The Python of an environment that holds the project and `requirements`; reused while they stand."""
+    """The Python of an environment with the project and `requirements`, made only once."""
     folder = ROOT / f".venv-{name}-{sys.version_info.major}.{sys.version_info.minor}"
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     stamp = folder / "installed.txt"
@@ -35,10 +36,12 @@ def environment(name: str, requirements: list[str]) -> Path:
 
 
 def demo(arguments: list[str]) -> None:
+    """Write a sitemap for the example site."""
     run(environment("demo", []), "-m", "sitemap_ssg", "dir", "examples/static-site", *arguments)
 
 
 def test(arguments: list[str], variant: str = "", pins: tuple[str, ...] = ()) -> None:
+    """Run the quick tests."""
     python = environment(f"test{variant}", [*GROUPS["test"], *pins])
     pelican = environment(f"pelican{variant}", [*GROUPS["test-pelican"], *pins])
     run(
@@ -54,6 +57,7 @@ def test(arguments: list[str], variant: str = "", pins: tuple[str, ...] = ()) ->
 
 
 def test_lowest(arguments: list[str]) -> None:
+    """Run them with the lowest dependencies that the project allows."""
     pins = tuple(
         requirement.replace(">=", "==") for requirement in CONFIG["project"]["dependencies"]
     )
@@ -61,6 +65,7 @@ def test_lowest(arguments: list[str]) -> None:
 
 
 def lint(arguments: list[str]) -> None:
+    """Run ruff, mypy and import-linter."""
     tools = environment(
         "lint", [*GROUPS["lint"], *CONFIG["project"]["optional-dependencies"]["mkdocs"]]
     ).parent

@@ -25,7 +25,7 @@ def objects(html: Source) -> list[Object]:
 
 
 def of_type(html: Source, *names: str) -> list[Object]:
-    """The objects, at any depth, that have one of these types, with or without a schema.org prefix."""
+    """The objects, at any depth, of one of these types, with or without a schema.org prefix."""
     return _jsonld.of_type(objects(html), *names)
 
 

@@ -41,4 +41,5 @@ CRAWL_REPEATED_SEGMENTS = 5
 
 
 def megabytes(size: int) -> str:
+    """A size as messages give it."""
     return f"{size // MB} MB"

@@ -28,6 +28,7 @@ class DataError(BadFileError):
     """Text is not the YAML, TOML or JSON that it should be. `naming` adds the file's name."""
 
     def naming(self, file: object, first_line: int = 1) -> str:
+        """The message with the file's name. The text began on its `first_line`."""
         return (
             f"{file}, line {self.line + first_line - 1}: {self}" if self.line else f"{file}: {self}"
         )
@@ -38,6 +39,7 @@ class Code:
 
 
 def as_bool(value: object) -> bool:
+    """`yes`, `Off`, `1` and the like as a bool. Raises for anything else."""
     try:
         return _TRUTH[str(value).strip().lower()]
     except KeyError:
@@ -45,10 +47,12 @@ def as_bool(value: object) -> bool:
 
 
 def is_true(value: object) -> bool:
+    """Whether a value is some spelling of true."""
     return _TRUTH.get(str(value).strip().lower()) is True
 
 
 def is_false(value: object) -> bool:
+    """Whether a value is some spelling of false, and not merely missing."""
     return _TRUTH.get(str(value).strip().lower()) is False
 
 
@@ -58,25 +62,30 @@ def as_key(name: object) -> str:
 
 
 def as_mapping(value: object) -> dict[str, Any]:
+    """The value if it is a mapping, and otherwise an empty one."""
     return value if isinstance(value, dict) else {}
 
 
 def lower_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
+    """The mapping with its keys as lower-case text."""
     return {str(key).lower(): value for key, value in mapping.items()}
 
 
 def as_list(value: Any) -> list[Any]:
+    """A list of the items, where people may write one item with no list around it."""
     is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
     return list(value) if is_many else [] if value is None else [value]
 
 
 def not_unicode(name: object) -> BadFileError:
+    """The error for a file that is not text in an encoding that we read."""
     return BadFileError(
         f"{name} is not UTF-8 text; save it as UTF-8 (in a spreadsheet: 'CSV UTF-8')"
     )
 
 
 def read_text(path: Path) -> str:
+    """A whole text file, in UTF-8 or with a byte order mark."""
     with file_errors("read", path), path.open("rb") as file:
         data = file.read(limits.DATA_FILE_BYTES + 1)
     if len(data) > limits.DATA_FILE_BYTES:
@@ -145,6 +154,7 @@ def _invisible_cause(text: str, line: int | None) -> str:
 
 
 def from_toml(text: str) -> dict[str, Any]:
+    """The value of a TOML text."""
     import tomllib
 
     try:
@@ -160,6 +170,7 @@ def from_toml(text: str) -> dict[str, Any]:
 
 
 def from_json(text: str) -> Any:
+    """The value of a JSON text, with its numbers as they were typed."""
     import json
 
     try:

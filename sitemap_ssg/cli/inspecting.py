@@ -42,10 +42,8 @@ def fetch(url: str, settings: Settings) -> None:
     fetched = api.fetch(url, say=say, settings=settings)
     files = [str(path) for path in (fetched.file, *fetched.children)]
     say("summary", f"Found   {some(fetched.urls)}")
-    say(
-        "summary",
-        f"Saved   {some(files, len(files) if settings.verbose else 3)} ({count(fetched.pages, 'URL')})",
-    )
+    shown = some(files, len(files) if settings.verbose else 3)
+    say("summary", f"Saved   {shown} ({count(fetched.pages, 'URL')})")
     if not fetched.pages and not fetched.folder:
         say("note", "if that is an index, -r saves the sitemaps that it names")
     _exit_if_lost(fetched.failed)
@@ -87,7 +85,8 @@ def parse(location: str, as_json: bool, settings: Settings) -> None:
 
 
 @command(
-    "check", Group.ADDRESS, Group.SELECTION, "sources", "concurrency", "delay", "time_limit", Group.NETWORK,
+    "check", Group.ADDRESS, Group.SELECTION, "sources", "concurrency", "delay", "time_limit",
+    Group.NETWORK,
     examples="""
     sitemap check site/sitemap.xml
     sitemap check ./site --strict
@@ -126,13 +125,13 @@ def check(
                 target, live=live, ignore=codes, progress=progress, settings=settings
             )
         ]
-    for line in (
-        show.as_json(found)
-        if as_json
-        else show.as_annotations(found)
-        if github
-        else show.as_text(found, settings.verbose)
-    ):
+    if as_json:
+        lines = show.as_json(found)
+    elif github:
+        lines = show.as_annotations(found)
+    else:
+        lines = show.as_text(found, settings.verbose)
+    for line in lines:
         click.echo(line)
     errors = sum(finding.severity == "error" for finding in found)
     voice(settings)("summary", f"{count(errors, 'error')}, {count(len(found) - errors, 'warning')}")
@@ -175,7 +174,8 @@ def diff(old: str, new: str, as_json: bool, max_removed: float | None, settings:
     say("summary", ", ".join(f"{len(listed):,} {name}" for name, listed in groups.items()))
     if max_removed is not None and result.removed_percent > max_removed:
         raise api.SitemapError(
-            f"{result.removed_percent:.1f}% of the URLs are gone, and --max-removed allows {max_removed:g}%"
+            f"{result.removed_percent:.1f}% of the URLs are gone, "
+            f"and --max-removed allows {max_removed:g}%"
         )
 
 
@@ -194,7 +194,8 @@ def diff(old: str, new: str, as_json: bool, max_removed: float | None, settings:
 def notify(new: str, since: str | None, dry_run: bool, settings: Settings) -> None:
     """Tell search engines what changed, after a deploy.
 
-    Uses IndexNow, with the key in SITEMAP_INDEXNOW_KEY. If the key file is in a sub-folder, give it as --base-url.
+    Uses IndexNow, with the key in SITEMAP_INDEXNOW_KEY. If the key file is in a sub-folder,
+    give it as --base-url.
     """
     say = voice(settings)
     changed = api.diff(since, new, say=say, settings=settings).urls

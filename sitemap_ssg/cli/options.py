@@ -22,6 +22,7 @@ _DEFAULTS = Settings()
 
 
 def flag_of(name: str) -> str:
+    """The flag of a setting: `base_url` is `--base-url`."""
     return "--" + name.replace("_", "-")
 
 
@@ -39,7 +40,8 @@ class SettingFlag(click.Option):
         text = option.help
         if isinstance(kind, inspect.BoolType):
             negative = "--no-" + flag[2:]
-            # Both forms work, so that a flag can undo a config; the help shows the one that changes a default.
+            # Both forms work, so that a flag can undo a config. The help shows the one that
+            # changes the default.
             self._shown = {True: [negative], False: [flag], None: [flag, negative]}[self._default]
             text = f"Do not {text[0].lower()}{text[1:]}" if self._default else text
             flag, details = f"{flag}/{negative}", {}
@@ -63,9 +65,11 @@ class SettingFlag(click.Option):
 
     @property
     def spelling(self) -> str:
+        """The flag as the help shows it, with its short form."""
         return ", ".join([flag for flag in self.opts if not flag.startswith("--")] + self._shown)
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str]:
+        """The flag's line in the help."""
         return f"{self.spelling} {self.metavar or ''}".strip(), self.help or ""
 
 
@@ -93,9 +97,11 @@ class Command(click.Command):
         ]
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        """The command's own parameters, and then the flags of its settings."""
         return [*super().get_params(ctx), *self._flags]
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Write the options in the help, under the headings of their groups."""
         sections: dict[str, list[tuple[str, str]]] = {}
         for param in self.get_params(ctx):
             if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
@@ -105,6 +111,7 @@ class Command(click.Command):
                 formatter.write_dl(records)
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command with its settings."""
         flags = {name: ctx.params.pop(name) for name in self._names}
         settings = self._config(ctx.params.pop("config"), ctx)
         typed = {
@@ -150,6 +157,7 @@ class Command(click.Command):
 def command(
     name: str, *settings: Group | str, examples: str, **details: Any
 ) -> Callable[[Callable[..., None]], click.Command]:
+    """Declare a command that has flags for these settings and groups of settings."""
     epilog = "\b\nExamples:\n" + "\n".join(
         f"  {line.strip()}" for line in examples.strip().splitlines()
     )

@@ -14,6 +14,8 @@ MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 
 
 class File(Struct, frozen=True, gc=False):
+    """A file that a walk found."""
+
     path: str
     """Below the folder that was walked, with `/` between the parts."""
     location: str
@@ -24,6 +26,7 @@ class File(Struct, frozen=True, gc=False):
 
 
 def require_folder(folder: Path) -> None:
+    """Raise, with the likely cause, unless this is a folder."""
     if not folder.is_dir():
         raise SitemapError(
             f"{folder} is not a folder"
@@ -38,7 +41,7 @@ def ancestors(path: str) -> list[str]:
 
 
 def walk(root: Path, skips: Callable[[str], bool] = lambda path: False) -> list[File]:
-    """Every regular file that is not hidden, sorted, outside the folders whose path `skips` takes."""
+    """Every regular file that is not hidden, sorted. It enters no folder that `skips` takes."""
     real_root = os.path.realpath(root)
     files: list[File] = []
     followed: set[str] = set()
@@ -63,7 +66,9 @@ def walk(root: Path, skips: Callable[[str], bool] = lambda path: False) -> list[
             ):
                 pending.append((File(path + "/", entry.path), target))
     # index.html sorts before index.htm, and so is the one that a folder's URL stands for.
-    return sorted(files, key=lambda file: file.path + "~" * file.path.endswith(".htm"))
+    return sorted(
+        files, key=lambda file: file.path + "~" if file.path.endswith(".htm") else file.path
+    )
 
 
 def _visible(
@@ -88,6 +93,7 @@ def _is_worth_following(link: str, target: str, root: str, followed: set[str]) -
 
 
 def read_robots(path: Path | None) -> bytes:
+    """As much of a robots.txt as counts; nothing if there is none."""
     if path is None or not path.is_file():
         return b""
     with file_errors("read", path), path.open("rb") as file:
@@ -95,8 +101,10 @@ def read_robots(path: Path | None) -> bytes:
 
 
 def is_page(path: str) -> bool:
+    """Whether a file is HTML, by its name."""
     return path.lower().endswith(urls.PAGE_SUFFIXES)
 
 
 def is_document(path: str) -> bool:
+    """Whether a file is a PDF or an office document, by its name."""
     return path.lower().endswith(urls.DOCUMENT_SUFFIXES)

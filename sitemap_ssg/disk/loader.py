@@ -23,6 +23,7 @@ class Loader:
         self._memory: dict[tuple[object, str], tuple[object, Any]] = {}
 
     def read(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+        """The result of `function` for each job, in order. A job starts with its file's name."""
         if not self.remembers:
             return workers.spread(function, jobs, self._progress)
         memory = self._memory

@@ -26,6 +26,7 @@ def open_input(location: Location) -> Iterator[tuple[IO[bytes], str]]:
 
 
 def print_bytes(data: bytes) -> None:
+    """Write to standard output."""
     with file_errors("write", "standard output"):
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()

@@ -64,7 +64,8 @@ def add(site: Site, inputs: Inputs) -> None:
     ]
     if not any(matches.values()):
         log.warn(
-            f"no page was matched to a source in {folder}; name the folder that the site is built from"
+            f"no page was matched to a source in {folder}; "
+            "name the folder that the site is built from"
         )
 
 

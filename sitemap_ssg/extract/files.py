@@ -8,6 +8,7 @@ from sitemap_ssg.model.page import Content
 
 
 def read_html(job: tuple[str, Wanted]) -> Content:
+    """The facts of the HTML file that the job names, or why it cannot be read."""
     location, wanted = job
     try:
         with open(location, "rb", buffering=0) as file:

@@ -15,7 +15,7 @@ PROFILES = (
     sphinx.PROFILE,
 )
 THEME_PARTS = tuple(profile.theme_parts for profile in PROFILES if profile.theme_parts)
-"""These are cut from every page, so that a page reads the same whether its theme is known or not."""
+"""These are cut from every page, so that it reads the same whether its theme is known or not."""
 
 
 def configured_in(folder: Path) -> Generator | None:

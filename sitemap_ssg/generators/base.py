@@ -74,7 +74,7 @@ class Generator(ABC):
         """Raises `CannotFollowError` rather than guess an address."""
 
     def all_sources(self, loader: Loader) -> list[Source]:
-        """Every source, or `CannotFollowError` if the config holds what these rules do not expect."""
+        """Every source. Raises `CannotFollowError` for a config that the rules do not expect."""
         try:
             return list(self.sources(loader))
         except (

@@ -25,14 +25,17 @@ class Diff(Struct, frozen=True):
 
     @property
     def removed_percent(self) -> float:
+        """The share of the old sitemap's URLs that is gone."""
         return 100 * len(self.removed) / self.old_size if self.old_size else 0
 
     @property
     def urls(self) -> list[str]:
+        """Every URL that was added, changed or removed."""
         return sorted(self.added + self.changed + self.removed)
 
 
 def compare(old: Iterable[Entry], new: Iterable[Entry]) -> Diff:
+    """What differs between two sets of entries."""
     before, after = _dates_by_url(old), _dates_by_url(new)
     changed = sorted(url for url, moment in after.items() if before.get(url, moment) != moment)
     return Diff(sorted(after.keys() - before), sorted(before.keys() - after), changed, len(before))

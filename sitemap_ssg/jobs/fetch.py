@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack
@@ -49,6 +49,7 @@ class Fetched(Struct, kw_only=True):
 
 
 def named_in_robots(walk: Walk) -> list[str]:
+    """The sitemaps that the robots.txt of the walk's host names."""
     response = walk.client.submit_robots(urls.origin(walk.start)).result()
     if not response.status:
         raise SitemapError(f"cannot read {walk.start}: {response.problem}")
@@ -59,7 +60,10 @@ def named_in_robots(walk: Walk) -> list[str]:
 def read_discovered(
     walk: Walk, read: Callable[[str], None]
 ) -> tuple[list[str], list[FailedSitemap]]:
-    """Call `read` on each of a site's sitemaps. Gives those it could read, and those of robots.txt it could not."""
+    """Call `read` on each of a site's sitemaps.
+
+    Gives those that it could read, and those that robots.txt names and it could not.
+    """
     path = walk.start.partition("?")[0]
     if not walk.start.endswith("/"):
         try:
@@ -72,11 +76,9 @@ def read_discovered(
     named, found, failed = named_in_robots(walk), [], []
     own = [url for url in named if urls.below(folder, url) is not None] if folder != root else named
     usual = (*USUAL_NAMES, *_OTHER_NAMES)
-    stages = [
-        own,
-        *([folder + name] for name in usual),
-        *([named, *([root + name] for name in usual)] * (folder != root)),
-    ]
+    stages = [own, *([folder + name] for name in usual)]
+    if folder != root:
+        stages += [named, *([root + name] for name in usual)]
     first_problem = ""
     for stage in stages:
         for url in stage:
@@ -90,14 +92,15 @@ def read_discovered(
         if found:
             return found, failed
     raise SitemapError(
-        f"found no sitemap at {folder}, through robots.txt or under the usual names: {first_problem}"
+        f"found no sitemap at {folder}, through robots.txt or under the usual names: "
+        f"{first_problem}"
     )
 
 
 def discover(
     url: str, *, settings: Settings | None = None, **options: Unpack[DiscoverKeywords]
 ) -> list[str]:
-    """The URLs of a site's sitemaps: those that robots.txt names, else the first of the usual names."""
+    """The URLs of a site's sitemaps: those in robots.txt, else the first of the usual names."""
     with Walk(
         urls.with_scheme(url), settings_for("discover", options, settings), Log(), follow=False
     ) as walk:
@@ -116,7 +119,7 @@ def fetch(
     settings: Settings | None = None,
     **options: Unpack[FetchKeywords],
 ) -> Fetched:
-    """Save a site's sitemaps as served but inflated, or converted to `format`; `recursive` saves a whole index."""
+    """Save a site's sitemaps, inflated or converted to `format`. `recursive` follows indexes."""
     settings, log = settings_for("fetch", options, settings), Log()
     is_recursive = settings.follows_indexes
     if is_recursive and settings.output == "-":
@@ -158,13 +161,8 @@ class _Download:
     def __init__(
         self, walk: Walk, scratch: Path, settings: Settings, is_recursive: bool, log: Log
     ) -> None:
-        self._walk, self._scratch, self._settings, self._is_recursive, self._log = (
-            walk,
-            scratch,
-            settings,
-            is_recursive,
-            log,
-        )
+        self._walk, self._scratch, self._settings = walk, scratch, settings
+        self._is_recursive, self._log = is_recursive, log
         self._entries: list[Entry] = []
         self._taken: set[str] = set()
         self.files: list[Path] = []
@@ -183,7 +181,8 @@ class _Download:
                 self._entries = []
             elif self._walk.file.kind != "index":
                 self.pages += 1
-                self._entries += [item] * bool(self.format)
+                if self.format:
+                    self._entries.append(item)
         if self.format and not self._is_recursive:
             if failed:  # One converted file cannot show that part of it is missing.
                 raise SitemapError(
@@ -219,7 +218,7 @@ class _Download:
     def _new_file(self, url: str, format: str | None) -> Path:
         names = (output_filename(url, format, keep_context=True), output_filename(url, format))
         name = Path(names[0] if self._is_recursive or self.files else names[1])
-        numbered = (f"{name.stem}{f'-{number}' * (number > 1)}{name.suffix}" for number in count(1))
+        numbered = chain([name.name], (f"{name.stem}-{number}{name.suffix}" for number in count(2)))
         free = next(
             one
             for one in numbered
@@ -241,7 +240,8 @@ def _save_files(files: list[Path], settings: Settings) -> list[Path]:
     is_folder = names_a_folder(settings.output or ".")
     if not is_folder and len(files) > 1:
         raise SitemapError(
-            f"that gives {len(files)} files ({some([file.name for file in files])}), so give -o FOLDER/"
+            f"that gives {len(files)} files ({some([file.name for file in files])}), "
+            "so give -o FOLDER/"
         )
     if settings.output == "-":
         print_bytes(files[0].read_bytes())

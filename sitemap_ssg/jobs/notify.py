@@ -29,9 +29,10 @@ _MEANINGS = {
 def notify(
     changed: Iterable[str], *, settings: Settings | None = None, **options: Unpack[NotifyKeywords]
 ) -> str:
-    """Send URLs, such as `diff(old, new).urls`, to IndexNow, and return its answer. A refusal raises.
+    """Send URLs, such as `diff(old, new).urls`, to IndexNow, and return its answer.
 
-    The key is SITEMAP_INDEXNOW_KEY. Its file is taken to be at `base_url`, or else at each host's root.
+    The key is SITEMAP_INDEXNOW_KEY. Its file is taken to be at `base_url`, or else at each host's
+    root. A refusal raises.
     """
     from sitemap_ssg.web.http import Client
 
@@ -57,7 +58,8 @@ def notify(
                 if response.status not in (200, 202):
                     problem = f"{answer} {said}".strip() if response.status else response.problem
                     raise SitemapError(
-                        f"IndexNow did not take {count(len(batch), 'URL')}, after {sent:,} sent: {problem}"
+                        f"IndexNow did not take {count(len(batch), 'URL')}, "
+                        f"after {sent:,} sent: {problem}"
                     )
                 sent, answers[answer] = sent + len(batch), None
     return (
@@ -76,6 +78,7 @@ def _key_location(host: str, key: str, base: str | None) -> dict[str, str]:
 def after_writing(
     before: list[Entry], after: list[Entry], folder_url: str | None, settings: Settings
 ) -> str:
+    """Send the URLs in which the sitemap just written differs from the one that it replaced."""
     # The file that was replaced may have been another site's, or a preview's.
     hosts = {urls.origin(entry.url) for entry in after}
     changed = [url for url in compare(before, after).urls if urls.origin(url) in hosts]

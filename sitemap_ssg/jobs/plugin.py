@@ -28,7 +28,10 @@ def publish_build(
     *,
     is_preview: bool = False,
 ) -> Report | None:
-    """Write the sitemap of the files that `host` has just built. A preview leaves no trace outside them."""
+    """Write the sitemap of the files that `host` has just built.
+
+    A preview changes nothing outside them: it keeps no state, and sends no report or ping.
+    """
     if is_preview:
         settings = structs.replace(
             settings, base_url=None, state=None, report=None, ping=False, email_report=None

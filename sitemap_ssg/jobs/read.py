@@ -20,9 +20,10 @@ def read(
     settings: Settings | None = None,
     **options: Unpack[ReadKeywords],
 ) -> Iterator[Entry | FailedSitemap]:
-    """Stream a sitemap's entries, as written and in order. A child that fails is a `FailedSitemap` among them.
+    """Stream a sitemap's entries, as written and in order.
 
-    A local index is followed to the files beside it, a remote one to http(s) URLs only.
+    A child that fails is a `FailedSitemap` among them. A local index is followed to the files
+    beside it, a remote one to http(s) URLs only.
     """
     log = Log()
     with Walk(location, settings_for("read", options, settings), log, follow=recursive) as walk:

@@ -55,7 +55,10 @@ def watch(
     settings: Settings | None = None,
     **options: Unpack[WatchKeywords],
 ) -> None:
-    """Write the sitemap, and again after each burst of changes, until `stop` is set. A failed run is only said."""
+    """Write the sitemap, and again after each burst of changes, until `stop` is set.
+
+    A run that fails is told to `say`, and the watch goes on.
+    """
     folder, settings = Path(path), settings_for("watch", options, settings)
     check_ready(settings)
     changed: SimpleQueue[str] = SimpleQueue()

@@ -16,7 +16,7 @@ from sitemap_ssg.settings.secrets import indexnow_key, key_hidden
 
 
 def write(run: Run, settings: Settings) -> Report:
-    """Write the sitemap and all that goes with it, or raise and leave the old files as they were."""
+    """Write the sitemap and all that goes with it, or raise and leave the old files."""
     check_ready(settings)
     plan = Plan(run, settings)
     with key_hidden(indexnow_key()) if settings.indexnow_key_file else nullcontext():

@@ -7,6 +7,8 @@ from sitemap_ssg.model.state import State
 
 
 class Provenance(Struct, frozen=True, gc=False):
+    """Where an entry came from, and where its date did."""
+
     source: str
     lastmod_from: str | None = None
 

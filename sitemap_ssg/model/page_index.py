@@ -17,7 +17,7 @@ class PageIndex:
             self.add(page)
 
     def add(self, page: Page) -> None:
-        """Take in the next page. Of two at one address, one that is not a draft or an error wins."""
+        """Take in the next page. Of two at one address, one that is no draft or error wins."""
         self._pages.append(page)
         if (path := self.inside(page.url)) is not None:
             address, position = (

@@ -63,4 +63,5 @@ class Declared(Struct, frozen=True, gc=False):
 
     @property
     def source(self) -> str:
+        """The file and line to name to people."""
         return f"{self.file}:{self.line}" if self.line else self.file

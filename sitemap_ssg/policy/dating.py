@@ -43,7 +43,7 @@ class Dating:
         return None
 
     def unless_deploy(self, moment: date | None, page: Page) -> date | None:
-        """A date that was recorded for the page, unless it only tells when the site was deployed."""
+        """A date that was recorded for the page, unless it only tells of a deploy."""
         if not (moment and unless_future(moment, page.source, self.log)):
             return None
         deploy = self._deploy if _deploy_could_date(page) else None

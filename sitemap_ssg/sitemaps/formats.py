@@ -1,4 +1,4 @@
-"""Readers and writers. To add an output format, write its `render`, and name it here and in the settings."""
+"""The output formats. To add one, write its `render`, and name it here and in the settings."""
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -10,6 +10,8 @@ from sitemap_ssg.sitemaps.common import Frame
 
 
 class Format(Struct, frozen=True):
+    """One output format."""
+
     name: str
     """Also the file's extension."""
     writer: str
@@ -17,6 +19,7 @@ class Format(Struct, frozen=True):
     splits: bool = True
 
     def render(self, entries: Sequence[Entry], frame: Frame) -> bytes:
+        """One file of these entries."""
         module, function = self.writer.split(".")
         render: Callable[[Sequence[Entry], Frame], bytes] = getattr(
             import_module(f"{__package__}.{module}"), function

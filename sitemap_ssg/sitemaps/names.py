@@ -18,7 +18,7 @@ USUAL_NAMES = (
 
 
 FETCH_MANIFEST = ".sitemap-fetch"
-"""Names the files that a fetch put in its folder, the index first. A later fetch may delete only those."""
+"""Names the files that a fetch put in its folder, the index first. Only those may be deleted."""
 
 
 class Names:
@@ -40,9 +40,11 @@ class Names:
         return f"{self._stem}-{ending}.{self.format}"
 
     def path(self, name: str) -> Path:
+        """Where the file with that name goes."""
         return self.folder / (name if name == self.stylesheet else name + self.gz)
 
     def is_member(self, name: str) -> bool:
+        """Whether this is a name that the set could use."""
         return name.removesuffix(".gz") == self.main or self._member.fullmatch(name) is not None
 
 
@@ -59,6 +61,7 @@ def read_start(path: Path, size: int = 4 * limits.MB) -> bytes:
 
 
 def mark_of(path: Path) -> Mark | None:
+    """Our mark in a file, if it has one."""
     return find_mark(read_start(path))
 
 

@@ -61,7 +61,7 @@ class Walk:
         strict: bool = False,
         own_only: bool = False,
     ) -> None:
-        """`strict` reports every flaw. `own_only` passes over the `extra_sitemaps` in an index of ours."""
+        """`strict` reports every flaw. `own_only` skips the `extra_sitemaps` in our own index."""
         self._own_only = own_only
         self._typed, self._settings, self._log = os.fspath(start), settings, log
         self.is_remote = urls.is_web(start)
@@ -87,6 +87,7 @@ class Walk:
 
     @property
     def client(self) -> "Client":
+        """The HTTP client, which is started when it is first needed."""
         if self._client is None:
             from sitemap_ssg.web.http import Client
 
@@ -99,13 +100,14 @@ class Walk:
         return self._seen.get(self.file.name, "")
 
     def has_read(self, url: str) -> bool:
+        """Whether the walk has come to this sitemap already."""
         return url in self._seen
 
     def _warn(self, file: SitemapFile, flaw: Flaw) -> None:
         self._log.warn(flaw.message, f"{file.name}:{flaw.line}")
 
     def entries(self, start: str | None = None) -> Iterator[Entry | FailedSitemap]:
-        """Raises if the first file cannot be read. Without `follow`, an index gives its children."""
+        """The entries, or without `follow` an index's children. Raises if the first file fails."""
         start = start or self.start
         if (key := start if self.is_remote else os.path.normpath(start)) in self._seen:
             return
@@ -129,7 +131,8 @@ class Walk:
 
     def _too_many(self) -> SitemapError:
         return SitemapError(
-            f"{self.start} leads to more than {limits.INDEX_CHILDREN:,} sitemaps, which is the limit"
+            f"{self.start} leads to more than {limits.INDEX_CHILDREN:,} sitemaps, "
+            "which is the limit"
         )
 
     def _read(self, location: str, depth: int, pending: deque[_Child]) -> Iterator[Entry]:
@@ -224,7 +227,7 @@ def _file_beside(index: Path, url: str) -> str:
 
 
 def output_filename(url: str, format: str | None = None, *, keep_context: bool = False) -> str:
-    """The name under which `fetch` saves a sitemap: the remote file's, inflated, and safe on any system.
+    """The name under which `fetch` saves a sitemap: the remote one, made safe on any system.
 
     With `keep_context`, /blog/sitemap.xml?page=2 is sitemap-blog-page-2.xml.
     """

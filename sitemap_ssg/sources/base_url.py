@@ -20,6 +20,7 @@ _PAGES_TO_ASK = 1000
 
 
 def first_base(candidates: Iterable[Found], folder: Path) -> tuple[str, str]:
+    """The first base URL that was found, and where. Raises if there is none."""
     for base, origin in candidates:
         if base:
             return base, origin
@@ -42,6 +43,7 @@ def from_config(generator: Generator | None) -> Found:
 
 
 def from_robots(robots_txt: bytes) -> Found:
+    """The folder of the `Sitemap:` line in robots.txt, else its `Host:`."""
     robots = Robots(robots_txt)
     # Of several lines, the one nearest the root is the likeliest to be the site's own.
     folders = sorted(map(urls.folder_of, robots.sitemaps), key=lambda folder: folder.count("/"))
@@ -50,6 +52,7 @@ def from_robots(robots_txt: bytes) -> Found:
 
 
 def from_cname(folder: Path) -> Found:
+    """The domain in a CNAME file."""
     words = read_text(folder / "CNAME").split() if (folder / "CNAME").is_file() else []
     return inferred(
         words[0] if "://" in words[0] else f"https://{words[0]}"

@@ -29,7 +29,7 @@ def check(
     settings: Settings | None = None,
     **options: Unpack[CheckKeywords],
 ) -> list[Finding]:
-    """Check a sitemap file or URL against the protocol; and against the site, for a built folder or with `live`."""
+    """Hold a sitemap to the protocol; and to its site, for a built folder or with `live`."""
     settings, ignored = settings_for("check", options, settings), set(ignore)
     if code := first_unknown(ignored, CODES):
         raise SettingsError(f"there is no finding {code!r} to ignore{suggestion(code, CODES)}")

@@ -26,7 +26,7 @@ _ANSWERS_WAITING_PER_SLOT = 8
 
 
 Screen = Callable[[str, str, int], Objection | None]
-"""Takes a URL, its path and its clicks, and says why it is out if that is plain without its page."""
+"""Takes a URL, its path and its clicks. Says why it is out, if that is plain without its page."""
 
 
 class Link(Struct, gc=False):
