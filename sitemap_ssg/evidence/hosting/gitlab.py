@@ -1,0 +1,38 @@
+"""GitLab Pages: `_redirects`, which never hides a file."""
+
+import os
+import re
+from pathlib import Path
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.evidence.hosting import plain_files, syntax
+from sitemap_ssg.evidence.hosting.reading import Rules, Site
+from sitemap_ssg.model.hosting import HostRules, Spellings
+
+_FILE = ".gitlab-ci.yml"
+_DIALECT = plain_files.Dialect(syntax.segments, (200, 301, 302), "never")
+# A job that is named `pages`, or has that keyword.
+_PAGES_JOB = re.compile(r"(?m)^[ \t]*pages:(?![ \t]*false)")
+
+
+def sign(site: Site) -> str:
+    """What shows that GitLab Pages hosts the site, if anything does."""
+    texts = (site.text(file) or "" for file in site.configs(_FILE))
+    return _FILE if any(map(_PAGES_JOB.search, texts)) else ""
+
+
+def read(site: Site) -> list[HostRules]:
+    """How GitLab Pages would serve the site."""
+    shadowed = frozenset(
+        site.folder + urls.quote_path(Path(parent, name).relative_to(site.built).as_posix())
+        for parent, folders, files in os.walk(site.built)
+        for name in set(folders) & {file[:-5] for file in files if file.endswith(".html")}
+    )
+    return [redirects(site, Spellings(folder=("/", "/index.html"), shadowed=shadowed))]
+
+
+def redirects(site: Site, spellings: Spellings) -> HostRules:
+    """The rules alone, which take no walk through the built folder."""
+    rules = Rules(site)
+    plain_files.read_redirects(rules, _DIALECT)
+    return rules.finished(spellings)

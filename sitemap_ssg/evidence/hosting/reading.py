@@ -1,0 +1,183 @@
+"""What every host's reader needs: the site's files, and a place to gather rules within limits."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import webencodings
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import datafile, urls
+from sitemap_ssg.base.log import Log, quoted
+from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.evidence.hosting.syntax import Syntax
+from sitemap_ssg.model.hosting import HeaderRule, HostRules, Route, RuleList, Spellings
+from sitemap_ssg.model.path_pattern import PathPattern, compile_pattern
+
+HEADERS = ("x-robots-tag", "link")
+_JSON_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.S)
+# No rule names this path, so a pattern that covers it covers anything.
+_NOWHERE = "/".join(["zq7"] * 9)
+
+
+class Site(Struct, frozen=True):
+    """The built site, and the folders in which its host's config may be."""
+
+    built: Path
+    projects: Sequence[Path]
+    base_url: str
+    log: Log
+
+    @property
+    def folder(self) -> str:
+        """The base URL's path, with both slashes."""
+        return self.base_url.removeprefix(urls.origin(self.base_url)).rstrip("/") + "/"
+
+    @property
+    def roots(self) -> list[Path]:
+        """What the host may publish: `public/docs`, served at `/docs/`, is part of `public`."""
+        parts = Path(urls.decoded(self.folder).strip("/")).parts
+        is_nested = parts and self.built.parts[-len(parts) :] == parts
+        return [self.built.parents[len(parts) - 1], self.built] if is_nested else [self.built]
+
+    def published(self, name: str) -> Path | None:
+        """The file of this name at the top of what is published."""
+        return next((root / name for root in self.roots if os.path.exists(root / name)), None)
+
+    def configs(self, *names: str) -> Iterator[Path]:
+        """The files of these names in the built folder and the projects, nearest first."""
+        folders = dict.fromkeys([self.built, *self.projects])
+        return filter(os.path.isfile, (folder / name for folder in folders for name in names))
+
+    def is_published_by(self, config: Path, folder: object) -> bool:
+        """False if the config names another folder as the one to publish."""
+        if not isinstance(folder, str) or not folder.isprintable():
+            return True
+        # Hosts take a leading slash to mean the project's folder.
+        named = (config.parent / folder, config.parent / folder.replace("\\", "/").lstrip("/"))
+        return any(Path(os.path.realpath(each)) in self.roots for each in named)
+
+    def text(self, file: Path) -> str | None:
+        """A file's text, in which a stray byte spoils only its line; None after a warning."""
+        try:
+            if file.stat().st_size <= limits.HOST_FILE_BYTES:
+                data = file.read_bytes() if file.is_file() else b""
+                return re.sub(r"\r\n?", "\n", webencodings.decode(data, "utf-8")[0])
+            problem = f"over the limit of {limits.megabytes(limits.HOST_FILE_BYTES)}"
+        except OSError as error:
+            problem = error.strerror or str(error)
+        self.log.warn(f"{file}: {problem}; the file is ignored")
+        return None
+
+    def data(self, file: Path) -> dict[str, Any] | None:
+        """A TOML or JSON file's settings; None after a warning."""
+        text = self.text(file)
+        if text is None:
+            return None
+        try:
+            if file.suffix == ".toml":
+                return datafile.from_toml(text)
+            bare = _JSON_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+            if isinstance(data := datafile.from_json(bare), dict):
+                return data
+            raise datafile.DataError("not a JSON object", 1)
+        except datafile.DataError as error:
+            self.log.warn(f"{error.naming(file)}; the file is ignored")
+            return None
+
+
+class Rules:
+    """Gathers one host's rules in their order."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self._routes: list[tuple[PathPattern, Route]] = []
+        self._headers: list[tuple[PathPattern, HeaderRule]] = []
+        self._rooms = {
+            kind: {"rules": limits.HOST_RULES, "wildcard rules": limits.HOST_WILDCARD_RULES}
+            for kind in ("redirects", "headers")
+        }
+
+    def entries(
+        self, file: str, config: Mapping[str, Any], key: str
+    ) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Each table in a config's list, with where it stands, such as `vercel.json:headers[0]`."""
+        for index, entry in enumerate(datafile.as_list(config.get(key))):
+            where = f"{file}:{key}[{index}]"
+            if not self.has_room("headers" if key == "headers" else "redirects", where):
+                return
+            if isinstance(entry, dict):
+                yield where, entry
+            else:
+                self.broken(where, "is not a table of settings")
+
+    def broken(self, where: str, problem: str) -> None:
+        """Warn of a rule that no host could follow."""
+        self.site.log.warn(f"a web host's rule {problem}, and is ignored", where)
+
+    def route(self, source: object, syntax: Syntax, route: Route) -> None:
+        """Add a redirect, a rewrite or an error."""
+        pattern, is_understood = self._pattern("redirects", source, syntax, route.rule)
+        if pattern and is_understood:
+            probes = () if pattern.paths else (self.site.folder + _NOWHERE + end for end in "/x")
+            is_catch_all = any(map(pattern.match, probes))
+            self._routes.append((pattern, replace(route, is_catch_all=is_catch_all)))
+        elif pattern and (route.action == "rewrite" or not route.beats_files):
+            # It may keep a page from a later redirect. One that itself takes the page away cannot.
+            self._routes.append((pattern, Route("unknown")))
+
+    def header(self, source: object, syntax: Syntax, rule: HeaderRule, where: str) -> None:
+        """Add a rule for headers, unless it has none that bear on a sitemap."""
+        adds = tuple((name, value) for name, value in rule.adds if name in HEADERS)
+        removes = tuple(name for name in rule.removes if name in HEADERS)
+        if adds or removes:
+            pattern, is_understood = self._pattern("headers", source, syntax, where)
+            if pattern:
+                # A rule that may lift a noindex is taken to do so wherever it might reach.
+                self._headers.append((pattern, HeaderRule(adds if is_understood else (), removes)))
+
+    def has_room(self, kind: str, where: str, what: str = "rules") -> bool:
+        """Count one rule. False, with a warning the first time, once a limit is passed."""
+        room = self._rooms[kind]
+        if min(room.values()) < 0:
+            return False
+        room[what] -= 1
+        if room[what] < 0:
+            limit = limits.HOST_RULES if what == "rules" else limits.HOST_WILDCARD_RULES
+            lost = "all its headers" if kind == "headers" else "the rest"
+            self.site.log.warn(f"{where}: over the limit of {limit:,} {what}; {lost} are ignored")
+        return room[what] >= 0
+
+    def finished(self, spellings: Spellings) -> HostRules:
+        """The rules, ready to be asked."""
+        # A header rule that was not read might have lifted an earlier noindex.
+        headers = self._headers if min(self._rooms["headers"].values()) >= 0 else []
+        return HostRules(spellings, RuleList(self._routes), RuleList(headers))
+
+    def _pattern(
+        self, kind: str, source: object, syntax: Syntax, where: str
+    ) -> tuple[PathPattern | None, bool]:
+        """The pattern and True; or, for one not understood, all that it might cover and False."""
+        if not isinstance(source, str) or not source or re.search("[\ud800-\udfff]", source):
+            self.broken(where, "has no path")
+            return None, False
+        try:
+            if len(source) > limits.HOST_PATTERN_LENGTH:
+                raise InvalidValueError(
+                    f"over the limit of {limits.HOST_PATTERN_LENGTH:,} characters"
+                )
+            pattern, is_understood = compile_pattern(syntax(source)), True
+        except InvalidValueError as error:
+            self.site.log.note(
+                "a web host's rule is not applied, as its pattern is not understood",
+                f"{where} {quoted(source)} ({error})",
+            )
+            start = re.match(r"(/[\w-]+(?=/[^?*{]|/\*))*", source[: limits.HOST_PATTERN_LENGTH])
+            reach = start[0] if start and "|" not in source else ""
+            pattern, is_understood = compile_pattern(reach + ".*"), False
+        is_kept = pattern.paths or self.has_room(kind, where, "wildcard rules")
+        return pattern if is_kept else None, is_understood

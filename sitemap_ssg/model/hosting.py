@@ -1,0 +1,185 @@
+"""What a web host does with a request: its spellings, redirects, rewrites and headers.
+
+Every `path` is a percent-encoded URL path from the host's root, with its leading slash.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from sitemap_ssg.model.path_pattern import PathPattern, encoded
+
+_Rule = TypeVar("_Rule")
+_PLACEHOLDER = re.compile(r"[:$](\w+)(?:[*+]|\?(?=/|$))?")
+
+SAME_PATH = "$0"
+"""The target of a route that hands the request, as it is, to a function."""
+
+
+class Redirect(Struct, frozen=True):
+    """What a host answers instead of serving a path."""
+
+    target: str
+    """Where it leads; empty if the answer is an error, such as 404."""
+    rule: str
+    """Where the rule stands, such as `_redirects:3`."""
+    is_sure: bool
+
+
+class Route(Struct, frozen=True):
+    """A rule that answers a request. `unknown` stands in for one that could not be understood."""
+
+    action: Literal["redirect", "rewrite", "error", "unknown"]
+    target: str = ""
+    rule: str = ""
+    beats_files: bool = False
+    is_catch_all: bool = False
+
+
+class HeaderRule(Struct, frozen=True):
+    """A rule that takes away the headers that earlier rules gave, then adds its own."""
+
+    adds: tuple[tuple[str, str], ...] = ()
+    removes: tuple[str, ...] = ()
+
+
+class RuleList(Generic[_Rule]):
+    """Rules in their order, indexed so that a path is tried against few of them."""
+
+    def __init__(self, rules: Sequence[tuple[PathPattern, _Rule]] = ()) -> None:
+        self._rules = rules
+        self._by_path: dict[str, list[int]] = {}
+        self._by_needle: dict[str, list[int]] = {}
+        for index, (pattern, _) in enumerate(rules):
+            for path in pattern.paths:
+                self._by_path.setdefault(path, []).append(index)
+            if not pattern.paths:
+                self._by_needle.setdefault(pattern.needle, []).append(index)
+
+    def matching(self, path: str) -> Iterator[tuple[_Rule, dict[str, str]]]:
+        """Each rule that covers the path, with the values of its placeholders."""
+        if not self._rules:
+            return
+        path = encoded(path)
+        likely = [i for needle, found in self._by_needle.items() if needle in path for i in found]
+        for index in sorted(likely + self._by_path.get(path, [])):
+            pattern, rule = self._rules[index]
+            if (groups := pattern.match(path)) is not None:
+                yield rule, groups
+
+
+class Spellings(Struct, frozen=True):
+    """The endings after a page's stem that answer 200, the host's favourite first."""
+
+    file: tuple[str, ...] = (".html", "", "/")
+    """For `b.html`, after `/b`."""
+    folder: tuple[str, ...] = ("/", "", "/index.html")
+    """For `a/index.html`, after `/a`."""
+    dot_means_file: bool = False
+    """No slash is added to `/v1.2`, and it is taken off `/v1.2/`."""
+    shadowed: frozenset[str] = frozenset()
+    """Stems of files that a folder of the same name hides, unless `.html` is written."""
+
+    def served(self, file_path: str, path: str) -> str:
+        """`path`, or the spelling to use if that one does not answer 200."""
+        if file_path.endswith("/"):
+            stem, endings, possible = file_path[:-1], self.folder, _EVERY.folder
+        elif file_path.endswith(".html"):
+            stem, possible = file_path.removesuffix(".html"), _EVERY.file
+            endings = (".html",) if stem in self.shadowed else self.file
+        else:
+            return path
+        if path == "/" or path not in [stem + ending for ending in possible]:
+            return path
+        name = stem.rpartition("/")[2]
+        if self.dot_means_file and "/" in endings and "." in name:
+            loses_slash = re.search(r".\.\w+$", name)
+            endings = ("", *endings[1:]) if loses_slash else (*endings, "")
+        return path if path[len(stem) :] in endings else stem + endings[0] or "/"
+
+
+_EVERY = Spellings()
+
+
+class HostRules(Struct, frozen=True):
+    """How one host would serve the site."""
+
+    spellings: Spellings = _EVERY
+    routes: RuleList[Route] = RuleList()
+    header_rules: RuleList[HeaderRule] = RuleList()
+
+    def redirect(self, path: str, has_file: bool) -> Redirect | None:
+        """As `Hosting.redirect`, for this host."""
+        is_sure = True
+        for route, groups in self.routes.matching(path):
+            if route.action == "unknown":
+                is_sure = False
+                continue
+            is_not_found_page = route.action == "error" and route.is_catch_all
+            gives_way = not route.beats_files and (has_file or is_not_found_page)
+            if route.action == "rewrite" or gives_way:
+                return None
+            return Redirect(_filled(route.target, groups), route.rule, is_sure)
+        return None
+
+    def rewrite(self, path: str) -> str | None:
+        """As `Hosting.rewrite`, for this host."""
+        for route, groups in self.routes.matching(path):
+            if route.action == "rewrite" and not route.is_catch_all:
+                return _filled(route.target, groups) or None
+            if route.action != "unknown":
+                break
+        return None
+
+    def headers(self, path: str) -> list[tuple[str, str]]:
+        """As `Hosting.headers`, for this host."""
+        sent: list[tuple[str, str]] = []
+        for rule, groups in self.header_rules.matching(path):
+            if rule.removes:
+                sent = [header for header in sent if header[0] not in rule.removes]
+            sent += [(name, _filled(value, groups)) for name, value in rule.adds]
+        return sent
+
+
+class Hosting(Struct, frozen=True):
+    """The site's web host. Where several are possible, only what they agree on is sure."""
+
+    name: str = ""
+    """Empty if the host is not known."""
+    told_by: str = ""
+    """The file, variable or setting that gave the name."""
+    candidates: tuple[HostRules, ...] = ()
+
+    def spelling(self, file_path: str, path: str) -> str:
+        """`path`, unless the host redirects or lacks that spelling of the page at `file_path`."""
+        if not self.name:
+            return path
+        answers = {host.spellings.served(file_path, path) for host in self.candidates}
+        return answers.pop() if len(answers) == 1 else path
+
+    def redirect(self, path: str, *, has_file: bool = True) -> Redirect | None:
+        """What the host does instead of serving the path; None if it serves it or has no rule."""
+        answers = [host.redirect(path, has_file) for host in self.candidates]
+        first = next(filter(None, answers), None)
+        if first is None:
+            return None
+        is_sure = all(each and each.is_sure and each.target == first.target for each in answers)
+        return Redirect(first.target, first.rule, is_sure)
+
+    def headers(self, path: str) -> list[tuple[str, str]]:
+        """The `x-robots-tag` and `link` headers that the path is sent with."""
+        first, *others = [host.headers(path) for host in self.candidates] or [[]]
+        for other in map(set, others):
+            first = [header for header in first if header in other]
+        return first
+
+    def rewrite(self, path: str) -> str | None:
+        """What answers for a path that has no file: a path or a URL. A catch-all does not count."""
+        answers = {host.rewrite(path) for host in self.candidates}
+        return answers.pop() if len(answers) == 1 else None
+
+
+def _filled(text: str, groups: dict[str, str]) -> str:
+    return _PLACEHOLDER.sub(lambda found: groups.get(found[1], found[0]), text)
