@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -12,6 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PYPROJECT = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
 CONFIG = tomllib.loads(PYPROJECT)
 GROUPS: dict[str, list[str]] = CONFIG["dependency-groups"]
+GENERATOR_TESTS = ROOT / "tests/real_generators"
+HUGO = "hugo=0.162.1"
 
 
 def run(*command: str | Path, **variables: str) -> None:
@@ -64,6 +67,42 @@ def test_lowest(arguments: list[str]) -> None:
     test(arguments, "-lowest", pins)
 
 
+def install_once(folder: Path, files: dict[str, str], *command: str | Path) -> None:
+    """Run an installer in a new folder that holds `files`, unless it was already run just so."""
+    stamp = folder / "installed.txt"
+    wanted = "\n".join([*map(str, command), *files.values()])
+    if stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
+        return
+    print(f"Setting up {folder.relative_to(ROOT)} ...", file=sys.stderr, flush=True)
+    if folder.exists():
+        shutil.rmtree(folder)
+    folder.mkdir(parents=True)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    run(*command)
+    stamp.write_text(wanted, encoding="utf-8")
+
+
+def generators(arguments: list[str]) -> None:
+    python = environment("generators", GROUPS["test-generators"])
+    variables = {}
+    if npm := shutil.which("npm"):
+        folder = ROOT / ".generators/npm"
+        files = {"package.json": (GENERATOR_TESTS / "package.json").read_text(encoding="utf-8")}
+        flags = "--ignore-scripts --no-package-lock --no-audit --no-fund --loglevel=error".split()
+        install_once(folder, files, npm, "install", "--prefix", folder, *flags)
+        variables["SITEMAP_TEST_NODE_MODULES"] = str(folder / "node_modules")
+    # Debian's Hugo is years old. Without micromamba, the tests take the one on the path.
+    if micromamba := shutil.which("micromamba"):
+        folder = ROOT / ".generators/hugo"
+        flags = "--yes --quiet --override-channels --channel conda-forge".split()
+        install_once(folder, {}, micromamba, "create", "--prefix", folder / "env", *flags, HUGO)
+        variables["SITEMAP_TEST_HUGO"] = str(folder / "env/bin/hugo")
+    # One process, so that each site is built once. A path among the arguments overrules testpaths.
+    testpaths = f"testpaths={GENERATOR_TESTS.relative_to(ROOT).as_posix()}"
+    run(python, "-m", "pytest", "-q", "-o", testpaths, *arguments, **variables)
+
+
 def lint(arguments: list[str]) -> None:
     """Run ruff, mypy and import-linter."""
     tools = environment(
@@ -75,7 +114,13 @@ def lint(arguments: list[str]) -> None:
     run(tools / "lint-imports")
 
 
-TASKS = {"demo": demo, "test": test, "test-lowest": test_lowest, "lint": lint}
+TASKS = {
+    "demo": demo,
+    "test": test,
+    "test-lowest": test_lowest,
+    "generators": generators,
+    "lint": lint,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
