@@ -84,6 +84,7 @@ def install_once(folder: Path, files: dict[str, str], *command: str | Path) -> N
 
 
 def generators(arguments: list[str]) -> None:
+    """Build a site with each real generator, and hold our sitemap to what is true of it."""
     python = environment("generators", GROUPS["test-generators"])
     variables = {}
     if npm := shutil.which("npm"):

@@ -10,6 +10,7 @@ import threading
 from contextlib import contextmanager
 from functools import cache
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from pathlib import Path
 from time import monotonic, sleep
 from urllib.parse import urlsplit
@@ -46,8 +47,17 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
-def html(body="Text", head="", lang="en"):
+_numbers = count()
+
+
+def html(body=None, head="", lang="en"):
+    """A whole page. With no `body` it has a text of its own, and so is no other's twin."""
+    body = f"Text {next(_numbers)}" if body is None else body
     return f'<!DOCTYPE html><html lang="{lang}"><head>{head}</head><body>{body}</body></html>'
+
+
+def pages(*names):
+    return {name: html() for name in names}
 
 
 def canonical(url):

@@ -100,9 +100,12 @@ def read_robots(path: Path | None) -> bytes:
         return file.read(limits.ROBOTS_BYTES)
 
 
-def is_page(path: str) -> bool:
+def is_page(path: str, more_extensions: tuple[str, ...] = ()) -> bool:
     """Whether a file is HTML, by its name."""
-    return path.lower().endswith(urls.PAGE_SUFFIXES)
+    name = path.lower()
+    return name.endswith(urls.PAGE_SUFFIXES) or (
+        "." in name and name.rpartition(".")[2] in more_extensions
+    )
 
 
 def is_document(path: str) -> bool:

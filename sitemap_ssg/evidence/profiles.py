@@ -4,6 +4,8 @@ import re
 
 from msgspec import structs
 
+from sitemap_ssg.base import urls
+from sitemap_ssg.disk.files import ancestors
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.generators import PROFILES
 from sitemap_ssg.generators.profile import Profile
@@ -18,16 +20,24 @@ def add(site: Site, inputs: Inputs) -> None:
     samples = {
         (page.content.generator, page.content.script_ids): page.content for page in site.pages
     }
+    folders = {path.rpartition("/")[0] + "/" for path in site.files}
+    paths = {*site.files, *(above for folder in folders for above in ancestors(folder))}
     for profile in PROFILES:
-        made_folder = profile.made_files and profile.made_files(site.files)
-        if made_folder or any(map(profile.made_page, samples.values())):
-            site.pages = [_with_profile(page, profile, site) for page in site.pages]
+        roots = profile.roots(paths) if profile.signs else set()
+        if not roots and any(map(profile.made_page, samples.values())):
+            roots = {""}
+        if roots and (profile.reads_sitemap or profile.drafts or profile.machinery):
+            site.pages = [_with_profile(page, profile, roots, site) for page in site.pages]
 
 
-def _with_profile(page: Page, profile: Profile, site: Site) -> Page:
+def _with_profile(page: Page, profile: Profile, roots: set[str], site: Site) -> Page:
     if profile.reads_sitemap and profile.made_page(page.content):
         page = structs.replace(page, theme_reads_sitemap=True)
-    # A plugin says itself which pages are drafts.
-    if profile.drafts and site.is_unknown_build and re.match(profile.drafts, page.path):
-        page = structs.replace(page, objection=(Reason.DRAFT, f"in {profile.name}'s drafts/"))
+    path = page.path or re.sub("/$", "/index.html", urls.decoded(site.path_of(page)))
+    for inner in (path.removeprefix(root) for root in roots.intersection(ancestors(path))):
+        # A plugin says itself which pages are drafts.
+        if profile.drafts and site.is_unknown_build and re.match(profile.drafts, inner):
+            page = structs.replace(page, objection=(Reason.DRAFT, f"in {profile.name}'s drafts/"))
+        if profile.machinery and re.match(profile.machinery, inner):
+            page = structs.replace(page, machinery_of=profile.name)
     return page

@@ -1,7 +1,11 @@
 """The tags that speak about a page."""
 
+from collections.abc import Callable
+
 import turbohtml
 from turbohtml import Document, Element
+
+from sitemap_ssg.base import urls
 
 _HEAD_TAGS = ("meta", "link", "title", "script", "base", "template", "iframe", "frame")
 
@@ -16,7 +20,10 @@ class Head:
         self.scripts: list[str] = []
         self.script_ids: list[str] = []
         self.frames: list[str] = []
-        self.title = self.canonical = self.base = self.generator = ""
+        self.programs: list[Element] = []
+        """The scripts that are not JSON-LD."""
+        self._canonicals: list[Element] = []
+        self.title = self.base = self.generator = ""
         self.refresh: Element | None = None
         elements = list(document.iter_elements(_HEAD_TAGS))
         if any(element.tag == "template" for element in elements):
@@ -37,6 +44,23 @@ class Head:
             else:
                 self.frames.append(element.attr("src") or "")
 
+    def canonical(self, warn: Callable[[str], None]) -> str:
+        """The address in the canonical link, unless it is one that Google ignores."""
+        named = []
+        for link in self._canonicals:
+            if link.closest("body"):
+                warn("ignored a canonical link in <body>, as search engines do")
+            elif link.attr("hreflang"):
+                warn("ignored a canonical link with hreflang, as search engines do")
+            elif href := (link.attr("href") or "").strip():
+                named.append(href)
+        # `/a` beside `https://example.com/a` is one address, written twice.
+        base = next(filter(urls.is_web, named), "https://site.invalid/")
+        if len(named) > 1 and len({urls.resolve(base, href) for href in named}) > 1:
+            warn("ignored canonical links that disagree, as search engines do")
+            return ""
+        return named[0] if named else ""
+
     def _meta(self, element: Element) -> None:
         name = (element.attr("name") or element.attr("property") or "").strip().lower()
         value = (element.attr("content") or "").strip()
@@ -56,7 +80,7 @@ class Head:
             return
         relations = relation.lower().split()
         if "canonical" in relations:
-            self.canonical = self.canonical or (element.attr("href") or "").strip()
+            self._canonicals.append(element)
         if "alternate" in relations and (code := element.attr("hreflang")):
             is_feed = "html" not in (element.attr("type") or "html")
             if not is_feed and (href := element.attr("href")):
@@ -65,5 +89,7 @@ class Head:
     def _script(self, element: Element) -> None:
         if (element.attr("type") or "").strip().lower().startswith("application/ld+json"):
             self.scripts.append(element.text)
-        elif name := element.attr("id"):
-            self.script_ids.append(name)
+        else:
+            self.programs.append(element)
+            if name := element.attr("id"):
+                self.script_ids.append(name)

@@ -2,28 +2,21 @@
 
 import re
 from functools import partial
-from hashlib import blake2b
+from hashlib import blake2b, sha1
 from typing import Any
 
 import turbohtml
 from msgspec import Struct, structs
 from turbohtml import Document, Element
 
-from sitemap_ssg.extract import fingerprint_v1, jsonld
+from sitemap_ssg.extract import fingerprint_v1, jsonld, shape
 from sitemap_ssg.extract.head import Head
 from sitemap_ssg.extract.images import content_image
 from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.videos import embedded_video, merge_videos
 from sitemap_ssg.model.entry import Video
 from sitemap_ssg.model.page import Content
-from sitemap_ssg.sitemaps.mark import find_mark
 
-_REFRESH = re.compile(
-    r"\s*(\d{0,9})[\d.]*\s*(?:[;,]\s*)?(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.*))", re.I | re.S
-)
-_STUB_CHARACTERS = 500
-_PROMPT_SECONDS = 30
-_VERIFICATION = re.compile(rb"\s*(\xef\xbb\xbf)?google-site-verification:")
 _ANCHORS = turbohtml.XPath("//a/@href")
 _AREAS = turbohtml.XPath("//area/@href")
 
@@ -43,7 +36,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
 
 def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Content:
     """Read one page. `charset` is the one that an HTTP header names."""
-    if isinstance(data, bytes) and (kind := _not_a_page(data)):
+    if isinstance(data, bytes) and (kind := shape.not_a_page(data)):
         return Content(not_a_page=kind)
     document = _parse(data, charset)
     head = Head(document)
@@ -51,7 +44,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     objects = jsonld.parse(head.scripts, warnings.append)
     language = (document.root.attr("lang") or "").strip() if document.root else ""
     links = _links(document, head, wanted.link_attrs)
-    refresh = _refresh_target(document, head.refresh) if head.refresh else ""
+    form = shape.shape_of(document, data, head.title, head.programs, head.refresh)
+    asks_password = document.select_one("input[type=password i]") is not None
     has_images = wanted.images and document.find("img") is not None
     main = main_content(document) if has_images or wanted.videos or wanted.fingerprint else document
     modified, published = jsonld.page_dates(objects)
@@ -64,8 +58,14 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         generator=head.generator,
         script_ids=tuple(head.script_ids),
         base_href=head.base,
-        canonical=head.canonical,
-        refresh=refresh,
+        canonical=head.canonical(warnings.append),
+        refresh=form.refresh,
+        not_a_page=form.not_a_page,
+        has_text=form.has_text,
+        is_shell=form.is_shell,
+        is_fragment=shape.is_fragment(data),
+        is_login=asks_password and _is_only_a_login(_parse(data, charset), wanted),
+        digest=sha1(data, usedforsecurity=False).hexdigest() if isinstance(data, bytes) else "",
         directives=tuple(head.directives),
         modified=modified,
         published=published,
@@ -110,14 +110,6 @@ def _parse(data: bytes | str, charset: str | None = None) -> Document:
         return turbohtml.parse(data, positions=False)
 
 
-def _not_a_page(data: bytes) -> str:
-    if len(data) < 1024 and not data.removeprefix(b"\xef\xbb\xbf").strip():
-        return "the file is empty"
-    if _VERIFICATION.match(data, 0, 100):
-        return "a search engine's verification file"
-    return "our own output" if find_mark(data) else ""
-
-
 def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
     found: Any
     if attributes:
@@ -131,18 +123,6 @@ def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
     if text.count("\n") >= len(found):  # Browsers drop a line break inside a link.
         text = "\n".join(link.replace("\n", "") for link in found)
     return text
-
-
-def _refresh_target(document: Document, meta: Element) -> str:
-    found = _REFRESH.match(meta.attr("content") or "")
-    if found is None:
-        return ""
-    # A full page may also send on the few without scripts, or those who stay idle for minutes.
-    if meta.closest("noscript") or int(found[1] or 0) > _PROMPT_SECONDS:
-        body = document.select_one("body")
-        if body and len(" ".join(body.remove("script, style").text.split())) > _STUB_CHARACTERS:
-            return ""
-    return (found[2] or found[3] or found[4] or "").strip()
 
 
 def _images(main: Element | Document) -> tuple[str, ...]:
@@ -174,3 +154,7 @@ def _with_digest(content: Content, main: Element | Document) -> Content:
     targets = (one.attr("src") or one.attr("href") or "" for one in main.select("[src], a[href]"))
     digest = blake2b(text, digest_size=8).hexdigest()
     return structs.replace(content, text_digest=digest, targets=tuple(targets))
+
+
+def _is_only_a_login(document: Document, wanted: Wanted) -> bool:
+    return shape.is_only_a_login(without_theme_parts(main_content(document), wanted.theme_parts))

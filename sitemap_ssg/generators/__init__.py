@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sitemap_ssg.generators import hugo, jekyll, material, mkdocs, pelican, sphinx
+from sitemap_ssg.generators import frameworks, hugo, jekyll, material, mkdocs, pelican, sphinx
 from sitemap_ssg.generators.base import Generator
 
 PROFILES = (
@@ -13,6 +13,8 @@ PROFILES = (
     hugo.PROFILE,
     jekyll.PROFILE,
     sphinx.PROFILE,
+    frameworks.GATSBY,
+    frameworks.NEXT,
 )
 THEME_PARTS = tuple(profile.theme_parts for profile in PROFILES if profile.theme_parts)
 """These are cut from every page, so that it reads the same whether its theme is known or not."""

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from fnmatch import fnmatch
 from html import unescape
@@ -239,22 +239,13 @@ def _is_in(path: str, folders: object) -> bool:
     return any(place in (".", path) or path.startswith(place + "/") for place in places)
 
 
-def _made_files(paths: Collection[str]) -> bool:
-    """Most themes do not name Pelican, but nearly all keep its feed or its listings."""
-    signs = [
-        path
-        for path in ("archives.html", "authors.html", "categories.html", "tags.html")
-        if path in paths
-    ]
-    if any(path.startswith("theme/") for path in paths):
-        signs.append("theme/")
-    return "feeds/all.atom.xml" in paths or len(signs) > 2
-
-
 PROFILE = Profile(
     name="Pelican",
     meta_word="pelican",
-    made_files=_made_files,
+    # Most themes do not name Pelican, but nearly all keep its feed and its listings.
+    signs=("theme/", "archives.html", "authors.html", "categories.html", "tags.html"),
+    signs_needed=3,
+    sure_sign="feeds/all.atom.xml",
     drafts=r"([^/-]{2}(-[^/]*)?/)?drafts/",  # Also below a language's subsite.
     configs=("publishconf.py", "pelicanconf.py"),
     url_rules=Pelican,

@@ -1,6 +1,7 @@
 """All that is particular to one generator or theme."""
 
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -17,20 +18,35 @@ class Profile(Struct, frozen=True, kw_only=True):
     """What its pages say in `<meta name="generator">`, in lower case."""
     script_id: str = ""
     """The id of a script that its pages hold, even where a site drops that tag."""
-    made_files: Callable[[Collection[str]], bool] | None = None
-    """Tells by the paths in a built folder whether it made them."""
+    signs: tuple[str, ...] = ()
+    """Files and folders that it writes at the root of a site."""
+    signs_needed: int = 1
+    """How many of them show that it made the folder in which they are."""
+    sure_sign: str = ""
+    """A file that shows it alone."""
 
     theme_parts: str = ""
     """Selects what it puts beside the text in a page's main element."""
     reads_sitemap: bool = False
     """Its script reads sitemap.xml in the browser, and needs a flat list of its own pages."""
     drafts: str = ""
-    """A regex for the start of the paths to which it writes drafts."""
+    """A regex for the start of the paths, below the site's root, to which it writes drafts."""
+    machinery: str = ""
+    """Likewise, for its indexes, search forms and other pages that hold nothing of their own."""
 
     configs: tuple[str, ...] = ()
     """The names of its config file, the one that wins first."""
     url_rules: type[Generator] | None = None
     """How it turns sources into URLs, and which dialect of front matter it reads."""
+
+    def roots(self, paths: Iterable[str]) -> set[str]:
+        """The folders that it made, by the `paths` of all files and folders in a site."""
+        signs = (*self.signs, self.sure_sign) if self.sure_sign else self.signs
+        found: Counter[str] = Counter()
+        for path in (path for path in paths if path.endswith(signs)):
+            for sign in (sign for sign in signs if f"/{path}".endswith(f"/{sign}")):
+                found[path.removesuffix(sign)] += self.signs_needed if sign == self.sure_sign else 1
+        return {folder for folder, number in found.items() if number >= self.signs_needed}
 
     def made_page(self, content: Content) -> bool:
         """Whether a page says that this generator or theme made it."""

@@ -318,6 +318,8 @@ class Reason(StrEnum):
     REDIRECT = "redirect"
     ERROR_PAGE = "error-page"
     NOT_A_PAGE = "not-a-page"
+    UTILITY = "utility"
+    OLD_VERSION = "old-version"
     DRAFT = "draft"
     OPT_OUT = "opt-out"
     EXCLUDED = "excluded"

@@ -39,6 +39,15 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     targets: tuple[str, ...] = ()
     """What the main content links to and embeds."""
     fingerprints_v1: tuple[str, ...] = ()
+    digest: str = ""
+    """A hash of all its bytes."""
+    has_text: bool = False
+    is_shell: bool = False
+    """It has nothing to show until its script has run."""
+    is_fragment: bool = False
+    """It is a piece of HTML, with none of the tags of a whole document."""
+    is_login: bool = False
+    """Its main content is a password field and next to nothing else."""
     not_a_page: str = ""
     unreadable: str = ""
     warnings: tuple[str, ...] = ()
@@ -84,6 +93,12 @@ class Page(Struct, frozen=True, gc=False):
     """Where a symlink leads."""
     theme_reads_sitemap: bool = False
     """Its theme's script reads sitemap.xml in the browser."""
+    machinery_of: str = ""
+    """The generator of which it is an index, a search form or the like."""
+    old_version: str = ""
+    """If it is in a version of the site that is not the current one: the name of that one."""
+    is_alias: bool = False
+    """It is in the folder, such as latest/, that always holds the current version."""
     withheld: bool = False
     """The generator's own sitemap left it out."""
     is_linked: bool = False

@@ -13,20 +13,22 @@ class PageIndex:
         self._bases = sorted({site.base_url, *site.aliases}, key=len, reverse=True)
         self._pages: list[Page] = []
         self._positions: dict[str, int] = {}
+        self._other_positions: dict[str, int] = {}
         for page in site.pages:
             self.add(page)
 
     def add(self, page: Page) -> None:
         """Take in the next page. Of two at one address, one that is no draft or error wins."""
+        position = len(self._pages)
         self._pages.append(page)
-        if (path := self.inside(page.url)) is not None:
-            address, position = (
-                urls.without_index(page.path or urls.decoded(path)),
-                len(self._pages) - 1,
-            )
-            rival = self._pages[self._positions.setdefault(address, position)]
-            if rival.objection and not page.objection:
-                self._positions[address] = position
+        if (path := self.inside(page.url)) is None:
+            return
+        address = urls.without_index(page.path or urls.decoded(path))
+        rival = self._pages[self._positions.setdefault(address, position)]
+        if rival.objection and not page.objection:
+            self._positions[address] = position
+        if path != address:  # It is served at an address that is not its file's name.
+            self._other_positions.setdefault(urls.decoded(path), position)
 
     def inside(self, url: str) -> str | None:
         """The part of `url` below the site's base; None if it is elsewhere."""
@@ -38,9 +40,11 @@ class PageIndex:
     def position(self, url: str) -> int | None:
         """Where in the site's list of pages the page at `url` stands."""
         if (path := self.inside(url)) is not None:
-            for address in urls.spellings(urls.decoded(urls.without_tracking(path))):
+            path = urls.decoded(urls.without_tracking(path))
+            for address in urls.spellings(path):
                 if address in self._positions:
                     return self._positions[address]
+            return self._other_positions.get(path)
         return None
 
     def target(self, page: Page, href: str) -> str | None:

@@ -15,6 +15,8 @@ class Candidate(Struct, eq=False, gc=False):
     path: str
     """Its URL below the base, as it would be listed."""
     url: str
+    is_spelled: bool = False
+    """Its canonical link has said how that is spelled."""
     other_canonical: str = ""
     """The page that its canonical link names, if that is not itself."""
     broken_canonical: str = ""

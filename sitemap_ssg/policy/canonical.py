@@ -7,12 +7,17 @@ from sitemap_ssg.policy.addresses import Addresses, Candidate
 
 NOT_HTTP = "ignored a canonical link that is not http(s)"
 MISSING = "ignored a canonical link to a page that the site does not have"
+SHARED = "ignored canonical links by which most pages name one other page; mend the layout"
+_MANY_PAGES = 10
 
 
 def read_canonical(candidate: Candidate, addresses: Addresses) -> None:
     """Take the link's spelling of the page's URL, or note that it names another page or none."""
     page = candidate.page
-    if not page.content.canonical or page.content.canonical == page.url:
+    if page.objection or not page.content.canonical:
+        return
+    if page.content.canonical == page.url:
+        candidate.is_spelled = True
         return
     url = addresses.target(page, page.content.canonical)
     if url is None:
@@ -20,11 +25,32 @@ def read_canonical(candidate: Candidate, addresses: Addresses) -> None:
         return
     path, named = addresses.inside(url), addresses.locate(url)
     if path is not None and named is candidate:
-        candidate.path = urls.without_tracking(path)
+        candidate.path, candidate.is_spelled = urls.without_tracking(path), True
     elif path is not None and (named is None or _is_dead_end(named, candidate, addresses)):
         candidate.broken_canonical = MISSING
     else:
         candidate.other_canonical = url
+
+
+def ignore_shared_canonical(addresses: Addresses) -> None:
+    """Ignore the links by which most of a site's different pages name one other page.
+
+    That is a layout with a fixed address in it. Copies of one page may well do it, and count once.
+    """
+    pages = [one for one in addresses.candidates if one.page.content.digest]
+    pages = [one for one in pages if not (one.page.content.refresh or one.page.old_version)]
+    naming: dict[Candidate | None, list[Candidate]] = {}
+    for candidate in (one for one in pages if one.other_canonical):
+        naming.setdefault(addresses.locate(candidate.other_canonical), []).append(candidate)
+    for named, group in naming.items():
+        different = len({one.page.content.digest for one in group})
+        if (
+            named
+            and different >= _MANY_PAGES
+            and different * 2 > len({one.page.content.digest for one in pages})
+        ):
+            for candidate in group:
+                candidate.other_canonical, candidate.broken_canonical = "", SHARED
 
 
 def _is_dead_end(named: Candidate, candidate: Candidate, addresses: Addresses) -> bool:

@@ -2,7 +2,6 @@
 
 from msgspec import structs
 
-from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry, Reason, Skipped
@@ -11,7 +10,8 @@ from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import dating, hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
-from sitemap_ssg.policy.canonical import check_base, read_canonical
+from sitemap_ssg.policy.advice import advise
+from sitemap_ssg.policy.canonical import check_base, ignore_shared_canonical, read_canonical
 from sitemap_ssg.policy.declared import add_extra_urls
 from sitemap_ssg.policy.entries import EntryMaker
 from sitemap_ssg.policy.rules import Context, first_objection
@@ -29,16 +29,15 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     context = Context.of(site, settings)
     addresses = context.addresses
     for candidate in addresses.candidates:
+        read_canonical(candidate, addresses)
+    ignore_shared_canonical(addresses)
+    for candidate in addresses.candidates:
         _judge(candidate, context)
     _check_readable(addresses)
     check_base(addresses)
     for rule in WHOLE_SITE_RULES:
         rule(context)
-    if settings.respect_robots and site.robots_txt and site.folder and site.base_url.count("/") > 3:
-        log.note(
-            f"search engines read robots.txt only at {urls.origin(site.base_url)}/, not below it"
-        )
-
+    advise(context, log)
     outcome = _list(list(standing(addresses)), context, log)
     withheld = set()
     for candidate in addresses.candidates:
@@ -49,16 +48,6 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
             if candidate.page.withheld and candidate.objection[0] in _STAYS_WITHHELD:
                 withheld.add(page_token(candidate.page.path))
     outcome.withheld = frozenset(withheld)
-    left_out = [
-        (one.path, one.page.path or one.page.source_path)
-        for one in addresses.candidates
-        if one.objection
-    ]
-    for glob in context.selection.idle_excludes(left_out):
-        log.note(
-            "exclude matches no page; a glob matches a path below the base URL, such as guide/old/",
-            glob,
-        )
     add_extra_urls(outcome, site.base_url, context.selection, settings)
     return outcome
 
@@ -77,6 +66,7 @@ class Preview:
         addresses, settings = self._context.addresses, self._context.settings
         addresses.add(page)
         candidate = addresses.candidates[-1]
+        read_canonical(candidate, addresses)
         _judge(candidate, self._context)
         if (
             candidate.objection
@@ -90,7 +80,6 @@ class Preview:
 
 def _judge(candidate: Candidate, context: Context) -> None:
     if not candidate.page.objection:
-        read_canonical(candidate, context.addresses)
         candidate.path = context.selection.restyled(candidate.path)
         candidate.url = context.site.base_url + candidate.path
     candidate.objection = first_objection(candidate, context)

@@ -71,6 +71,19 @@ def _error_page(candidate: Candidate, context: Context) -> str | None:
     return None
 
 
+def _old_version(candidate: Candidate, context: Context) -> str | None:
+    if candidate.page.old_version and context.settings.versions == "current":
+        return f"the current version is {candidate.page.old_version}"
+    return None
+
+
+def _utility(candidate: Candidate, context: Context) -> str | None:
+    if candidate.page.machinery_of:
+        return f"part of {candidate.page.machinery_of}'s machinery"
+    # The home page stays, whatever it is.
+    return "only a password form" if candidate.page.content.is_login and candidate.path else None
+
+
 def _opt_out(candidate: Candidate, context: Context) -> str | None:
     return front_matter.opt_out(candidate.page.metadata)
 
@@ -82,7 +95,7 @@ def _redirect(candidate: Candidate, context: Context) -> str | None:
         and context.addresses.follow(page, page.content.refresh) is not candidate
     ):
         target = context.addresses.target(page, page.content.refresh)
-        return f"refreshes to {target or page.content.refresh}"
+        return f"sends visitors on to {target or page.content.refresh}"
     return None
 
 
@@ -134,8 +147,10 @@ def _too_deep(candidate: Candidate, context: Context) -> str | None:
 
 # What a page is comes before what it says: a redirect stub is often noindex and non-canonical too.
 RULES: tuple[tuple[Reason, Rule], ...] = (
+    (Reason.OLD_VERSION, _old_version),
     (Reason.NOT_A_PAGE, _not_a_page),
     (Reason.ERROR_PAGE, _error_page),
+    (Reason.UTILITY, _utility),
     (Reason.OPT_OUT, _opt_out),
     (Reason.REDIRECT, _redirect),
     (Reason.EXCLUDED, _excluded),

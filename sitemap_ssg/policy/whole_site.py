@@ -1,12 +1,14 @@
-"""The rules that need every page: duplicates, what is linked, and the limit on count."""
+"""The rules that need every page: duplicates, what is linked, twins, and the limit on count."""
 
 from collections.abc import Iterator
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.rules import Context
+from sitemap_ssg.settings import Settings
 
 
 def standing(addresses: Addresses) -> Iterator[Candidate]:
@@ -15,42 +17,77 @@ def standing(addresses: Addresses) -> Iterator[Candidate]:
 
 
 def drop_duplicates(context: Context) -> None:
-    """Of several pages at one URL, or with one file behind them, the first stays."""
+    """Of several files at one URL, the first stays."""
     first: dict[str, Candidate] = {}
-    for candidate in sorted(
-        standing(context.addresses), key=lambda candidate: bool(candidate.page.real_file)
-    ):
-        page = candidate.page
-        url = (
-            urls.decoded(candidate.url) if page.path else candidate.url
-        )  # To a server, %2F may not be /.
-        keys = (url, page.real_file or (page.file if page.file_is_output else ""))
-        if rival := next((first[key] for key in keys if key in first), None):
+    for candidate in standing(context.addresses):
+        # To a server, %2F may not be /.
+        url = urls.decoded(candidate.url) if candidate.page.path else candidate.url
+        if (rival := first.setdefault(url, candidate)) is not candidate:
             candidate.objection = Reason.DUPLICATE, f"the same page as {rival.page.source}"
-        else:
-            first |= {key: candidate for key in keys if key}
+
+
+def drop_twins(context: Context) -> None:
+    """Of pages with the same bytes, or one file behind them, the likeliest address stays."""
+    groups: dict[str, list[Candidate]] = {}
+    for candidate in standing(context.addresses):
+        page = candidate.page
+        # Pages with no text may be one shell that a script fills in many ways.
+        file = page.real_file or page.file if page.file_is_output else page.real_file
+        identity = page.content.digest if page.content.has_text else file
+        if identity and page.path:
+            groups.setdefault(identity, []).append(candidate)
+    twins = [group for group in groups.values() if len(group) > 1]
+    unlinked = _unlinked({one for group in twins for one in group}, context.addresses)
+
+    def rank(one: Candidate) -> tuple[object, ...]:
+        page = one.page
+        is_known = page.is_linked or one not in unlinked
+        is_index = urls.without_index(page.path) != page.path
+        return not page.is_alias, not is_index, not is_known, bool(page.real_file), len(one.url)
+
+    for kept, *others in (sorted(group, key=rank) for group in twins):
+        for other in others:
+            other.objection = Reason.DUPLICATE, f"the same page as {kept.page.source}"
 
 
 def drop_unlinked(context: Context) -> None:
-    """Documents and withheld pages are listed only if a listed page links to them."""
-    settings, addresses = context.settings, context.addresses
-    waiting, linkers = set(), []
-    for candidate in standing(addresses):
-        page = candidate.page
-        needs_link = (
-            settings.docs == "linked"
-            if page.is_document
-            else page.withheld and not settings.orphans
-        )
-        if needs_link and candidate.path and not page.is_linked:
-            waiting.add(candidate)
-        else:
-            linkers.append(candidate)
-    if waiting:
-        _follow_links(linkers, waiting, addresses)
-    for candidate in waiting:
-        left_out = "" if candidate.page.is_document else ", and the generator's sitemap left it out"
-        candidate.objection = Reason.UNLINKED, f"no listed page links to it{left_out}"
+    """Some candidates are listed only if a listed page links to them."""
+    doubts = {
+        candidate: doubt
+        for candidate in standing(context.addresses)
+        if candidate.path
+        and not candidate.page.is_linked
+        and (doubt := _doubt(candidate.page, context.settings))
+    }
+    for candidate in _unlinked(set(doubts), context.addresses, trusts_them=False):
+        candidate.objection = doubts[candidate]
+
+
+def _doubt(page: Page, settings: Settings) -> Objection | None:
+    """Why a page is left out, should nothing link to it."""
+    unlinked = "no listed page links to it"
+    if page.is_document:
+        return (Reason.UNLINKED, unlinked) if settings.docs == "linked" else None
+    if page.content.is_fragment and page.path and urls.without_index(page.path) == page.path:
+        return Reason.NOT_A_PAGE, f"it is a fragment of HTML, and {unlinked}"
+    if page.path.endswith(("/404.html", "/404/index.html")):
+        return Reason.ERROR_PAGE, f"it is named like an error page, and {unlinked}"
+    if page.withheld and not settings.orphans:
+        return Reason.UNLINKED, f"{unlinked}, and the generator's sitemap left it out"
+    return None
+
+
+def _unlinked(
+    sought: set[Candidate], addresses: Addresses, *, trusts_them: bool = True
+) -> set[Candidate]:
+    """Those that no other listed page links to.
+
+    Unless it `trusts_them`, the links on one of them count only once that one is linked.
+    """
+    if sought:
+        linkers = [one for one in standing(addresses) if trusts_them or one not in sought]
+        _follow_links(linkers, sought, addresses)
+    return sought
 
 
 def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: Addresses) -> None:
@@ -64,11 +101,16 @@ def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: 
     names |= {_last_segment(candidate.page.url) for candidate in leads_to} | {"", ".", ".."}
     irrelevant: set[str] = set()
     while linkers and waiting:
-        page = linkers.pop().page
+        linker = linkers.pop()
+        page = linker.page
         for href in set(page.content.links.split("\n")) - irrelevant:
-            if href.startswith("#") or _last_segment(href) not in names:
+            if href[:1] in ("", "#") or _last_segment(href) not in names:
                 irrelevant.add(href)
-            elif (linked := addresses.follow(page, href)) and leads_to.get(linked) in waiting:
+            elif (
+                (linked := addresses.follow(page, href))
+                and linked is not linker
+                and leads_to.get(linked) in waiting
+            ):
                 waiting.remove(leads_to[linked])
                 linkers.append(leads_to[linked])
 
@@ -95,4 +137,4 @@ def drop_past_limit(context: Context) -> None:
             candidate.objection = dropped.get(candidate.url)
 
 
-WHOLE_SITE_RULES = (drop_duplicates, drop_unlinked, drop_past_limit)
+WHOLE_SITE_RULES = (drop_duplicates, drop_unlinked, drop_twins, drop_past_limit)

@@ -39,6 +39,7 @@ class _Selection(TypedDict, total=False):
     max_urls: int | None
     docs: Literal["all", "linked", "none"] | None
     orphans: bool | None
+    versions: Literal["all", "current"] | None
     canonical_only: bool | None
     respect_robots: bool | None
 
@@ -59,6 +60,7 @@ class _Folder(TypedDict, total=False):
     """Folders."""
 
     kind: Literal["build", "source"] | None
+    page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | None
 
 
@@ -251,6 +253,7 @@ class CheckKeywords(_Address, _Selection, _Crawl, _Network, total=False):
     """Those of `check`."""
 
     output: str | PathLike[str] | None
+    page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | None
     recursive_depth: int | None
     extra_urls: str | Iterable[str] | None

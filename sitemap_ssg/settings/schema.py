@@ -182,6 +182,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     orphans: Annotated[bool, Option(
         Group.SELECTION, "List pages that nothing links to and the generator's sitemap left out.",
     )] = False
+    versions: Annotated[Literal["current", "all"], Option(
+        Group.SELECTION, "Which versions to list, of a site that mike has deployed.")] = "current"
     canonical_only: Annotated[bool, Option(
         Group.SELECTION, "Skip pages whose canonical link names another page.")] = True
     respect_robots: Annotated[bool, Option(
@@ -207,6 +209,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     kind: Annotated[Literal["build", "source"] | None, Option(
         Group.FOLDER, "Whether the folder is build output or a source tree; guessed if not given.",
     )] = None
+    page_extensions: Annotated[Texts, Option(
+        Group.FOLDER, "Extensions of pages besides html and htm, such as php.", "LIST")] = ()
     sources: Annotated[str | None, Option(
         Group.FOLDER, "The sources of a built site, for git dates and front matter.", "DIR")] = None
 

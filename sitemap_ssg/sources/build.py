@@ -31,13 +31,6 @@ def is_markdown_only(files: list[File]) -> bool:
     return not any(map(is_page, paths)) and any(path.endswith(MARKDOWN_SUFFIXES) for path in paths)
 
 
-def read_pages(files: list[File], wanted: Wanted, loader: Loader) -> dict[str, Content]:
-    """What the HTML files among `files` say, by path."""
-    html = [file for file in files if is_page(file.path)]
-    contents = loader.read(read_html, [(file.location, wanted) for file in html])
-    return {file.path: content for file, content in zip(html, contents, strict=True)}
-
-
 def read(
     folder: Path,
     files: list[File],
@@ -50,14 +43,16 @@ def read(
     sitemaps: ExistingSitemaps,
 ) -> Site:
     """The site in `folder`. The `generator` and the `sitemaps` may know its address."""
+    html = [file for file in files if is_page(file.path, settings.page_extensions)]
+    results = loader.read(read_html, [(file.location, wanted) for file in html])
+    contents = {file.path: content for file, content in zip(html, results, strict=True)}
     candidates = [
-        file for file in files if is_page(file.path) or is_document(file.path) or file.problem
+        file for file in files if file.path in contents or is_document(file.path) or file.problem
     ]
     if not candidates:
         raise NothingToListError(
             f"found no pages in {folder}; build the site, and name the folder that holds its HTML"
         )
-    contents = read_pages(candidates, wanted, loader)
     robots_txt = read_robots(folder / "robots.txt")
 
     def bases() -> Iterator[base_url.Found]:
@@ -79,7 +74,7 @@ def read(
     _doubt_folder(folder, contents, log)
     pages = [
         Page(
-            url=urls.of_file(base, file.path),
+            url=urls.of_file(base, _as_served(file.path, settings)),
             source=file.path,
             content=Content(unreadable=file.problem)
             if file.problem
@@ -122,3 +117,10 @@ def _doubt_base(base: str, contents: dict[str, Content], log: Log) -> None:
         agreed, is_sure = base_url.from_canonicals(contents)
         if agreed and is_sure and urls.below(base, agreed):
             log.note(f"the canonical links agree on {agreed}; check the base URL")
+
+
+def _as_served(path: str, settings: Settings) -> str:
+    """A server gives index.php for its folder, as it does index.html."""
+    folder, slash, name = path.rpartition("/")
+    stem, _, extension = name.partition(".")
+    return folder + slash if stem == "index" and extension in settings.page_extensions else path

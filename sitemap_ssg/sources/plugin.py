@@ -23,7 +23,9 @@ def read(host: Host, written: Iterable[HostPage], settings: Settings, wanted: Wa
     """The pages that a generator says it wrote, with what their HTML says."""
     by_path = {_posix(page.path): page for page in written}
     wanted_files = {
-        path: page for path, page in by_path.items() if _is_candidate(path, page, host.folder)
+        path: page
+        for path, page in by_path.items()
+        if _is_candidate(path, page, host.folder, settings)
     }
     html = [path for path in wanted_files if not is_document(path)]
     jobs = [(os.path.join(host.folder, path), wanted) for path in html]
@@ -61,10 +63,12 @@ def _posix(path: str) -> str:
     )  # Most need no change, and it is slow.
 
 
-def _is_candidate(path: str, page: HostPage, folder: Path) -> bool:
+def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -> bool:
     # A page's name may have no extension, and another plugin may have kept it from being saved.
     is_bare_page = bool(page.metadata) and "." not in path.rpartition("/")[2]
-    is_wanted = (is_page(path) or is_document(path) or is_bare_page) and "/." not in "/" + path
+    is_wanted = (
+        is_page(path, settings.page_extensions) or is_document(path) or is_bare_page
+    ) and "/." not in "/" + path
     return is_wanted and os.path.isfile(os.path.join(folder, path))
 
 

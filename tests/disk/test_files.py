@@ -27,8 +27,8 @@ def test_symlinks():
     for link, target in (targets | {"self": "self", "out": "../outside"}).items():
         (site / link).symlink_to(target)
     result = scan({})
-    assert listed(result) == ["git.html", "out/x.html", "real/a.html"]
-    assert reasons(result) == {"": "duplicate", "alias/a.html": "duplicate"}
+    assert listed(result) == ["", "out/x.html", "real/a.html"]
+    assert reasons(result) == {"git.html": "duplicate", "alias/a.html": "duplicate"}
 
 
 def test_an_unreadable_page_stops_the_run_unless_it_is_excluded(monkeypatch):
@@ -57,7 +57,7 @@ def test_pages_past_a_limit():
     write(
         "site",
         {
-            "a.html": '<script type="application/ld+json">'
+            "a.html": '<title>A</title><script type="application/ld+json">'
             + "[" * 100_000
             + "</script>"
             + "<div>" * 50_000

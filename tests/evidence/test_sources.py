@@ -3,7 +3,7 @@
 import sys
 
 from sitemap_ssg import scan_dir
-from support import BASE, commit, field, html, listed, noon, paths, run, sitemap, write
+from support import BASE, commit, field, listed, noon, pages, paths, run, sitemap, write
 
 
 def test_zensical_gets_git_dates():
@@ -35,9 +35,7 @@ def test_sources_are_matched_by_path_only_when_sure():
     )
     write(
         "src/_build",
-        dict.fromkeys(
-            ["index.html", "a/b.html", "dir/index.html", "both.html", "genindex.html"], html()
-        ),
+        pages("index.html", "a/b.html", "dir/index.html", "both.html", "genindex.html"),
     )
     sitemap("dir", "src/_build", "--sources", "src", "--base-url", BASE)
     assert [page for page, day in field("src/_build/sitemap.xml", "lastmod").items() if day] == [
@@ -50,7 +48,7 @@ def test_sources_are_matched_by_path_only_when_sure():
 def test_the_content_folder_is_found_inside_a_project():
     commit("p", "2023-01-05", dict.fromkeys(["docs/source/index.rst", "docs/source/a.rst"], "Text"))
     commit("p", "2024-06-01", {"README.md": "Not the home page"})
-    write("p/docs/build", dict.fromkeys(["index.html", "a.html"], html()))
+    write("p/docs/build", pages("index.html", "a.html"))
     sitemap("dir", "p/docs/build", "--sources", "p", "--base-url", BASE)
     assert field("p/docs/build/sitemap.xml", "lastmod") == dict.fromkeys(
         ["", "a.html"], noon("2023-01-05")

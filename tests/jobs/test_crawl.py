@@ -115,9 +115,9 @@ def test_dir_and_crawl_agree_behind_nginx(tmp_path):
     write(
         "site",
         {
-            "q&a é.html": PAGE,
+            "q&a é.html": html(),
             "f/a.pdf": "%PDF",
-            "sub/index.html": PAGE,
+            "sub/index.html": html(),
             "tmp/x.html": PAGE,
             "search.html": html(more, NOINDEX),
         },

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from samples import BREWING, STORING, prose, refresh, scan
-from support import BASE, canonical, html, listed, reasons, sitemap, write
+from support import BASE, canonical, html, listed, pages, reasons, sitemap, write
 
 
 @pytest.mark.parametrize(
@@ -74,3 +74,42 @@ def test_a_canonical_to_a_stub_that_leads_back_is_ignored():
     assert listed(result) == ["", "new.html"]
     assert reasons(result) == {"old.html": "redirect"}
     assert "ignored a canonical link" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("page", "is_listed"),
+    [
+        (html("Text" + canonical("/")), True),
+        (html(head='<link rel="canonical" hreflang="en" href="/">'), True),
+        (html(head=canonical("/") + canonical("/b.html")), True),
+        (html(head=canonical("/") + canonical(BASE)), False),
+        (html("Text" + canonical("/b.html"), canonical("/")), False),
+    ],
+)
+def test_canonical_links_that_google_ignores(page, is_listed):
+    result = scan(pages("index.html", "b.html") | {"a.html": page})
+    assert ("a.html" in listed(result)) == is_listed
+    assert any("ignored" in warning for warning in result.warnings) == is_listed
+
+
+def naming_home(count):
+    return {f"{number}.html": html(head=canonical("/")) for number in range(count)}
+
+
+def test_a_layout_that_names_the_home_page_everywhere_is_ignored():
+    result = scan(naming_home(30) | {"index.html": html(head=canonical("/"))})
+    assert len(result) == 31
+    assert "layout" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        naming_home(9),
+        naming_home(12) | pages(*(f"own{number}.html" for number in range(12))),
+        dict.fromkeys(naming_home(30), html(head=canonical("/"))),
+    ],
+    ids=["few", "not most", "copies"],
+)
+def test_pages_may_name_one_other_page(files):
+    assert "0.html" not in listed(scan(files | pages("index.html")))

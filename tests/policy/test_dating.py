@@ -15,9 +15,9 @@ def test_one_commit_of_the_whole_output_is_a_deploy():
 
 
 def test_a_commit_of_a_small_part_of_the_site_is_no_deploy():
-    declared = html(head='<meta property="article:modified_time" content="2020-01-01">')
-    commit("site", "2022-01-01", {f"d{number}.html": declared for number in range(9)})
-    commit("site", "2022-02-01", {f"e{number}.html": declared for number in range(9)})
+    declared = '<meta property="article:modified_time" content="2020-01-01">'
+    commit("site", "2022-01-01", {f"d{number}.html": html(head=declared) for number in range(9)})
+    commit("site", "2022-02-01", {f"e{number}.html": html(head=declared) for number in range(9)})
     commit("site", "2023-01-01", {f"{number}.html": html() for number in range(12)})
     assert lastmods("site")["0.html"] == noon("2023-01-01")
 

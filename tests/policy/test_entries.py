@@ -1,11 +1,11 @@
 """An entry's priority and change frequency."""
 
 from samples import scan
-from support import field, html
+from support import field, pages
 
 
 def test_priority_and_rules():
-    files = dict.fromkeys(["index.html", "a.html", "b/c/index.html", "1/2/3/4/5/6.html"], html())
+    files = pages("index.html", "a.html", "b/c/index.html", "1/2/3/4/5/6.html")
     scan(files).write()
     assert field("site/sitemap.xml", "priority") == {
         "": "1.0",

@@ -48,8 +48,8 @@ from support import BASE, NOINDEX, canonical, html, listed, reasons
         ("50x.html", html(), "error-page"),
         ("200.html", html(), "error-page"),
         ("pt-br/404/index.html", html(), "error-page"),
-        ("docs/http/404.html", html(), None),
-        ("go/404.html", html(), None),
+        ("docs/http/404.html", html(), "error-page"),
+        ("go/500.html", html(), None),
         ("a.html", " \n", "not-a-page"),
         (
             "google0123456789abcdef.html",

@@ -3,7 +3,7 @@
 import pytest
 
 from samples import scan
-from support import html, listed
+from support import listed, pages
 
 
 @pytest.mark.parametrize(
@@ -19,9 +19,7 @@ from support import html, listed
     ],
 )
 def test_selection_settings(options, expected):
-    files = dict.fromkeys(
-        ["index.html", "a.html", "blog/index.html", "blog/a.html", "café/index.html"], html()
-    )
+    files = pages("index.html", "a.html", "blog/index.html", "blog/a.html", "café/index.html")
     result = scan(files, **options)
     assert listed(result) == expected
     assert len(result) + len(result.skipped) == len(files)

@@ -3,7 +3,7 @@
 import pytest
 
 from samples import BREWING, PICKING, SERVING, STORING, prose, scan
-from support import BASE, NOINDEX, canonical, html, links, listed, reasons, urlset, write
+from support import BASE, NOINDEX, canonical, html, links, listed, pages, reasons, urlset, write
 
 
 def test_the_link_is_listed_where_canonicals_name_it():
@@ -54,3 +54,27 @@ def test_links_are_followed_through_a_page_that_a_link_rescued():
     result = scan(files)
     assert listed(result) == ["", "harvest.pdf", "picking.html", "storing.html"]
     assert reasons(result) == {"hidden.html": "unlinked"}
+
+
+@pytest.mark.parametrize(
+    ("twins", "home", "kept"),
+    [
+        (["a.html", "intro/index.html"], links("a.html"), "intro/"),
+        (["a.html", "longer.html"], links("longer.html"), "longer.html"),
+        (["longer.html", "z.html"], "Home", "z.html"),
+    ],
+)
+def test_of_pages_with_the_same_bytes_one_stays(twins, home, kept):
+    result = scan(dict.fromkeys(twins, html()) | {"index.html": html(home)})
+    assert listed(result) == ["", kept]
+    assert list(reasons(result).values()) == ["duplicate"]
+
+
+def test_the_home_page_outranks_its_twin_and_one_word_makes_another_page():
+    files = dict.fromkeys(["index.html", "intro.html"], prose(BREWING))
+    assert listed(scan(files | {"b.html": prose(BREWING + " Enjoy.")})) == ["", "b.html"]
+
+
+def test_a_deep_404_stays_only_if_it_is_linked():
+    files = pages("http/404.html", "blog/404.html") | {"index.html": html(links("http/404.html"))}
+    assert reasons(scan(files)) == {"blog/404.html": "error-page"}

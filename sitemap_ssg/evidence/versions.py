@@ -1,0 +1,72 @@
+"""Which of the versions that mike has deployed side by side is the current one."""
+
+import posixpath
+from pathlib import Path
+
+from msgspec import structs
+
+from sitemap_ssg.base import datafile, urls
+from sitemap_ssg.base.datafile import as_list, as_mapping
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.site import Site
+
+_LIST = "versions.json"
+_NAMES_OF_THE_CURRENT = ("latest", "stable")
+
+
+def add(site: Site, inputs: Inputs) -> None:
+    """Mark the pages of the old versions, and those under the current version's alias."""
+    for path in sorted(site.files):
+        if site.folder and posixpath.basename(path) == _LIST:
+            versions = _versions(site.folder / path, inputs.log)
+            _mark(site, path.removesuffix(_LIST), versions)
+
+
+def _versions(file: Path, log: Log) -> dict[str, list[str]]:
+    """Each version's folder, with its aliases. Other programs have files of that name too."""
+    try:
+        items = map(as_mapping, as_list(datafile.load(file)))
+    except SitemapError as error:
+        log.warn(f"{error}; so no version counts as old")
+        return {}
+    return {
+        str(item["version"]): [str(alias) for alias in as_list(item["aliases"])]
+        for item in items
+        if "version" in item and "aliases" in item
+    }
+
+
+def _mark(site: Site, folder: str, versions: dict[str, list[str]]) -> None:
+    version_of = {
+        name: version for version, aliases in versions.items() for name in (*aliases, version)
+    }
+    if not version_of:
+        return
+
+    def name_of(path: str) -> str:
+        return path.removeprefix(folder).partition("/")[0] if path.startswith(folder) else ""
+
+    root = next((page for page in site.pages if page.path == folder + "index.html"), None)
+    default = (
+        urls.resolve(root.url, root.content.refresh) if root and root.content.refresh else None
+    )
+    names = (
+        *_NAMES_OF_THE_CURRENT,
+        name_of(urls.decoded(urls.below(site.base_url, default or "") or "")),
+    )
+    present = {name_of(page.path) for page in site.pages}
+    current = next((version_of[name] for name in names if version_of.get(name) in present), None)
+    if current is None:
+        return
+    aliases = [name for name in (*names, *versions[current]) if name in versions[current]]
+
+    def marked(page: Page) -> Page:
+        name = name_of(page.path)
+        if version_of.get(name, current) != current:
+            return structs.replace(page, old_version=current)
+        return structs.replace(page, is_alias=True) if [name] == aliases[:1] else page
+
+    site.pages = [marked(page) for page in site.pages]

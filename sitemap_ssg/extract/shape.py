@@ -1,0 +1,138 @@
+"""Whether a file is a page at all: not a template, a fragment, a stub or an empty document.
+
+Dropping a real page is worse than listing a useless one, so each test here errs towards a page.
+"""
+
+import re
+
+from msgspec import Struct
+from turbohtml import Document, Element, Text
+
+from sitemap_ssg.sitemaps.mark import find_mark
+
+_VERIFICATION = re.compile(rb"\s*(\xef\xbb\xbf)?google-site-verification:")
+# A template's tag, or front matter, where a page has its doctype.
+_TEMPLATE_START = re.compile(rb"(\xef\xbb\xbf)?(\s|<!--.*?-->)*+(\{[%#{]|<%|---\r?\n\w+:)", re.S)
+_TEMPLATE_TAG = re.compile(r"\{%[^{}]*%\}|\{\{[^{}]*\}\}")
+_WHOLE_DOCUMENT = re.compile(rb"<(!doctype|html|head|body|title)[\s>]|\A.?.?.?\0", re.I | re.S)
+# Content that is no part of the parsed body: what a server runs, a shadow tree, data.
+_UNSEEN = re.compile(rb"<(\?(?!xml)|template|script)", re.I)
+_MEDIA = (
+    "img, picture, svg, canvas, video, audio, iframe, frameset, embed, object, form, input, "
+    "[style*=url]"
+)
+_REFRESH = re.compile(
+    r"\s*(?=[\d.])(\d{0,9})[\d.]*(?:\s*[;,]|\s|$)\s*(?:url\s*=\s*)?(?:'([^']*)|\"([^\"]*)|(.*))",
+    re.I | re.S,
+)
+_LEAVES = re.compile(r"""\blocation(?:\.(?:replace|assign)\(|(?:\.href)?\s*=)\s*(["'`])(.+?)\1""")
+# With any of these, a script may leave for some visitors only, or only when they ask.
+_MAY_STAY = re.compile(r"\b(if|switch|catch|for|while)\b|function\s+\w|&&|\s\?\s|click|submit|key")
+_STUB_CHARACTERS = 500
+_SCRIPT_STUB_CHARACTERS = 150
+_LOGIN_CHARACTERS = 80
+_PROMPT_SECONDS = 30
+
+
+class Shape(Struct, frozen=True):
+    """What kind of thing a document is."""
+
+    not_a_page: str = ""
+    refresh: str = ""
+    has_text: bool = True
+    is_shell: bool = False
+
+
+def not_a_page(data: bytes) -> str:
+    """What a file is, if its bytes alone show that it is no page."""
+    if len(data) < 1024 and not data.removeprefix(b"\xef\xbb\xbf").strip():
+        return "the file is empty"
+    if _VERIFICATION.match(data, 0, 100):
+        return "a search engine's verification file"
+    if _TEMPLATE_START.match(data, 0, 4096):
+        return "a template that was not rendered"
+    return "our own output" if find_mark(data) else ""
+
+
+def is_fragment(data: bytes | str) -> bool:
+    """Whether it has no doctype, `html`, `head`, `body` or `title`."""
+    return isinstance(data, bytes) and not _WHOLE_DOCUMENT.search(data)
+
+
+def shape_of(
+    document: Document,
+    data: bytes | str,
+    title: str,
+    scripts: list[Element],
+    refresh: Element | None,
+) -> Shape:
+    """Judge a parsed document. This takes the scripts and styles out of its body."""
+    body = document.select_one("body")
+    if body is None:  # A frameset.
+        return Shape()
+    code = [script.text for script in scripts]
+    text = _start_of_text(body.remove("script, style"))
+    if isinstance(data, bytes) and b"{%" in data and _is_template(body, title):
+        return Shape(not_a_page="a template that was not rendered")
+    target = ""
+    if refresh:
+        is_for_few = refresh.closest("noscript") is not None
+        target = refresh_target(
+            refresh.attr("content") or "", len(text) > _STUB_CHARACTERS, is_for_few
+        )
+    if len(text) > _SCRIPT_STUB_CHARACTERS or body.select_one(_MEDIA) or isinstance(data, str):
+        return Shape(refresh=target, has_text=bool(text))
+    target = target or next(filter(None, map(_script_target, code)), "")
+    if text or target:
+        return Shape(refresh=target, has_text=bool(text))
+    if scripts:
+        return Shape(has_text=False, is_shell=True)
+    # With a title and no <body>, a file may be a page whose server adds the rest.
+    is_blank = not _UNSEEN.search(data) and (not title or b"<body" in data.lower())
+    return Shape(not_a_page="it has no text, media or script" if is_blank else "", has_text=False)
+
+
+def refresh_target(value: str, is_full_page: bool = False, is_for_few: bool = False) -> str:
+    """Where the value of a `Refresh` tag or header sends visitors, as browsers read it."""
+    found = _REFRESH.match(value)
+    if found is None:
+        return ""
+    # A full page may also send on the few without scripts, or those who stay idle for minutes.
+    if is_full_page and (is_for_few or int(found[1] or 0) > _PROMPT_SECONDS):
+        return ""
+    return (found[2] or found[3] or found[4] or "").strip()
+
+
+def is_only_a_login(main: Element | Document) -> bool:
+    """Whether the main content is a password field and next to nothing else. This empties it."""
+    if not main.select_one("input[type=password i]"):
+        return False
+    forms_own = "label, legend, h1, h2, [hidden], [style*='display:none'], [style*='display: none']"
+    # Some frameworks put the whole page in one form, so only a short form is part of the login.
+    for form in main.select("form"):
+        if len("".join(form.text.split())) < 2 * _LOGIN_CHARACTERS:
+            form.decompose()
+    return len("".join(main.remove(forms_own).text.split())) < _LOGIN_CHARACTERS
+
+
+def _start_of_text(body: Element) -> str:
+    """What visitors with scripts read. Of a long page, only enough to show that it is long."""
+    text = body.text
+    for fallback in body.select("noscript"):
+        text = text.replace(fallback.text, "", 1)
+    return " ".join(text.split(None, _STUB_CHARACTERS)[:_STUB_CHARACTERS])
+
+
+def _is_template(body: Element, title: str) -> bool:
+    """A page about templates shows their tags among its words. A template has them on their own."""
+    loose = (node.data for node in body.children if isinstance(node, Text) and "{%" in node.data)
+    return any(
+        _TEMPLATE_TAG.search(text) and not re.search(r"\w", _TEMPLATE_TAG.sub("", text))
+        for text in (title, *loose)
+    )
+
+
+def _script_target(code: str) -> str:
+    found = _LEAVES.search(code) if len(code) < _STUB_CHARACTERS else None
+    is_sure = found and not _MAY_STAY.search(code.replace(found[2], ""))
+    return found[2].replace("\\/", "/") if found and is_sure and found[2][0] not in "#?" else ""
