@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sitemap_ssg import limits
 from sitemap_ssg.base import dates
 from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.web.robots_txt import Robots as Robots
 
 _OUR_AGENTS = ("googlebot", "robots")
 _WITH_VALUE = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")
@@ -14,38 +14,6 @@ _AGENT = re.compile(r"(?:^|,)\s*([a-z][\w-]*)\s*:")
 _EXPIRY = re.compile(
     r"unavailable_after\s*:\s*(.{1,80}?)\s*(?:,\s*(?:no|index|follow|max-|all)|$)", re.I
 )
-
-
-class Robots:
-    """A robots.txt."""
-
-    def __init__(self, data: bytes = b"") -> None:
-        self._rules = None
-        if data.strip():
-            from protego import Protego
-
-            self._rules = Protego.parse(
-                data[: limits.ROBOTS_BYTES].decode("utf-8-sig", errors="replace")
-            )
-
-    def allows(self, url: str, agent: str = "Googlebot") -> bool:
-        """Whether the agent may fetch the URL. An empty robots.txt allows everything."""
-        return self._rules is None or self._rules.can_fetch(url, agent)
-
-    def crawl_delay(self, agent: str) -> float:
-        """The seconds that the agent is asked to wait between requests; 0 if it is not asked."""
-        delay = self._rules.crawl_delay(agent) if self._rules else None
-        return delay if delay and delay > 0 else 0
-
-    @property
-    def sitemaps(self) -> list[str]:
-        """The URLs of the `Sitemap:` lines, as written."""
-        return list(self._rules.sitemaps) if self._rules else []
-
-    @property
-    def host(self) -> str | None:
-        """The preferred host, from the non-standard `Host:` line."""
-        return self._rules.preferred_host if self._rules else None
 
 
 def header_directives(value: str) -> str:
