@@ -9,13 +9,12 @@ from typing import Any, ClassVar, Self, get_args
 from msgspec import Struct, structs
 
 from sitemap_ssg import limits
-from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base import dates, languages, urls
 from sitemap_ssg.base.datafile import as_bool, as_key, as_list
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError, suggestion
 
 CHANGEFREQS: tuple[str, ...] = get_args(limits.Changefreq)
-_HREFLANG = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}))?")
 
 
 def parse_priority(value: object) -> float:
@@ -42,23 +41,21 @@ def parse_changefreq(value: object) -> str:
 
 def parse_hreflang(value: object) -> str:
     """A language code in its standard spelling: `pt_br` gives `pt-BR`."""
-    text = str(value).strip().lower().replace("_", "-")
-    if text == "x-default":
-        return text
-    found = _HREFLANG.fullmatch(text)
-    if found is None:
+    text = languages.spelled(value)
+    code = text if text == "x-default" else languages.standard_tag(text)
+    if code is None:
         raise InvalidValueError(
-            f"hreflang {quoted(value)} is not a code like en, pt-BR, zh-Hans or x-default"
+            f"hreflang {quoted(value)} is not an ISO code like en, pt-BR or zh-Hans, or x-default"
         )
-    return "-".join(filter(None, (found[1], (found[2] or "").title(), (found[3] or "").upper())))
+    return code
 
 
 def parse_news_language(value: object) -> str:
     """Google News takes a bare language, and a region for Chinese only."""
-    language, *rest = str(value).strip().lower().replace("_", "-").split("-")
+    language, *rest = languages.spelled(value).split("-")
     if language == "zh":
         return "zh-tw" if {"tw", "hk", "mo", "hant"} & set(rest) else "zh-cn"
-    if not re.fullmatch(r"[a-z]{2,3}", language):
+    if not languages.is_language(language):
         raise InvalidValueError(f"news language {quoted(value)} is not a code like en or zh-cn")
     return language
 

@@ -100,7 +100,8 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
     site, settings = context.site, context.settings
     state = NextState(site.state, site) if site.state else None
     dated = dating.date_pages(listed, site, state, log) if settings.lastmod else {}
-    alternates = hreflang.alternates(listed, context.addresses, log) if settings.hreflang else {}
+    tell = log.note if site.plugin else log.warn  # A generator's own codes fail no strict build.
+    alternates = hreflang.alternates(listed, context.addresses, tell) if settings.hreflang else {}
     maker, outcome = EntryMaker(context, log), Outcome()
     for candidate in listed:
         page, url = candidate.page, candidate.url

@@ -1,26 +1,28 @@
 """Translations: only links that are mutual, in sets that include the page itself."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import Alternate, parse_hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 
 Links = dict[str, str]
 """URLs by language code."""
+Tell = Callable[[str, str], None]
+"""Takes a message and its subject."""
 
 DEFAULT = "x-default"
 
 
 def alternates(
-    listed: list[Candidate], addresses: Addresses, log: Log
+    listed: list[Candidate], addresses: Addresses, tell: Tell
 ) -> dict[str, tuple[Alternate, ...]]:
     """Each listed URL's alternates, where it has any."""
     translated = [one for one in listed if one.page.translations or one.page.content.alternates]
-    declared = {candidate.url: _declared(candidate, addresses, log) for candidate in translated}
+    declared = {candidate.url: _declared(candidate, addresses, tell) for candidate in translated}
     sets = {candidate.url: _confirmed(candidate, declared, addresses) for candidate in translated}
     # A page whose own set was dropped no longer returns anyone's link.
     while (returned := {url: _returned(url, sets) for url in sets}) != sets:
@@ -41,7 +43,7 @@ def _returned(own: str, sets: dict[str, Links]) -> Links:
     return links if set(links.values()) - {own} else {}
 
 
-def _declared(candidate: Candidate, addresses: Addresses, log: Log) -> Links:
+def _declared(candidate: Candidate, addresses: Addresses, tell: Tell) -> Links:
     page = candidate.page
     pairs = [(code, addresses.target(page, href)) for code, href in page.content.alternates]
     if page.translations is not None:
@@ -57,7 +59,7 @@ def _declared(candidate: Candidate, addresses: Addresses, log: Log) -> Links:
             if url and len(url) < limits.URL_LENGTH:
                 links.setdefault(parse_hreflang(code), url)
         except InvalidValueError:
-            log.note("left out hreflang codes that search engines do not take", code)
+            tell("left out hreflang codes that are not ISO codes like en, en-GB or zh-Hans", code)
     return links
 
 

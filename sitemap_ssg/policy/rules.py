@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct, structs
 
 from sitemap_ssg import limits
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import languages, urls
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.site import Site
@@ -21,13 +21,6 @@ _VERIFICATION_FILE = re.compile(
 )
 _ERROR_PAGE = re.compile(
     r"(?:(.+)/)?(?:200|40[0134x]|410|429|50[0234x]|[45]xx)(?:\.html?|/)?", re.I
-)
-_LANGUAGE_FOLDER = re.compile(  # ISO 639-1, so that `js/404.html` and `go/404.html` stay pages.
-    r"(a[abefkmnrsvyz]|b[aegimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]|h[aeiortuyz]"
-    r"|i[adegikostu]|j[av]|k[agijklmnorsuvwy]|l[abginotuv]|m[ghiklnrsty]|n[abdeglnorvy]|o[cjmrs]|p[ailst]|qu"
-    r"|r[mnouw]|s[acdegiklmnoqrstuvw]|t[aeghiklnorstwy]|u[gkrz]|v[eio]|w[ao]|xh|y[io]|z[ahu])"
-    r"([-_](han[st]|latn|cyrl))?([-_]([a-z]{2}|419))?",
-    re.I,
 )
 
 
@@ -64,7 +57,7 @@ def _error_page(candidate: Candidate, context: Context) -> str | None:
     found = _ERROR_PAGE.fullmatch(urls.without_index(candidate.page.path or candidate.path))
     if found and (
         not found[1]
-        or _LANGUAGE_FOLDER.fullmatch(found[1])
+        or languages.is_language_folder(found[1])
         or f"{found[1]}/sitemap.xml" in context.site.files
     ):
         return "named like the page that a host shows for an error"

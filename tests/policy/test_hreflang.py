@@ -1,7 +1,11 @@
 """Which translations an entry names."""
 
-from samples import scan
-from support import NOINDEX, hreflang, html
+import logging
+from pathlib import Path
+
+from samples import BREWING, STORING, prose, scan
+from sitemap_ssg import Host, HostPage, Settings, publish_build
+from support import BASE, NOINDEX, hreflang, html
 
 
 def alternates(**hrefs):
@@ -47,3 +51,17 @@ def test_a_language_switcher_is_no_translation():
     switcher = html(head=alternates(en="/", de="https://de.example/"))
     scan({"index.html": switcher, "a.html": switcher}).write()
     assert hreflang("site/sitemap.xml") == {"": {"de": "https://de.example/", "en": ""}}
+
+
+def test_an_unassigned_code_is_a_warning_but_fails_no_strict_build(caplog):
+    head = alternates(en="/a.html", de="/b.html", en_UK="/a.html")
+    result = scan({"a.html": prose(BREWING, head=head), "b.html": prose(STORING, head=head)})
+    assert [other.hreflang for other in result.entries[0].alternates] == ["de", "en"]
+    assert "en_UK" in result.warnings[0]
+
+    caplog.set_level(logging.DEBUG)
+    host = Host(name="tea", folder=Path("site"), base_url=BASE, base_from="url", project=Path())
+    pages = [HostPage(path="a.html"), HostPage(path="b.html")]
+    publish_build(host, pages, Settings(), logging.getLogger("tea"))
+    (told,) = [record for record in caplog.records if "en_UK" in record.getMessage()]
+    assert told.levelno < logging.WARNING
