@@ -126,8 +126,7 @@ def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
 
 
 def _images(main: Element | Document) -> tuple[str, ...]:
-    sources = (content_image(image.attr) for image in main.iter_elements("img"))
-    return tuple(filter(None, sources))
+    return tuple(filter(None, map(content_image, main.iter_elements("img"))))
 
 
 def _videos(

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from turbohtml import Element
+
 Attributes = Callable[[str], str | None]
 
 # Lazy loaders put a placeholder in `src`, so their attributes come first.
@@ -12,15 +14,54 @@ _DECORATIVE_CLASS = re.compile(
     r"(?<![a-z])(logo|icon|favicon|\w*emoji\w*|avatar|badge|smiley|toggler)s?(?![a-z])"
 )
 _DECORATIVE_WORD = re.compile(r"(logo|icon|favicon|emoji|twemoji|spacer|spinner)s?")
-_DECORATIVE_PLACE = re.compile(
-    r"(^|/)(icons?|emojis?|twemoji[^/]*)/|//img\.shields\.io/|/badge\.svg$|gravatar\.com/"
+_DECORATIVE_PLACE = re.compile(r"(^|/)(icons?|emojis?|twemoji[^/]*)/|/badge\.svg$")
+_HOST = r"(https?:)?//([^/?]*\.)?"
+# Addresses that give nothing but badges, buttons and avatars, in whatever format.
+_BADGE_SERVICE = re.compile(
+    _HOST + r"(shields\.io|badgen\.net|badge\.fury\.io|travis-ci\.(org|com)|contrib\.rocks"
+    r"|gravatar\.com|libravatar\.org|avatars\d*\.githubusercontent\.com)/"
+    rf"|{_HOST}(github\.com/[^/]+\.png|twimg\.com/profile_images/|discordapp\.com/avatars/)"
+    rf"|{_HOST}(codecov|coveralls)\.io/.*/badge\.png|{_HOST}[^?]*/user/avatar/\d+/"
+)
+# Other services say what they draw: in the host's first label, a part of the path, or the query.
+_BADGE_WORD = re.compile(
+    r"[/_-](badge|avatar)s?(/|\.svg|\?|$)|^(https?:)?//(badge|avatar)s?\d*\.|/button(\.svg)?(\?|$)"
+    r"|/(build|projects)/status/|[?&](style=(svg|shield|flat)|branch=|badge=)"
+)
+_RASTER = r"\.(jpe?g|png|gif|webp|avif|bmp)"
+_RASTER_FILE = re.compile(rf"{_RASTER}$")
+_IMAGE_FILE = re.compile(rf"({_RASTER}|\.svg)$")
+# Pages that show a file and are named like it: a wiki's `File:a.png`, a repository's, a share.
+_FILE_VIEWER = re.compile(
+    rf"(:|%3a)[^/]*$|^{_HOST}dropbox\.com/|//[^/]+/[^/]+/.+/(blob|blame|tree|src)/"
 )
 _ICON_PIXELS = 32
 _PICTURE_PIXELS = 400
 
 
-def content_image(attribute: Attributes) -> str | None:
-    """The image's address as written, or None for a logo, icon, emoji or inline image."""
+def content_image(image: Element) -> str | None:
+    """The image's address as written, or that of the original which it links to.
+
+    None for a logo, icon, emoji, badge, avatar or inline image.
+    """
+    source = _content_source(image.attr)
+    if source and (link := image.closest("a")):
+        target = (link.attr("href") or "").strip()
+        if _is_image_file(target) and not _is_decorative_file(target):
+            return target
+    return source
+
+
+def _is_image_file(address: str) -> bool:
+    path = _path(address)
+    return _IMAGE_FILE.search(path) is not None and not _FILE_VIEWER.search(path)
+
+
+def _path(address: str) -> str:
+    return address.partition("#")[0].partition("?")[0][-300:].lower()
+
+
+def _content_source(attribute: Attributes) -> str | None:
     source = _source(attribute)
     if source is None or _is_decorative_file(source):
         return None
@@ -50,10 +91,18 @@ def _source(attribute: Attributes) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _is_decorative_file(source: str) -> bool:
-    path = source.partition("?")[0][-300:].lower()
+    path = _path(source)
     *words, suffix = re.findall(r"[a-z]+", path.rpartition("/")[2]) or [""]
     # A JPEG with a long name, such as `our-new-logo.jpg`, is taken for a photograph on that topic.
     is_photograph = suffix in ("jpg", "jpeg") and len(words) > 2
-    if _DECORATIVE_PLACE.search(path):
+    if _DECORATIVE_PLACE.search(path) or _is_badge_or_avatar(source[:300].lower()):
         return True
     return not is_photograph and any(map(_DECORATIVE_WORD.fullmatch, words))
+
+
+def _is_badge_or_avatar(address: str) -> bool:
+    if not address.startswith(("https://", "http://", "//")):
+        return False
+    # A badge is drawn on request, so a raster file with such a name is taken for a picture of one.
+    is_drawn = not _RASTER_FILE.search(_path(address))
+    return bool(_BADGE_SERVICE.match(address) or (is_drawn and _BADGE_WORD.search(address)))
