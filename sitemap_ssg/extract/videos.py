@@ -8,9 +8,13 @@ from msgspec import structs
 from sitemap_ssg.model.entry import Video
 
 _YOUTUBE = re.compile(
-    r"//(?:(?:www\.)?youtube(?:-nocookie)?\.com/(?:embed/|v/|watch\?v=)|youtu\.be/)([\w-]+)"
+    r"//(?:(?:www\.|m\.|music\.)?youtube(?:-nocookie)?\.com/"
+    r"(?:embed/|v/|shorts/|live/|watch/?\?(?:[^&#/]*&)*?v=)|youtu\.be/)([\w-]+)"
 )
-_VIMEO = re.compile(r"//(?:player\.vimeo\.com/video|vimeo\.com)/(\d+)")
+_VIMEO = re.compile(
+    r"//(?:player\.|www\.)?vimeo\.com/(?:(?:channels|groups|showcase|album)/[\w-]+/)?(?:videos?/)?"
+    r"(\d+)(?:/([0-9a-f]{6,}))?"  # The second part is the key to an unlisted video.
+)
 _VIDEO_FILE = re.compile(r"\.(mp4|m4v|webm|ogv|mov|mkv|m3u8)(\?|$)", re.I)
 
 
@@ -32,7 +36,7 @@ def merge_videos(
     """
     merged: list[Video] = []
     positions: dict[str, int] = {}
-    for video in (*videos, *_open_graph(meta)):
+    for video in map(_with_player, (*videos, *_open_graph(meta))):
         keys = [_identity(url) for url in (video.content_loc, video.player_loc) if url]
         position = next((positions[key] for key in keys if key in positions), len(merged))
         positions |= dict.fromkeys(keys, position)
@@ -55,6 +59,23 @@ def _open_graph(meta: Mapping[str, str]) -> list[Video]:
     if meta.get("og:video:type", "").startswith("video/") or _VIDEO_FILE.search(url):
         return [Video(content_loc=url)]
     return embedded_video(url, "") or [Video(player_loc=url)]
+
+
+def _with_player(video: Video) -> Video:
+    """A page of YouTube or Vimeo is neither a video file nor a player, but it names the player."""
+    if player := _player(video.content_loc):
+        video = structs.replace(video, content_loc="", player_loc=video.player_loc or player)
+    return structs.replace(video, player_loc=_player(video.player_loc) or video.player_loc)
+
+
+def _player(url: str) -> str | None:
+    """The player for an address at YouTube or Vimeo. A player's own address stays as it is."""
+    if found := _YOUTUBE.search(url):
+        return url if "/embed/" in found[0] else f"https://www.youtube.com/embed/{found[1]}"
+    if found := _VIMEO.search(url):
+        key = f"?h={found[2]}" if found[2] else ""
+        return url if "//player." in found[0] else f"https://player.vimeo.com/video/{found[1]}{key}"
+    return None
 
 
 def _identity(url: str) -> str:

@@ -2,7 +2,9 @@
 
 from datetime import date
 
-from samples import scan
+import pytest
+
+from samples import BREWING, entry, prose, scan
 from sitemap_ssg import Video
 from support import BASE, html, json_ld, xml
 
@@ -54,3 +56,26 @@ def test_an_incomplete_video_is_dropped_with_a_warning():
     result = scan({"a.html": html('<video src="a.mp4"></video>', "<title>T</title>")}, videos=True)
     assert result.entries[0].videos == ()
     assert "thumbnail_loc" in result.warnings[0]
+
+
+YOUTUBE, VIMEO = "https://www.youtube.com/embed/abc", "https://player.vimeo.com/video/12"
+
+
+@pytest.mark.parametrize(
+    ("content", "embed", "expected"),
+    [
+        ("https://www.youtube.com/watch?v=abc", "", ("", YOUTUBE)),
+        ("https://m.youtube.com/watch?app=desktop&v=abc", "", ("", YOUTUBE)),
+        ("https://youtube.com/shorts/abc", "", ("", YOUTUBE)),
+        ("https://youtu.be/abc", YOUTUBE + "?rel=0", ("", YOUTUBE + "?rel=0")),
+        ("", "https://www.youtube.com/watch?v=abc", ("", YOUTUBE)),
+        ("https://vimeo.com/channels/tea/12", "", ("", VIMEO)),
+        ("https://vimeo.com/12/0a1b2c3d4e", "", ("", VIMEO + "?h=0a1b2c3d4e")),
+        (BASE + "watch?v=abc", YOUTUBE, (BASE + "watch?v=abc", YOUTUBE)),
+        (file := "https://player.vimeo.com/external/12.hd.mp4", VIMEO, (file, VIMEO)),
+    ],
+)
+def test_a_watch_page_is_no_video_file(content, embed, expected):
+    described = json_ld({"@type": "VideoObject", "contentUrl": content, "embedUrl": embed})
+    (video,) = entry(prose(BREWING, head=VIDEO_PAGE + described), videos=True).videos
+    assert (video.content_loc, video.player_loc) == expected
