@@ -16,6 +16,7 @@ class Head:
     def __init__(self, document: Document) -> None:
         self.meta: dict[str, str] = {}
         self.directives: list[str] = []
+        self.news_directives: list[str] = []
         self.alternates: list[tuple[str, str]] = []
         self.scripts: list[str] = []
         self.script_ids: list[str] = []
@@ -66,6 +67,8 @@ class Head:
         value = (element.attr("content") or "").strip()
         if name in ("robots", "googlebot"):
             self.directives.append(value)
+        elif name == "googlebot-news":
+            self.news_directives.append(value)
         elif name == "generator":
             self.generator += value.lower() + " "
         elif name and value:

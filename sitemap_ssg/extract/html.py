@@ -16,6 +16,7 @@ from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.videos import embedded_video, merge_videos
 from sitemap_ssg.model.entry import Video
 from sitemap_ssg.model.page import Content
+from sitemap_ssg.web.robots import says
 
 _ANCHORS = turbohtml.XPath("//a/@href")
 _AREAS = turbohtml.XPath("//area/@href")
@@ -74,7 +75,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         alternates=tuple(head.alternates),
         videos=_videos(main, head, objects, warnings) if wanted.videos else (),
         news=jsonld.news(objects, warnings.append, site_name, language, title, published)
-        if wanted.news
+        if wanted.news and not says(head.news_directives, "noindex")
         else None,
         warnings=tuple(warnings),
     )

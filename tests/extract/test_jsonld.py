@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from samples import entry
 from sitemap_ssg import jsonld
 from support import BASE, html, json_ld, locs, sitemap, write, xml
 
 
-def article(kind="NewsArticle", hours=1):
+def article(kind="NewsArticle", hours=1, head=""):
     published = (datetime.now(UTC) - timedelta(hours=hours)).isoformat()
     graph = [
         {
@@ -20,7 +21,7 @@ def article(kind="NewsArticle", hours=1):
         },
         {"@type": "Organization", "@id": "#org", "name": "The Times"},
     ]
-    return html(head=json_ld({"@graph": graph}), lang="en-US")
+    return html(head=json_ld({"@graph": graph}) + head, lang="en-US")
 
 
 def test_news_has_its_own_file_which_is_emptied_when_stale():
@@ -69,3 +70,12 @@ def test_the_jsonld_module():
     assert {text: jsonld.parse_duration(text) for text in durations} == durations
     with pytest.warns(UserWarning, match="not valid JSON"):
         assert jsonld.objects('<script type="application/ld+json">{,}</script>') == []
+
+
+@pytest.mark.parametrize(
+    ("content", "is_news"),
+    [("noindex", False), ("nosnippet, NONE", False), ("max-image-preview: none", True)],
+)
+def test_a_page_that_is_hidden_from_the_news_stays_in_the_sitemap(content, is_news):
+    head = "".join(f'<meta name="Googlebot-News" content="{one}">' for one in ("index", content))
+    assert (entry(article(head=head), news=True).news is not None) is is_news
