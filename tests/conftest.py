@@ -18,6 +18,9 @@ settings.register_profile("fuzz", max_examples=20_000, **_COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+_READ_BY_US = ("SOURCE_DATE_EPOCH", "NETLIFY", "VERCEL", "CF_PAGES", "READTHEDOCS", "CI_PAGES_URL")
+
+
 def pytest_collection_modifyitems(items):
     if os.environ.get("HYPOTHESIS_PROFILE") == "fuzz":
         for item in items:
@@ -37,7 +40,7 @@ def _own_folder_and_environment(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
         is_ours = name.startswith("SITEMAP_") and not name.startswith("SITEMAP_TEST")
-        if is_ours or name.lower().endswith("_proxy") or name == "SOURCE_DATE_EPOCH":
+        if is_ours or name.lower().endswith("_proxy") or name in _READ_BY_US:
             monkeypatch.delenv(name)
 
 

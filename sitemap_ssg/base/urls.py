@@ -20,6 +20,7 @@ is_plain = re.compile(
     r"https?://(?:[a-z0-9-]++\.)++[a-z]++(?:/(?!\.)[A-Za-z0-9_.~-]*+)++"
 ).fullmatch
 _is_plain_path = re.compile(r"[\w/.~-]*", re.ASCII).fullmatch
+_ENDS_IN_AN_EXTENSION = re.compile(r"\.[a-zA-Z]\w{1,4}$").search
 _PARTS = re.compile(r"([a-z]+://)(?:[^/@]*@)?([\w.:\[\]-]*)(/[^#]*)")
 # Escapes to tidy, and what browsers leave bare though RFC 3986 forbids it.
 _TO_TIDY = re.compile(r"%[0-9a-fA-F]{2}|[%|\[\]^`{}\\]")
@@ -194,10 +195,15 @@ def spellings(path: str) -> Iterator[str]:
 
 
 def styled(path: str, style: str) -> str:
-    """A path below the base in the `clean` or `bare` style."""
+    """A path below the base in the `clean`, `bare` or `slash` style."""
     path, mark, query = path.partition("?")
+    is_other_file = _ENDS_IN_AN_EXTENSION(path) and not path.endswith(".html")
     path = without_index(path).removesuffix(".html")
-    return (path.removesuffix("/") if style == "bare" else path) + mark + query
+    if style == "bare":
+        path = path.removesuffix("/")
+    elif style == "slash" and path and not path.endswith("/") and not is_other_file:
+        path += "/"
+    return path + mark + query
 
 
 def depth_of(path: str) -> int:

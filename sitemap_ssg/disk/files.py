@@ -111,3 +111,8 @@ def is_page(path: str, more_extensions: tuple[str, ...] = ()) -> bool:
 def is_document(path: str) -> bool:
     """Whether a file is a PDF or an office document, by its name."""
     return path.lower().endswith(urls.DOCUMENT_SUFFIXES)
+
+
+def work_tree(path: Path) -> Path | None:
+    """The nearest git work tree that holds `path`, which must be absolute."""
+    return next((folder for folder in (path, *path.parents) if (folder / ".git").exists()), None)

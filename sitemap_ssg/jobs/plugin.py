@@ -10,6 +10,7 @@ from msgspec import structs
 
 from sitemap_ssg.base.log import Level
 from sitemap_ssg.errors import NothingToListError
+from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.pipeline import judge
@@ -41,7 +42,8 @@ def publish_build(
     def produce() -> Sitemap:
         inputs = Inputs(settings)
         return sitemap_of(
-            judge(plugin.read(host, pages, settings, inputs.wanted), inputs), settings
+            judge(plugin.read(host, pages, settings, inputs.wanted, production_url()), inputs),
+            settings,
         )
 
     def say(level: Level, text: str) -> None:

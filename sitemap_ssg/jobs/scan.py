@@ -9,6 +9,7 @@ from sitemap_ssg.base.log import Progress
 from sitemap_ssg.disk.files import require_folder, walk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SettingsError
+from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
@@ -51,11 +52,13 @@ def read_folder(folder: Path, inputs: Inputs) -> Site:
         if settings.kind == "build" or not (settings.kind or build.is_markdown_only(files)):
             return build.read(
                 folder, files, settings, inputs.wanted, inputs.loader, inputs.log,
-                generator=inputs.generator, sitemaps=inputs.sitemaps,
+                generator=inputs.generator, sitemaps=inputs.sitemaps, last_resort=production_url(),
             )  # fmt: skip
         generator = generators.owning(folder) or generators.plain_markdown(folder)
     if settings.sources:
         raise SettingsError(
             f"sources is for build output, and {generator.root} is a source tree; see --kind"
         )
-    return source_tree.read(generator, settings, inputs.wanted, inputs.loader, inputs.log)
+    return source_tree.read(
+        generator, settings, inputs.wanted, inputs.loader, inputs.log, production_url()
+    )

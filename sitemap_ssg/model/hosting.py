@@ -169,7 +169,7 @@ class Hosting(Struct, frozen=True):
         return Redirect(first.target, first.rule, is_sure)
 
     def headers(self, path: str) -> list[tuple[str, str]]:
-        """The `x-robots-tag` and `link` headers that the path is sent with."""
+        """The `x-robots-tag`, `link` and `refresh` headers that the path is sent with."""
         first, *others = [host.headers(path) for host in self.candidates] or [[]]
         for other in map(set, others):
             first = [header for header in first if header in other]

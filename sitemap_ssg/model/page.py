@@ -1,12 +1,12 @@
 """One candidate for the sitemap: facts about it, with no decisions."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from msgspec import Struct
 
-from sitemap_ssg.model.entry import News, Reason, Video
+from sitemap_ssg.model.entry import Entry, News, Reason, Video
 
 Objection = tuple[Reason, str]
 """Why a page is out, with the detail."""
@@ -41,6 +41,8 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     fingerprints_v1: tuple[str, ...] = ()
     digest: str = ""
     """A hash of all its bytes."""
+    written: datetime | None = None
+    """When its file was written, or its server made it."""
     has_text: bool = False
     is_shell: bool = False
     """It has nothing to show until its script has run."""
@@ -51,6 +53,16 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     not_a_page: str = ""
     unreadable: str = ""
     warnings: tuple[str, ...] = ()
+
+
+class Listing(Struct, frozen=True, gc=False):
+    """What one of the site's own sitemaps says of a page."""
+
+    entry: Entry
+    """With its URLs below our base. Its own `url` is empty if its spelling counts for nothing."""
+    file: str
+    written: datetime | None = None
+    """When the file was written, unless we wrote it and so know that no date in it is a clock's."""
 
 
 class Page(Struct, frozen=True, gc=False):
@@ -99,6 +111,10 @@ class Page(Struct, frozen=True, gc=False):
     """If it is in a version of the site that is not the current one: the name of that one."""
     is_alias: bool = False
     """It is in the folder, such as latest/, that always holds the current version."""
+    listings: tuple[Listing, ...] = ()
+    """The most trusted first."""
+    has_no_file: bool = False
+    """Only a sitemap says that it exists."""
     withheld: bool = False
     """The generator's own sitemap left it out."""
     is_linked: bool = False

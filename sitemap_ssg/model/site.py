@@ -5,7 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.hosting import Hosting
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.state import State
 
@@ -43,6 +45,11 @@ class Site(Struct, kw_only=True):
     is_sources: bool = False
     """The pages are source files, and no build has been seen."""
     state: State | None = None
+    hosting: Hosting = Hosting()
+
+    def on_host(self, path: str) -> str:
+        """A path below the base as one from the host's root, as a host's rules have it."""
+        return self.base_url[len(urls.origin(self.base_url)) :] + path
 
     def path_of(self, page: Page) -> str:
         """A name for the page that is the same whatever the base URL and the URL style."""

@@ -1,5 +1,7 @@
 """The pages on their way through the policy."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from sitemap_ssg.base import urls
@@ -22,11 +24,21 @@ class Candidate(Struct, eq=False, gc=False):
     broken_canonical: str = ""
     """Why its canonical link is ignored."""
     objection: Objection | None = None
+    taken: set[str] = set()
+    """The fields of its entry that come from another's sitemap."""
 
     @property
     def depth(self) -> int:
         """Clicks from the start in a crawl, and otherwise the segments of its path."""
         return urls.depth_of(self.path) if self.page.clicks is None else self.page.clicks
+
+    def inherit(self, field: str) -> Any:
+        """That field of the page's entry in the site's own sitemaps, which is noted as taken."""
+        for listing in self.page.listings:
+            if (value := getattr(listing.entry, field)) not in (None, ()):
+                self.taken.add(field)
+                return value
+        return None
 
 
 class Addresses(PageIndex):

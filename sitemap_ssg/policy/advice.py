@@ -2,13 +2,19 @@
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.policy.rules import Context
+from sitemap_ssg.policy.rules import Context, host_redirect
 from sitemap_ssg.policy.whole_site import standing
 
 
 def advise(context: Context, log: Log) -> None:
     """Log whatever seems to be a mistake in the settings or in the site."""
-    for advice in (_robots_below_the_root, _idle_excludes, _empty_shell):
+    for advice in (
+        _robots_below_the_root,
+        _idle_excludes,
+        _empty_shell,
+        _unsure_redirects,
+        _style_against_the_theme,
+    ):
         advice(context, log)
 
 
@@ -40,3 +46,28 @@ def _empty_shell(context: Context, log: Log) -> None:
             "the site is an empty shell that a script fills, so its pages cannot be seen in its "
             "HTML; serve it, and run: sitemap crawl URL --render"
         )
+
+
+def _unsure_redirects(context: Context, log: Log) -> None:
+    for candidate in standing(context.addresses):
+        if redirect := host_redirect(candidate, context):
+            log.note(
+                "listed pages that only some hosts would redirect; name yours with --hosting",
+                f"{candidate.page.source} ({redirect.rule})",
+            )
+
+
+def _style_against_the_theme(context: Context, log: Log) -> None:
+    # A plugin must not fail a strict build over what its host does.
+    tell = log.note if context.site.plugin and not context.settings.url_style else log.warn
+    for candidate in standing(context.addresses):
+        page = candidate.page
+        linked_as = page.content.canonical and context.addresses.target(
+            page, page.content.canonical
+        )
+        if page.theme_reads_sitemap and candidate.url not in (page.url, linked_as):
+            tell(
+                "the theme looks its links up in sitemap.xml, and will not find them in this URL "
+                "style, so its instant navigation and version switch stop working",
+                page.source,
+            )

@@ -4,6 +4,7 @@ from msgspec import structs
 
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.extract.headers import with_headers
 from sitemap_ssg.model.entry import Entry, Reason, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.page import Page
@@ -15,6 +16,7 @@ from sitemap_ssg.policy.canonical import check_base, ignore_shared_canonical, re
 from sitemap_ssg.policy.declared import add_extra_urls
 from sitemap_ssg.policy.entries import EntryMaker
 from sitemap_ssg.policy.rules import Context, first_objection
+from sitemap_ssg.policy.spelling import Speller
 from sitemap_ssg.policy.state import NextState
 from sitemap_ssg.policy.whole_site import WHOLE_SITE_RULES, standing
 from sitemap_ssg.settings import Settings
@@ -31,8 +33,9 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     for candidate in addresses.candidates:
         read_canonical(candidate, addresses)
     ignore_shared_canonical(addresses)
+    speller = Speller(site, settings, addresses)
     for candidate in addresses.candidates:
-        _judge(candidate, context)
+        _judge(candidate, context, speller)
     _check_readable(addresses)
     check_base(addresses)
     for rule in WHOLE_SITE_RULES:
@@ -59,6 +62,7 @@ class Preview:
         self._context = Context.of(structs.replace(site, pages=[]), settings)
         self._log = Log()  # `decide` will say it all.
         self._maker = EntryMaker(self._context, self._log)
+        self._speller = Speller(site, settings, self._context.addresses)
         self._dating = dating.Dating(site, [], self._log)
 
     def entry(self, page: Page) -> Entry | None:
@@ -67,7 +71,7 @@ class Preview:
         addresses.add(page)
         candidate = addresses.candidates[-1]
         read_canonical(candidate, addresses)
-        _judge(candidate, self._context)
+        _judge(candidate, self._context, self._speller)
         if (
             candidate.objection
             or page.is_document
@@ -78,10 +82,17 @@ class Preview:
         return self._maker.entry(candidate, lastmod)
 
 
-def _judge(candidate: Candidate, context: Context) -> None:
+def _judge(candidate: Candidate, context: Context, speller: Speller) -> None:
     if not candidate.page.objection:
-        candidate.path = context.selection.restyled(candidate.path)
-        candidate.url = context.site.base_url + candidate.path
+        speller.spell(candidate)
+        site = context.site
+        if site.hosting.candidates and (
+            headers := site.hosting.headers(site.on_host(candidate.path))
+        ):
+            content = candidate.page.content
+            candidate.page = structs.replace(candidate.page, content=with_headers(content, headers))
+            if not content.canonical:
+                read_canonical(candidate, context.addresses)
     candidate.objection = first_objection(candidate, context)
 
 

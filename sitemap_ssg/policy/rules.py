@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from sitemap_ssg import limits
 from sitemap_ssg.base import languages, urls
 from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.hosting import Redirect
 from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import front_matter
@@ -92,6 +93,28 @@ def _redirect(candidate: Candidate, context: Context) -> str | None:
     return None
 
 
+def _redirected_by_host(candidate: Candidate, context: Context) -> str | None:
+    redirect = host_redirect(candidate, context)
+    if redirect is None or not redirect.is_sure:
+        return None
+    action = f"redirects it to {redirect.target}" if redirect.target else "hides it"
+    return f"the host {action} ({redirect.rule})"
+
+
+def host_redirect(candidate: Candidate, context: Context) -> Redirect | None:
+    """What the web host answers in place of the page, unless that leads to the page itself."""
+    site, page = context.site, candidate.page
+    if not site.hosting.candidates:
+        return None
+    redirect = site.hosting.redirect(site.on_host(candidate.path), has_file=not page.has_no_file)
+    leads_back = (
+        redirect
+        and redirect.target
+        and context.addresses.follow(page, redirect.target) is candidate
+    )
+    return None if leads_back else redirect
+
+
 def _excluded(candidate: Candidate, context: Context) -> str | None:
     if candidate.page.is_document and context.settings.docs == "none":
         return "docs is none"
@@ -103,7 +126,7 @@ def _excluded(candidate: Candidate, context: Context) -> str | None:
 def _noindex(candidate: Candidate, context: Context) -> str | None:
     directives = candidate.page.content.directives
     if directives and (robots.says(directives, "noindex") or robots.has_expired(directives)):
-        return "the page says " + ", ".join(directives)
+        return "search engines are told " + ", ".join(directives)
     return None
 
 
@@ -146,6 +169,7 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
     (Reason.UTILITY, _utility),
     (Reason.OPT_OUT, _opt_out),
     (Reason.REDIRECT, _redirect),
+    (Reason.REDIRECT, _redirected_by_host),
     (Reason.EXCLUDED, _excluded),
     (Reason.NOINDEX, _noindex),
     (Reason.ROBOTS, _robots),
@@ -157,7 +181,9 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
 
 
 # These can judge a URL that nobody has fetched, or that has no page behind it.
-_ADDRESS_RULES = [row for row in RULES if row[1] in (_excluded, _robots, _invalid, _too_deep)]
+_ADDRESS_RULES = [
+    row for row in RULES if row[1] in (_redirected_by_host, _excluded, _robots, _invalid, _too_deep)
+]
 
 
 def first_objection(
@@ -181,5 +207,5 @@ class Screen:
 
     def __call__(self, url: str, path: str, clicks: int | None = None) -> Objection | None:
         """Why `url`, which is `path` below the base, is left out, if that can be told already."""
-        candidate = Candidate(Page(url, url, clicks=clicks), path, url)
+        candidate = Candidate(Page(url, url, clicks=clicks, has_no_file=True), path, url)
         return first_objection(candidate, self._context, _ADDRESS_RULES)

@@ -84,4 +84,4 @@ class Selection:
     def restyled(self, path: str) -> str:
         """The path in the style that the settings ask for."""
         style = self._settings.url_style
-        return path if style == "as-built" else urls.styled(path, style)
+        return path if style is None or style == "as-built" else urls.styled(path, style)

@@ -44,6 +44,9 @@ class Report:
         lines = {
             "Read": site.kind,
             "Base": f"{site.base_url} (from {site.base_from})" if site.base_from else "",
+            "Host": f"{site.hosting.name} (from {site.hosting.told_by})"
+            if site.hosting.name
+            else "",
             "Listed": self._listed(),
             "Skipped": f"{len(skipped):,} ({self._run.reasons()})" if skipped else "",
             "Dated": self._dated(),

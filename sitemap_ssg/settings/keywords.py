@@ -60,6 +60,7 @@ class _Folder(TypedDict, total=False):
     """Folders."""
 
     kind: Literal["build", "source"] | None
+    hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | None
 
@@ -84,7 +85,7 @@ class _Address(TypedDict, total=False):
     """Address."""
 
     base_url: str | None
-    url_style: Literal["as-built", "bare", "clean"] | None
+    url_style: Literal["as-built", "bare", "clean", "slash"] | None
 
 
 class _Messages(TypedDict, total=False):
@@ -137,7 +138,7 @@ class ScanDirKeywords(
 ):
     """Those of `scan_dir`."""
 
-    url_style: Literal["as-built", "bare", "clean"] | None
+    url_style: Literal["as-built", "bare", "clean", "slash"] | None
     user_agent: str | None
     timeout: float | str | None
 
@@ -191,7 +192,7 @@ class ReadListKeywords(_Output, _Publishing, _Address, _ConfigOnly, total=False)
 class ToSitemapKeywords(_Output, _Publishing, _ConfigOnly, total=False):
     """Those of `to_sitemap`."""
 
-    url_style: Literal["as-built", "bare", "clean"] | None
+    url_style: Literal["as-built", "bare", "clean", "slash"] | None
     include: str | Iterable[str] | None
     exclude: str | Iterable[str] | None
     exclude_regex: str | Iterable[str] | None
@@ -253,6 +254,7 @@ class CheckKeywords(_Address, _Selection, _Crawl, _Network, total=False):
     """Those of `check`."""
 
     output: str | PathLike[str] | None
+    hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | None
     recursive_depth: int | None

@@ -89,6 +89,7 @@ def _user(text: str) -> str:
 Count = Annotated[int, Meta(ge=0)]
 Seconds = Annotated[float, Meta(ge=0, le=10**7)]
 Texts = tuple[str, ...]
+HostName = Literal["netlify", "cloudflare", "vercel", "firebase", "gitlab", "none"]
 Format = Literal["xml", "txt", "html", "rss", "atom", "mrss"]
 
 
@@ -161,8 +162,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     base_url: Annotated[str | None, Option(
         Group.ADDRESS, "The address that the site is published at.",
         "URL", check=urls.as_base)] = None
-    url_style: Annotated[Literal["as-built", "clean", "bare"], Option(
-        Group.ADDRESS, "clean drops .html; bare drops the final slash too.")] = "as-built"
+    url_style: Annotated[Literal["as-built", "clean", "bare", "slash"] | None, Option(
+        Group.ADDRESS, "How to spell addresses, if not as the site and its host do: clean drops "
+        ".html, bare drops the final slash too, and slash ends each with one.")] = None
 
     include: Annotated[Texts, Option(
         Group.SELECTION, "List only what matches; gitignore-style.", "GLOB")] = ()
@@ -209,6 +211,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     kind: Annotated[Literal["build", "source"] | None, Option(
         Group.FOLDER, "Whether the folder is build output or a source tree; guessed if not given.",
     )] = None
+    hosting: Annotated[HostName | None, Option(
+        Group.FOLDER, "The web host whose redirects and headers count; told from its files and "
+        "variables if not given.")] = None
     page_extensions: Annotated[Texts, Option(
         Group.FOLDER, "Extensions of pages besides html and htm, such as php.", "LIST")] = ()
     sources: Annotated[str | None, Option(

@@ -19,9 +19,9 @@ Found = tuple[str | None, str]
 _PAGES_TO_ASK = 1000
 
 
-def first_base(candidates: Iterable[Found], folder: Path) -> tuple[str, str]:
+def first_base(candidates: Iterable[Found | None], folder: Path) -> tuple[str, str]:
     """The first base URL that was found, and where. Raises if there is none."""
-    for base, origin in candidates:
+    for base, origin in filter(None, candidates):
         if base:
             return base, origin
     raise NoBaseUrlError(

@@ -41,6 +41,7 @@ def read(
     *,
     generator: Generator | None,
     sitemaps: ExistingSitemaps,
+    last_resort: base_url.Found | None,
 ) -> Site:
     """The site in `folder`. The `generator` and the `sitemaps` may know its address."""
     html = [file for file in files if is_page(file.path, settings.page_extensions)]
@@ -55,7 +56,7 @@ def read(
         )
     robots_txt = read_robots(folder / "robots.txt")
 
-    def bases() -> Iterator[base_url.Found]:
+    def bases() -> Iterator[base_url.Found | None]:
         yield settings.base_url, BASE_SETTING
         yield base_url.from_config(generator)
         agreed, is_sure = base_url.from_canonicals(contents)
@@ -67,6 +68,7 @@ def read(
         if path := usual_file(folder):
             yield base_url.from_sitemap(sitemaps.at(path), contents)
         yield agreed, "canonical links"
+        yield last_resort
 
     base, base_from = base_url.first_base(bases(), folder)
     if settings.base_url:

@@ -19,7 +19,13 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import base_url
 
 
-def read(host: Host, written: Iterable[HostPage], settings: Settings, wanted: Wanted) -> Site:
+def read(
+    host: Host,
+    written: Iterable[HostPage],
+    settings: Settings,
+    wanted: Wanted,
+    last_resort: base_url.Found | None,
+) -> Site:
     """The pages that a generator says it wrote, with what their HTML says."""
     by_path = {_posix(page.path): page for page in written}
     wanted_files = {
@@ -36,7 +42,7 @@ def read(host: Host, written: Iterable[HostPage], settings: Settings, wanted: Wa
         (settings.base_url, BASE_SETTING) if settings.base_url else (own_base, host.base_from)
     )
     if base is None:
-        base, base_from = _base_from_files(host, robots_txt)
+        base, base_from = _base_from_files(host, robots_txt, last_resort)
     here = os.getcwd() + os.sep
     pages = [
         _page(path, page, contents.get(path, Content()), base, here)
@@ -72,9 +78,12 @@ def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -
     return is_wanted and os.path.isfile(os.path.join(folder, path))
 
 
-def _base_from_files(host: Host, robots_txt: bytes) -> tuple[str, str]:
+def _base_from_files(
+    host: Host, robots_txt: bytes, last_resort: base_url.Found | None
+) -> tuple[str, str]:
     if not host.base_url.strip("/"):  # A path alone says that the site is not at its host's root.
-        for base, origin in (base_url.from_robots(robots_txt), base_url.from_cname(host.folder)):
+        found = (base_url.from_robots(robots_txt), base_url.from_cname(host.folder), last_resort)
+        for base, origin in filter(None, found):
             if base:
                 return base, origin
     raise NoBaseUrlError(

@@ -28,16 +28,22 @@ _LEFT_TO_A_TEMPLATE = re.compile(r"\{[{%]|%7B%7B|%7B%25")
 
 
 def read(
-    generator: Generator, settings: Settings, wanted: Wanted, loader: Loader, log: Log
+    generator: Generator,
+    settings: Settings,
+    wanted: Wanted,
+    loader: Loader,
+    log: Log,
+    last_resort: base_url.Found | None,
 ) -> Site:
     """The pages that the generator would make of its sources."""
     robots_txt = read_robots(generator.robots_file)
 
-    def bases() -> Iterator[base_url.Found]:
+    def bases() -> Iterator[base_url.Found | None]:
         yield settings.base_url, BASE_SETTING
         yield base_url.from_config(generator)
         yield base_url.from_robots(robots_txt)
         yield base_url.from_cname(generator.robots_file.parent)
+        yield last_resort
 
     base, base_from = base_url.first_base(bases(), generator.root)
     sources = generator.all_sources(loader)

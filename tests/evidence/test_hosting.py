@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.evidence.hosting import production_url, read_hosting
+from sitemap_ssg.evidence.hosting.detect import production_url, read_hosting
 from sitemap_ssg.model.hosting import Hosting, Redirect
 
 NOINDEX = [("x-robots-tag", "noindex")]

@@ -4,7 +4,7 @@ import re
 
 from sitemap_ssg.base.datafile import as_list
 from sitemap_ssg.evidence.hosting import plain_files, syntax
-from sitemap_ssg.evidence.hosting.reading import Rules, Site
+from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
 from sitemap_ssg.model.hosting import SAME_PATH, HostRules, Route, Spellings
 
 _DIALECT = plain_files.Dialect(
@@ -27,13 +27,13 @@ _SETTING = re.compile(
 )
 
 
-def sign(site: Site) -> str:
+def sign(site: SiteFolders) -> str:
     """What shows that Cloudflare hosts the site, if anything does."""
     published = filter(site.published, ("_routes.json", "_worker.js"))
     return _wrangler(site)[0] or next(published, "")
 
 
-def read(site: Site) -> list[HostRules]:
+def read(site: SiteFolders) -> list[HostRules]:
     """How Cloudflare would serve the site."""
     rules = Rules(site)
     plain_files.read_redirects(rules, _DIALECT)
@@ -49,7 +49,7 @@ def read(site: Site) -> list[HostRules]:
     return [rules.finished(_HTML_HANDLING.get(html_handling, _DEFAULT))]
 
 
-def _wrangler(site: Site) -> tuple[str, dict[str, str]]:
+def _wrangler(site: SiteFolders) -> tuple[str, dict[str, str]]:
     """The name and settings of the nearest Wrangler config that is for this site."""
     for file in site.configs("wrangler.jsonc", "wrangler.json", "wrangler.toml"):
         text = re.sub(r"(?m)^[ \t]*(#|//).*", "", site.text(file) or "")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.evidence.hosting import plain_files, syntax
-from sitemap_ssg.evidence.hosting.reading import Rules, Site
+from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
 from sitemap_ssg.model.hosting import HostRules, Spellings
 
 _FILE = ".gitlab-ci.yml"
@@ -15,13 +15,13 @@ _DIALECT = plain_files.Dialect(syntax.segments, (200, 301, 302), "never")
 _PAGES_JOB = re.compile(r"(?m)^[ \t]*pages:(?![ \t]*false)")
 
 
-def sign(site: Site) -> str:
+def sign(site: SiteFolders) -> str:
     """What shows that GitLab Pages hosts the site, if anything does."""
     texts = (site.text(file) or "" for file in site.configs(_FILE))
     return _FILE if any(map(_PAGES_JOB.search, texts)) else ""
 
 
-def read(site: Site) -> list[HostRules]:
+def read(site: SiteFolders) -> list[HostRules]:
     """How GitLab Pages would serve the site."""
     shadowed = frozenset(
         site.folder + urls.quote_path(Path(parent, name).relative_to(site.built).as_posix())
@@ -31,7 +31,7 @@ def read(site: Site) -> list[HostRules]:
     return [redirects(site, Spellings(folder=("/", "/index.html"), shadowed=shadowed))]
 
 
-def redirects(site: Site, spellings: Spellings) -> HostRules:
+def redirects(site: SiteFolders, spellings: Spellings) -> HostRules:
     """The rules alone, which take no walk through the built folder."""
     rules = Rules(site)
     plain_files.read_redirects(rules, _DIALECT)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sitemap_ssg import limits
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import syntax
-from sitemap_ssg.evidence.hosting.reading import Rules, Site
+from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
 from sitemap_ssg.model.hosting import SAME_PATH, HeaderRule, HostRules, Route, Spellings
 
 _Config = dict[str, Any]
@@ -29,12 +29,12 @@ _FIREBASE = _VERCEL | {
 _VERCEL_PROGRAMS = ("vercel.ts", "next.config.js", "next.config.mjs", "next.config.ts")
 
 
-def vercel_sign(site: Site) -> str:
+def vercel_sign(site: SiteFolders) -> str:
     """What shows that Vercel hosts the site, if anything does."""
     return "vercel.json" if _vercel_configs(site) else ""
 
 
-def read_vercel(site: Site) -> list[HostRules]:
+def read_vercel(site: SiteFolders) -> list[HostRules]:
     """How Vercel would serve the site."""
     [config] = _vercel_configs(site) or [None if any(site.configs("vercel.json")) else {}]
     if config is None:
@@ -49,12 +49,12 @@ def read_vercel(site: Site) -> list[HostRules]:
     return [_rules(site, "vercel.json", config, syntax.path_to_regexp).finished(spellings)]
 
 
-def firebase_sign(site: Site) -> str:
+def firebase_sign(site: SiteFolders) -> str:
     """What shows that Firebase hosts the site, if anything does."""
     return "firebase.json" if _firebase_configs(site) else ""
 
 
-def read_firebase(site: Site) -> list[HostRules]:
+def read_firebase(site: SiteFolders) -> list[HostRules]:
     """How each Firebase site that publishes the built folder would serve it."""
     return [
         HostRules()
@@ -64,7 +64,7 @@ def read_firebase(site: Site) -> list[HostRules]:
     ]
 
 
-def _vercel_configs(site: Site) -> list[_Config | None]:
+def _vercel_configs(site: SiteFolders) -> list[_Config | None]:
     """The nearest config that is for this site, if any. None stands for a broken one."""
     for file in site.configs("vercel.json"):
         config = site.data(file)
@@ -73,7 +73,7 @@ def _vercel_configs(site: Site) -> list[_Config | None]:
     return []
 
 
-def _firebase_configs(site: Site) -> list[_Config | None]:
+def _firebase_configs(site: SiteFolders) -> list[_Config | None]:
     """The sites that publish this folder, from the nearest file with any. None: it is broken."""
     for file in site.configs("firebase.json"):
         config = site.data(file)
@@ -98,7 +98,7 @@ def _style(config: _Config) -> tuple[bool, bool | None]:
     return is_true(config.get("cleanUrls")), False if is_false(slash) else is_true(slash) or None
 
 
-def _rules(site: Site, file: str, config: _Config, usual: syntax.Syntax) -> Rules:
+def _rules(site: SiteFolders, file: str, config: _Config, usual: syntax.Syntax) -> Rules:
     rules = Rules(site)
     for key in ("redirects", "rewrites", "headers"):
         for where, entry in rules.entries(file, config, key):

@@ -4,7 +4,7 @@ from typing import Any
 
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import plain_files, syntax
-from sitemap_ssg.evidence.hosting.reading import Rules, Site
+from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
 from sitemap_ssg.model.hosting import HeaderRule, HostRules, Spellings
 
 _FILE = "netlify.toml"
@@ -12,14 +12,14 @@ _DIALECT = plain_files.Dialect(syntax.final_splat, range(200, 600), "if forced")
 _PRETTY_URLS = Spellings(file=("", ".html"), folder=("/", "/index.html"))
 
 
-def sign(site: Site) -> str:
+def sign(site: SiteFolders) -> str:
     """What shows that Netlify hosts the site, if anything does."""
     if _config(site) is not None:
         return _FILE
     return "a ! in _redirects" if plain_files.has_forced_rule(site) else ""
 
 
-def read(site: Site) -> list[HostRules]:
+def read(site: SiteFolders) -> list[HostRules]:
     """How Netlify would serve the site."""
     rules, config = Rules(site), _config(site) or {}
     plain_files.read_redirects(rules, _DIALECT)
@@ -50,7 +50,7 @@ def read(site: Site) -> list[HostRules]:
     return [rules.finished(Spellings() if is_false(html.get("pretty_urls")) else _PRETTY_URLS)]
 
 
-def _config(site: Site) -> dict[str, Any] | None:
+def _config(site: SiteFolders) -> dict[str, Any] | None:
     """The nearest config that is for this site; an empty one if it is broken."""
     for file in site.configs(_FILE):
         config = site.data(file) or {}

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.evidence.hosting.reading import Rules, Site
+from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
 from sitemap_ssg.evidence.hosting.syntax import Syntax
 from sitemap_ssg.model.hosting import HeaderRule, Route
 
@@ -28,7 +28,7 @@ class Dialect(Struct, frozen=True):
     """The host drops rules past these two counts, so their pages are still served."""
 
 
-def has_forced_rule(site: Site) -> bool:
+def has_forced_rule(site: SiteFolders) -> bool:
     """Whether a status in `_redirects` has a `!`."""
     file = site.published("_redirects")
     text = site.text(file) if file else None
@@ -42,7 +42,7 @@ def as_route(target: str, status: int, where: str, beats_files: bool) -> Route:
     return Route("redirect" if status >= 300 else "rewrite", target, where, beats_files)
 
 
-def own_path(source: str, site: Site) -> str | None:
+def own_path(source: str, site: SiteFolders) -> str | None:
     """The path of a rule's source; None if the rule is only for a query or for another origin."""
     if "?" in source:
         return None

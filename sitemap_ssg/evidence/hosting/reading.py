@@ -18,13 +18,13 @@ from sitemap_ssg.evidence.hosting.syntax import Syntax
 from sitemap_ssg.model.hosting import HeaderRule, HostRules, Route, RuleList, Spellings
 from sitemap_ssg.model.path_pattern import PathPattern, compile_pattern
 
-HEADERS = ("x-robots-tag", "link")
+HEADERS = ("x-robots-tag", "link", "refresh")
 _JSON_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.S)
 # No rule names this path, so a pattern that covers it covers anything.
 _NOWHERE = "/".join(["zq7"] * 9)
 
 
-class Site(Struct, frozen=True):
+class SiteFolders(Struct, frozen=True):
     """The built site, and the folders in which its host's config may be."""
 
     built: Path
@@ -93,7 +93,7 @@ class Site(Struct, frozen=True):
 class Rules:
     """Gathers one host's rules in their order."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: SiteFolders) -> None:
         self.site = site
         self._routes: list[tuple[PathPattern, Route]] = []
         self._headers: list[tuple[PathPattern, HeaderRule]] = []

@@ -8,16 +8,14 @@ from msgspec import structs
 
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.extract.headers import with_headers
 from sitemap_ssg.extract.html import Wanted, extract
 from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.web import robots
 from sitemap_ssg.web.http import Response
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-_LINK = re.compile(r"<([^<>]*)>([^<]*)")
-_PARAMETER = re.compile(r";\s*(rel|hreflang)\s*=\s*(?:\"([^\"]*)|([^;,\s]*))", re.I)
 _SAME_TIME = timedelta(seconds=2)
 
 
@@ -47,7 +45,7 @@ def from_response(page: Page, response: Response, settings: Settings, wanted: Wa
     content = Content() if document else extract(response.read(), wanted, response.charset)
     return structs.replace(
         page,
-        content=_with_headers(content, response),
+        content=with_headers(content, response.headers.items()),
         is_document=document,
         served=_served(response),
     )
@@ -69,29 +67,6 @@ def from_entry(page: Page, entry: Entry) -> Page:
         "changefreq": entry.changefreq,
     }
     return structs.replace(page, content=content, metadata=metadata)
-
-
-def _with_headers(content: Content, response: Response) -> Content:
-    canonical, alternates = content.canonical, list(content.alternates)
-    for header in response.headers.getall("Link", ()):
-        for href, rest in _LINK.findall(header):
-            parameters = {
-                name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(rest)
-            }
-            relations = parameters.get("rel", "").lower().split()
-            if "canonical" in relations:
-                canonical = canonical or href
-            if "alternate" in relations and "hreflang" in parameters:
-                alternates.append((parameters["hreflang"], href))
-    directives = filter(
-        None, map(robots.header_directives, response.headers.getall("X-Robots-Tag", ()))
-    )
-    return structs.replace(
-        content,
-        canonical=canonical,
-        alternates=tuple(alternates),
-        directives=(*content.directives, *directives),
-    )
 
 
 def _served(response: Response) -> date | None:

@@ -1,0 +1,106 @@
+"""Which web host serves the site, and what its config files say."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import is_true
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.errors import SettingsError
+from sitemap_ssg.evidence.hosting import cloudflare, gitlab, json_hosts, netlify
+from sitemap_ssg.evidence.hosting.reading import SiteFolders
+from sitemap_ssg.model.hosting import Hosting, HostRules, Spellings
+
+
+class _Host(Struct, frozen=True):
+    variable: str
+    """Is true in the host's own builds. GitLab has none: its CI deploys to any host."""
+    sign: Callable[[SiteFolders], str]
+    read: Callable[[SiteFolders], list[HostRules]]
+
+
+_HOSTS = {
+    "netlify": _Host("NETLIFY", netlify.sign, netlify.read),
+    "cloudflare": _Host("CF_PAGES", cloudflare.sign, cloudflare.read),
+    "vercel": _Host("VERCEL", json_hosts.vercel_sign, json_hosts.read_vercel),
+    "firebase": _Host("", json_hosts.firebase_sign, json_hosts.read_firebase),
+    "gitlab": _Host("", gitlab.sign, gitlab.read),
+}
+
+
+def read_hosting(
+    built: Path, projects: Sequence[Path], base_url: str, named: str | None, log: Log
+) -> Hosting:
+    """The host of the site in `built`. What is wrong in a host's files goes to the log.
+
+    `projects` are the folders that may hold its config, nearest first. `named` is the `hosting`
+    setting: a host's name, "none" to read nothing, or None to find out.
+    """
+    if named == "none":
+        return Hosting()
+    site = SiteFolders(built.resolve(), [project.resolve() for project in projects], base_url, log)
+    signs = {named: "the hosting setting"} if named else _by_variables() or _by_files(site)
+    candidates = tuple(rules for name in signs for rules in _HOSTS[name].read(site))
+    if len(signs) == 1:
+        [(name, told_by)] = signs.items()
+        return Hosting(name, told_by, candidates)
+    if signs:
+        log.note(
+            f"there are signs of several web hosts ({', '.join(signs.values())}), so only rules "
+            "that they agree on are applied; name yours with the hosting setting"
+        )
+    elif site.published("_redirects") or site.published("_headers"):
+        [first], [second] = netlify.read(site), cloudflare.read(site)
+        # GitLab reads no `_headers`, so a site that has the file means it for one of the others.
+        third = replace(gitlab.redirects(site, Spellings()), header_rules=first.header_rules)
+        candidates = (first, second, third)
+    return Hosting(candidates=candidates)
+
+
+def production_url() -> tuple[str, str] | None:
+    """The base URL that a host's build gives, and its variable. Never a preview's address.
+
+    `CI_PAGES_URL` is wrong if the site has a custom domain, which no variable tells; a caller
+    that takes it should say so.
+    """
+    env = os.environ
+    if is_true(env.get("NETLIFY")):
+        variable = "URL"
+    elif is_true(env.get("VERCEL")):
+        variable = "VERCEL_PROJECT_PRODUCTION_URL"
+    elif is_true(env.get("READTHEDOCS")) and env.get("READTHEDOCS_VERSION_TYPE") != "external":
+        variable = "READTHEDOCS_CANONICAL_URL"
+    elif _deploys_gitlab_pages():
+        variable = "CI_PAGES_URL"
+    else:
+        return None
+    try:
+        url = urls.as_base(urls.with_scheme(env.get(variable, "")))
+    except SettingsError:
+        return None
+    return None if urls.is_loopback(url) else (url, variable)  # As under `netlify dev`.
+
+
+def _by_variables() -> dict[str, str]:
+    return {name: host.variable for name, host in _HOSTS.items() if _is_set(host.variable)}
+
+
+def _is_set(variable: str) -> bool:
+    return bool(variable) and is_true(os.environ.get(variable))
+
+
+def _by_files(site: SiteFolders) -> dict[str, str]:
+    return {name: sign for name, host in _HOSTS.items() if (sign := host.sign(site))}
+
+
+def _deploys_gitlab_pages() -> bool:
+    """Every GitLab job has `CI_PAGES_URL`, with or without Pages, and a branch's is a preview's."""
+    branch = os.environ.get("CI_COMMIT_BRANCH")
+    if not branch or branch != os.environ.get("CI_DEFAULT_BRANCH"):
+        return False
+    project = SiteFolders(Path(os.environ.get("CI_PROJECT_DIR", ".")), (), "", Log())
+    return os.environ.get("CI_JOB_NAME") == "pages" or bool(gitlab.sign(project))

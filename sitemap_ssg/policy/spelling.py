@@ -1,0 +1,84 @@
+"""At which spelling of its address a page is listed: `/a.html`, `/a` or `/a/`."""
+
+from functools import cached_property
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.policy.addresses import Addresses, Candidate
+from sitemap_ssg.settings import Settings
+
+
+class Speller:
+    """Takes the first of these that has a say.
+
+    The `url_style` setting; the web host; the canonical link; the site's own sitemap; the links of
+    the home page; the file's name.
+    """
+
+    def __init__(self, site: Site, settings: Settings, addresses: Addresses) -> None:
+        self._site, self._style, self._addresses = site, settings.url_style, addresses
+
+    def spell(self, candidate: Candidate) -> None:
+        """Settle the candidate's path and URL, once its canonical link has been read."""
+        page = candidate.page
+        if self._style is None:
+            if not candidate.is_spelled:
+                candidate.path = self._as_the_site_has_it(candidate)
+            candidate.path = self._as_the_host_serves_it(candidate)
+        elif self._style != "as-built" and not page.is_document:
+            # A folder keeps its slash, and a file gets none, whatever the canonical link says.
+            is_folder = page.url.partition("?")[0].endswith("/")
+            is_file = page.path.endswith(".html") and page.url.endswith(".html")
+            path = self._site.path_of(page) if is_folder or is_file else candidate.path
+            candidate.path = urls.styled(path, self._style)
+        candidate.url = self._site.base_url + candidate.path
+
+    def _as_the_site_has_it(self, candidate: Candidate) -> str:
+        path = candidate.path
+        if self._is_plain_file(candidate) and self._home_drops_html:
+            path = path.removesuffix(".html")
+        listed = next((one.entry.url for one in candidate.page.listings if one.entry.url), None)
+        if listed is None or listed == self._site.base_url + path:
+            return path
+        candidate.taken.add("url")
+        return listed.removeprefix(self._site.base_url)
+
+    def _as_the_host_serves_it(self, candidate: Candidate) -> str:
+        site, page = self._site, candidate.page
+        if not (site.hosting.candidates and page.path):
+            return candidate.path
+        as_built = site.on_host(urls.of_file("", page.path))
+        served = site.hosting.spelling(as_built, site.on_host(candidate.path))
+        # A rule may also send one spelling of a page on to another.
+        redirect = site.hosting.redirect(served)
+        if (
+            redirect
+            and redirect.is_sure
+            and self._addresses.follow(page, redirect.target) is candidate
+        ):
+            served = redirect.target or served
+        path = self._addresses.inside(urls.resolve(site.base_url, served) or "")
+        return candidate.path if path is None else path
+
+    def _is_plain_file(self, candidate: Candidate) -> bool:
+        """Whether it is `a.html` in a built folder, with no `a/` beside it to take the URL `a`."""
+        file = candidate.page.path
+        return (
+            self._site.is_unknown_build
+            and candidate.page.url.endswith(".html")
+            and file.removesuffix(".html") + "/index.html" not in self._site.files
+        )
+
+    @cached_property
+    def _home_drops_html(self) -> bool:
+        """Whether the home page links to such files without `.html`, and never in another way."""
+        home = self._addresses.locate(self._site.base_url)
+        if home is None:
+            return False
+        endings = set()
+        for href in set(home.page.content.links.split("\n")):
+            linked = self._addresses.follow(home.page, href)
+            if linked and self._is_plain_file(linked):
+                path = href.partition("#")[0].partition("?")[0].strip()
+                endings.add("other" if path.endswith((".html", "/")) else "none")
+        return endings == {"none"}
