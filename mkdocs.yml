@@ -23,6 +23,7 @@ nav:
   - Understand:
       - pages.md
       - dates.md
+      - replacing.md
       - hosting.md
       - output.md
       - configuration.md

@@ -23,6 +23,8 @@ def add(site: Site, inputs: Inputs) -> None:
     folders = {path.rpartition("/")[0] + "/" for path in site.files}
     paths = {*site.files, *(above for folder in folders for above in ancestors(folder))}
     for profile in PROFILES:
+        if site.folder and profile.has_server and profile.has_server(site.folder.resolve()):
+            site.server = site.server or profile.name
         roots = profile.roots(paths) if profile.signs else set()
         if not roots and any(map(profile.made_page, samples.values())):
             roots = {""}

@@ -1,6 +1,9 @@
 """From a page on disk to its facts."""
 
 import os
+from datetime import UTC, datetime
+
+from msgspec import structs
 
 from sitemap_ssg import limits
 from sitemap_ssg.extract.html import Wanted, extract
@@ -12,7 +15,8 @@ def read_html(job: tuple[str, Wanted]) -> Content:
     location, wanted = job
     try:
         with open(location, "rb", buffering=0) as file:
-            if os.fstat(file.fileno()).st_size > limits.PAGE_BYTES:
+            status = os.fstat(file.fileno())
+            if status.st_size > limits.PAGE_BYTES:
                 return Content(
                     unreadable=f"over the limit of {limits.megabytes(limits.PAGE_BYTES)} for a page"
                 )
@@ -21,4 +25,5 @@ def read_html(job: tuple[str, Wanted]) -> Content:
         return Content(unreadable="it vanished during the scan; is a build still running?")
     except OSError as error:
         return Content(unreadable=error.strerror or str(error))
-    return extract(data, wanted)
+    written = datetime.fromtimestamp(status.st_mtime, UTC)
+    return structs.replace(extract(data, wanted), written=written)

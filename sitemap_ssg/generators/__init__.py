@@ -15,6 +15,10 @@ PROFILES = (
     sphinx.PROFILE,
     frameworks.GATSBY,
     frameworks.NEXT,
+    frameworks.ASTRO,
+    frameworks.NUXT,
+    frameworks.SVELTEKIT,
+    frameworks.ADAPTER,
 )
 THEME_PARTS = tuple(profile.theme_parts for profile in PROFILES if profile.theme_parts)
 """These are cut from every page, so that it reads the same whether its theme is known or not."""

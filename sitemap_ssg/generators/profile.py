@@ -1,7 +1,8 @@
 """All that is particular to one generator or theme."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -33,6 +34,9 @@ class Profile(Struct, frozen=True, kw_only=True):
     """A regex for the start of the paths, below the site's root, to which it writes drafts."""
     machinery: str = ""
     """Likewise, for its indexes, search forms and other pages that hold nothing of their own."""
+
+    has_server: Callable[[Path], bool] | None = None
+    """Tells by what lies beside a built folder whether a server goes with it."""
 
     configs: tuple[str, ...] = ()
     """The names of its config file, the one that wins first."""

@@ -10,9 +10,9 @@ from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
-from sitemap_ssg.model.entry import Entry, Reason
-from sitemap_ssg.model.outcome import Outcome
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.policy.decide import Preview
+from sitemap_ssg.policy.loss import check_loss
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.publish.destination import names_for
 from sitemap_ssg.settings import Settings
@@ -22,7 +22,6 @@ from sitemap_ssg.sources.crawl.crawler import Crawler
 from sitemap_ssg.web.http import Client
 
 _FAILURES_BORNE = 0.05
-_SIZE_WORTH_GUARDING = 20
 
 
 def crawl(
@@ -79,12 +78,11 @@ def crawl(
         if crawler.failures:  # A page that failed may have been the only link to others.
             crawler.add_previous()
             visit()
-    unvisited = list(crawler.unvisited())
-    site.pages += unvisited
+    site.pages += crawler.unvisited()
     _check_failures(crawler)
     run = judge(site, inputs)
-    if not settings.force:
-        _check_loss(before, run.outcome, is_limited=bool(unvisited))
+    if run.outcome.entries:
+        check_loss(before, site, run.outcome, settings)
     for entry in run.outcome.entries.values():
         announce(entry)
     return sitemap_of(run, settings)
@@ -99,24 +97,4 @@ def _check_failures(crawler: Crawler) -> None:
         raise SitemapError(
             f"{len(crawler.failures):,} of {crawler.requests:,} pages failed, which is over "
             f"{_FAILURES_BORNE:.0%}, so nothing was written: {some(crawler.failures.values())}"
-        )
-
-
-def _check_loss(before: list[Entry], outcome: Outcome, *, is_limited: bool) -> None:
-    refused = {
-        urls.styled(one.url, "bare") for one in outcome.skipped if one.reason is Reason.HTTP_ERROR
-    }
-    kept = {urls.styled(url, "bare") for url in outcome.entries}
-    gone = {urls.styled(urls.normalise(entry.url) or "", "bare") for entry in before} - kept
-    if is_limited:  # Then pages that were not reached are meant to go.
-        gone &= refused
-    if kept and len(before) >= _SIZE_WORTH_GUARDING and len(gone) * 2 > len(before):
-        cause = (
-            f"{len(refused):,} pages answered with an error"
-            if refused
-            else "the site may now need JavaScript"
-        )
-        raise SitemapError(
-            f"{len(gone):,} of the previous sitemap's {len(before):,} URLs would go ({cause}), "
-            "so it was kept; if that is right, pass --force"
         )

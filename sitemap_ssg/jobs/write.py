@@ -6,6 +6,8 @@ from pathlib import Path
 from sitemap_ssg.disk.streams import print_bytes
 from sitemap_ssg.errors import NothingToListError, SettingsError
 from sitemap_ssg.jobs import notify
+from sitemap_ssg.policy.loss import check_loss
+from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.destination import check_ready
 from sitemap_ssg.publish.plan import Plan
 from sitemap_ssg.publish.report import Report
@@ -56,7 +58,14 @@ def _write_records(plan: Plan, settings: Settings, *, with_state: bool) -> None:
 
 
 def _write_files(plan: Plan, run: Run, settings: Settings) -> None:
-    before = plan.replaced.entries if settings.ping else []
+    if not settings.force:
+        plan.check_replaceable()
+    # Lists can be huge, and a plugin knows its whole build, so those compare only for a ping.
+    compares = bool(run.site.pages) and not run.site.plugin
+    before = plan.replaced_entries() if compares or settings.ping else []
+    if compares and before:
+        check_loss(before, run.site, run.outcome, settings)
+        plan.report.changes = Changes.between(before, run.outcome.entries, plan.names.format)
     plan.report.touched = commit(plan.names.folder, plan.everything())
     if settings.ping:
         after = run.sorted_entries()

@@ -317,6 +317,7 @@ class Reason(StrEnum):
     NOT_A_PAGE = "not-a-page"
     UTILITY = "utility"
     OLD_VERSION = "old-version"
+    MISSING = "missing"
     DRAFT = "draft"
     OPT_OUT = "opt-out"
     EXCLUDED = "excluded"

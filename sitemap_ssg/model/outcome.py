@@ -24,5 +24,7 @@ class Outcome(Struct, kw_only=True):
     """The URLs of pages whose theme reads the sitemap in the browser."""
     withheld: frozenset[str] = frozenset()
     """For `Mark.withheld`."""
+    taken: dict[str, str] = {}
+    """By URL: the record of what an entry took from another's sitemap."""
     state: State | None = None
     """The next state file."""

@@ -42,10 +42,22 @@ class Site(Struct, kw_only=True):
     """The generator whose plugin withheld pages, knowing of drafts and opt-outs."""
     ranks_by_depth: bool = False
     """Unless the settings say otherwise, a page's priority comes from its depth."""
+    is_crawl: bool = False
+    is_cut_short: bool = False
+    """A limit of the user's kept the source from finding every page."""
     is_sources: bool = False
     """The pages are source files, and no build has been seen."""
     state: State | None = None
+    sitemaps: tuple[Path, ...] = ()
+    """The sitemaps in the built folder that search engines come to."""
+    sitemaps_in_robots: tuple[Path, ...] = ()
+    server: str = ""
+    """The framework whose server is part of this build, and answers for URLs with no file."""
     hosting: Hosting = Hosting()
+
+    def file_of(self, page: Page) -> str:
+        """The page's file below the built site, or for a page with no file its path."""
+        return page.path or self.path_of(page)
 
     def on_host(self, path: str) -> str:
         """A path below the base as one from the host's root, as a host's rules have it."""

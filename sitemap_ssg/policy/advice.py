@@ -2,6 +2,7 @@
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
+from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.policy.rules import Context, host_redirect
 from sitemap_ssg.policy.whole_site import standing
 
@@ -14,6 +15,7 @@ def advise(context: Context, log: Log) -> None:
         _empty_shell,
         _unsure_redirects,
         _style_against_the_theme,
+        _missing_pages,
     ):
         advice(context, log)
 
@@ -70,4 +72,14 @@ def _style_against_the_theme(context: Context, log: Log) -> None:
                 "the theme looks its links up in sitemap.xml, and will not find them in this URL "
                 "style, so its instant navigation and version switch stop working",
                 page.source,
+            )
+
+
+def _missing_pages(context: Context, log: Log) -> None:
+    for candidate in context.addresses.candidates:
+        if candidate.objection and candidate.objection[0] is Reason.MISSING:
+            log.warn(
+                "left out URLs that the site's sitemap lists and that have no file; if a server "
+                "answers for them, name them in extra_urls",
+                candidate.url,
             )

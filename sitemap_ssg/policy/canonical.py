@@ -37,7 +37,9 @@ def ignore_shared_canonical(addresses: Addresses) -> None:
 
     That is a layout with a fixed address in it. Copies of one page may well do it, and count once.
     """
-    pages = [one for one in addresses.candidates if one.page.content.digest]
+    pages = [
+        one for one in addresses.candidates if one.page.content.digest and not one.page.is_document
+    ]
     pages = [one for one in pages if not (one.page.content.refresh or one.page.old_version)]
     naming: dict[Candidate | None, list[Candidate]] = {}
     for candidate in (one for one in pages if one.other_canonical):

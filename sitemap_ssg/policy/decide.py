@@ -20,6 +20,7 @@ from sitemap_ssg.policy.spelling import Speller
 from sitemap_ssg.policy.state import NextState
 from sitemap_ssg.policy.whole_site import WHOLE_SITE_RULES, standing
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps import taken
 from sitemap_ssg.sitemaps.mark import page_token
 
 # A page that says noindex says so on every run; for these, only our mark remembers.
@@ -112,13 +113,19 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
     state = NextState(site.state, site) if site.state else None
     dated = dating.date_pages(listed, site, state, log) if settings.lastmod else {}
     tell = log.note if site.plugin else log.warn  # A generator's own codes fail no strict build.
-    alternates = hreflang.alternates(listed, context.addresses, tell) if settings.hreflang else {}
+    alternates = (
+        hreflang.alternates(listed, context.addresses, tell, log) if settings.hreflang else {}
+    )
     maker, outcome = EntryMaker(context, log), Outcome()
     for candidate in listed:
         page, url = candidate.page, candidate.url
         lastmod, origin = dated.get(candidate, dating.UNDATED)
-        outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
+        entry = outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
         outcome.provenance[url] = Provenance(page.source, origin)
+        if site.is_unknown_build and (
+            fields := [one for one in candidate.taken if getattr(entry, one) not in (None, ())]
+        ):
+            outcome.taken[url] = taken.record(site.file_of(page), page.content.digest, fields)
         if page.theme_reads_sitemap:
             outcome.themed.add(url)
         for warning in filter(None, (candidate.broken_canonical, *page.content.warnings)):

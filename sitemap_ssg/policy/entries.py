@@ -1,5 +1,6 @@
 """From a listed page to its entry."""
 
+from collections.abc import Iterable
 from datetime import date
 from functools import cache
 
@@ -9,7 +10,6 @@ from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.base.urls import origin
 from sitemap_ssg.model.entry import Alternate, Entry, Image, Video
-from sitemap_ssg.model.page import Page
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Candidate
 from sitemap_ssg.policy.dating import unless_future
@@ -28,33 +28,47 @@ class EntryMaker:
     def entry(
         self, candidate: Candidate, lastmod: date | None, alternates: tuple[Alternate, ...] = ()
     ) -> Entry:
-        """The entry of a listed page, with the date and translations that were settled for it."""
-        page, selection, log = candidate.page, self._context.selection, self._log
-        priority, changefreq = selection.ruled(candidate.path, page.path or page.source_path)
-        own_priority = front_matter.hint(page, "priority", log)
-        news = page.content.news
+        """The entry of a listed page, with the date and translations that were settled for it.
+
+        A part that neither the page nor a setting gives is kept from the site's own sitemap.
+        """
+        page, log = candidate.page, self._log
+        priority, changefreq = self._context.selection.ruled(
+            candidate.path, page.path or page.source_path
+        )
+        changefreq = front_matter.hint(page, "changefreq", log) or changefreq
+        news = page.content.news or candidate.inherit("news")
         return Entry(
             url=candidate.url,
             lastmod=lastmod,
-            changefreq=front_matter.hint(page, "changefreq", log)
-            or changefreq
-            or page.default_changefreq,
-            priority=selection.priority(
-                candidate.depth, own_priority, priority, page.default_priority
-            ),
+            changefreq=changefreq or candidate.inherit("changefreq") or page.default_changefreq,
+            priority=self._priority(candidate, front_matter.hint(page, "priority", log), priority),
             title=page.content.title,
-            images=self._images(page),
-            videos=self._videos(candidate),
+            images=self._images(candidate),
+            videos=self._videos(candidate, page.content.videos)
+            or self._videos(candidate, candidate.inherit("videos") or ()),
             news=news if news and unless_future(news.publication_date, page.source, log) else None,
             alternates=alternates,
         )
 
-    def _images(self, page: Page) -> tuple[Image, ...]:
-        if robots.says(page.content.directives, "noimageindex"):
+    def _priority(
+        self, candidate: Candidate, own: float | None, ruled: float | None
+    ) -> float | None:
+        is_open = own is None and ruled is None and self._context.settings.priority is None
+        inherited = candidate.inherit("priority") if is_open else None
+        given = own, ruled, inherited, candidate.page.default_priority
+        return self._context.selection.priority(candidate.depth, *given)
+
+    def _images(self, candidate: Candidate) -> tuple[Image, ...]:
+        page = candidate.page
+        if not self._context.settings.images or robots.says(
+            page.content.directives, "noimageindex"
+        ):
             return ()
-        found = dict.fromkeys(
-            [self._context.addresses.target(page, source) for source in page.content.images]
-        )
+        sources = page.content.images or [
+            image.url for image in candidate.inherit("images") or () if image.url
+        ]
+        found = dict.fromkeys([self._context.addresses.target(page, source) for source in sources])
         return tuple(filter(None, map(self._image, found)))[: limits.IMAGES_PER_PAGE]
 
     def _allowed_image(self, url: str | None) -> Image | None:
@@ -67,9 +81,9 @@ class EntryMaker:
             else None
         )
 
-    def _videos(self, candidate: Candidate) -> tuple[Video, ...]:
+    def _videos(self, candidate: Candidate, found: Iterable[Video]) -> tuple[Video, ...]:
         page, videos = candidate.page, dict[str, Video]()
-        for video in page.content.videos:
+        for video in map(Video.shortened, found):
             locations = {
                 name: self._context.addresses.target(page, written) or ""
                 for name in Video.URL_FIELDS

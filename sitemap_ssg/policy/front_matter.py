@@ -44,15 +44,11 @@ def _values(metadata: Metadata, names: tuple[str, ...], under_date: str = "") ->
 def modified(page: Page) -> Iterator[Any]:
     """The modification dates that a page declares, best first."""
     yield from _values(page.metadata, _MODIFIED, "updated")
-    if page.content.modified:
-        yield page.content.modified
 
 
 def published(page: Page) -> Iterator[Any]:
     """The publication dates that a page declares, best first."""
     yield from _values(page.metadata, _PUBLISHED, "created")
-    if page.content.published:
-        yield page.content.published
 
 
 def hint(page: Page, name: str, log: Log) -> Any:

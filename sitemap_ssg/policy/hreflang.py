@@ -1,10 +1,11 @@
 """Translations: only links that are mutual, in sets that include the page itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import Alternate, parse_hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
@@ -18,20 +19,41 @@ DEFAULT = "x-default"
 
 
 def alternates(
-    listed: list[Candidate], addresses: Addresses, tell: Tell
+    listed: list[Candidate], addresses: Addresses, tell: Tell, log: Log
 ) -> dict[str, tuple[Alternate, ...]]:
     """Each listed URL's alternates, where it has any."""
     translated = [one for one in listed if one.page.translations or one.page.content.alternates]
-    declared = {candidate.url: _declared(candidate, addresses, tell) for candidate in translated}
-    sets = {candidate.url: _confirmed(candidate, declared, addresses) for candidate in translated}
-    # A page whose own set was dropped no longer returns anyone's link.
-    while (returned := {url: _returned(url, sets) for url in sets}) != sets:
-        sets = returned
+    declared = {one.url: _usable(_own_pairs(one, addresses), addresses, tell) for one in translated}
+    sets = _mutual(translated, declared, addresses)
+    # Where a page's own links come to nothing, those in the site's sitemap count.
+    inherited = {
+        one: [(other.hreflang, other.href) for other in links]
+        for one in listed
+        if not sets.get(one.url) and (links := one.inherit("alternates"))
+    }
+    if inherited:
+        declared |= {one.url: _usable(pairs, addresses, tell) for one, pairs in inherited.items()}
+        sets = _mutual([*translated, *inherited], declared, addresses)
+    for one, pairs in inherited.items():
+        if len(pairs) > max(len(sets[one.url]), 1):
+            log.note(
+                "left out hreflang links that are not returned, or lead to no listed page", one.url
+            )
     return {
         url: tuple(Alternate(*link) for link in sorted(links.items()))
         for url, links in sets.items()
         if links
     }
+
+
+def _mutual(
+    translated: list[Candidate], declared: dict[str, Links], addresses: Addresses
+) -> dict[str, Links]:
+    sets = {candidate.url: _confirmed(candidate, declared, addresses) for candidate in translated}
+    # A page whose own set was dropped no longer returns anyone's link.
+    while (returned := {url: _returned(url, sets) for url in sets}) != sets:
+        sets = returned
+    return sets
 
 
 def _returned(own: str, sets: dict[str, Links]) -> Links:
@@ -43,7 +65,7 @@ def _returned(own: str, sets: dict[str, Links]) -> Links:
     return links if set(links.values()) - {own} else {}
 
 
-def _declared(candidate: Candidate, addresses: Addresses, tell: Tell) -> Links:
+def _own_pairs(candidate: Candidate, addresses: Addresses) -> list[tuple[str, str | None]]:
     page = candidate.page
     pairs = [(code, addresses.target(page, href)) for code, href in page.content.alternates]
     if page.translations is not None:
@@ -51,6 +73,10 @@ def _declared(candidate: Candidate, addresses: Addresses, tell: Tell) -> Links:
             (code, urls.of_file(addresses.base, path)) for code, path in page.translations.items()
         ]
         pairs = [*known, *(pair for pair in pairs if pair[0].lower() == DEFAULT and len(known) > 1)]
+    return pairs
+
+
+def _usable(pairs: Iterable[tuple[str, str | None]], addresses: Addresses, tell: Tell) -> Links:
     links: Links = {}
     for code, url in pairs:
         if url and addresses.inside(url) is not None:

@@ -136,6 +136,15 @@ def _robots(candidate: Candidate, context: Context) -> str | None:
     )
 
 
+def _missing(candidate: Candidate, context: Context) -> str | None:
+    site, page = context.site, candidate.page
+    if page.has_no_file and not (site.server or site.hosting.rewrite(site.on_host(candidate.path))):
+        return (
+            f"{page.source} lists it, but it has no file, and no server or rewrite answers for it"
+        )
+    return None
+
+
 def _canonical(candidate: Candidate, context: Context) -> str | None:
     if candidate.other_canonical and context.settings.canonical_only:
         return f"its canonical link names {candidate.other_canonical}"
@@ -173,6 +182,7 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
     (Reason.EXCLUDED, _excluded),
     (Reason.NOINDEX, _noindex),
     (Reason.ROBOTS, _robots),
+    (Reason.MISSING, _missing),
     (Reason.CANONICAL, _canonical),
     (Reason.EXCLUDED, _left_out_by_plugin),
     (Reason.INVALID, _invalid),

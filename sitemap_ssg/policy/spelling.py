@@ -21,11 +21,13 @@ class Speller:
     def spell(self, candidate: Candidate) -> None:
         """Settle the candidate's path and URL, once its canonical link has been read."""
         page = candidate.page
+        if page.is_document or page.has_no_file:
+            candidate.inherit("url")  # That a sitemap lists it may be all that keeps it in.
         if self._style is None:
             if not candidate.is_spelled:
                 candidate.path = self._as_the_site_has_it(candidate)
             candidate.path = self._as_the_host_serves_it(candidate)
-        elif self._style != "as-built" and not page.is_document:
+        elif self._style != "as-built" and not (page.is_document or page.has_no_file):
             # A folder keeps its slash, and a file gets none, whatever the canonical link says.
             is_folder = page.url.partition("?")[0].endswith("/")
             is_file = page.path.endswith(".html") and page.url.endswith(".html")

@@ -41,7 +41,7 @@ def drop_twins(context: Context) -> None:
 
     def rank(one: Candidate) -> tuple[object, ...]:
         page = one.page
-        is_known = page.is_linked or one not in unlinked
+        is_known = bool(page.listings) or one not in unlinked
         is_index = urls.without_index(page.path) != page.path
         return not page.is_alias, not is_index, not is_known, bool(page.real_file), len(one.url)
 
@@ -67,7 +67,8 @@ def _doubt(page: Page, settings: Settings) -> Objection | None:
     """Why a page is left out, should nothing link to it."""
     unlinked = "no listed page links to it"
     if page.is_document:
-        return (Reason.UNLINKED, unlinked) if settings.docs == "linked" else None
+        is_listed = any(listing.entry.url for listing in page.listings)
+        return (Reason.UNLINKED, unlinked) if settings.docs == "linked" and not is_listed else None
     if page.content.is_fragment and page.path and urls.without_index(page.path) == page.path:
         return Reason.NOT_A_PAGE, f"it is a fragment of HTML, and {unlinked}"
     if page.path.endswith(("/404.html", "/404/index.html")):

@@ -60,6 +60,12 @@ class FileSet:
         self.written.append(path)
         yield Write(path, stored)
 
+    def adopt(self, name: str, data: bytes) -> Iterator[Step]:
+        """Replace an index of someone else's, which has been found safe to replace."""
+        path = self._names.folder / name
+        self.written.append(path)
+        yield Write(path, packed(path, data))
+
     def remove_leftovers(self) -> Iterator[Step]:
         """Remove the files of ours that this run has not written."""
         with file_errors("read", self._names.folder):
@@ -82,9 +88,8 @@ class FileSet:
         mark = mark_of(path)
         if path.name.removesuffix(".gz") == self._names.main:
             return mark is not None
-        return path.name in self._text_parts or (
-            mark is not None and mark.part == self._names.format
-        )
+        is_part = mark is not None and mark.part == self._names.format and not mark.adopted
+        return is_part or path.name in self._text_parts
 
     def _is_replaceable(self, path: Path) -> bool:
         if self._main_is_free and path == self._names.path(self._names.main):

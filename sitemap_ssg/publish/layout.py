@@ -82,6 +82,11 @@ class Layout:
             names.path(name).name for name in ([index] if index else reversed(self._parts))
         ]
 
+    def adopted_index(self, foreign: list[str]) -> bytes:
+        """An index of all the `files`, to stand in for someone else's."""
+        mark = Mark(part=self._names.format, adopted=True)
+        return self._index(foreign, structs.replace(self._part_frame, mark=mark))
+
     def _split(self, entries: list[Entry], role: str = "", most: int = 0) -> Iterator[File]:
         start = number = 0
         while start < len(entries):

@@ -9,7 +9,7 @@ from msgspec import structs
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError, SitemapError, file_errors
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.publish import destination, foreign_index
+from sitemap_ssg.publish import destination, others
 from sitemap_ssg.publish.file_set import FileSet, packed
 from sitemap_ssg.publish.layout import Layout
 from sitemap_ssg.publish.report import Report
@@ -31,14 +31,24 @@ class Plan:
         self.names = destination.names_for(settings, run.site.folder, run.stem)
         destination.check_report_is_safe(run, self.names, settings)
         home, self.folder_url = destination.addresses_of(run, self.names, settings)
-        self.replaced = run.existing.replaced_by(self.names)
+        may_adopt = run.outcome.entries and settings.output != "-"
+        self._adopted = (
+            others.indexes_to_adopt(run, self.names, self.folder_url) if may_adopt else []
+        )
+        replaced = run.existing.replaced_by(self.names)
+        self.replaced = (
+            self._adopted[0] if self._adopted and not replaced.path.is_file() else replaced
+        )
         self.report = Report(run)
         withheld = run.outcome.withheld
         mark = Mark(
             run.site.plugin, withheld=withheld, decided=run.site.decided_by if withheld else ""
         )
         self._layout = Layout(
-            self.names, Frame(mark, home, settings.pretty), self.folder_url, settings
+            self.names,
+            Frame(mark, home, settings.pretty, taken=run.outcome.taken),
+            self.folder_url,
+            settings,
         )
 
     def printed(self) -> bytes:
@@ -53,24 +63,36 @@ class Plan:
             )
         return packed(self.names.path(self.names.main), data)
 
+    def check_replaceable(self) -> None:
+        """Raise if the file in the way is an index that leads to pages which would be lost."""
+        for name in (self.names.main, self.names.main + ".gz"):
+            existing = self._run.existing.at(self.names.folder / name)
+            others.check_replaceable(existing, self._run, self.folder_url, self._extra_sitemaps())
+
+    def replaced_entries(self) -> list[Entry]:
+        """Those of the sitemap that is replaced, but for the `extra_sitemaps`, which stay."""
+        staying = self._extra_sitemaps()
+        parts = (part for part in self.replaced.parts if part.url not in staying)
+        return [entry for part in parts for entry in part.entries]
+
     def everything(self) -> Iterator[Step]:
         """The sitemap's files, then what points to them, then the records of the run."""
         settings, names, run = self._settings, self.names, self._run
         entries, news = self._entries_and_news()
         foreign = self._extra_sitemaps()
-        if not settings.force:
-            for name in (names.main, names.main + ".gz"):
-                existing = run.existing.at(names.folder / name)
-                foreign_index.check_replaceable(existing, run, self.folder_url, foreign)
         if run.site.folder:
             self._doubt_host(entries)
         is_named = bool(settings.output) and not destination.names_a_folder(settings.output)
         files = FileSet(names, is_named=is_named, force=settings.force, spare=run.inputs)
         for name, data in self._layout.files(entries, run.outcome.themed, news, foreign):
-            yield from files.write(name, data)
+            if not any(names.path(name).name == index.path.name for index in self._adopted):
+                yield from files.write(name, data)
+        for index in self._adopted:
+            yield from files.adopt(index.path.name, self._layout.adopted_index(foreign))
         yield from files.remove_leftovers()
         if names.path(names.main) in files.removed:
             run.log.note(f"{names.main} is now split, and {names.index} names its parts")
+        others.warn_of_rivals(run, files.written)
         self.report.files = files.written
         self.report.removed = files.removed
         yield from self._companions(self._layout.to_submit, [*files.written, *files.removed])

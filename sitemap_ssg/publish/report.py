@@ -5,8 +5,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import count, some, tally
+from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.run import Run
 
 
@@ -23,6 +26,8 @@ class Report:
         """The files of an earlier sitemap that are no longer needed."""
         self.touched: list[Path] = []
         """Every file that was written or removed."""
+        self.changes: Changes | None = None
+        """How a scan or a crawl differs from the sitemap that it replaced."""
         self.left_to = ""
         """Why nothing was written, if a plugin's sitemap was left in place."""
         self.notified = ""
@@ -50,6 +55,7 @@ class Report:
             "Listed": self._listed(),
             "Skipped": f"{len(skipped):,} ({self._run.reasons()})" if skipped else "",
             "Dated": self._dated(),
+            "Changed": str(self.changes) if self.changes and self.changed else "",
             "Wrote": names if self.changed else "",
             "Kept": f"{names} (unchanged)" if names and not self.changed else "",
             "Submit": ", ".join(url for url in to_submit if not url.endswith(".html")),
@@ -108,6 +114,7 @@ class Report:
                 }
                 for one in self._run.sorted_skipped()
             ],
+            "changes": structs.asdict(self.changes) if self.changes else None,
             "warnings": self._run.log.warnings,
             "notes": self._run.log.notes,
         }

@@ -134,7 +134,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.OUTPUT, "Split into an index and parts past this many URLs.",
         "N", "-m")] = limits.URLS_PER_FILE
     force: Annotated[bool, Option(
-        Group.OUTPUT, "Replace files that would otherwise stop the run.")] = False
+        Group.OUTPUT, "Replace files that would stop the run, and accept loss.")] = False
 
     update_robots: Annotated[bool, Option(
         Group.PUBLISHING, "Add or correct our Sitemap: lines in robots.txt.")] = False

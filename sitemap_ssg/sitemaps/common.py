@@ -1,7 +1,7 @@
 """What the readers and writers share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -28,6 +28,8 @@ class Frame(Struct, frozen=True):
     pretty: bool = True
     stylesheet: tuple[str, str] | None = None
     """Its media type and address."""
+    taken: Mapping[str, str] = {}
+    """By URL: the record of what an entry took from another's sitemap."""
 
 
 def legal(text: str) -> str:

@@ -4,16 +4,22 @@ import os
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.loader import stamp_of
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps import taken
 from sitemap_ssg.sitemaps.mark import Mark
-from sitemap_ssg.sitemaps.names import Names, mark_of, whole_set
+from sitemap_ssg.sitemaps.names import Names, mark_of, read_start, whole_set
+
+if TYPE_CHECKING:
+    from sitemap_ssg.sitemaps.parser import SitemapFile
 
 
 class Part(Struct):
@@ -23,9 +29,13 @@ class Part(Struct):
     url: str
     """The URL by which an index names it; empty for the first file."""
     kind: str
-    """urlset, index, text, rss or atom."""
+    """urlset, index, text, html, rss or atom."""
     mark: Mark | None
     entries: list[Entry] = []
+    children: list[str] = []
+    """The URLs that it names, if it is an index."""
+    records: dict[str, taken.Taken] = {}
+    """If it is ours: what its entries took from another's sitemap."""
 
 
 class _Contents(Struct):
@@ -76,6 +86,13 @@ class Existing:
         contents = _Contents()
         if not self.path.is_file():
             return contents
+        if self.mark and read_start(self.path, 15) == b"<!DOCTYPE html>":
+            from sitemap_ssg.sitemaps import html
+
+            entries = html.read(read_start(self.path, limits.SITEMAP_BYTES))
+            return _Contents(
+                {"": Part(self.path, "", "html", self.mark, entries)}, is_damaged=False
+            )
         from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 
         def current_part() -> Part:
@@ -86,11 +103,17 @@ class Existing:
                 )
             return contents.parts[file.name]
 
+        def on_read(file: "SitemapFile", children: list[tuple[Entry, int]], depth: int) -> None:
+            part = current_part()
+            part.children = [child.url for child, _ in children]
+            if file.mark:
+                part.records = taken.find(b"".join(file.chunks()))
+
         start = whole_set(Names(self.path, self.path.name.removesuffix(".gz").rpartition(".")[2]))
         walk = Walk(
             start if self.mark else self.path, Settings(), Log(), follow=True, own_only=True
         )
-        walk.on_read = lambda file, children, depth: current_part()
+        walk.on_read = on_read
         with suppress(SitemapError), walk:
             for item in walk.entries():
                 if isinstance(item, FailedSitemap):

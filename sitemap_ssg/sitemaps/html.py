@@ -1,6 +1,7 @@
 """A sitemap for people: nested lists of titled links."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from lxml import etree, html
 from lxml.html.builder import E
@@ -9,6 +10,7 @@ from msgspec import Struct
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import count
+from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.sitemaps.common import Frame, label, legal, site_name
 
@@ -79,3 +81,17 @@ def _items(folder: _Folder) -> list[html.HtmlElement]:
 def _link(entry: Entry, fallback: str) -> list[html.HtmlElement]:
     link = E.a(label(entry) if entry.title or not fallback else fallback, href=entry.url)
     return [link, E.time(entry.lastmod.isoformat()[:10])] if entry.lastmod else [link]
+
+
+def read(data: bytes) -> list[Entry]:
+    """The entries of a page that `render` wrote, with their titles and the days of their dates."""
+    entries = []
+    for link in html.fromstring(data).iterfind(".//li/a[@href]"):
+        fields = {
+            "url": link.get("href"),
+            "title": link.text,
+            "lastmod": next((day.text for day in link.itersiblings("time")), None),
+        }
+        with suppress(InvalidValueError):
+            entries.append(Entry.from_dict(fields))
+    return entries

@@ -21,6 +21,8 @@ class Mark(Struct, frozen=True):
     """Tokens of the pages that the generator's sitemap left out, which ours has since replaced."""
     decided: str = ""
     """The generator whose plugin left those pages out, if it was a plugin's sitemap."""
+    adopted: bool = False
+    """It is someone else's index, which now names our files since engines know its address."""
 
     def __str__(self) -> str:
         fields = {
@@ -28,6 +30,7 @@ class Mark(Struct, frozen=True):
             "part": self.part,
             "withheld": ",".join(sorted(self.withheld)),
             "decided": self.decided,
+            "adopted": "yes" if self.adopted else "",
         }
         return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
 
@@ -41,7 +44,11 @@ def find_mark(data: bytes) -> Mark | None:
     fields = dict(field.split("=") for field in found[1].decode().split("; ")[1:])
     withheld = frozenset(filter(None, fields.get("withheld", "").split(",")))
     return Mark(
-        fields.get("plugin", ""), fields.get("part", ""), withheld, fields.get("decided", "")
+        fields.get("plugin", ""),
+        fields.get("part", ""),
+        withheld,
+        fields.get("decided", ""),
+        "adopted" in fields,
     )
 
 

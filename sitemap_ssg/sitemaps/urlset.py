@@ -7,7 +7,7 @@ from msgspec import structs
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.model.entry import Entry, News, Video
-from sitemap_ssg.sitemaps import common
+from sitemap_ssg.sitemaps import common, taken
 from sitemap_ssg.sitemaps.common import Frame
 
 _REFERENCES = str.maketrans({"<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"})
@@ -87,7 +87,11 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
             fields = three.join(_news_fields(entry.news, three, four))
             text += f"{two}<news:news>{three}{fields}{two}</news:news>"
         body.append(f"{text}{one}</url>")
-    return _document("urlset", dict(sorted(namespaces.items())), body, frame)
+    document = _document("urlset", dict(sorted(namespaces.items())), body, frame)
+    if frame.taken:
+        records = (frame.taken[entry.url] for entry in entries if entry.url in frame.taken)
+        document += taken.comment(records).encode()
+    return document
 
 
 def _video_fields(video: Video) -> Iterator[str]:

@@ -72,7 +72,7 @@ class Walk:
         self._seen: dict[str, str] = {}
         """The URL by which each file was reached."""
         self.on_flaw: Callable[[SitemapFile, Flaw], None] = self._warn
-        self.on_read: Callable[[SitemapFile, list[tuple[Entry, int]], int], object] = (
+        self.on_read: Callable[[SitemapFile, list[tuple[Entry, int]], int], None] = (
             lambda file, children, depth: None
         )
         """Called once a file is read to its end, with an index's children and their lines."""

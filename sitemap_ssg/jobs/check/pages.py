@@ -34,6 +34,7 @@ _CODE_OF = {
     Reason.REDIRECT: "redirect",
     Reason.OFF_SITE: "redirect",
     Reason.HTTP_ERROR: "missing",
+    Reason.MISSING: "missing",
     Reason.ERROR_PAGE: "not-a-page",
     Reason.NOT_A_PAGE: "not-a-page",
     Reason.DRAFT: "not-a-page",

@@ -91,6 +91,7 @@ class Crawler:
             aliases=self.scope.aliases,
             robots_txt=robots_txt,
             ranks_by_depth=True,
+            is_crawl=True,
         )
         self._screen = screen_for(self.site)
         self._start = Link(self.scope.path_of(reached) or "", 0)
@@ -269,6 +270,7 @@ class Crawler:
         """The pages that a limit of the user's kept the crawl from."""
         left = [self._page(link) for link in self._links.values() if not link.is_done]
         if left:
+            self.site.is_cut_short = True
             self._log.note(
                 "the crawl stopped at a limit that you set, "
                 f"with {count(len(left), 'known URL')} not visited"

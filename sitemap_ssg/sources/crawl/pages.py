@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 
 from msgspec import structs
 
@@ -11,12 +11,11 @@ from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.extract.headers import with_headers
 from sitemap_ssg.extract.html import Wanted, extract
 from sitemap_ssg.model.entry import Entry, Reason
-from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.page import Content, Listing, Page
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.http import Response
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
-_SAME_TIME = timedelta(seconds=2)
 
 
 def is_document(response: Response, settings: Settings) -> bool:
@@ -43,6 +42,9 @@ def from_response(page: Page, response: Response, settings: Settings, wanted: Wa
             page, is_document=True, objection=(Reason.NOT_A_PAGE, f"it is {response.content_type}")
         )
     content = Content() if document else extract(response.read(), wanted, response.charset)
+    # A server that makes pages on request stamps them with the time of the request.
+    now = _header_date(response, "Date")
+    content = structs.replace(content, written=dates.instant(now) if now else None)
     return structs.replace(
         page,
         content=with_headers(content, response.headers.items()),
@@ -53,28 +55,16 @@ def from_response(page: Page, response: Response, settings: Settings, wanted: Wa
 
 def from_entry(page: Page, entry: Entry) -> Page:
     """`page`, as the previous sitemap knew it."""
-    content = Content(
-        title=entry.title,
-        images=tuple(image.url for image in entry.images),
-        alternates=tuple((other.hreflang, other.href) for other in entry.alternates),
-        videos=entry.videos,
-        news=entry.news,
-        canonical=entry.url,
+    content = Content(title=entry.title, canonical=entry.url)
+    return structs.replace(
+        page, content=content, listings=(Listing(entry, "the previous sitemap"),)
     )
-    metadata = {
-        "lastmod": entry.lastmod,
-        "priority": entry.priority,
-        "changefreq": entry.changefreq,
-    }
-    return structs.replace(page, content=content, metadata=metadata)
 
 
 def _served(response: Response) -> date | None:
-    modified, now = (_header_date(response, name) for name in ("Last-Modified", "Date"))
-    # A server that makes pages on request stamps them with the time of the request.
-    is_now = modified and now and abs(dates.instant(now) - dates.instant(modified)) <= _SAME_TIME
+    modified = _header_date(response, "Last-Modified")
     # Reproducible builds set every file's time to the start of 1970 or 1980.
-    return modified if modified and not is_now and modified.year > 1980 else None
+    return modified if modified and modified.year > 1980 else None
 
 
 def _header_date(response: Response, name: str) -> date | None:

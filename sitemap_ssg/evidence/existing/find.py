@@ -1,0 +1,99 @@
+"""Every sitemap in a built folder, and the address at which each takes the site to be."""
+
+import posixpath
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from sitemap_ssg.base import site_root, urls
+from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.sitemaps.existing import ExistingSitemaps, Part
+from sitemap_ssg.sitemaps.names import USUAL_NAMES
+from sitemap_ssg.web.robots import Robots
+
+_OUR_NEWS = ("sitemap-news.xml", "sitemap-news.xml.gz")
+
+
+class Found(Struct, frozen=True):
+    """One file of entries."""
+
+    part: Part
+    folder: str
+    """The folder that it speaks for: that of the index which led to it, or its own."""
+    is_named: bool
+    """Search engines come to it: by a usual name at the root, or through robots.txt."""
+    their_base: str
+    our_base: str
+    """What `their_base` stands for. A build for a preview, or of one version, has another."""
+
+    def ours(self, url: str) -> str:
+        """A URL in this file as we would write it; empty if it is none."""
+        url = urls.resolve(self.their_base, url) or ""
+        path = urls.below(self.their_base, url)
+        return url if path is None else self.our_base + path
+
+
+def named_in_robots(site: Site) -> list[str]:
+    """The files of the site that its robots.txt names as sitemaps, even on a preview's host."""
+    found = []
+    for line in Robots(site.robots_txt).sitemaps:
+        url = urls.resolve(site.base_url, line) or ""
+        if urls.is_loopback(url):
+            url = urls.origin(site.base_url) + url.removeprefix(urls.origin(url))
+        if (path := urls.decoded(urls.below(site.base_url, url) or "")) in site.files:
+            found.append(path)
+    return found
+
+
+def named_files(site: Site) -> list[str]:
+    """The files at which search engines start."""
+    usual = [name for name in (*USUAL_NAMES, *_OUR_NEWS) if name in site.files]
+    return _without_twins([*usual, *named_in_robots(site)])
+
+
+def find(site: Site, folder: Path, sitemaps: ExistingSitemaps, index: PageIndex) -> Iterator[Found]:
+    """Those that engines come to first, then those of languages and versions in sub-folders."""
+    named = named_files(site)
+    inner = (path for path in site.files if path.endswith(("/sitemap.xml", "/sitemap.xml.gz")))
+    seen: set[str] = set()
+    for start in _without_twins([*named, *sorted(inner)]):
+        if posixpath.normpath((folder / start).as_posix()) in seen:
+            continue
+        own_folder = start[: start.rfind("/") + 1]
+        for part in sitemaps.at(folder / start).parts:
+            is_new = (name := posixpath.normpath(part.path.as_posix())) not in seen
+            seen.add(name)
+            # Feeds are no sitemaps. Text cannot be marked, so it may be our own output.
+            if is_new and part.kind == "urlset":
+                yield Found(
+                    part, own_folder, start in named, *_bases(part, own_folder, site, index)
+                )
+
+
+def _without_twins(paths: list[str]) -> list[str]:
+    present = dict.fromkeys(paths)
+    return [path for path in present if not (path.endswith(".gz") and path[:-3] in present)]
+
+
+def _bases(part: Part, folder: str, site: Site, index: PageIndex) -> tuple[str, str]:
+    """Of the ways to lay a file's URLs over the site, the one under which most are pages."""
+    listed = [url for entry in part.entries if (url := urls.normalise(entry.url))]
+
+    def matches(bases: tuple[str, str]) -> int:
+        paths = (urls.below(bases[0], url) for url in listed)
+        return sum(
+            path is not None and index.position(bases[1] + path) is not None for path in paths
+        )
+
+    as_written = site.base_url, site.base_url
+    if not folder and matches(as_written) * 2 > len(listed):
+        return as_written
+    # Every version's sitemap may name /latest/, and yet speaks of the pages beside it.
+    files = (page.path.removeprefix(folder) for page in site.pages if page.path.startswith(folder))
+    theirs = site_root.base_of(listed, set(map(urls.without_index, files)))
+    if theirs is None:
+        return as_written
+    moved = theirs, site.base_url + urls.quote_path(folder)
+    return max([moved, as_written] if folder else [as_written, moved], key=matches)

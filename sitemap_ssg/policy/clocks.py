@@ -1,0 +1,29 @@
+"""Dates that only tell when a site was built or deployed."""
+
+from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta
+
+from sitemap_ssg.base import dates
+
+_AROUND_WRITING = timedelta(minutes=10)
+_ONE_BUILD = timedelta(hours=1)
+_FEWEST_OF_A_BUILD = 3
+
+
+def is_time_of_writing(moment: date, written: datetime | None) -> bool:
+    """Whether a date is when the file that holds it was written or, having no time, that day."""
+    if written is None:
+        return False
+    if isinstance(moment, datetime):
+        return abs(moment - written) <= _AROUND_WRITING
+    return moment in (written.astimezone(UTC).date(), written.astimezone().date())
+
+
+def start_of_build(moments: Iterable[date]) -> datetime | None:
+    """If most of one source's dates lie in its newest hour: when that hour of a build began."""
+    times = [dates.instant(moment) for moment in moments if not dates.is_future(moment)]
+    if not times:
+        return None
+    start = max(times) - _ONE_BUILD
+    newest = [time for time in times if time >= start]
+    return start if len(newest) >= _FEWEST_OF_A_BUILD and len(newest) * 2 > len(times) else None

@@ -1,0 +1,39 @@
+"""A site that is half built, or half down, must not replace a whole sitemap."""
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.model.entry import Entry, Reason
+from sitemap_ssg.model.outcome import Outcome
+from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.policy.rules import Screen
+from sitemap_ssg.settings import Settings
+
+_FEWEST_LOST = 5
+_GONE = (Reason.MISSING, Reason.HTTP_ERROR)
+
+
+def check_loss(before: list[Entry], site: Site, outcome: Outcome, settings: Settings) -> None:
+    """Raise if over half of the URLs listed `before`, and at least five, have no file or answer.
+
+    A page that another rule leaves out is not lost, and a URL outside the base is not ours.
+    """
+    listed = {url for entry in before if (url := urls.normalise(entry.url))}
+    if settings.force or len(listed - outcome.entries.keys()) < _FEWEST_LOST:
+        return
+    index, screen = PageIndex(site), Screen(site, settings)
+    paths = {url: path for url in listed if (path := index.inside(url)) is not None}
+    gone = {skipped.url for skipped in outcome.skipped if skipped.reason in _GONE}
+
+    def is_lost(url: str, path: str) -> bool:
+        if (position := index.position(url)) is not None:
+            return site.pages[position].url in gone
+        return url not in outcome.entries and not site.is_cut_short and not screen(url, path)
+
+    lost = sorted(url for url, path in paths.items() if is_lost(url, path))
+    if len(lost) >= _FEWEST_LOST and len(lost) * 2 > len(paths):
+        lack = "answer" if site.is_crawl else "file"
+        raise SitemapError(
+            f"{len(lost):,} of the previous sitemap's {len(paths):,} URLs have no {lack}, such as "
+            f"{lost[0]}, so it was kept; if they are meant to go, pass --force"
+        )

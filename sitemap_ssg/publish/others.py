@@ -1,0 +1,118 @@
+"""Sitemaps that someone else wrote: they may lead to pages that we know nothing of."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import some
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.publish.run import Run
+from sitemap_ssg.sitemaps.existing import Existing
+from sitemap_ssg.sitemaps.names import Names
+
+
+def unseen_children(index: Existing, run: Run, folder_url: str | None) -> list[str]:
+    """The sitemaps that `index` names and that have pages which this run did not see."""
+    from sitemap_ssg.sitemaps.walk import LOCAL_ROOT
+
+    if index.is_damaged:
+        return ["sitemaps that cannot be told, as it is damaged"]
+    pages = PageIndex(run.site)
+
+    def was_seen(url: str) -> bool:
+        position = pages.position(url)
+        has_file = position is not None and not run.site.pages[position].has_no_file
+        return has_file or url in run.outcome.entries
+
+    unseen = list(index.unread)
+    for part in index.parts:
+        # A file here may share its name with one on another site.
+        is_here = (
+            not folder_url
+            or part.url.startswith(LOCAL_ROOT)
+            or urls.below(folder_url, part.url) is not None
+        )
+        listed = (urls.normalise(entry.url) or entry.url for entry in part.entries)
+        if not all(is_here and was_seen(url) for url in listed):
+            unseen.append(part.url)
+    return unseen
+
+
+def check_replaceable(
+    existing: Existing, run: Run, folder_url: str | None, extra_sitemaps: list[str]
+) -> None:
+    """Raise if it is someone else's index, and replacing it would take pages from engines."""
+    if existing.mark or not existing.is_index:
+        return
+    unseen = unseen_children(existing, run, folder_url)
+    if lost := [url for url in unseen if urls.normalise(url) not in extra_sitemaps]:
+        raise SitemapError(
+            f"{existing.path} is someone else's index, and this run did not see the pages of "
+            f"{some(lost)}; to keep them, add them to extra_sitemaps in the config, "
+            "or pass --force to drop them"
+        )
+
+
+def indexes_to_adopt(run: Run, names: Names, folder_url: str | None) -> list[Existing]:
+    """The indexes under other names, beside our sitemap.xml, that are to name our files.
+
+    Search engines know their addresses already. One stays as it is if it names sitemap.xml, or
+    leads to a page that this run knows nothing of.
+    """
+    site = run.site
+    if not (
+        site.folder
+        and names.main == "sitemap.xml"
+        and names.folder.resolve() == site.folder.resolve()
+    ):
+        return []
+    adopted = []
+    for path in site.sitemaps:
+        is_other = path.parent == site.folder and path.name.removesuffix(".gz") != names.main
+        existing = run.existing.at(path)
+        if not is_other or (existing.mark and not existing.mark.adopted) or not existing.is_index:
+            continue
+        if existing.mark:
+            adopted.append(existing)
+        elif any(
+            urls.decoded(urls.below(site.base_url, url) or url) in (names.main, "/" + names.main)
+            for url in existing.parts[0].children
+        ):
+            run.log.note(f"left {path.name} as it is, since it names {names.main}")
+        elif unseen := unseen_children(existing, run, folder_url):
+            run.log.note(
+                f"left {path.name} as it is, since this run did not see every page of", some(unseen)
+            )
+        else:
+            run.log.note(
+                f"{path.name} now names our sitemap, since search engines know its address"
+            )
+            adopted.append(existing)
+    return adopted
+
+
+def warn_of_rivals(run: Run, written: Collection[Path]) -> None:
+    """Warn if robots.txt names a sitemap that stays, and that lists pages which we left out."""
+    replaced = {path.resolve() for path in written}
+    rivals = [path for path in run.site.sitemaps_in_robots if path.resolve() not in replaced]
+    if not rivals:
+        return
+    pages = PageIndex(run.site)
+    left_out = {skipped.source for skipped in run.outcome.skipped}
+    for path in rivals:
+        parts = (
+            part
+            for part in run.existing.at(path).parts
+            if part.path.resolve() not in replaced and not part.mark
+        )
+        for url in (urls.normalise(entry.url) or "" for part in parts for entry in part.entries):
+            position = pages.position(url)
+            if (
+                position is not None
+                and url not in run.outcome.entries
+                and run.site.pages[position].source in left_out
+            ):
+                run.log.warn(
+                    f"robots.txt also names {path.name}, which lists pages that we left out", url
+                )

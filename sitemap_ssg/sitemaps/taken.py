@@ -1,0 +1,55 @@
+"""The comment at the end of our sitemap that says what it took from another's.
+
+A later run has only our file left. It may keep those fields, but no others, and only while the
+page is as it was.
+"""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.sitemaps.mark import page_token
+
+_START = "<!-- Kept from the sitemap that this one replaced:"
+_RECORD = re.compile(r" (\w{10})\.(\w*)\.(\w+)")
+_FIELDS = {name[0]: name for name in Entry.__struct_fields__}
+_DIGEST_LENGTH = 8
+
+
+class Taken(Struct, frozen=True):
+    """The fields of one entry that came from another's sitemap."""
+
+    digest: str
+    """The start of the hash of the page's bytes."""
+    fields: frozenset[str]
+
+    def of(self, entry: Entry, digest: str) -> Entry:
+        """What may be kept of `entry`. A page that has changed keeps only its address."""
+        is_unchanged = self.digest == digest[:_DIGEST_LENGTH]
+        names = self.fields if is_unchanged else self.fields & {"url"}
+        return Entry(**{"url": "", **{name: getattr(entry, name) for name in names}})
+
+
+def record(path: str, digest: str, fields: Iterable[str]) -> str:
+    """What the comment holds for the page whose file is at `path`."""
+    letters = "".join(sorted(field[0] for field in fields))
+    return f"{page_token(path)}.{digest[:_DIGEST_LENGTH]}.{letters}"
+
+
+def comment(records: Iterable[str]) -> str:
+    """The line to put after the root element; nothing if there are no records."""
+    text = " ".join(records)
+    return f"{_START} {text} -->\n" if text else ""
+
+
+def find(data: bytes) -> dict[str, Taken]:
+    """The records in one of our files, by the token of each page."""
+    _, found, rest = data.rpartition(_START.encode())
+    return {
+        token: Taken(digest, frozenset(_FIELDS[one] for one in letters if one in _FIELDS))
+        for token, digest, letters in _RECORD.findall(
+            rest.decode(errors="replace") if found else ""
+        )
+    }
