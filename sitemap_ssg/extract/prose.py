@@ -1,0 +1,95 @@
+"""A source file of any generator, taken apart well enough to compare it with a page."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from sitemap_ssg.extract.words import Run, runs, words
+
+MARKUP_SUFFIXES = (
+    ".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdx", ".qmd", ".rst", ".txt", ".adoc",
+    ".asciidoc", ".org",
+)  # fmt: skip
+"""Files that are mostly the text which they show."""
+
+_FENCED = re.compile(r"\s*(---|\+\+\+)[ \t]*\n.*?^(\1|\.\.\.)[ \t]*$", re.S | re.M)
+_JSON = re.compile(r'\{\s*".*?^\}', re.S | re.M)
+_KEY_LINES = re.compile(r"[\w-]+:(?!//).*\n(?:(?:[\w-]+:|    +\S).*\n)*+(?=\s*\n|\Z)")
+# reST's and Org's fields stand near the top, before or after the title.
+_FIELD = re.compile(r"^(?::|#\+)[\w-]+:(?:[ \t].*)?\n(?:[ \t]+\S.*\n)*", re.M)
+_FIELDS_WITHIN = 2000
+_TITLE = re.compile(r"""^[ \t]*["']?(?::|#\+)?title["']?[ \t]*[:=](.*)""", re.I | re.M)
+_HEADING = re.compile(r"^(?:[#=] +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,})[ \t]*$)", re.M)
+# A comment such as `<!-- md:version 2 -->` or `<!--@include: a.md-->` is an order to write text.
+_UNSHOWN = re.compile(
+    r"<!--(?! ?(?:\w+:\w|@\w))(?:(?!<!--).)*?-->|"
+    r"^<(script|style)\b(?:(?!^<\1).)*?</\1>|^import [^\n]* from [^\n]*",
+    re.S | re.M,
+)
+# Addresses, tags and attributes, which break the runs of the words around them.
+_MARKUP = re.compile(
+    r"\]\([^()\s]*(?: \"[^\"\n]*\")?\)|\]\[[^][\n]*\]|<[^<>\n]*>|\{[^{}\n]*\}|&#?\w+;|:[\w:-]+:`~?"
+    r"|\[[^][\n]*\]: +\S+|```\w+"
+)
+_TAKES_TEXT_IN = re.compile(
+    r"--8<--|\{[{%!]|^:::|^\.\. +[\w:-]+::|^<[A-Z]|@include|^import |```\{", re.M
+)
+
+
+class Prose(Struct, frozen=True):
+    """The two parts of a source file."""
+
+    header: str
+    """Its front matter, as typed."""
+    body: str
+
+    @property
+    def title(self) -> str:
+        """The title in its front matter, as typed."""
+        found = _TITLE.search(self.header)
+        return found[1] if found else ""
+
+    @property
+    def heading(self) -> str:
+        """A heading near its start, as typed."""
+        found = _HEADING.search(self.body, 0, _FIELDS_WITHIN)
+        return (found[1] or found[2]) if found else ""
+
+    @property
+    def takes_text_in(self) -> bool:
+        """Whether it has an include, a template's tag or a directive."""
+        return _TAKES_TEXT_IN.search(self.body) is not None
+
+
+def decoded(data: bytes) -> str:
+    """The text of any file, with plain line ends. A byte that is not UTF-8 costs one word."""
+    text = data.decode("utf-8-sig", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def split(text: str, name: str) -> Prose:
+    """Take the front matter, in whichever form it has, off the text of the file called `name`."""
+    found = _FENCED.match(text) or _JSON.match(text)
+    if found is None and name.lower().endswith((".rst", ".org", ".adoc")):
+        top, rest = text[:_FIELDS_WITHIN], text[_FIELDS_WITHIN:]
+        return Prose("".join(_FIELD.findall(top)), _FIELD.sub("", top) + rest)
+    found = found or _KEY_LINES.match(text)
+    return Prose(found[0], text[found.end() :]) if found else Prose("", text)
+
+
+def without_unshown(body: str) -> str:
+    """The body without its comments, scripts and imports."""
+    has_any = "<!--" in body or "<s" in body or "import " in body
+    return _UNSHOWN.sub("", body) if has_any else body
+
+
+def without_markup(body: str) -> str:
+    """The words of the body as they follow one another on its page."""
+    return _MARKUP.sub(" ", without_unshown(body))
+
+
+@lru_cache(maxsize=64)
+def all_runs(text: str) -> frozenset[Run]:
+    """A file's runs with and without its markup, since a page shows code as it is typed."""
+    return frozenset(runs(words(text))).union(runs(words(without_markup(text))))
