@@ -145,6 +145,8 @@ def keyword_type(name: str) -> str:
             return "int"
         case inspect.FloatType():
             return "float | str"
+    if name == "sources":
+        return "str | PathLike[str] | Literal[False]"
     return "str | PathLike[str]" if OPTIONS[name].is_path else "str"
 
 

@@ -27,13 +27,19 @@ class Log:
     the rest.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_lenient: bool = False) -> None:
+        """A lenient log takes warnings for notes, so that a plugin fails no strict build."""
+        self._is_lenient = is_lenient
         self._warnings: dict[str, dict[str, None]] = {}
         self._notes: dict[str, dict[str, None]] = {}
 
-    def warn(self, message: str, subject: str = "") -> None:
-        """Record something to fix. `subject` is the page or file that it is about."""
-        self._warnings.setdefault(message, {})[subject] = None
+    def warn(self, message: str, subject: str = "", *, is_ours: bool = False) -> None:
+        """Record something to fix. `subject` is the page or file that it is about.
+
+        A fault `is_ours` if it is in what was written for us alone. That always warns.
+        """
+        messages = self._notes if self._is_lenient and not is_ours else self._warnings
+        messages.setdefault(message, {})[subject] = None
 
     def note(self, message: str, subject: str = "") -> None:
         """Record something that needs no action. `subject` is the page or file it is about."""

@@ -21,6 +21,8 @@ is_plain = re.compile(
 ).fullmatch
 _is_plain_path = re.compile(r"[\w/.~-]*", re.ASCII).fullmatch
 _ENDS_IN_AN_EXTENSION = re.compile(r"\.[a-zA-Z]\w{1,4}$").search
+# What bundlers and image pipelines put in a name: `a-3f9c2d1e`, `a-Bx3k9ZqA`, `a_hu5e1f_800x0`.
+_ASSET_HASH = re.compile(r"(^|[-_])(hu_?[0-9a-f]{4}\w*|[0-9a-f]{7,}|(?=.*[A-Z\d])[\w-]{8})$")
 _PARTS = re.compile(r"([a-z]+://)(?:[^/@]*@)?([\w.:\[\]-]*)(/[^#]*)")
 # Escapes to tidy, and what browsers leave bare though RFC 3986 forbids it.
 _TO_TIDY = re.compile(r"%[0-9a-fA-F]{2}|[%|\[\]^`{}\\]")
@@ -261,3 +263,11 @@ def is_loopback(url: str) -> bool:
 def redact(text: str) -> str:
     """Text without the user and password of any URL in it."""
     return _CREDENTIALS.sub("", text)
+
+
+def lasting_name(link: str) -> str:
+    """What a link leads to, without what changes with the base URL, the URL style or a build."""
+    path = re.sub(r"^(\w+:)?//[^/]*|[?#].*", "", link)
+    name = file_name(styled(path, "bare"))
+    is_asset = _ENDS_IN_AN_EXTENSION(name)
+    return _ASSET_HASH.sub("", name.partition(".")[0]) if is_asset else name

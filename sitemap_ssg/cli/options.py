@@ -91,10 +91,11 @@ class Command(click.Command):
     def _flags(self) -> list[click.Parameter]:
         """Made when needed: `sitemap --help` shows none of them."""
         text = "Read settings from this YAML or TOML file, not from sitemap.yml or pyproject.toml."
-        return [
-            click.Option(["--config"], type=click.Path(), metavar="FILE", help=text),
-            *map(SettingFlag, self._names),
-        ]
+        config = click.Option(["--config"], type=click.Path(), metavar="FILE", help=text)
+        flags: list[click.Parameter] = [config, *map(SettingFlag, self._names)]
+        if "sources" in self._names:  # The help of --sources names it.
+            flags.append(click.Option(["--no-sources"], is_flag=True, hidden=True))
+        return flags
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         """The command's own parameters, and then the flags of its settings."""
@@ -119,6 +120,8 @@ class Command(click.Command):
             for name in flags
             if ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE
         }
+        if ctx.params.pop("no_sources", False):
+            typed["sources"] = False
         try:
             settings = parse_settings(typed, over=settings)
         except SettingsError as error:

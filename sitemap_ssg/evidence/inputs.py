@@ -1,12 +1,14 @@
 """What a run may consult besides its pages."""
 
+import shlex
 from functools import cached_property
 from pathlib import Path
 
 from sitemap_ssg import generators
+from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import read_text
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.disk.files import require_folder
+from sitemap_ssg.disk.files import require_folder, work_tree
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.generators.base import Generator
@@ -21,7 +23,11 @@ class Inputs:
     Each file is read once, when it is first asked for.
     """
 
-    def __init__(self, settings: Settings, loader: Loader | None = None) -> None:
+    def __init__(
+        self, settings: Settings, loader: Loader | None = None, *, folder: Path | None = None
+    ) -> None:
+        """`folder` is where the pages or their sources are, if they are on disk."""
+        self._folder = folder
         self.settings = settings
         self.loader = loader or Loader()
         self.log = Log()
@@ -37,11 +43,27 @@ class Inputs:
 
     @cached_property
     def state(self) -> State | None:
-        """The state file, if the run keeps one."""
-        if not (self.settings.state and self.settings.lastmod):
+        """The state file, if the run keeps one on disk."""
+        if not (self.settings.state and self.settings.lastmod) or urls.is_web(self.settings.state):
             return None
         path = Path(self.settings.state)
         return State.from_text(read_text(path), str(path)) if path.exists() else State()
+
+    @property
+    def _may_trace(self) -> bool:
+        is_in_git = self._folder is not None and work_tree(self._folder.resolve()) is not None
+        return bool(self.settings.sources) or (is_in_git and self.settings.sources is None)
+
+    def git_failed(self, error: Exception, tree: Path) -> str:
+        """Tell the user that git would not answer for a work tree, and give the reason."""
+        reason = f"git gave no dates ({error})"
+        if "dubious ownership" in reason:
+            command = f"git config --global --add safe.directory {shlex.quote(str(tree))}"
+            reason += f"; if you trust that repository, run: {command}"
+        # Without git, or before the first commit, there are no dates to lose.
+        has_no_history = "not installed" in reason or "bad revision" in reason
+        (self.log.note if has_no_history else self.log.warn)(reason)
+        return reason
 
     @cached_property
     def wanted(self) -> Wanted:
@@ -51,7 +73,8 @@ class Inputs:
             images=settings.images,
             videos=settings.videos,
             news=settings.news,
-            fingerprint=self.state is not None,
+            text=self._may_trace,
+            fingerprint=bool(settings.state and settings.lastmod),
             fingerprint_v1=self.state is not None and self.state.version == 1,
             link_attrs=settings.link_attrs,
             theme_parts=generators.THEME_PARTS,

@@ -1,6 +1,5 @@
 """What the state file remembers, and each page's fingerprint to compare with it."""
 
-import re
 from hashlib import blake2b
 
 from msgspec import structs
@@ -13,19 +12,22 @@ from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.model.state import Record, State
 
-# What bundlers and image pipelines put in a name: `a-3f9c2d1e`, `a-Bx3k9ZqA`, `a_hu5e1f_800x0`.
-_ASSET_HASH = re.compile(r"(^|[-_])(hu_?[0-9a-f]{4}\w*|[0-9a-f]{7,}|(?=.*[A-Z\d])[\w-]{8})$")
-
 
 def add(site: Site, inputs: Inputs) -> None:
     """Give the site its state file, and each page that was read its fingerprint."""
+    name = inputs.settings.state
+    if not (name and inputs.settings.lastmod):
+        return
     state = inputs.state
     if state is None:
-        return
+        from sitemap_ssg.evidence import published_state
+
+        site.state_path = published_state.place_in(site, name)
+        state = published_state.fetch(name, inputs)
     # The two kinds have different fingerprints, so every page would seem changed.
     if not state.is_new and state.of_sources != site.is_sources:
         kind = "a source tree" if state.of_sources else "built pages"
-        raise SitemapError(f"{inputs.settings.state} is the state of {kind}; name another file")
+        raise SitemapError(f"{urls.redact(name)} is the state of {kind}; name another file")
     index = PageIndex(site)
     site.pages = [
         structs.replace(page, fingerprint=_fingerprint(page, index))
@@ -45,16 +47,9 @@ def _fingerprint(page: Page, index: PageIndex) -> str:
 
 
 def _name(url: str | None, index: PageIndex) -> str:
-    """What is linked or embedded, without what changes with the base URL, the style or a build."""
-    if url is None:
-        return ""
-    url = url.partition("?")[0]
-    path = index.inside(url)
-    name = urls.file_name(
-        urls.styled(url[len(urls.origin(url)) :] if path is None else path, "bare")
-    )
-    is_asset = re.search(r"\.[a-z]\w*$", name, re.I)
-    return _ASSET_HASH.sub("", name.partition(".")[0]) if is_asset else name
+    # The last segment of a link to the home page is the base URL's.
+    path = url and index.inside(url)
+    return urls.lasting_name((url or "") if path is None else path)
 
 
 def _upgraded(state: State, site: Site) -> State:
@@ -62,7 +57,8 @@ def _upgraded(state: State, site: Site) -> State:
     pages = {site.path_of(page): page for page in site.pages if page.fingerprint}
     records = {}
     for path, record in state.records.items():
-        if path not in pages:  # Its old fingerprint would make it seem changed when it is back.
+        # An old fingerprint that cannot be compared now would make the page seem changed later.
+        if path not in pages or not pages[path].content.fingerprints_v1:
             record = Record("", record.lastmod)
         elif record.fingerprint in pages[path].content.fingerprints_v1:
             record = Record(pages[path].fingerprint, record.lastmod)

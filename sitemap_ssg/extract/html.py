@@ -19,6 +19,7 @@ from sitemap_ssg.model.page import Content
 from sitemap_ssg.web.robots import says
 
 _ANCHORS = turbohtml.XPath("//a/@href")
+_MAIN_ANCHORS = turbohtml.XPath(".//a/@href")
 _AREAS = turbohtml.XPath("//area/@href")
 
 
@@ -28,6 +29,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     images: bool = True
     videos: bool = False
     news: bool = False
+    text: bool = False
     fingerprint: bool = False
     fingerprint_v1: bool = False
     link_attrs: tuple[str, ...] = ()
@@ -48,10 +50,9 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     form = shape.shape_of(document, data, head.title, head.programs, head.refresh)
     asks_password = document.select_one("input[type=password i]") is not None
     has_images = wanted.images and document.find("img") is not None
-    main = main_content(document) if has_images or wanted.videos or wanted.fingerprint else document
-    modified, published = jsonld.page_dates(objects)
-    modified = head.meta.get("article:modified_time") or modified
-    published = head.meta.get("article:published_time") or published
+    needs_main = has_images or wanted.videos or wanted.text or wanted.fingerprint
+    main = main_content(document) if needs_main else document
+    published = head.meta.get("article:published_time", "")
     site_name, title = head.meta.get("og:site_name", ""), head.title
     content = Content(
         title=title,
@@ -68,7 +69,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         is_login=asks_password and _is_only_a_login(_parse(data, charset), wanted),
         digest=sha1(data, usedforsecurity=False).hexdigest() if isinstance(data, bytes) else "",
         directives=tuple(head.directives),
-        modified=modified,
+        modified=head.meta.get("article:modified_time", ""),
+        dated_nodes=jsonld.dated_nodes(objects),
         published=published,
         links=links,
         images=_images(main) if has_images else (),
@@ -79,8 +81,14 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         else None,
         warnings=tuple(warnings),
     )
+    if wanted.fingerprint or wanted.text:
+        main = without_theme_parts(main, wanted.theme_parts)
     if wanted.fingerprint:
-        content = _with_digest(content, without_theme_parts(main, wanted.theme_parts))
+        content = _with_digest(content, main)
+    if wanted.text:
+        # A diagram's code is never shown as text, and is often generated.
+        text = " ".join(main.remove(".mermaid").strings)
+        content = structs.replace(content, text=text, main_links="\n".join(_MAIN_ANCHORS(main)))  # type: ignore[arg-type]
     if wanted.fingerprint_v1:
         old = fingerprint_v1.fingerprints(data, partial(_parse, charset=charset))
         content = structs.replace(content, fingerprints_v1=old)

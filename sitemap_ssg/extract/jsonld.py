@@ -12,6 +12,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import dates
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import News, Video
+from sitemap_ssg.model.page import DatedNode
 
 Object = dict[str, Any]
 Warn = Callable[[str], None]
@@ -31,6 +32,8 @@ _NOT_THE_PAGE = {
     "VideoObject",
     "AudioObject",
 }
+# These describe the page only if they give its address.
+_WHOLE_SITES = {"Blog", "Periodical", "Product", "SoftwareApplication", "SoftwareSourceCode"}
 _PREFIXES = ("", "schema:", "https://schema.org/", "http://schema.org/")
 _WRAPPING = re.compile(r"^\s*(?:<!--|(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?)")
 _decoder = json.JSONDecoder(strict=False)
@@ -121,13 +124,26 @@ def _page_objects(objects: list[Object]) -> list[Object]:
     return [item for item in objects + main if not _types(item) & _NOT_THE_PAGE]
 
 
-def page_dates(objects: list[Object]) -> tuple[str, str]:
-    """When the page was modified and published, as written."""
-    modified = published = ""
-    for item in _page_objects(objects):
-        modified = modified or _text(item, "dateModified")
-        published = published or _text(item, "datePublished")
-    return modified, published
+def dated_nodes(objects: list[Object]) -> tuple[DatedNode, ...]:
+    """The objects that may describe the page and that have a date; articles first."""
+    nodes = []
+    for item in sorted(_page_objects(objects), key=lambda item: not _is_article(item)):
+        modified, published = _text(item, "dateModified"), _text(item, "datePublished")
+        url = _text(item, "url", "mainEntityOfPage", inner="url") or _page_id(item)
+        if (modified or published) and (url or not _types(item) & _WHOLE_SITES):
+            nodes.append(DatedNode(url, modified, published, _is_article(item)))
+    return tuple(nodes)
+
+
+def _is_article(item: Object) -> bool:
+    return any(name.endswith(("Article", "Posting", "Recipe", "HowTo")) for name in _types(item))
+
+
+def _page_id(item: Object) -> str:
+    page = item.get("mainEntityOfPage")
+    name = str((page if isinstance(page, dict) else item).get("@id") or "")
+    # An id such as `#blog` or `/#/schema/1` names the object, and no page.
+    return "" if "#/" in name or not name.startswith(("http", "/")) else name.partition("#")[0]
 
 
 def parse_duration(text: object) -> int | None:

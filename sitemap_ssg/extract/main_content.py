@@ -22,7 +22,8 @@ _BODY_CHROME = (
 # What any theme may put beside the text in the main element. It changes when the navigation does.
 _THEME_PARTS = (
     "script, style, noscript, svg, button, aside:not(.footnote, .footnote-list), .headerlink, "
-    ".breadcrumb, .breadcrumbs, .pagination, .toc, #toc, .sidebar:not(aside), .post-nav"
+    ".breadcrumb, .breadcrumbs, .pagination, .toc, #toc, .sidebar:not(aside), .post-nav, "
+    ".linenos, .lineno"
 )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from sitemap_ssg.base.log import Level
+from sitemap_ssg.base.log import Level, Log
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.evidence.inputs import Inputs
@@ -40,7 +40,8 @@ def publish_build(
     settings = structs.replace(settings, output=_in_site(settings.output, host))
 
     def produce() -> Sitemap:
-        inputs = Inputs(settings)
+        inputs = Inputs(settings, folder=host.project)
+        inputs.log = Log(is_lenient=True)
         return sitemap_of(
             judge(plugin.read(host, pages, settings, inputs.wanted, production_url()), inputs),
             settings,

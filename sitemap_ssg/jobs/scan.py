@@ -38,7 +38,7 @@ def scan_dir(
 
 def scan_with(loader: Loader, folder: Path, settings: Settings) -> Sitemap:
     """As `scan_dir`, with a loader that may remember the files of an earlier scan."""
-    inputs = Inputs(settings, loader)
+    inputs = Inputs(settings, loader, folder=folder)
     return sitemap_of(judge(read_folder(folder, inputs), inputs), settings)
 
 

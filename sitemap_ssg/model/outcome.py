@@ -11,6 +11,8 @@ class Provenance(Struct, frozen=True, gc=False):
 
     source: str
     lastmod_from: str | None = None
+    lastmod_why: str = ""
+    """The evidence for its date; or why it has none, and what would give it one."""
 
 
 class Outcome(Struct, kw_only=True):

@@ -7,9 +7,19 @@ from typing import Any
 from msgspec import Struct
 
 from sitemap_ssg.model.entry import Entry, News, Reason, Video
+from sitemap_ssg.model.history import History
 
 Objection = tuple[Reason, str]
 """Why a page is out, with the detail."""
+
+
+class DatedNode(Struct, frozen=True, gc=False):
+    """An object of JSON-LD with dates, as written. It may describe another page than its own."""
+
+    url: str
+    modified: str
+    published: str
+    is_article: bool
 
 
 class Content(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -27,6 +37,8 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     """The values of robots meta tags and of `X-Robots-Tag`."""
     modified: str = ""
     published: str = ""
+    """These two are from its meta tags."""
+    dated_nodes: tuple[DatedNode, ...] = ()
     links: str = ""
     """One a line: as separate strings, a large site's links would take gigabytes."""
     images: tuple[str, ...] = ()
@@ -34,6 +46,10 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     """Pairs of hreflang and href."""
     videos: tuple[Video, ...] = ()
     news: News | None = None
+    text: str = ""
+    """The main text, for tracing the page to its sources."""
+    main_links: str = ""
+    """The links in it, one a line."""
     text_digest: str = ""
     """A hash of the main text, without its white space."""
     targets: tuple[str, ...] = ()
@@ -84,11 +100,10 @@ class Page(Struct, frozen=True, gc=False):
     metadata: Mapping[str, Any] | None = None
     """Front matter, or the generator's equivalent, with keys in lower case."""
     file: str = ""
-    """The file whose git history dates the page."""
+    """Its own source if that is known, and otherwise the built file."""
     file_is_output: bool = False
-    """That file is generated, so its commit may be a deploy's."""
-    committed: date | None = None
-    """The date of that file's last commit."""
+    """That file is the built one, so its commit may be a deploy's."""
+    history: History = History()
     fingerprint: str = ""
     """Differs once its own content has changed; for the state file."""
     served: date | None = None
@@ -119,3 +134,9 @@ class Page(Struct, frozen=True, gc=False):
     """The generator's own sitemap left it out."""
     is_linked: bool = False
     """Known to be linked, though the page that links to it could not be read."""
+
+    @property
+    def own_commit(self) -> date | None:
+        """When git last saw a change in the built file itself, if that is what dates the page."""
+        first = self.history.changes[0][0] if self.history.changes else None
+        return first.date if first and self.file_is_output and first.file == self.file else None

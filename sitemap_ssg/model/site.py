@@ -33,6 +33,8 @@ class Site(Struct, kw_only=True):
     """For times that name none."""
     folder: Path | None = None
     """The built site, where the sitemap goes by default."""
+    project: Path | None = None
+    """The folder of the generator's config, if that is known."""
     published: tuple[Path, ...] = ()
     """Folders whose files end up on the web."""
     robots_file: Path | None = None
@@ -48,6 +50,8 @@ class Site(Struct, kw_only=True):
     is_sources: bool = False
     """The pages are source files, and no build has been seen."""
     state: State | None = None
+    state_path: Path | None = None
+    """Where the state file goes below the site's root, if it is published with the site."""
     sitemaps: tuple[Path, ...] = ()
     """The sitemaps in the built folder that search engines come to."""
     sitemaps_in_robots: tuple[Path, ...] = ()

@@ -60,18 +60,17 @@ def _unsure_redirects(context: Context, log: Log) -> None:
 
 
 def _style_against_the_theme(context: Context, log: Log) -> None:
-    # A plugin must not fail a strict build over what its host does.
-    tell = log.note if context.site.plugin and not context.settings.url_style else log.warn
     for candidate in standing(context.addresses):
         page = candidate.page
         linked_as = page.content.canonical and context.addresses.target(
             page, page.content.canonical
         )
         if page.theme_reads_sitemap and candidate.url not in (page.url, linked_as):
-            tell(
+            log.warn(
                 "the theme looks its links up in sitemap.xml, and will not find them in this URL "
                 "style, so its instant navigation and version switch stop working",
                 page.source,
+                is_ours=bool(context.settings.url_style),
             )
 
 

@@ -14,16 +14,23 @@ def is_time_of_writing(moment: date, written: datetime | None) -> bool:
     """Whether a date is when the file that holds it was written or, having no time, that day."""
     if written is None:
         return False
-    if isinstance(moment, datetime):
+    if isinstance(moment, datetime) and not _is_midnight(moment):
         return abs(moment - written) <= _AROUND_WRITING
-    return moment in (written.astimezone(UTC).date(), written.astimezone().date())
+    day = moment.date() if isinstance(moment, datetime) else moment
+    return day in (written.astimezone(UTC).date(), written.astimezone().date())
 
 
 def start_of_build(moments: Iterable[date]) -> datetime | None:
     """If most of one source's dates lie in its newest hour: when that hour of a build began."""
-    times = [dates.instant(moment) for moment in moments if not dates.is_future(moment)]
+    past = [moment for moment in moments if not dates.is_future(moment)]
+    times, midnights = list(map(dates.instant, past)), set(filter(_is_midnight, past))
     if not times:
         return None
     start = max(times) - _ONE_BUILD
-    newest = [time for time in times if time >= start]
+    # Generators spell an author's day as its midnight, and no build ends on that second.
+    newest = [time for time in times if time >= start and time not in midnights]
     return start if len(newest) >= _FEWEST_OF_A_BUILD and len(newest) * 2 > len(times) else None
+
+
+def _is_midnight(moment: date) -> bool:
+    return isinstance(moment, datetime) and not (moment.hour or moment.minute or moment.second)

@@ -1,186 +1,232 @@
 """Each listed page's `lastmod`: true, or absent. To add a source, add a row to `DATE_SOURCES`."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+import os
+from collections.abc import Callable
 from datetime import date, datetime
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.disk.files import is_page
+from sitemap_ssg.model.history import Change
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy import clocks, front_matter
-from sitemap_ssg.policy.addresses import Candidate
+from sitemap_ssg.policy import front_matter, listings
+from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.state import NextState
+from sitemap_ssg.policy.written_dates import (
+    HEADERS,
+    MODIFIED,
+    PUBLISHED,
+    WrittenDates,
+    unless_future,
+)
 
-Dated = tuple[date | None, str | None]
-"""A date, and the name of where it came from."""
+_IN_DOUBT = "its text is in several files with different dates; --sources or a lastmod would tell"
+_NO_WORD = "nothing says when it changed; a lastmod in its source, or a state file, would date it"
 
-UNDATED: Dated = None, None
-_MODIFIED = "the pages' modification dates"
-_PUBLISHED = "the pages' publication dates"
-_HEADERS = "the Last-Modified headers"
+
+class Dated(NamedTuple):
+    """A page's date, or the lack of one."""
+
+    lastmod: date | None = None
+    why: str = ""
+    """The evidence for the date; or why there is none, and what would give one."""
+    origin: str | None = None
+    """The report's `lastmod_from`."""
 
 
 class Dating:
     """What the sources of dates may consult besides the page."""
 
-    def __init__(self, site: Site, listed: list[Candidate], log: Log) -> None:
-        self.site, self.log = site, log
-        self._pages = [candidate.page for candidate in listed if not candidate.page.is_document]
+    def __init__(self, site: Site, listed: list[Page], addresses: Addresses, log: Log) -> None:
+        self._listed, self.log = listed, log
+        self.written = WrittenDates(site, listed, log)
+        self.members = listings.members_of(listed, addresses)
         self.settled: dict[str, date] = {}
         """The dates given so far, by the page's file."""
 
-    def first_readable(self, values: Iterable[Any], page: Page) -> date | None:
-        """The first of the dates that a page wrote which can be read and is not in the future."""
-        for value in values:
-            try:
-                moment = dates.parse(value, self.site.zone)
-            except InvalidValueError:
-                problem = "dropped a date that is unreadable or ambiguous"
-                self.log.warn(f"{problem} (write it like 2026-12-31)", page.source)
-                continue
-            if unless_future(moment, page.source, self.log):
-                return moment
+    def published(self, page: Page) -> date | None:
+        """When the page was first published, by its source or else its HTML."""
+        own = self.written.first(front_matter.published(page), page)
+        return own or _from_html(page, PUBLISHED, self)
+
+    @cached_property
+    def by_source(self) -> dict[str, Page]:
+        """The listed pages by their own source files."""
+        return {os.path.abspath(page.file): page for page in self._listed if page.file}
+
+
+def _from_html(page: Page, source: str, dating: Dating) -> date | None:
+    moment = dating.written.in_html(page, source)
+    if _is_written_by_hand(page) and not isinstance(moment, datetime):
+        return moment
+    return dating.written.unless_clock(moment, source, page.content.written)
+
+
+def _is_written_by_hand(page: Page) -> bool:
+    is_html = page.history.has_own_source and is_page(page.history.origins[0][0].file)
+    return is_html and not page.content.generator
+
+
+def _declared_in_source(page: Page, dating: Dating) -> Dated | None:
+    if moment := dating.written.first(front_matter.modified(page), page):
+        return Dated(moment, "its source says so")
+    return _declared_in_html(page, dating) if _is_written_by_hand(page) else None
+
+
+def _committed(page: Page, dating: Dating) -> Dated | None:
+    history = page.history
+    if history.is_uncommitted:
+        return Dated(None, history.obstacle)
+    changes = history.changes
+    if page.path in dating.members:  # What it quotes of its members counts through their dates.
+        changes = tuple(group for group in changes if not _is_of_a_member(group[0], page, dating))
+    elif history.obstacle:
         return None
+    groups = [[_date_of(change, dating) for change in group] for group in changes]
+    if not groups:
+        return None
+    # Of copies that cannot be told apart, any may be the true source.
+    earliest = max((min(group, key=_instant) for group in groups), key=_instant)
+    latest = max((max(group, key=_instant) for group in groups), key=_instant)
+    if _instant(earliest) != _instant(latest):
+        return Dated(None, _IN_DOUBT)
+    moment = latest.lastmod and unless_future(latest.lastmod, page.source, dating.log)
+    is_deploy = page.own_commit and not dating.written.unless_deploy(page.own_commit)
+    return latest if moment and not is_deploy else None
 
-    def unless_clock(
-        self, moment: date | None, source: str, written: datetime | None
-    ) -> date | None:
-        """A date from built HTML, a header or a sitemap, unless a clock gave it."""
-        if moment is None:
-            return None
-        build = self._builds.get(source)
-        if clocks.is_time_of_writing(moment, written) or (build and dates.instant(moment) >= build):
-            self.log.note("dropped dates that only tell when the site was built", source)
-            return None
-        return moment
 
-    def in_html(self, text: str, source: str, page: Page) -> date | None:
-        """A date that the page's HTML gives."""
-        moment = self.first_readable([text], page) if text else None
-        return self.unless_clock(moment, source, page.content.written)
+def _is_of_a_member(change: Change, page: Page, dating: Dating) -> bool:
+    other = dating.by_source.get(change.file)
+    return other is not None and other is not page
 
-    @cached_property
-    def _builds(self) -> dict[str, datetime | None]:
-        """For each source of dates that a build may have stamped: when that build began."""
-        found: dict[str, list[date]] = defaultdict(list)
-        for page in self._pages:
-            written = {
-                _MODIFIED: page.content.modified,
-                _PUBLISHED: page.content.published,
-                _HEADERS: page.served,
-            }
-            written |= {one.file: one.entry.lastmod for one in page.listings if one.written}
-            for source, value in written.items():
-                if value:
-                    with suppress(InvalidValueError):
-                        found[source].append(dates.parse(value, self.site.zone))
-        return {source: clocks.start_of_build(moments) for source, moments in found.items()}
 
-    def unless_deploy(self, moment: date | None, page: Page) -> date | None:
-        """A date that was recorded for the page, unless it only tells of a deploy."""
-        if not (moment and unless_future(moment, page.source, self.log)):
-            return None
-        deploy = self._deploy if _deploy_could_date(page) else None
-        if deploy and deploy[0] <= dates.instant(moment) <= deploy[1]:
-            when = dates.to_text(deploy[0])
-            self.log.note(f"most pages carry {when}, which is a deploy's time and no page's date")
-            return None
-        return moment
-
-    @cached_property
-    def _deploy(self) -> tuple[datetime, datetime] | None:
-        stamped = (
-            page.served or page.committed for page in self._pages if _deploy_could_date(page)
+def _date_of(change: Change, dating: Dating) -> Dated:
+    """A commit that only adds a file yields to an earlier publication: the text was imported."""
+    commit = f"commit {change.commit[:10]}"
+    if not change.only_adds:
+        return Dated(change.date, f"{commit} changed {change.name}")
+    page = dating.by_source.get(change.file)
+    published = page and dating.published(page)
+    if published and dates.instant(published) < dates.instant(change.date):
+        return Dated(
+            published, f"{change.name} was published before {commit} added it", "published"
         )
-        return dates.shared_moment(filter(None, stamped), len(self._pages))
+    return Dated(change.date, f"{commit} added {change.name}")
 
 
-def _deploy_could_date(page: Page) -> bool:
-    return bool(page.served or page.file_is_output)
-
-
-def unless_future(moment: date, source: str, log: Log) -> date | None:
-    """The date; or None, with a warning, if it has not come yet."""
-    if dates.is_future(moment):
-        log.warn("dropped a date that is in the future", source)
+def _newest_member(page: Page, dating: Dating) -> Dated | None:
+    if page.path not in dating.members:
         return None
-    return moment
+    members = (one for one in dating.members[page.path] if one.path in dating.settled)
+    found = [Dated(dating.settled[one.path], f"it lists {one.source}") for one in members]
+    if shift := listings.last_shift(page, dating.members, dating.published):
+        found.append(Dated(shift, "a post of that date moved others onto it"))
+    return max(found, key=_instant, default=None)
 
 
-def declared(page: Page, dating: Dating) -> date | None:
-    """The modification date that the page itself gives."""
-    own = dating.first_readable(front_matter.modified(page), page)
-    return own or dating.in_html(page.content.modified, _MODIFIED, page)
+def _declared_in_html(page: Page, dating: Dating) -> Dated | None:
+    moment = _from_html(page, MODIFIED, dating)
+    published = moment and dating.published(page)
+    # Templates repeat the publication date where they know no other.
+    if moment is None or (published and not _is_later(moment, published)):
+        return None
+    return Dated(moment, "its HTML says so")
 
 
-def _newest_member(page: Page, dating: Dating) -> date | None:
-    members = (dating.settled[path] for path in page.members if path in dating.settled)
-    return max(members, key=dates.instant, default=None)
-
-
-def _committed(page: Page, dating: Dating) -> date | None:
-    return None if page.members else dating.unless_deploy(page.committed, page)
-
-
-def _in_sitemap(page: Page, dating: Dating) -> date | None:
+def _in_sitemap(page: Page, dating: Dating) -> Dated | None:
     for listing in page.listings:
         moment = listing.entry.lastmod and unless_future(
             listing.entry.lastmod, listing.file, dating.log
         )
-        if moment := dating.unless_clock(moment, listing.file, listing.written):
-            return moment
+        if moment := dating.written.unless_clock(moment, listing.file, listing.written):
+            return Dated(moment, f"{listing.file} says so")
     return None
 
 
-def _served(page: Page, dating: Dating) -> date | None:
-    moment = dating.unless_deploy(page.served, page)
-    return dating.unless_clock(moment, _HEADERS, page.content.written)
+def _served(page: Page, dating: Dating) -> Dated | None:
+    moment = page.served and unless_future(page.served, page.source, dating.log)
+    moment = dating.written.unless_clock(
+        dating.written.unless_deploy(moment), HEADERS, page.content.written
+    )
+    return Dated(moment, "its Last-Modified header says so") if moment else None
 
 
-def _published(page: Page, dating: Dating) -> date | None:
-    own = dating.first_readable(front_matter.published(page), page)
-    return own or dating.in_html(page.content.published, _PUBLISHED, page)
+def _published(page: Page, dating: Dating) -> Dated | None:
+    moment = dating.published(page)
+    return Dated(moment, "it was published then, and no later change is known") if moment else None
 
 
-# The first that gives a date decides. The name is the report's `lastmod_from`.
-DATE_SOURCES: tuple[tuple[str, Callable[[Page, Dating], date | None]], ...] = (
-    ("declared", declared),
-    ("members", _newest_member),
-    ("git", _committed),
-    ("sitemap", _in_sitemap),
-    ("header", _served),
-    ("published", _published),
+class DateSource(NamedTuple):
+    """One row of the table. A source that answers with no date leaves the page undated."""
+
+    name: str
+    ask: Callable[[Page, Dating], Dated | None]
+    is_floor: bool = False
+    """It also overrules an earlier date from a row above it."""
+
+
+# The first that answers decides.
+DATE_SOURCES = (
+    DateSource("declared", _declared_in_source),
+    DateSource("git", _committed),
+    DateSource("members", _newest_member, is_floor=True),
+    DateSource("declared", _declared_in_html),
+    DateSource("sitemap", _in_sitemap),
+    DateSource("header", _served),
+    DateSource("published", _published, is_floor=True),
 )
 
 
+def date_of(page: Page, dating: Dating) -> Dated:
+    """What the table gives for one page."""
+    found = None
+    for source in DATE_SOURCES:
+        if found and not (source.is_floor and found.lastmod):
+            continue
+        answer = source.ask(page, dating)
+        if answer and (found is None or _is_later(answer.lastmod, found.lastmod)):
+            found = (
+                answer._replace(origin=answer.origin or source.name) if answer.lastmod else answer
+            )
+    return found or Dated(None, page.history.obstacle or _NO_WORD)
+
+
 def date_pages(
-    listed: list[Candidate], site: Site, state: NextState | None, log: Log
+    listed: list[Candidate], site: Site, addresses: Addresses, state: NextState | None, log: Log
 ) -> dict[Candidate, Dated]:
     """The date of each listed page, which a state file may overrule."""
-    dating, result = Dating(site, listed, log), {}
+    dating, result = Dating(site, [candidate.page for candidate in listed], addresses, log), {}
     # Listings come last, as they need the dates of their members.
-    for candidate in sorted(listed, key=lambda one: bool(one.page.members)):
+    for candidate in sorted(listed, key=lambda one: one.page.path in dating.members):
         page = candidate.page
-        moment, origin = _first_date(page, dating)
-        if origin == "sitemap":
+        dated = date_of(page, dating)
+        if dated.origin == "sitemap":
             candidate.taken.add("lastmod")
         if state:
-            kept = state.date_for(page, moment, is_declared=origin in ("declared", "members"))
-            if kept != moment:
-                moment, origin = kept, "state" if kept else None
-        result[candidate] = moment, origin
-        if moment:
-            dating.settled[page.path] = moment
+            kept = state.date_for(
+                page, dated.lastmod, is_declared=dated.origin in ("declared", "members")
+            )
+            if kept is None:
+                dated = Dated(None, "the state file will date it at its next change")
+            elif kept != dated.lastmod:
+                dated = Dated(kept, "the state file saw its content change then", "state")
+        result[candidate] = dated
+        if dated.lastmod:
+            dating.settled[page.path] = dated.lastmod
     return result
 
 
-def _first_date(page: Page, dating: Dating) -> Dated:
-    for name, source in DATE_SOURCES:
-        if moment := source(page, dating):
-            return moment, name
-    return UNDATED
+def _instant(dated: Dated) -> datetime:
+    return dates.instant(dated.lastmod or date.min)
+
+
+def _is_later(moment: date | None, other: date | None) -> bool:
+    """A day is neither earlier nor later than a time on that day."""
+    if moment is None or other is None:
+        return False
+    if isinstance(moment, datetime) and isinstance(other, datetime):
+        return moment > other
+    return moment.toordinal() > other.toordinal()

@@ -64,7 +64,7 @@ class Preview:
         self._log = Log()  # `decide` will say it all.
         self._maker = EntryMaker(self._context, self._log)
         self._speller = Speller(site, settings, self._context.addresses)
-        self._dating = dating.Dating(site, [], self._log)
+        self._dating = dating.Dating(site, [], self._context.addresses, self._log)
 
     def entry(self, page: Page) -> Entry | None:
         """The entry of the page that was just found, or None if it is not known to be listed."""
@@ -79,7 +79,9 @@ class Preview:
             or (candidate.broken_canonical and settings.canonical_only)
         ):
             return None
-        lastmod = dating.declared(page, self._dating) if settings.lastmod else None
+        # Whether a header's date is a deploy's can be told only from all pages.
+        page = structs.replace(page, served=None)
+        lastmod = dating.date_of(page, self._dating).lastmod if settings.lastmod else None
         return self._maker.entry(candidate, lastmod)
 
 
@@ -111,17 +113,16 @@ def _check_readable(addresses: Addresses) -> None:
 def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
     site, settings = context.site, context.settings
     state = NextState(site.state, site) if site.state else None
-    dated = dating.date_pages(listed, site, state, log) if settings.lastmod else {}
-    tell = log.note if site.plugin else log.warn  # A generator's own codes fail no strict build.
-    alternates = (
-        hreflang.alternates(listed, context.addresses, tell, log) if settings.hreflang else {}
+    dated = (
+        dating.date_pages(listed, site, context.addresses, state, log) if settings.lastmod else {}
     )
+    alternates = hreflang.alternates(listed, context.addresses, log) if settings.hreflang else {}
     maker, outcome = EntryMaker(context, log), Outcome()
     for candidate in listed:
         page, url = candidate.page, candidate.url
-        lastmod, origin = dated.get(candidate, dating.UNDATED)
+        lastmod, why, origin = dated.get(candidate, dating.Dated())
         entry = outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
-        outcome.provenance[url] = Provenance(page.source, origin)
+        outcome.provenance[url] = Provenance(page.source, origin, why)
         if site.is_unknown_build and (
             fields := [one for one in candidate.taken if getattr(entry, one) not in (None, ())]
         ):

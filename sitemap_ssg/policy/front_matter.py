@@ -1,7 +1,7 @@
 """What a page says for itself in front matter or its generator's equivalent."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from sitemap_ssg.base.datafile import as_mapping, is_false, is_true
 from sitemap_ssg.base.log import Log
@@ -11,8 +11,20 @@ from sitemap_ssg.model.page import Page
 
 Metadata = Mapping[str, Any] | None
 
-_MODIFIED = ("lastmod", "modified", "updated", "last_modified_at")
-_PUBLISHED = ("date", "publishdate")
+# A dot leads into a table. Those under `sitemap:` come before any at the top level.
+_MODIFIED = (
+    "lastmod", "modified", "updated", "last_modified_at", "lastupdated", "date-modified",
+    "date.updated", "last_update.date",
+)  # fmt: skip
+_PUBLISHED = ("date", "publishdate", "pubdate", "date.created")
+
+
+class Value(NamedTuple):
+    """One value of the front matter."""
+
+    value: Any
+    is_ours: bool
+    """Its key is meant for a sitemap alone. Any other may well mean something else."""
 
 
 def opt_out(metadata: Metadata) -> str | None:
@@ -23,43 +35,41 @@ def opt_out(metadata: Metadata) -> str | None:
         return "the page says sitemap: false"
     if is_true(as_mapping(metadata.get("sitemap")).get("disable")):  # Hugo's spelling.
         return "the page says sitemap.disable: true"
-    return (
-        "the page says private: true" if is_true(metadata.get("private")) else None
-    )  # pelican-sitemap's.
+    if is_true(metadata.get("private")):  # pelican-sitemap's.
+        return "the page says private: true"
+    return None
 
 
-def _values(metadata: Metadata, names: tuple[str, ...], under_date: str = "") -> Iterator[Any]:
-    if metadata:
-        found = [
-            table.get(name)
-            for table in (as_mapping(metadata.get("sitemap")), metadata)
-            for name in names
-        ]
-        found.append(as_mapping(metadata.get("date")).get(under_date))
-        yield from (
-            value for value in found if value not in (None, "") and not isinstance(value, dict)
-        )
+def _values(metadata: Metadata, keys: tuple[str, ...]) -> Iterator[Value]:
+    ours = as_mapping(metadata.get("sitemap")) if metadata else {}
+    for table in (ours, metadata) if metadata else ():
+        for key in keys:
+            name, _, inner = key.partition(".")
+            value = as_mapping(table.get(name)).get(inner) if inner else table.get(name)
+            if value not in (None, "") and not isinstance(value, dict):
+                yield Value(value, table is ours or key == "lastmod")
 
 
-def modified(page: Page) -> Iterator[Any]:
+def modified(page: Page) -> Iterator[Value]:
     """The modification dates that a page declares, best first."""
-    yield from _values(page.metadata, _MODIFIED, "updated")
+    # Some themes take `lastUpdated: false` for a switch.
+    values = _values(page.metadata, _MODIFIED)
+    return (one for one in values if one.is_ours or not (is_true(one.value) or is_false(one.value)))
 
 
-def published(page: Page) -> Iterator[Any]:
+def published(page: Page) -> Iterator[Value]:
     """The publication dates that a page declares, best first."""
-    yield from _values(page.metadata, _PUBLISHED, "created")
+    return _values(page.metadata, _PUBLISHED)
 
 
 def hint(page: Page, name: str, log: Log) -> Any:
     """The page's own `priority` or `changefreq`."""
-    for value in _values(page.metadata, (name,)) if page.metadata else ():
+    for value, is_ours in _values(page.metadata, (name,)) if page.metadata else ():
+        # `priority: 1` or `high` at the top level is a ticket's, and not a share of 1.0.
+        if name == "priority" and not is_ours and not {".", ","} & set(str(value)):
+            continue
         try:
             return Entry.PARSERS[name](value)
         except InvalidValueError as error:
-            # `priority: high` is meant for something else, and must not fail a strict build.
-            is_ours = (
-                name != "priority" or not str(value).isalpha() or "sitemap" in (page.metadata or ())
-            )
-            (log.warn if is_ours else log.note)(f"{error}, so it is ignored", page.source)
+            log.warn(f"{error}, so it is ignored", page.source, is_ours=is_ours)
     return None

@@ -1,6 +1,6 @@
 """Translations: only links that are mutual, in sets that include the page itself."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 from sitemap_ssg import limits
@@ -12,18 +12,16 @@ from sitemap_ssg.policy.addresses import Addresses, Candidate
 
 Links = dict[str, str]
 """URLs by language code."""
-Tell = Callable[[str, str], None]
-"""Takes a message and its subject."""
 
 DEFAULT = "x-default"
 
 
 def alternates(
-    listed: list[Candidate], addresses: Addresses, tell: Tell, log: Log
+    listed: list[Candidate], addresses: Addresses, log: Log
 ) -> dict[str, tuple[Alternate, ...]]:
     """Each listed URL's alternates, where it has any."""
     translated = [one for one in listed if one.page.translations or one.page.content.alternates]
-    declared = {one.url: _usable(_own_pairs(one, addresses), addresses, tell) for one in translated}
+    declared = {one.url: _usable(_own_pairs(one, addresses), addresses, log) for one in translated}
     sets = _mutual(translated, declared, addresses)
     # Where a page's own links come to nothing, those in the site's sitemap count.
     inherited = {
@@ -32,7 +30,7 @@ def alternates(
         if not sets.get(one.url) and (links := one.inherit("alternates"))
     }
     if inherited:
-        declared |= {one.url: _usable(pairs, addresses, tell) for one, pairs in inherited.items()}
+        declared |= {one.url: _usable(pairs, addresses, log) for one, pairs in inherited.items()}
         sets = _mutual([*translated, *inherited], declared, addresses)
     for one, pairs in inherited.items():
         if len(pairs) > max(len(sets[one.url]), 1):
@@ -76,7 +74,7 @@ def _own_pairs(candidate: Candidate, addresses: Addresses) -> list[tuple[str, st
     return pairs
 
 
-def _usable(pairs: Iterable[tuple[str, str | None]], addresses: Addresses, tell: Tell) -> Links:
+def _usable(pairs: Iterable[tuple[str, str | None]], addresses: Addresses, log: Log) -> Links:
     links: Links = {}
     for code, url in pairs:
         if url and addresses.inside(url) is not None:
@@ -85,7 +83,9 @@ def _usable(pairs: Iterable[tuple[str, str | None]], addresses: Addresses, tell:
             if url and len(url) < limits.URL_LENGTH:
                 links.setdefault(parse_hreflang(code), url)
         except InvalidValueError:
-            tell("left out hreflang codes that are not ISO codes like en, en-GB or zh-Hans", code)
+            log.warn(
+                "left out hreflang codes that are not ISO codes like en, en-GB or zh-Hans", code
+            )
     return links
 
 

@@ -77,17 +77,9 @@ class Report:
     def _dated(self) -> str:
         entries = self._run.outcome.entries.values()
         origins = [self._run.provenance(one).lastmod_from or "" for one in entries if one.lastmod]
-        detail = f" ({tally(origins)})" if origins else self._dating_advice()
+        advice = " (-v says why)" if self._run.site.pages else ""
+        detail = f" ({tally(origins)})" if origins else advice
         return f"{len(origins):,} of {len(entries):,}{detail}"
-
-    def _dating_advice(self) -> str:
-        site = self._run.site
-        if self._run.outcome.state:
-            return " (the state file dates each page at its next change)"
-        has_sources = (
-            site.plugin or not site.folder or not all(page.file_is_output for page in site.pages)
-        )
-        return "" if has_sources else " (--sources DIR or --state FILE gives true dates)"
 
     def to_dict(self) -> dict[str, Any]:
         """What the JSON report holds."""
@@ -97,6 +89,7 @@ class Report:
                 "source": (origin := self._run.provenance(entry)).source,
                 "lastmod": entry.lastmod and dates.to_text(entry.lastmod),
                 "lastmod_from": origin.lastmod_from,
+                "lastmod_why": origin.lastmod_why,
                 "title": entry.title,
             }
             for entry in self._run.sorted_entries()

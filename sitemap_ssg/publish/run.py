@@ -67,11 +67,13 @@ class Run(Struct):
     def explain(self) -> Iterator[str]:
         """A line for each candidate: where its date is from, or why it is skipped."""
         for entry in self.sorted_entries():
+            origin = self.provenance(entry)
             dated = (
-                f"  {dates.to_text(entry.lastmod)} ({self.provenance(entry).lastmod_from})"
+                f"{dates.to_text(entry.lastmod)} ({origin.lastmod_from})"
                 if entry.lastmod
-                else ""
+                else "no date"
             )
-            yield f"listed   {entry.url}{dated}"
+            because = f"  {dated}: {origin.lastmod_why}" if origin.lastmod_why else f"  {dated}"
+            yield f"listed   {entry.url}{because if entry.lastmod or origin.lastmod_why else ''}"
         for skipped in self.sorted_skipped():
             yield f"skipped  {skipped.url}  {skipped.reason}: {skipped.detail}"

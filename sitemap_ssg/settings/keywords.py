@@ -62,7 +62,8 @@ class _Folder(TypedDict, total=False):
     kind: Literal["build", "source"] | None
     hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
-    sources: str | PathLike[str] | None
+    sources: str | PathLike[str] | Literal[False] | None
+    ignore_commits: str | Iterable[str] | None
 
 
 class _ConfigOnly(TypedDict, total=False):
@@ -256,7 +257,8 @@ class CheckKeywords(_Address, _Selection, _Crawl, _Network, total=False):
     output: str | PathLike[str] | None
     hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
-    sources: str | PathLike[str] | None
+    sources: str | PathLike[str] | Literal[False] | None
+    ignore_commits: str | Iterable[str] | None
     recursive_depth: int | None
     extra_urls: str | Iterable[str] | None
 

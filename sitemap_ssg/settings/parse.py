@@ -8,6 +8,7 @@ from typing import Any, get_args
 import msgspec
 from msgspec import inspect, structs
 
+from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import as_bool, as_key, as_list
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import SettingsError, SitemapError, first_unknown, suggestion
@@ -40,7 +41,8 @@ def parse_settings(
             checked[name] = _parse(name, value)
         except SitemapError as error:
             raise SettingsError(f"{name}: {error}") from error
-        if OPTIONS[name].is_path and relative_to is not None and checked[name] != "-":
+        is_file = checked[name] not in ("-", False) and not urls.is_web(checked[name])
+        if OPTIONS[name].is_path and relative_to is not None and is_file:
             checked[name] = os.path.join(
                 relative_to, os.path.expanduser(checked[name])
             ).removeprefix("." + os.sep)
@@ -63,6 +65,8 @@ def kind_of(name: str) -> inspect.Type:
 
 def _parse(name: str, value: Any) -> Any:
     option, kind = OPTIONS[name], kind_of(name)
+    if name == "sources" and (value is False or str(value).lower() in ("false", "no", "off")):
+        return False
     value = _as_meant(name, kind, value)
     try:
         value = msgspec.convert(value, TYPES[name], strict=False)

@@ -80,6 +80,14 @@ def _smtp(text: str) -> str:
     return text
 
 
+def _commit(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{7,64}", text):
+        raise SettingsError(
+            f"{quoted(text)} is not a commit's hash, or its first seven digits or more"
+        )
+    return text
+
+
 def _user(text: str) -> str:
     if ":" in text:
         raise SettingsError("give the name alone; put the password in SITEMAP_PASSWORD")
@@ -205,7 +213,8 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.CONTENT, "Give every page a priority by its depth "
         "(the default in dir, crawl and tree), or write none at all.")] = None
     state: Annotated[str | None, Option(
-        Group.CONTENT, "Remember each page's content here, and move its date when that changes.",
+        Group.CONTENT, "Remember each page's content here, and move its date when that changes. "
+        "A URL below the base URL keeps the file on the published site.",
         "FILE")] = None
 
     kind: Annotated[Literal["build", "source"] | None, Option(
@@ -216,8 +225,12 @@ class Settings(Struct, frozen=True, kw_only=True):
         "variables if not given.")] = None
     page_extensions: Annotated[Texts, Option(
         Group.FOLDER, "Extensions of pages besides html and htm, such as php.", "LIST")] = ()
-    sources: Annotated[str | None, Option(
-        Group.FOLDER, "The sources of a built site, for git dates and front matter.", "DIR")] = None
+    sources: Annotated[str | Literal[False] | None, Option(
+        Group.FOLDER, "Look for a built site's sources only here, not in its whole git work tree. "
+        "--no-sources, or false, looks for none.", "DIR")] = None
+    ignore_commits: Annotated[Texts, Option(
+        Group.FOLDER, "Commits that date no page, besides those in .git-blame-ignore-revs.", "LIST",
+        check=_commit)] = ()
 
     max_requests: Annotated[Count, Option(
         Group.CRAWL, "Fetch at most this many URLs, and publish what they gave.", "N")] = 0

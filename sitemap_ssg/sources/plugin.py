@@ -57,6 +57,7 @@ def read(
         robots_txt=robots_txt,
         zone=host.zone,
         folder=host.folder,
+        project=host.project,
         published=(host.folder, *host.published),
         robots_file=host.folder / "robots.txt",
         plugin=host.name,

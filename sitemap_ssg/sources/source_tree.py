@@ -85,6 +85,7 @@ def read(
         pages=pages,
         robots_txt=robots_txt,
         is_sources=True,
+        project=generator.root,
         ranks_by_depth=True,
         zone=generator.zone,
         published=generator.published,

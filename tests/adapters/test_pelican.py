@@ -122,7 +122,7 @@ def test_dates():
         "f.html": "2020-01-01T09:00:00+09:00",
         "tag/t.html": "2024-03-01",
         "": "2024-03-01T09:30:00+09:00",
-        "index2.html": "2021-02-03",
+        "index2.html": "2024-03-01",
         "2020/": "2021-02-03",
         "pages/about.html": noon("2023-01-05"),
     }
@@ -133,9 +133,9 @@ def test_dates():
 
 def test_a_bad_priority_names_the_file():
     project(
-        {"a.md": post("A", Priority="7"), "b.md": post("B", Priority="0.9", ChangeFreq="daily")}
+        {"a.md": post("A", Priority="7.0"), "b.md": post("B", Priority="0.9", ChangeFreq="daily")}
     )
-    assert "a.md" in build().partition("priority '7'")[2]
+    assert "a.md" in build("-v", "--fatal", "warnings").partition("priority '7.0'")[2]
     assert {page: value for page, value in field(MAP, "priority").items() if value} == {
         "b.html": "0.9"
     }

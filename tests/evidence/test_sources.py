@@ -2,6 +2,9 @@
 
 import sys
 
+import pytest
+
+from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
 from sitemap_ssg import scan_dir
 from support import BASE, commit, field, listed, noon, pages, paths, run, sitemap, write
 
@@ -53,3 +56,113 @@ def test_the_content_folder_is_found_inside_a_project():
     assert field("p/docs/build/sitemap.xml", "lastmod") == dict.fromkeys(
         ["", "a.html"], noon("2023-01-05")
     )
+
+
+EARLY, LATE = "2021-03-04", "2024-06-01"
+
+
+def dates(built, *flags):
+    write("p/site", {name: prose(text) for name, text in built.items()})
+    return lastmods("p/site", *flags)
+
+
+def test_a_source_is_found_by_its_text_alone():
+    commit("p", EARLY, {"content/1001.md": BREWING, "content/1002.md": STORING})
+    commit("p", LATE, {"content/1002.md": f"{STORING} {PICKING}"})
+    built = {"brewing.html": BREWING, "storing.html": f"{STORING} {PICKING}", "new.html": SERVING}
+    assert dates(built) == {
+        "brewing.html": noon(EARLY),
+        "new.html": None,
+        "storing.html": noon(LATE),
+    }
+    assert set(dates(built, "--no-sources").values()) == {None}
+
+
+def test_an_included_file_counts():
+    commit("p", EARLY, {"docs/changes.md": '--8<-- "CHANGES.md"', "CHANGES.md": BREWING})
+    commit("p", LATE, {"CHANGES.md": f"{STORING}\n\n{BREWING}"})
+    assert dates({"changes.html": f"{STORING} {BREWING}"}) == {"changes.html": noon(LATE)}
+
+
+def test_a_docstring_counts_and_the_code_around_it_does_not():
+    code = 'def brew():\n    """{}"""\n    return {}\n'
+    commit("p", EARLY, {"docs/api.md": "::: tool", "src/tool.py": code.format(BREWING, 1)})
+    commit("p", LATE, {"src/tool.py": code.format(f"{BREWING} {STORING}", 1)})
+    commit("p", "2025-01-01", {"src/tool.py": code.format(f"{BREWING} {STORING}", "kettle()")})
+    assert dates({"api.html": f"{BREWING} {STORING}"}) == {"api.html": noon(LATE)}
+
+
+def test_text_that_many_pages_share_is_the_themes():
+    texts = {"a": BREWING, "b": STORING, "c": PICKING}
+    commit("p", EARLY, {f"docs/{name}.md": text for name, text in texts.items()})
+    commit("p", LATE, {"theme/banner.html": SERVING})
+    built = {f"{name}.html": f"{text} {SERVING}" for name, text in texts.items()}
+    assert set(dates(built).values()) == {noon(EARLY)}
+
+
+def test_a_page_that_is_mostly_in_no_file_has_no_date():
+    commit("p", EARLY, {"docs/prices.md": "Today's prices are these.\n\n{{ prices }}"})
+    text = f"Today's prices are these. {BREWING} {STORING} {PICKING}"
+    assert dates({"prices.html": text}) == {"prices.html": None}
+    said = sitemap("dir", "p/site", "--base-url", BASE, "-v").stderr
+    assert "most of its text is in no tracked file" in said
+
+
+def test_a_frozen_copy_is_not_dated_by_the_draft_of_the_next_version():
+    text = f"{BREWING} {STORING} {SERVING}"
+    commit("p", EARLY, {"docs/intro.md": text, "versioned_docs/version-1/intro.md": text})
+    commit("p", LATE, {"docs/intro.md": text.replace("thin cups", "thick mugs")})
+    built = {
+        "docs/intro.html": text,
+        "docs/next/intro.html": text.replace("thin cups", "thick mugs"),
+    }
+    assert dates(built) == {"docs/intro.html": noon(EARLY), "docs/next/intro.html": noon(LATE)}
+
+
+def test_copies_with_different_dates_leave_the_page_undated():
+    commit("p", EARLY, {"one/x.md": BREWING})
+    commit("p", LATE, {"two/y.md": BREWING})
+    assert dates({"tea.html": BREWING}) == {"tea.html": None}
+    assert dates({"tea.html": BREWING}, "--sources", "p/two") == {"tea.html": noon(LATE)}
+
+
+def test_a_readme_does_not_date_a_generated_home_page():
+    commit("p", EARLY, {"README.md": f"# Tea\n\n{STORING}", "a.md": BREWING})
+    assert dates({"index.html": "Tea. All posts", "a.html": BREWING}) == {
+        "": None,
+        "a.html": noon(EARLY),
+    }
+
+
+def test_a_source_that_was_found_opts_out_and_never_fails_the_run():
+    broken = f"---\ntitle: [\n---\n{STORING}"
+    commit("p", EARLY, {"a.md": f"---\nsitemap: false\n---\n{BREWING}", "b.md": broken})
+    write("p", {"hugo.toml": "baseURL = ", "mkdocs.yml": "site_name: ["})
+    assert dates({"a.html": BREWING, "b.html": STORING}) == {"b.html": noon(EARLY)}
+
+
+def test_the_limit_of_the_search_is_told(monkeypatch):
+    monkeypatch.setattr("sitemap_ssg.limits.SEARCHED_FILES", 1)
+    commit("p", EARLY, {"1.md": BREWING, "2.md": STORING})
+    assert dates({"a.html": BREWING, "b.html": STORING}) == {"a.html": noon(EARLY), "b.html": None}
+    assert "stopped searching" in sitemap("dir", "p/site", "--base-url", BASE).stderr
+
+
+@pytest.mark.parametrize(
+    "language",
+    [
+        "茶壶先要温热。红茶需要刚烧开的水。绿茶则不然。",
+        "Сначала прогрейте чайник, затем положите листья.",
+    ],
+)
+def test_any_script(language):
+    commit("p", EARLY, {"1.md": language, "2.md": BREWING})
+    commit("p", LATE, {"2.md": STORING})
+    assert dates({"a.html": language}) == {"a.html": noon(EARLY)}
+
+
+def test_a_source_tree_follows_includes_and_gives_up_on_code():
+    files = {"docs/changes.md": '--8<-- "CHANGES.md"', "docs/api.md": "::: tool", "CHANGES.md": "1"}
+    commit("p", EARLY, files | {"mkdocs.yml": "site_name: T"})
+    commit("p", LATE, {"CHANGES.md": "2"})
+    assert lastmods("p") == {"api/": None, "changes/": noon(LATE)}

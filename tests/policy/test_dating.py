@@ -1,8 +1,10 @@
 """Which of a page's dates is listed."""
 
+from datetime import UTC, datetime
+
 import pytest
 
-from samples import BREWING, STORING, lastmods, prose, scan
+from samples import BREWING, PICKING, STORING, lastmods, prose, scan
 from support import BASE, commit, field, html, json_ld, links, noon, sitemap, write
 
 
@@ -32,7 +34,7 @@ def test_the_order_of_sources():
     assert lastmods("site") == {
         "a/": "2020-05-05",
         "b/": "2020-06-06",
-        "c/": noon("2023-01-01"),
+        "c/": "2019-01-01",
         "d/": "2019-01-01",
     }
 
@@ -89,3 +91,90 @@ def test_a_header_date_in_the_future_is_dropped(serve):
     server = serve({"/": home, "/b": (200, {"Last-Modified": future}, prose(STORING))})
     assert "in the future" in sitemap("crawl", server.url).stderr
     assert field("sitemap.xml", "lastmod", server.url) == {"": noon("2023-01-05"), "b": None}
+
+
+def meta(**times):
+    return "".join(
+        f'<meta property="article:{name}_time" content="{time}">' for name, time in times.items()
+    )
+
+
+def test_the_second_of_the_build_is_no_date():
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    stamp = json_ld({"@type": "WebPage", "dateModified": now})
+    commit("p", "2021-03-04", {"tea.md": BREWING})
+    write("p/site", {f"{number}.html": html(head=stamp) for number in range(11)})
+    write("p/site", {"tea.html": prose(BREWING, head=stamp)})
+    found = {page: day for page, day in lastmods("p/site").items() if day}
+    assert found == {"tea.html": noon("2021-03-04")}
+
+
+def test_an_old_builds_hour_is_no_date_either():
+    times = ["2024-05-06T10:00:00Z", "2024-05-06T10:00:07Z", "2024-05-06T10:20:00Z", "2020-01-02"]
+    write("site", {f"{n}.html": html(head=meta(modified=time)) for n, time in enumerate(times)})
+    assert list(lastmods("site").values()) == [None, None, None, "2020-01-02"]
+
+
+def test_a_modification_date_that_repeats_the_publication():
+    commit("p", "2019-01-01", {"tea.md": BREWING})
+    commit("p", "2024-06-01", {"tea.md": f"{BREWING} {STORING}"})
+    head = meta(published="2019-01-01", modified="2019-01-01")
+    write("p/site", {"tea.html": prose(f"{BREWING} {STORING}", head=head)})
+    assert lastmods("p/site") == {"tea.html": noon("2024-06-01")}
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"@type": "Blog", "dateModified": "2026-01-01"},
+        {"@type": "BlogPosting", "url": BASE + "b.html", "dateModified": "2026-01-01"},
+    ],
+)
+def test_json_ld_is_read_from_the_node_of_this_page(other):
+    nodes = [other, {"@type": "BlogPosting", "dateModified": "2020-01-02"}]
+    write("site", {"a.html": html(head=json_ld(nodes))})
+    assert lastmods("site") == {"a.html": "2020-01-02"}
+
+
+def blog(listings):
+    """Three posts, of 2020, 2021 and 2024, and pages that list some of them."""
+    posts = {"brew": ("2020", BREWING), "store": ("2021", STORING), "pick": ("2024", PICKING)}
+    for name, (year, text) in posts.items():
+        source = f"---\ntitle: How to {name}\ndate: {year}-01-01\n---\n{text}"
+        commit("p", f"{year}-01-01", {f"{name}.md": source})
+    write(
+        "p/site",
+        {f"{name}.html": html(f"<main>{text}</main>") for name, (_, text) in posts.items()},
+    )
+    for path, body in listings.items():
+        for name in posts:
+            body = body.replace(f"[{name}]", f'<a href="/{name}.html">How to {name}</a>')
+        write("p/site", {path: html(body if "<main" in body else f"<main>{body}</main>")})
+    found = lastmods("p/site")
+    return [(found[path.removesuffix("index.html")] or "")[:4] for path in listings]
+
+
+@pytest.mark.parametrize("later", ["index{}.html", "page/{}/index.html", "{}/index.html"])
+def test_a_new_post_shifts_every_page_of_a_listing(later):
+    listings = {"index.html": "[pick]", later.format(2): "[store]", later.format(3): "[brew]"}
+    assert blog(listings) == ["2024", "2024", "2024"]
+
+
+def test_a_years_archive_and_a_tag_are_no_later_pages():
+    listings = {
+        "index.html": "[pick]",
+        "2021/index.html": "2021 [store]",
+        "tag/tea.html": "Tea [brew]",
+        "tag/tea2.html": "Tea 2 [store]",
+    }
+    assert blog(listings) == ["2024", "2021", "2020", "2021"]
+
+
+def test_a_post_that_is_featured_above_the_main_content():
+    listings = {"news.html": "<aside>[pick]</aside><main>[store]</main>", "news2.html": "[brew]"}
+    assert blog(listings) == ["2024", "2024"]
+
+
+def test_later_pages_when_the_home_page_lists_nothing():
+    listings = {"index.html": "Welcome", "index2.html": "[brew]", "all.html": "[pick] [store]"}
+    assert blog(listings) == ["", "2024", "2024"]

@@ -37,6 +37,7 @@ def test_the_report():
             "source": "a.html",
             "lastmod": "2024-05-06",
             "lastmod_from": "declared",
+            "lastmod_why": "its HTML says so",
             "title": "",
         }
     ]

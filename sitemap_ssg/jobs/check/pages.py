@@ -41,17 +41,19 @@ _CODE_OF = {
 }
 
 
-def _inputs(settings: Settings, progress: Progress | None = None) -> Inputs:
+def _inputs(
+    settings: Settings, progress: Progress | None = None, folder: Path | None = None
+) -> Inputs:
     """For judging pages only: no entry is written, and fingerprints show what is untranslated."""
     settings = structs.replace(settings, kind="build", lastmod=False, hreflang=False)
-    inputs = Inputs(settings, Loader(progress))
+    inputs = Inputs(settings, Loader(progress), folder=folder)
     inputs.wanted = structs.replace(inputs.wanted, images=False, fingerprint=True)
     return inputs
 
 
 def read_built(folder: Path, settings: Settings, progress: Progress | None) -> Site:
     """The built site in `folder`, with all that is known of its pages."""
-    inputs = _inputs(settings, progress)
+    inputs = _inputs(settings, progress, folder)
     site = read_folder(folder, inputs)
     evidence.gather(site, inputs)
     return site

@@ -1,0 +1,117 @@
+"""Running git. Only its plumbing is used, so that nothing in a user's config changes an answer."""
+
+import os
+import subprocess
+from collections.abc import Collection, Iterable
+from contextlib import ExitStack
+from functools import cached_property, lru_cache
+from typing import IO, Self
+
+# A git hook sets these for its own repository, which need not be the one that we ask about.
+_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+_BLOBS_KEPT = 64
+
+
+class GitError(Exception):
+    """git is missing, or refused. The message is its own."""
+
+
+class Repository:
+    """One work tree. As a context, it keeps a single process for reading files' old versions."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._stack = ExitStack()
+        self._environment = {
+            name: value for name, value in os.environ.items() if name not in _LOCATING
+        }
+        # A partial clone would fetch each missing object by itself, and might ask for a password.
+        self._environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
+        self._environment |= {
+            "GIT_OPTIONAL_LOCKS": "0",
+            "GIT_LITERAL_PATHSPECS": "1",
+            "LC_ALL": "C",
+        }
+        self.blob = lru_cache(_BLOBS_KEPT)(self._read_blob)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
+
+    def run(self, *arguments: str, lines: Iterable[str] = (), may_fail: bool = False) -> str:
+        """What a command prints, given these `lines` as its input."""
+        try:
+            done = subprocess.run(
+                ["git", "-C", self.root, *arguments],
+                input="".join(line + "\n" for line in lines).encode(),
+                capture_output=True,
+                env=self._environment,
+                check=False,
+            )
+        except OSError as error:
+            raise GitError("git is not installed") from error
+        if done.returncode and not may_fail:
+            said = done.stderr.decode(errors="replace").splitlines() or ["git failed"]
+            fatal = next((line for line in said if line.startswith("fatal: ")), said[-1])
+            raise GitError(fatal.removeprefix("fatal: "))
+        return os.fsdecode(done.stdout)
+
+    def tracked(self) -> list[str]:
+        """The path of every tracked file, with those in submodules."""
+        return self.run("ls-files", "-z", "--recurse-submodules").split("\0")[:-1]
+
+    def modified(self, folders: Collection[str]) -> set[str]:
+        """The files in these folders that are not as the last commit has them."""
+        flags = "--name-only", "--no-renames", "--no-relative", "--ignore-submodules", "-z"
+        return set(self.run("diff", *flags, "HEAD", "--", *folders).split("\0"))
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        """Whether the oldest commits are missing."""
+        return self.run("rev-parse", "--is-shallow-repository").strip() == "true"
+
+    def fetch_missing(self, objects: Iterable[str]) -> None:
+        """In a partial clone, fetch those of these trees or blobs that it lacks, all at once."""
+        wanted = self._missing.intersection(objects) if self._promisor else None
+        if wanted:
+            flags = "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--no-auto-gc"
+            fetch = "fetch", self._promisor, *flags, "--filter=blob:none", "--stdin"
+            self.run("-c", "fetch.negotiationAlgorithm=noop", *fetch, lines=sorted(wanted))
+            del self._missing  # A new tree names blobs that were not known to be missing.
+
+    @cached_property
+    def _promisor(self) -> str:
+        """The remote from which a partial clone gets what it lacks."""
+        found = self.run("config", "--get-regexp", r"^remote\..*\.promisor$", "true", may_fail=True)
+        return found.partition(".")[2].partition(".promisor ")[0]
+
+    @cached_property
+    def _missing(self) -> set[str]:
+        listed = self.run("rev-list", "--objects", "--quiet", "--missing=print", "HEAD")
+        return {line[1:] for line in listed.splitlines() if line.startswith("?")}
+
+    @cached_property
+    def _pipes(self) -> tuple[IO[bytes], IO[bytes]]:
+        process = subprocess.Popen(
+            ["git", "-C", self.root, "cat-file", "--batch"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=self._environment,
+        )
+        self._stack.enter_context(process)
+        assert process.stdin is not None and process.stdout is not None
+        return process.stdin, process.stdout
+
+    def _read_blob(self, name: str) -> bytes:
+        question, answer = self._pipes
+        try:
+            os.write(question.fileno(), name.encode() + b"\n")
+        except OSError as error:
+            raise GitError("git stopped answering") from error
+        header = answer.readline().split()
+        if header[1:2] != [b"blob"]:
+            raise GitError(f"the repository lacks the object {name}")
+        return answer.read(int(header[2]) + 1)[:-1]

@@ -1,0 +1,159 @@
+"""Which of a few files is a page's own source. These functions run in worker processes."""
+
+import os
+import re
+
+from msgspec import Struct
+
+from sitemap_ssg import limits
+from sitemap_ssg.evidence.sources.space import is_prose
+from sitemap_ssg.extract import prose
+from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, words
+
+# Markup breaks runs, so a page may show less than half of the runs of its true source.
+_SHOWN_OF_A_SOURCE = 0.3
+_WORDS_OF_A_SHORT_SOURCE = 40
+_SHOWN_WORDS_OF_A_SOURCE = 0.7
+# Four words in a row that are in no run of the file, and the three runs on either side of them.
+_GAP = re.compile(rb"\0{7,}|\A\0{4,}|\0{4,}\Z|\A\0+\Z")
+
+
+class Candidates(Struct, frozen=True):
+    """A page, and the files that may be its own source."""
+
+    text: str
+    title: str
+    path: str
+    proposed: str = ""
+    """The file at the page's own address."""
+    is_sure: bool = False
+    """A generator's URL rules or the user say so, and not only its path."""
+    others: tuple[str, ...] = ()
+    is_known: bool = False
+    """A plugin says so, and the text need not confirm it."""
+
+
+class Match(Struct, frozen=True):
+    """Which of the candidates is the page's source."""
+
+    sources: tuple[str, ...] = ()
+    """Several, if they are copies that neither text nor path tells apart."""
+    declaring: str = ""
+    """The file whose front matter speaks for the page."""
+    rest: bytes = b""
+    """The page's passages that are not from there, as lines of words."""
+    size: int = 0
+    """How many words the page has."""
+    fit: float = 0
+
+
+def read_text(file: str) -> str:
+    """The text of a file; nothing if it is not text, is too large, or cannot be read."""
+    try:
+        with open(file, "rb", buffering=0) as stream:
+            is_too_large = os.fstat(stream.fileno()).st_size > limits.SOURCE_BYTES
+            data = b"" if is_too_large else stream.readall()
+    except OSError:
+        return ""
+    return "" if b"\0" in data else prose.decoded(data)
+
+
+class _Fit:
+    """How well one file and one page agree."""
+
+    def __init__(self, file: str, page: list[bytes], page_runs: list[Run]) -> None:
+        self.file, self._page = file, page
+        self.source = prose.split(read_text(file), file)
+        self.words = words(prose.without_markup(self.source.body))
+        self.runs = set(runs(self.words))
+        self.is_in_file = bytes(map(self.runs.__contains__, page_runs))
+        shared = min(self.is_in_file.count(1), len(self.runs))
+        self.shown = shared / len(self.runs) if self.runs else 0
+        self.explained = shared / len(page_runs) if page_runs else 0
+        # An older or newer copy has runs that the page lacks, or lacks some that it has.
+        self.score = 2 * shared - len(self.runs)
+
+    def has_words_on_the_page(self, title: list[bytes]) -> bool:
+        """For a source that is too short, or too full of markup, to be known by its runs."""
+        own = {*self.words, *words(self.source.title)}
+        return len(own.intersection([*self._page, *title])) >= _SHOWN_WORDS_OF_A_SOURCE * len(own)
+
+    def has_another_title(self, title: list[bytes]) -> bool:
+        """A listing may show all of a post, but is not called by its name."""
+        own = words(self.source.title)
+        return bool(own and title) and not set(own) <= set(title)
+
+
+def own_source(page: Candidates) -> Match:
+    """The candidate that the page shows most exactly, if it shows any well enough."""
+    text, title = words(page.text), words(page.title)
+    page_runs = list(runs(text))
+    files = dict.fromkeys(filter(is_prose, filter(None, (page.proposed, *page.others))))
+    fits = {file: _Fit(file, text, page_runs) for file in files}
+    proposed = fits.get(page.proposed)
+    confirmed = [
+        fit
+        for fit in fits.values()
+        if fit.shown >= _SHOWN_OF_A_SOURCE
+        and (
+            fit is proposed
+            or (fit.explained >= _SHOWN_OF_A_SOURCE and not fit.has_another_title(title))
+        )
+    ]
+    is_stub = page.proposed and (proposed is None or _is_stub(proposed, page.is_sure))
+    if (
+        proposed
+        and not confirmed
+        and (is_stub or page.is_known or proposed.has_words_on_the_page(title))
+    ):
+        confirmed = [proposed]
+    if not confirmed:
+        return Match(
+            (), page.proposed if is_stub or page.is_sure else "", b" ".join(text), len(text)
+        )
+
+    def rank(fit: _Fit) -> tuple[object, ...]:
+        return fit.score, fit is proposed and page.is_sure, _likeness(fit.file, page.path)
+
+    best = max(confirmed, key=rank)
+    sources = tuple(fit.file for fit in confirmed if rank(fit) == rank(best))
+    # A stub that includes the file which the page shows still speaks for the page.
+    declaring = page.proposed if is_stub and proposed not in confirmed else best.file
+    return Match(sources, declaring, _rest(text, best), len(text), best.explained)
+
+
+def _is_stub(fit: _Fit, is_sure: bool) -> bool:
+    """Whether the source may have next to no text of its own, and take the rest from elsewhere."""
+    return fit.source.takes_text_in and (is_sure or len(fit.words) <= _WORDS_OF_A_SHORT_SOURCE)
+
+
+def _likeness(file: str, path: str) -> tuple[int, int]:
+    """How many words of the page's path are in the file's, and how few others it has."""
+    theirs, ours = set(words(file)), set(words(path.removesuffix("index.html")))
+    return len(theirs & ours), -len(theirs - ours)
+
+
+def _rest(text: list[bytes], fit: _Fit) -> bytes:
+    """The passages that are not in the page's source, but for those that only reorder its words."""
+    passages = gaps(text, fit.is_in_file)
+    known = set(words(f"{fit.source.header} {fit.source.body}")) if passages else set()
+    return b"\n".join(b" ".join(passage) for passage in passages if not known.issuperset(passage))
+
+
+def gaps(text: list[bytes], is_found: bytes) -> list[list[bytes]]:
+    """The stretches of four words or more that no found run touches. Each run has one byte."""
+    overlap = RUN_LENGTH - 1
+    return [
+        text[
+            gap.start() + overlap if gap.start() else 0 : gap.end()
+            if gap.end() < len(is_found)
+            else None
+        ]
+        for gap in _GAP.finditer(is_found)
+    ]
+
+
+def holds(job: tuple[str, frozenset[Run]]) -> list[Run]:
+    """Which of the runs are in the file."""
+    file, sought = job
+    return list(sought.intersection(runs(words(read_text(file)))))

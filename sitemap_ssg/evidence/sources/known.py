@@ -1,0 +1,87 @@
+"""What else goes into pages whose own sources are known: in a plugin, or in a source tree."""
+
+import os
+import posixpath
+import re
+from collections import defaultdict
+
+from msgspec import structs
+
+from sitemap_ssg.evidence.sources import trace
+from sitemap_ssg.evidence.sources.compare import Candidates, read_text
+from sitemap_ssg.evidence.sources.space import Space
+from sitemap_ssg.model.history import History, Origin
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.site import Site
+
+_FENCED_CODE = re.compile(r"^(`{3,}|~{3,}).*?^\1", re.S | re.M)
+_INCLUDE = re.compile(
+    r"(?:--8<--|\{!|\{%-?\s*include[\w-]*|\{\{[<%]\s*(?:include|readfile)|^\.\. +\w*include::)"
+    r"""\s*(?:\w+=)?["']?([^\s"'!%>]+)""",
+    re.M,
+)
+_FROM_CODE = re.compile(
+    r"^(:::\s+[\w.]+\.\w+|:::\s+(?!note|tip|info|warning|danger)\w+$|\.\. +auto\w+::)", re.M
+)
+_UNSEEN = History(
+    obstacle="it takes in text that only a build shows; scan the build output to date it"
+)
+
+
+def trace_built(site: Site, space: Space | None) -> None:
+    """In a plugin's build: look for the text that a page's source does not explain."""
+    # A listing is dated by its members, and a document is copied whole.
+    pages = {
+        key: page
+        for key, page in enumerate(site.pages)
+        if not (page.members or page.is_document or page.objection)
+    }
+    candidates = {
+        key: Candidates(
+            page.content.text,
+            page.content.title,
+            page.path,
+            os.path.abspath(page.file) if page.file else "",
+            is_known=True,
+        )
+        for key, page in pages.items()
+    }
+    matches, _ = trace.own_sources(candidates, None)
+    histories = trace.histories(matches, set(), space)
+    site.pages = [
+        structs.replace(page, history=histories.get(key) or _of_own_file(page))
+        for key, page in enumerate(site.pages)
+    ]
+
+
+def follow_includes(site: Site, space: Space | None) -> None:
+    """In a source tree there is no built text to trace, so only what a source names can count."""
+    by_name: dict[str, list[str]] = defaultdict(list)
+    for path in space.paths if space else ():
+        by_name[posixpath.basename(path)].append(os.path.join(space.root if space else "", path))
+    site.pages = [
+        structs.replace(page, history=_with_includes(page, by_name)) for page in site.pages
+    ]
+
+
+def _of_own_file(page: Page) -> History:
+    return History(((Origin(os.path.abspath(page.file)),),)) if page.file else History()
+
+
+def _with_includes(page: Page, by_name: dict[str, list[str]]) -> History:
+    text = "" if page.is_document else read_text(page.file)
+    if _FROM_CODE.search(_FENCED_CODE.sub("", text)):
+        return _UNSEEN
+    origins = list(_of_own_file(page).origins)
+    for name in _INCLUDE.findall(text):
+        beside = os.path.normpath(os.path.join(os.path.dirname(origins[0][0].file), name))
+        # A name such as `code.py:10:20` takes only part of a file, and we cannot tell which words.
+        files = by_name.get(posixpath.basename(name.partition(":")[0]), [])
+        files = [file for file in files if file == beside] or [
+            file for file in files if file.endswith("/" + name.partition(":")[0].lstrip("./"))
+        ]
+        if files and ":" in name:
+            return _UNSEEN
+        if files:
+            origins.append(tuple(map(Origin, files)))
+    return History(tuple(origins))

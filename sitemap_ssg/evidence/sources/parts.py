@@ -1,0 +1,82 @@
+"""The files that explain what a page's own source does not. This runs in worker processes."""
+
+import os
+import re
+
+from msgspec import Struct
+
+from sitemap_ssg.evidence.sources.compare import gaps, read_text
+from sitemap_ssg.extract.prose import all_runs
+from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, runs_of_lines, words
+from sitemap_ssg.model.history import Origin
+
+_FEWEST_RUNS_OF_A_PART = 5
+
+
+class Rest(Struct, frozen=True):
+    """What is still to be explained of a page, as lines of words, and the files that may do so."""
+
+    passages: bytes
+    files: tuple[str, ...]
+    source: str
+    """The page's own source, which may name what it includes."""
+    with_shared: bytes
+    """The passages, with those that many pages share. Those make no file a source."""
+
+
+class Parts(Struct, frozen=True):
+    """The files that explain the rest of a page, and how many of its words they do and do not."""
+
+    origins: tuple[tuple[Origin, ...], ...]
+    explained: int
+    unexplained: int
+
+
+def other_sources(rest: Rest) -> Parts:
+    """Take the file that explains the most, and so on for what is left, while any does enough."""
+    unshared, every = runs_of_lines(rest.passages), runs_of_lines(rest.with_shared)
+    held = {file: all_runs(read_text(file)) for file in rest.files}
+    shares = {file: unshared & held[file] for file in held}
+    named = set(words(read_text(rest.source))) if rest.source else set()
+    is_named = {
+        file: named.issuperset(words(os.path.splitext(os.path.basename(file))[0])) for file in held
+    }
+    passages = [line.split() for line in rest.with_shared.split(b"\n")]
+    origins, found = [], set[Run]()
+    while shares := {file: share for file, share in shares.items() if share}:
+        best = max((len(share), is_named[file]) for file, share in shares.items())
+        tied = [file for file, share in shares.items() if (len(share), is_named[file]) == best]
+        # Of copies, one that holds little else is likelier the include than one that quotes it.
+        smallest = min(len(held[file]) for file in tied)
+        first = next(file for file in tied if len(held[file]) == smallest)
+        shown = shares[first]
+        copies = [
+            file for file in tied if shares[file] == shown and len(held[file]) <= 2 * smallest
+        ]
+        # A few words may be anywhere by chance, unless they are most of what the file holds.
+        if len(shown) >= _FEWEST_RUNS_OF_A_PART or len(shown) * 2 >= smallest:
+            shown = (every & held[first]) - found
+            lines = _as_lines(shown, passages)
+            origins.append(tuple(Origin(file, lines) for file in copies))
+            found |= shown
+        shares = {file: share - found for file, share in shares.items() if file not in copies}
+    explained = sum(map(len, passages)) - _unexplained(rest.with_shared, found)
+    return Parts(tuple(origins), explained, _unexplained(rest.passages, found))
+
+
+def _unexplained(lines: bytes, found: set[Run]) -> int:
+    passages = map(bytes.split, lines.split(b"\n"))
+    return sum(
+        len(gap)
+        for text in passages
+        for gap in gaps(text, bytes(map(found.__contains__, runs(text))))
+    )
+
+
+def _as_lines(shown: set[Run], passages: list[list[bytes]]) -> bytes:
+    """The runs, joined again into the stretches of the page that they make up."""
+    return b"\n".join(
+        b" ".join(text[stretch.start() : stretch.end() + RUN_LENGTH - 1])
+        for text in passages
+        for stretch in re.finditer(rb"\x01+", bytes(map(shown.__contains__, runs(text))))
+    )

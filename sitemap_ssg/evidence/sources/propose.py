@@ -1,0 +1,100 @@
+"""The files that a page's address suggests as its source. Its text has the last word."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.disk.files import ancestors, is_page
+from sitemap_ssg.evidence.sources.space import Space, is_prose
+from sitemap_ssg.extract.prose import MARKUP_SUFFIXES
+from sitemap_ssg.generators.base import Source
+from sitemap_ssg.model.page import Page
+
+_TEMPLATES = (".njk", ".liquid", ".astro", ".vue", ".svelte", ".jsx", ".tsx", ".hbs", ".ipynb")
+SOURCE_SUFFIXES = (*MARKUP_SUFFIXES, *urls.PAGE_SUFFIXES, *_TEMPLATES)
+_FOLDER_PAGE = re.compile(r"(^|/)(_?index|readme|\+?page)$")
+_ORDER_OR_DAY = re.compile(r"(?<![^/])\d[\d-]*[-_](?=[^/\d])")
+_MOST_NAMESAKES = 12
+
+
+def by_rules(pages: Iterable[Page], sources: Iterable[Source]) -> dict[str, Source]:
+    """By each page's file: the source that its generator's URL rules give it, if only one."""
+    paths = {urls.without_index(page.path): page.path for page in pages}
+    claims: dict[str, list[Source]] = defaultdict(list)
+    for source in sources:
+        address = urls.decoded(source.url)
+        # `a` may be served from a.html, but a page built as `a/` is another page than a.html.
+        spellings = [address] if address.endswith("/") else urls.spellings(address)
+        if path := next((paths[spelling] for spelling in spellings if spelling in paths), None):
+            claims[path].append(source)
+    rivals = {
+        path: [one for one in found if not one.objection] or found for path, found in claims.items()
+    }
+    return {path: found[0] for path, found in rivals.items() if len(found) == 1}
+
+
+class Names:
+    """The possible sources, by the ends of their paths."""
+
+    def __init__(self, space: Space, pages: Iterable[Page]) -> None:
+        self._space = space
+        self._by_ending: dict[str, list[str]] = defaultdict(list)
+        stems = {
+            path: _stem(path) for path in space.paths if path.lower().endswith(SOURCE_SUFFIXES)
+        }
+        for path, stem in stems.items():
+            for ending in _endings(stem):
+                self._by_ending[ending].append(path)
+        self._by_stem: dict[str, list[str]] = defaultdict(list)
+        for path, stem in stems.items():
+            self._by_stem[stem].append(path)
+        self._content = _content_folder({_stem(page.path) for page in pages}, stems)
+
+    def same_path(self, page: Page) -> str | None:
+        """The file with the page's path in the content folder, as Sphinx and Eleventy have it."""
+        found = self._by_stem.get((self._content + _stem(page.path)).rstrip("/"), [])
+        # A README is as likely to describe the project as to be its home page.
+        found = [
+            path for path in found if not posixpath.basename(path).lower().startswith("readme")
+        ]
+        return self._space.file(found[0]) if len(found) == 1 else None
+
+    def namesakes(self, page: Page) -> list[str]:
+        """The files of prose that are named like the page: its source, copies and translations."""
+        found: list[str] = []
+        for ending in _endings(_stem(page.path)):
+            found = self._by_ending.get(ending, found) if ending else self._homes()
+            if len(found) <= _MOST_NAMESAKES:
+                return [self._space.file(path) for path in found if is_prose(path)]
+        return []
+
+    def _homes(self) -> list[str]:
+        return self._by_stem.get(self._content.rstrip("/"), [])
+
+
+def _stem(path: str) -> str:
+    """What a page's path shares with its source's: `a/b`, of `a/b/index.html` and `a/01-B.md`."""
+    stem = _FOLDER_PAGE.sub("", posixpath.splitext(path.lower())[0])
+    return _ORDER_OR_DAY.sub("", stem).replace(" ", "-")
+
+
+def _endings(stem: str) -> Iterator[str]:
+    """The last segment, then the last two, and so on."""
+    return (stem.removeprefix(folder) for folder in reversed(ancestors(stem)))
+
+
+def _content_folder(pages: set[str], stems: dict[str, str]) -> str:
+    """The folder, such as docs/source/, below which the most files have a page's path."""
+    # HTML may be another build, and any folder may have a README.
+    written = (
+        stem for path, stem in stems.items() if not is_page(path) and "readme" not in path.lower()
+    )
+    votes = Counter(
+        folder
+        for stem in written
+        for folder in ancestors(stem + "/" if stem else "")
+        if (stem + "/").removeprefix(folder).rstrip("/") in pages
+    )
+    return max(votes, key=lambda folder: (votes[folder], -len(folder)), default="")

@@ -1,0 +1,70 @@
+"""Which files hold which passages, by one reading of all files for all pages."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from sitemap_ssg.disk import workers
+from sitemap_ssg.evidence.sources.compare import gaps, holds
+from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, runs_of_lines
+
+_MOST_RUNS_SOUGHT = 1_000_000
+_MOST_HOLDERS = 50
+_PAGES_SAMPLED = 300
+_MANY_PAGES = 10
+_FEWEST_SHARING_A_THEME = 3
+
+
+def holders(
+    passages: Mapping[int, bytes], files: Sequence[str], most_runs: int
+) -> dict[int, list[str]]:
+    """For each page's passages, the files that hold some of them, those with the most first."""
+    most_runs = min(most_runs, _MOST_RUNS_SOUGHT // max(len(passages), 1) + 1)
+    pages_of: dict[Run, list[int]] = defaultdict(list)
+    for page, lines in passages.items():
+        for run in _spread_over(lines, most_runs):
+            pages_of[run].append(page)
+    if not pages_of:
+        return {}
+    sought = frozenset(pages_of)
+    files_of: dict[Run, list[str]] = defaultdict(list)
+    for file, found in zip(
+        files, workers.spread(holds, [(file, sought) for file in files]), strict=True
+    ):
+        for run in found:
+            files_of[run].append(file)
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    for run, holding in files_of.items():
+        if len(holding) <= _MOST_HOLDERS:  # A phrase that is everywhere points nowhere.
+            for page in pages_of[run]:
+                counts[page].update(holding)
+    return {
+        page: sorted(found, key=lambda file: (-found[file], file)) for page, found in counts.items()
+    }
+
+
+def _spread_over(lines: bytes, most: int) -> set[Run]:
+    """Every run of the passages, or if they are long about `most`, at even steps."""
+    step = lines.count(b" ") // most + 1
+    found: set[Run] = set()
+    for text in map(bytes.split, lines.split(b"\n")):
+        columns = (text[place::step] for place in range(RUN_LENGTH))
+        found.update(zip(*columns, strict=False))
+    return found
+
+
+def theme_runs(rests: Sequence[bytes]) -> set[Run]:
+    """The runs that many pages share outside their own text: ten, or most and at least three."""
+    sample = rests[:: len(rests) // _PAGES_SAMPLED + 1]
+    many = min(_MANY_PAGES, max(_FEWEST_SHARING_A_THEME, len(sample) // 2 + 1))
+    counts = Counter(run for lines in sample for run in runs_of_lines(lines))
+    return {run for run, count in counts.items() if count >= many}
+
+
+def without(lines: bytes, unwanted: set[Run]) -> bytes:
+    """The passages, without the words of these runs."""
+    if not unwanted or not lines:
+        return lines
+    kept = []
+    for text in map(bytes.split, lines.split(b"\n")):
+        kept += gaps(text, bytes(map(unwanted.__contains__, runs(text))))
+    return b"\n".join(map(b" ".join, kept))

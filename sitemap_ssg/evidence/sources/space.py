@@ -1,0 +1,117 @@
+"""The files in which a site's sources are looked for."""
+
+import os
+import posixpath
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from sitemap_ssg import limits
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.disk.files import is_page, walk, work_tree
+from sitemap_ssg.evidence.git.repository import GitError, Repository
+from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.extract.prose import MARKUP_SUFFIXES
+from sitemap_ssg.settings import Settings
+
+# Scripts may hold a page's text; these hold none that a person wrote.
+_NO_TEXT = frozenset(Settings().skip_extensions) - {"js", "mjs"} | {
+    "lock",
+    "mo",
+    "pdf",
+    "pyc",
+    "so",
+}
+_GENERATED = (".min.js", "-lock.json", "-lock.yaml")
+
+
+class Space:
+    """The tracked files of a work tree, or the files in the folder that the user named."""
+
+    def __init__(
+        self, root: Path, paths: Iterable[str], log: Log, outer: Iterable[str] = ()
+    ) -> None:
+        self.root = str(root)
+        self.paths = list(paths)
+        """Below the root, with `/` between the parts. Any of them may be a page's own source."""
+        self._outer, self._log = list(outer), log
+        self.tracked_output: set[str] = set()
+        """The built files that git tracks."""
+
+    def file(self, path: str) -> str:
+        """Where the file with that path is."""
+        return os.path.join(self.root, path)
+
+    @cached_property
+    def searched(self) -> list[str]:
+        """The files to read for a page's text, the likeliest first, as far as the limits go."""
+        inner = sorted(map(self.file, self.paths), key=lambda file: not is_prose(file))
+        found: list[str] = []
+        size = 0
+        for file in filter(_may_hold_text, (*inner, *self._outer)):
+            try:
+                own_size = os.stat(file).st_size
+            except OSError:  # It is deleted, or a sparse checkout has left it out.
+                continue
+            if own_size > limits.SOURCE_BYTES:
+                continue
+            if (size := size + own_size) > limits.SEARCHED_BYTES or len(
+                found
+            ) == limits.SEARCHED_FILES:
+                self._log.note(
+                    f"stopped searching {self.root} for sources at the limit of "
+                    f"{limits.SEARCHED_FILES:,} files or "
+                    f"{limits.megabytes(limits.SEARCHED_BYTES)}; name their folder with --sources"
+                )
+                break
+            found.append(file)
+        return found
+
+    @cached_property
+    def outer(self) -> frozenset[str]:
+        """Tracked files outside the named folder. They count only as what a source includes."""
+        return frozenset(self._outer)
+
+
+def is_prose(path: str) -> bool:
+    """Whether a file is of a kind that is mostly the text which it shows."""
+    return path.lower().endswith(MARKUP_SUFFIXES) or is_page(path)
+
+
+def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
+    """Where to look, from a folder of the site. None if it is in no work tree and none is named."""
+    named = Path(inputs.settings.sources).resolve() if inputs.settings.sources else None
+    tree = work_tree(named or start.resolve())
+    try:
+        tracked = Repository(str(tree)).tracked() if tree else []
+    except GitError as error:
+        inputs.git_failed(error, tree or start)
+        tracked = []
+    output = os.path.join(built.resolve(), "") if built else None
+
+    def is_outside_output(root: Path, path: str) -> bool:
+        """The built files are not their own sources, but may be built right beside those."""
+        file = os.path.join(root, path)
+        if output is None or not file.startswith(output):
+            return True
+        return os.path.join(root, "") == output and path.lower().endswith(MARKUP_SUFFIXES)
+
+    if tree is None and named is None:
+        return None
+    top = tree or Path()
+    sources = [path for path in tracked if is_outside_output(top, path)]
+    if named is None:
+        space = Space(top, sources, inputs.log)
+    else:
+        files = (file.path for file in walk(named, lambda path: path.endswith("node_modules/")))
+        inner = [path for path in files if is_outside_output(named, path)]
+        others = (os.path.join(top, path) for path in sources)
+        outer = (file for file in others if not file.startswith(os.path.join(named, "")))
+        space = Space(named, inner, inputs.log, outer)
+    space.tracked_output = {os.path.join(top, path) for path in set(tracked).difference(sources)}
+    return space
+
+
+def _may_hold_text(file: str) -> bool:
+    name = file.lower()
+    return posixpath.splitext(name)[1][1:] not in _NO_TEXT and not name.endswith(_GENERATED)

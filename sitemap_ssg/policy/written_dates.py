@@ -1,0 +1,114 @@
+"""Reading the dates that were written down for pages, without those that cannot be true."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date, datetime
+from functools import cached_property
+
+from sitemap_ssg.base import dates
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.policy import clocks, front_matter, html_dates
+from sitemap_ssg.policy.front_matter import Value
+
+MODIFIED = "the pages' modification dates"
+PUBLISHED = "the pages' publication dates"
+HEADERS = "the Last-Modified headers"
+
+
+def unless_future(moment: date, source: str, log: Log, *, is_ours: bool = False) -> date | None:
+    """The date; or None, with a warning, if it has not come yet."""
+    if dates.is_future(moment):
+        log.warn("dropped a date that is in the future", source, is_ours=is_ours)
+        return None
+    return moment
+
+
+class WrittenDates:
+    """Judges each date beside those of all the `pages` that are listed."""
+
+    def __init__(self, site: Site, pages: list[Page], log: Log) -> None:
+        self._zone, self._log = site.zone, log
+        self._pages = [page for page in pages if not page.is_document]
+
+    def first(self, values: Iterable[Value], page: Page) -> date | None:
+        """The first of these dates that can be read and is not in the future."""
+        for value, is_ours in values:
+            try:
+                moment = dates.parse(value, self._zone)
+            except InvalidValueError:
+                problem = (
+                    "dropped a date that is unreadable or ambiguous (write it like 2026-12-31)"
+                )
+                self._log.warn(problem, page.source, is_ours=is_ours)
+                continue
+            if unless_future(moment, page.source, self._log, is_ours=is_ours):
+                return moment
+        return None
+
+    def in_html(self, page: Page, source: str) -> date | None:
+        """The `MODIFIED` or `PUBLISHED` date in the page's HTML, even if a clock gave it."""
+        modified, published = html_dates.dates_of(page)
+        text = modified if source == MODIFIED else published
+        return self.first([Value(text, False)], page) if text else None
+
+    def unless_clock(
+        self, moment: date | None, source: str, written: datetime | None
+    ) -> date | None:
+        """A date from built HTML, a header or a sitemap, unless it tells when that was made."""
+        if moment is None:
+            return None
+        build = self._builds.get(source)
+        is_clock = clocks.is_time_of_writing(moment, written) or (
+            build and dates.instant(moment) >= build
+        )
+        # A small blog's newest post dates its home page and its tags too, all to the second.
+        if is_clock and dates.instant(moment) not in self._authors_dates:
+            self._log.note("dropped dates that only tell when the site was built", source)
+            return None
+        return moment
+
+    def unless_deploy(self, moment: date | None) -> date | None:
+        """A header's date, or a built file's last commit, unless most of the site has it too."""
+        if moment and self._deploy and self._deploy[0] <= dates.instant(moment) <= self._deploy[1]:
+            when = dates.to_text(self._deploy[0])
+            self._log.note(f"most pages carry {when}, which is a deploy's time and no page's date")
+            return None
+        return moment
+
+    @cached_property
+    def _builds(self) -> dict[str, datetime | None]:
+        """For each source of dates that a build may have stamped: when that build began."""
+        found: dict[str, list[date]] = defaultdict(list)
+        for page in self._pages:
+            modified, published = html_dates.dates_of(page)
+            written = {MODIFIED: modified, PUBLISHED: published, HEADERS: page.served}
+            written |= {one.file: one.entry.lastmod for one in page.listings if one.written}
+            for source, value in written.items():
+                found[source] += self._readable([value] if value else [])
+        return {source: clocks.start_of_build(moments) for source, moments in found.items()}
+
+    @cached_property
+    def _authors_dates(self) -> set[datetime]:
+        """The times in all front matter. Days are left out, as a post may be of the build's day."""
+        values = (
+            one.value
+            for page in self._pages
+            for one in (*front_matter.modified(page), *front_matter.published(page))
+        )
+        return {moment for moment in self._readable(values) if isinstance(moment, datetime)}
+
+    @cached_property
+    def _deploy(self) -> tuple[datetime, datetime] | None:
+        stamped = (page.served or page.own_commit for page in self._pages)
+        return dates.shared_moment(filter(None, stamped), len(self._pages))
+
+    def _readable(self, values: Iterable[object]) -> list[date]:
+        moments = []
+        for value in values:
+            with suppress(InvalidValueError):
+                moments.append(dates.parse(value, self._zone))
+        return moments
