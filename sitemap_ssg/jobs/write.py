@@ -53,7 +53,7 @@ def _write_beside_plugins(plan: Plan, plugin: str, settings: Settings) -> None:
 
 
 def _write_records(plan: Plan, settings: Settings, *, with_state: bool) -> None:
-    if path := settings.report or (settings.state if with_state else None):
+    if path := settings.report or (plan.state_file if with_state else None):
         plan.report.touched = commit(Path(path).parent, plan.records(with_state=with_state))
 
 

@@ -79,3 +79,10 @@ def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
         raise SettingsError(
             f"the report would replace the input {settings.report}; give it another name"
         )
+
+
+def state_file(run: Run, names: Names, settings: Settings) -> Path | None:
+    """Where the next state goes. One that was read from the live site goes into the built one."""
+    if run.site.state_path:
+        return (run.site.folder or names.folder) / run.site.state_path
+    return Path(settings.state) if settings.state and run.outcome.state else None

@@ -40,6 +40,7 @@ class Plan:
             self._adopted[0] if self._adopted and not replaced.path.is_file() else replaced
         )
         self.report = Report(run)
+        self.state_file = destination.state_file(run, self.names, settings)
         withheld = run.outcome.withheld
         mark = Mark(
             run.site.plugin, withheld=withheld, decided=run.site.decided_by if withheld else ""
@@ -107,8 +108,10 @@ class Plan:
     def records(self, *, with_state: bool) -> Iterator[Step]:
         """The state and the report. They come last, so they never describe an unwritten sitemap."""
         settings, report, state = self._settings, self.report, self._run.outcome.state
-        if with_state and settings.state and state:
-            yield Write(Path(settings.state), state.to_bytes())
+        if with_state and self.state_file and state:
+            if self.state_file in report.files:
+                raise SettingsError("output and state must be different files")
+            yield Write(self.state_file, state.to_bytes())
         if settings.report:
             path = Path(settings.report)
             if path in report.files:
