@@ -20,7 +20,8 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources.crawl import pages
 from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web import robots
-from sitemap_ssg.web.http import Client, Response
+from sitemap_ssg.web.http import Client
+from sitemap_ssg.web.response import Response
 
 _ANSWERS_WAITING_PER_SLOT = 8
 

@@ -13,7 +13,7 @@ from sitemap_ssg.extract.html import Wanted, extract
 from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.page import Content, Listing, Page
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.web.http import Response
+from sitemap_ssg.web.response import Response
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 
