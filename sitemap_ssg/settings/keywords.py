@@ -119,6 +119,7 @@ class _Network(TypedDict, total=False):
     verify_ssl: bool | None
     user: str | None
     auth_match: str | None
+    header: str | Iterable[str] | None
 
 
 class _Reading(TypedDict, total=False):

@@ -94,6 +94,13 @@ def _user(text: str) -> str:
     return _one_line(text)
 
 
+def _header(text: str) -> str:
+    found = re.fullmatch(r"([\w!#$%&'*+.^`|~-]+):\s*(.+)", text.strip(), re.ASCII)
+    if not (found and found[2].isprintable()):  # The text is a secret, so it is not shown.
+        raise SettingsError('write it like "Name: value", on one line; is the value empty?')
+    return f"{found[1]}: {found[2]}"
+
+
 Count = Annotated[int, Meta(ge=0)]
 Seconds = Annotated[float, Meta(ge=0, le=10**7)]
 Texts = tuple[str, ...]
@@ -269,6 +276,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     auth_match: Annotated[str | None, Option(
         Group.NETWORK, "Send the password only to paths in which this is found.",
         "RE", check=_regex)] = None
+    header: Annotated[Texts, Option(
+        Group.NETWORK, "Send this header, only to the origin that you typed; it is never shown.",
+        "'NAME: VALUE'", check=_header)] = ()
 
     recursive: Annotated[bool, Option(
         Group.READING, "Follow an index to the sitemaps that it names.", short="-r")] = False

@@ -8,8 +8,9 @@ import os
 import re
 import threading
 import time
+import zlib
 from base64 import b64encode
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
@@ -19,12 +20,14 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from ada_url import parse_url
+from multidict import CIMultiDict
 from yarl import URL
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.web.cookies import Cookies
 from sitemap_ssg.web.response import Response, download
 
 Result = TypeVar("Result")
@@ -32,6 +35,7 @@ Result = TypeVar("Result")
 _FIRST_BACKOFF = 0.25
 _SLOWEST_PACE = 5.0
 _LONGEST_HEADER = 64 * 1024
+_MOST_HEADERS = 2_000
 
 
 WantsBody = Callable[[Response], bool]
@@ -52,41 +56,38 @@ class Client:
         self._authorization = _authorization(start, settings)
         self._slowdown = self._next_start = 0.0
         self._proxy = cache(_proxy_for)
+        self._cookies = Cookies()
 
     def __enter__(self) -> Self:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
-        self._run(self._open()).result()
+        self.run(self._open()).result()
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._run(self._close()).result()
+        self.run(self._close()).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
 
-    def submit(
-        self, url: str, limit: int, wants_body: WantsBody = lambda _: True
-    ) -> Future[Response]:
-        """Start a GET, with retries. A redirect is returned, not followed."""
-        return self._run(self._get(url, limit, wants_body))
-
     def get(self, url: str, limit: int) -> Response:
         """A GET that follows redirects."""
-        return self._run(self._follow(url, limit, limits.REDIRECTS)).result()
+        return self.run(self.follow(url, limit)).result()
 
     def submit_robots(self, origin: str) -> Future[Response]:
         """Start to get a host's robots.txt. If it is over the size limit, its start is kept."""
-        return self._run(
-            self._follow(f"{origin}/robots.txt", limits.ROBOTS_BYTES, limits.ROBOTS_REDIRECTS)
+        return self.run(
+            self.follow(f"{origin}/robots.txt", limits.ROBOTS_BYTES, limits.ROBOTS_REDIRECTS)
         )
 
     def post_json(self, url: str, payload: object) -> Response:
         """One try. The answer's text is its body, whatever the status."""
-        return self._run(self._request("POST", url, limits.MB, lambda _: True, payload)).result()
+        request = self._request("POST", url, limits.MB, lambda _: True, {}, json=payload)
+        return self.run(request).result()
 
-    def _run(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
+    def run(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
+        """Start a coroutine, such as `ask` or `follow`, in the client's thread."""
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
     async def _open(self) -> None:
@@ -94,11 +95,13 @@ class Client:
         self._turn = asyncio.Lock()
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=self._settings.verify_ssl),
-            headers={"User-Agent": self._settings.user_agent},
+            headers={"User-Agent": self._settings.user_agent, "Accept-Encoding": "gzip, deflate"},
+            auto_decompress=False,
             timeout=aiohttp.ClientTimeout(total=self._settings.timeout),
             cookie_jar=aiohttp.DummyCookieJar(),
             max_field_size=_LONGEST_HEADER,
             max_line_size=_LONGEST_HEADER,
+            max_headers=_MOST_HEADERS,
         )
 
     async def _close(self) -> None:
@@ -108,33 +111,50 @@ class Client:
         await asyncio.gather(*running, return_exceptions=True)
         await self._session.close()
 
-    async def _follow(self, url: str, limit: int, redirects: int) -> Response:
+    async def follow(self, url: str, limit: int, redirects: int = limits.REDIRECTS) -> Response:
+        """A GET that follows redirects."""
         for _ in range(redirects + 1):
-            response = await self._get(url, limit, lambda _: True)
+            response = await self.ask(url, limit)
             if not response.redirect:
                 return response
             url = response.redirect
         response.problem = f"more than {redirects} redirects, which is the limit"
         return response
 
-    async def _get(self, url: str, limit: int, wants_body: WantsBody) -> Response:
-        for attempt in range(limits.RETRIES + 1):
-            async with self._slots:
+    async def ask(
+        self,
+        url: str,
+        limit: int,
+        wants_body: WantsBody = lambda _: True,
+        *,
+        headers: Mapping[str, str] | None = None,
+        post: bytes | None = None,
+        retries: int = limits.RETRIES,
+    ) -> Response:
+        """A paced GET, or a POST of `post`. A redirect is returned, not followed."""
+        # The slot is held between tries, so that a dead server shows in the first few pages.
+        async with self._slots:
+            for attempt in range(retries + 1):
                 await self._wait_turn()
                 response = await self._request(
-                    "GET", url, limit, lambda r: not r.problem and wants_body(r)
+                    "GET" if post is None else "POST",
+                    url,
+                    limit,
+                    lambda answer: not answer.problem and wants_body(answer),
+                    headers or {},
+                    data=post,
                 )
-            if not response.is_outage:
-                self._slowdown = self._slowdown * 0.8 if self._slowdown > 0.01 else 0
-                break
-            pause = max(_retry_after(response), _FIRST_BACKOFF * 2**attempt)
-            if response.status == 429:
-                self._slowdown = min(max(self._slowdown * 2, 0.1), _SLOWEST_PACE)
-            if attempt == limits.RETRIES or pause > limits.RETRY_AFTER_SECONDS or response.is_final:
-                break
-            if response.status == 429:  # "Too many requests" pauses every request, not just this.
-                self._next_start = max(self._next_start, time.monotonic() + pause)
-            await asyncio.sleep(pause)
+                if not response.is_outage:
+                    self._slowdown = self._slowdown * 0.8 if self._slowdown > 0.01 else 0
+                    break
+                pause = max(_retry_after(response), _FIRST_BACKOFF * 2**attempt)
+                if response.status == 429:
+                    self._slowdown = min(max(self._slowdown * 2, 0.1), _SLOWEST_PACE)
+                if attempt == retries or pause > limits.RETRY_AFTER_SECONDS or response.is_final:
+                    break
+                if response.status == 429:  # "Too many requests" pauses every request.
+                    self._next_start = max(self._next_start, time.monotonic() + pause)
+                await asyncio.sleep(pause)
         return response
 
     async def _wait_turn(self) -> None:
@@ -144,18 +164,28 @@ class Client:
             self._next_start = time.monotonic() + max(self.delay, self._slowdown)
 
     async def _request(
-        self, method: str, url: str, limit: int, wants_body: WantsBody, json: object = None
+        self,
+        method: str,
+        url: str,
+        limit: int,
+        wants_body: WantsBody,
+        headers: Mapping[str, str],
+        **body: Any,
     ) -> Response:
+        cookies = self._cookies.for_url(url)
         try:
             async with self._session.request(
                 method,
                 URL(url, encoded=True),
                 allow_redirects=False,
-                headers=self._credentials(url),
+                headers=self._headers(url, headers, cookies),
                 proxy=self._proxy(urls.origin(url)),
-                json=json,
+                **body,
             ) as answer:
                 response = Response(url, answer.status, answer.headers.copy())
+                if "Set-Cookie" in answer.headers:
+                    self._cookies.keep(url, answer.cookies)
+                    response.starts_session = bool(self._cookies.for_url(url).keys() - cookies)
                 if response.redirect:
                     return response
                 if not 200 <= answer.status < 300:
@@ -173,9 +203,25 @@ class Client:
             problem = (
                 f"TLS failed ({error.strerror}); if the site has none, write http:// before it"
             )
-        except (aiohttp.ClientError, OSError, ValueError) as error:
+        except (aiohttp.ClientError, OSError, ValueError, zlib.error) as error:
             problem = urls.redact(" ".join(str(error).split())) or type(error).__name__
         return Response(url, problem=problem)
+
+    def _headers(
+        self, url: str, own: Mapping[str, str], cookies: dict[str, str]
+    ) -> CIMultiDict[str]:
+        """A request's `own` headers, with the secrets that may go to its origin."""
+        headers = CIMultiDict(own)
+        headers.update(self._credentials(url))
+        for line in self._settings.header if urls.origin(url) in self._trusted else ():
+            name, _, value = line.partition(": ")
+            if name.lower() == "cookie":
+                cookies = cookies | dict(re.findall(r"([^\s;=]+)=([^;]*)", value))
+            else:
+                headers[name] = value
+        if cookies:
+            headers["Cookie"] = "; ".join(map("=".join, cookies.items()))
+        return headers
 
     def _credentials(self, url: str) -> dict[str, str]:
         origin, pattern = urls.origin(url), self._settings.auth_match

@@ -1,6 +1,8 @@
 """What a server answered."""
 
 import re
+import zlib
+from collections.abc import AsyncIterator
 from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -11,6 +13,9 @@ from multidict import CIMultiDict
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
+
+_GZIP_START = 0x1F
+_EITHER_HEADER = 32 + zlib.MAX_WBITS
 
 
 class Response(Struct):
@@ -29,6 +34,8 @@ class Response(Struct):
     """What went wrong; empty for a success or a redirect."""
     is_final: bool = False
     """Asking again would not help."""
+    starts_session: bool = False
+    """It set a cookie that its request lacked."""
 
     @property
     def is_outage(self) -> bool:
@@ -73,7 +80,7 @@ async def download(answer: aiohttp.ClientResponse, response: Response, limit: in
     """Give `response` its body, or as much of it as `limit` allows."""
     with ExitStack() as unless_read:
         body = unless_read.enter_context(SpooledTemporaryFile(limits.MB))
-        async for chunk in answer.content.iter_any():
+        async for chunk in _inflated(answer):
             body.write(chunk)
             if body.tell() > limit:
                 response.problem = f"the answer is over the limit of {limits.megabytes(limit)}"
@@ -81,3 +88,26 @@ async def download(answer: aiohttp.ClientResponse, response: Response, limit: in
         unless_read.pop_all()
     body.seek(0)
     response.body = body
+
+
+async def _inflated(answer: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+    """The body's bytes. aiohttp would inflate them too, but passes a cut-off gzip for whole."""
+    coding = answer.headers.get("Content-Encoding", "").strip().lower()
+    if coding in ("br", "zstd"):
+        raise ValueError(f"the answer is compressed with {coding}, which was not asked for")
+    if coding not in ("gzip", "x-gzip", "deflate"):
+        async for chunk in answer.content.iter_any():
+            yield chunk
+        return
+    stream = None
+    # Small pieces, as each may grow a thousandfold before the limit is looked at.
+    async for chunk in answer.content.iter_chunked(8192):
+        # One gzip stream may follow another. Browsers ignore anything else after the end.
+        while chunk and not (stream and stream.eof and chunk[0] != _GZIP_START):
+            if stream is None or stream.eof:
+                has_header = chunk[0] == _GZIP_START or chunk[0] & 0xF == zlib.DEFLATED
+                stream = zlib.decompressobj(_EITHER_HEADER if has_header else -zlib.MAX_WBITS)
+            yield stream.decompress(chunk)
+            chunk = stream.unused_data
+    if stream and not stream.eof:
+        raise ValueError("the answer is cut off")

@@ -1,6 +1,8 @@
 """The HTTP client: pacing, credentials, TLS and proxies."""
 
+import gzip
 import ssl
+import zlib
 from base64 import b64encode
 from itertools import pairwise
 from pathlib import Path
@@ -9,9 +11,9 @@ from time import monotonic
 import pytest
 import trustme
 
-from samples import PAGE
+from samples import BREWING, PAGE, moved, prose
 from sitemap_ssg import crawl
-from support import links, listed, paths, sitemap
+from support import html, index, links, listed, paths, sitemap, urlset
 
 pytestmark = pytest.mark.usefixtures("short_backoff")
 
@@ -75,3 +77,93 @@ def test_a_proxy(serve, monkeypatch):
     proxy = serve({"http://localhost:9/": PAGE})
     monkeypatch.setenv("http_proxy", proxy.url)
     assert listed(crawl("http://localhost:9/"), "") == ["http://localhost:9/"]
+
+
+SECRET = "--header", "X-Preview: s3cret", "--header", "Cookie: pass=s3cret"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["crawl", "", "-v", "--report", "r.json"],
+        ["check", "sitemap.xml", "--live", "-v"],
+        ["fetch", "", "-r"],
+        ["parse", "sitemap.xml", "-r"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_headers_and_cookies_stay_with_the_typed_origin(serve, command):
+    def guarded(request):
+        if request.headers["X-Preview"] != "s3cret" or "pass=s3" not in request.headers["Cookie"]:
+            return 401, {}, ""
+        status, headers, body = answers.get(request.path, (404, {}, ""))
+        return status, headers | {"Set-Cookie": "session=s3cret; Domain=127.0.0.1"}, body
+
+    typed, other = serve({"*": guarded}), serve({"/robots.txt": ""})
+    other.routes |= {"/a.xml": urlset(typed.url), "/b.xml": urlset(typed.url + "b")}
+    answers = {
+        "/": (200, {}, html(links("b"))),
+        "/b": (200, {}, html()),
+        "/robots.txt": moved(other.url + "robots.txt"),
+        "/sitemap.xml": (200, {}, index(other.url + "a.xml", typed.url + "b.xml")),
+        "/b.xml": moved(other.url + "b.xml"),
+    }
+    output = sitemap(command[0], typed.url + command[1], *command[2:], *SECRET).output
+    assert "HTTP 401" not in output
+    assert "session=s3cret" in typed.seen[-1][1]["Cookie"]
+    assert other.seen
+    written = [path.read_text() for path in Path().rglob("*") if path.is_file()]
+    assert "s3cret" not in str([other.seen, output, written])
+
+
+@pytest.mark.parametrize("header", ["s3cret", "A b: s3cret", "A: s3cret\r\nB: c", "X-s3cret: "])
+def test_a_bad_header_is_refused_unshown(serve, header):
+    output = sitemap(serve({}).url, "--header", header, status=2).output
+    assert "Name: value" in output
+    assert "s3cret" not in output
+
+
+def test_a_chosen_language_is_not_remembered(found):
+    def about(request):
+        return moved("/fr/", 307) if "fr" in request.headers.get("Cookie", "") else html("About")
+
+    french = 200, {"Set-Cookie": "LOCALE=fr; Path=/"}, html(links("/about"))
+    assert "about" in found({"/": links("fr/"), "/fr/": french, "/about": about}).listed
+
+
+def test_cookies_never_outgrow_a_header(found):
+    def page(request):
+        cookie = {"Set-Cookie": f"seen{request.path[1:]}={'x' * 1000}"}
+        is_too_long = len(request.headers.get("Cookie", "")) > 8000
+        return (400, {}, "") if is_too_long else (200, cookie, html(request.path))
+
+    routes = {f"/{number}": page for number in range(30)}
+    assert len(found(routes | {"/": links(*routes)}).listed) == 31
+
+
+def test_a_page_with_140_headers(found):
+    headers = {f"X-Header-{number}": number for number in range(140)}
+    site = found({"/": links("a"), "/a": (200, headers, html())})
+    assert (site.listed, site.result.warnings) == (["", "a"], [])
+
+
+@pytest.mark.parametrize(
+    ("coding", "pack"),
+    [
+        ("gzip", gzip.compress),
+        ("gzip", lambda data: gzip.compress(data[:50]) + gzip.compress(data[50:])),
+        ("gzip", lambda data: gzip.compress(data) + b"\n"),
+        ("deflate", zlib.compress),
+        ("deflate", lambda data: zlib.compress(data, wbits=-15)),
+        ("utf-8", bytes),
+    ],
+)
+def test_compressed_answers(found, coding, pack):
+    home = 200, {"Content-Encoding": coding}, pack(prose(BREWING, links("a")).encode())
+    assert found({"/": home, "/a": html()}).listed == ["", "a"]
+
+
+def test_the_size_limit_counts_inflated_bytes(found, monkeypatch):
+    monkeypatch.setattr("sitemap_ssg.limits.PAGE_BYTES", 100_000)
+    big = 200, {"Content-Encoding": "gzip"}, gzip.compress(html("x" * 200_000).encode())
+    assert found({"/": links("big"), "/big": big}).reasons == {"big": "limit"}

@@ -122,8 +122,10 @@ class Crawler:
             ) from None
 
     def _submit(self, url: str) -> Future[Response]:
-        return self._client.submit(
-            url, limits.PAGE_BYTES, partial(pages.is_html, settings=self._settings)
+        return self._client.run(
+            self._client.ask(
+                url, limits.PAGE_BYTES, partial(pages.is_html, settings=self._settings)
+            )
         )
 
     def _robots_txt(self, url: str) -> bytes:
