@@ -1,0 +1,192 @@
+"""One page in the browser.
+
+Every request that it makes is answered from here. So robots.txt, pacing and size limits hold as
+for any other request, and the browser never learns a header, a password or a cookie.
+"""
+
+import asyncio
+from contextlib import suppress
+from io import BytesIO
+
+from msgspec import structs
+from multidict import CIMultiDict
+from playwright import async_api as playwright
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.web.resources import Loaded, Resources
+from sitemap_ssg.web.response import Response
+
+# The document as HTML, with the shadow trees of web components in place.
+_SERIALISE = """(limit) => {
+  const inert = document.implementation.createHTMLDocument();
+  const copy = (node) => {
+    const twin = inert.importNode(node, false);
+    for (const child of [...(node.shadowRoot?.childNodes ?? []), ...node.childNodes])
+      if (child.nodeName !== "NOSCRIPT") twin.append(copy(child));
+    return twin;
+  };
+  return ("<!DOCTYPE html>" + copy(document.documentElement).outerHTML).slice(0, limit);
+}"""
+_NOT_SENT = {"accept-encoding", "connection", "content-length", "cookie", "host", "user-agent"}
+_NOT_SHOWN = {
+    *("connection", "content-encoding", "content-length", "transfer-encoding"),
+    *("set-cookie", "refresh", "link"),
+}
+_SECONDS_SKIPPED = 5
+_QUIET_ROUNDS = 3
+_MOST_ROUNDS = 40
+_ROUND_SECONDS = 0.02
+_SECONDS_TO_CLOSE = 5
+
+
+class Tab:
+    """Renders one answer."""
+
+    def __init__(self, response: Response, resources: Resources, settings: Settings) -> None:
+        self._response, self._resources, self._settings = response, resources, settings
+        self._html: bytes | None = response.read()
+        self._timeout = asyncio.timeout(None)
+        self._loading: set[asyncio.Task[Loaded | None]] = set()
+        self._requests = 0
+        self._leaves_for = self._problem = ""
+
+    async def render(self, browser: playwright.Browser) -> Response:
+        """The page as its scripts leave it, the redirect that they make, or the failure."""
+        url, context, html = self._response.url, None, b""
+        try:
+            # A context of its own, so that no page depends on those that came before it.
+            context = await browser.new_context(
+                user_agent=self._settings.user_agent,
+                service_workers="block",
+                accept_downloads=False,
+            )
+            self._page = await context.new_page()
+            await context.route("**/*", self._answer)
+            await context.clock.install()
+            async with self._timeout:
+                self._timeout.reschedule(asyncio.get_running_loop().time() + self._settings.timeout)
+                html = await self._run()
+        except TimeoutError:
+            self._problem = (
+                f"not rendered within {self._settings.timeout:g} s; --timeout allows more"
+            )
+        except playwright.Error as error:
+            self._problem = "the browser failed: " + error.message.partition("\n")[0]
+        finally:
+            for task in self._loading:
+                task.cancel()
+            if context:
+                with suppress(playwright.Error, TimeoutError):
+                    await asyncio.wait_for(context.close(), _SECONDS_TO_CLOSE)
+        if self._leaves_for:
+            return Response(url, 302, CIMultiDict(Location=self._leaves_for))
+        if self._problem:
+            return Response(url, problem=self._problem)
+        if len(html) > limits.PAGE_BYTES:
+            most = limits.megabytes(limits.PAGE_BYTES)
+            return Response(url, 200, problem=f"rendered, it is over the limit of {most}")
+        headers = self._response.headers.copy()
+        headers.update(
+            {"Content-Type": "text/html; charset=utf-8", "Content-Length": str(len(html))}
+        )
+        return structs.replace(self._response, headers=headers, body=BytesIO(html))
+
+    async def _run(self) -> bytes:
+        page, url = self._page, self._response.url
+        await page.goto(url, wait_until="commit", timeout=0)
+        await self._settle()
+        shown = urls.normalise(page.url)
+        if shown is None:
+            self._problem = "its script left for an address that is not http(s)"
+        elif _place(shown) != _place(url):  # A router has changed the address.
+            self._leaves_for = self._leaves_for or shown
+        if self._problem or self._leaves_for:
+            return b""
+        return str(await page.evaluate(_SERIALISE, limits.PAGE_BYTES + 1)).encode(errors="replace")
+
+    async def _settle(self) -> None:
+        """Wait until nothing is loading, and skip the clock ahead so that short timers fire."""
+        skipped = quiet = 0
+        for _ in range(_MOST_ROUNDS):  # Some pages never rest.
+            requests = self._requests
+            if self._loading:
+                await asyncio.wait(self._loading)
+            is_loaded = await self._page.evaluate("document.readyState") == "complete"
+            await asyncio.sleep(_ROUND_SECONDS if is_loaded else 5 * _ROUND_SECONDS)
+            if self._leaves_for or self._problem:
+                return
+            is_quiet = is_loaded and not self._loading and requests == self._requests
+            quiet = quiet + 1 if is_quiet else 0
+            if quiet and skipped < _SECONDS_SKIPPED:
+                skipped, quiet = skipped + 1, 0
+                with suppress(playwright.Error):  # It passes on what a timer throws.
+                    await self._page.clock.fast_forward(1000)
+            elif quiet == _QUIET_ROUNDS:
+                return
+
+    async def _answer(self, route: playwright.Route) -> None:
+        request, kind = route.request, route.request.resource_type
+        url = urls.normalise(request.url)
+        with suppress(playwright.Error):  # The tab may have been closed meanwhile.
+            if url and kind == "document" and request.frame is self._page.main_frame:
+                await self._navigate(route, url)
+            elif kind == "stylesheet":  # Bundlers give up on a page whose styles fail to load.
+                await route.fulfill(content_type="text/css", body="")
+            elif url and (loaded := await self._load(request, url)):
+                await _fulfil(route, *loaded)
+            else:
+                await route.abort()
+
+    async def _navigate(self, route: playwright.Route, url: str) -> None:
+        if self._html is not None:
+            html, self._html = self._html, None
+            kind = self._response.headers.get("Content-Type", "text/html")
+            await route.fulfill(content_type=kind, body=html)
+            return
+        if url != self._response.url and route.request.method == "GET":
+            self._leaves_for = self._leaves_for or url
+        await route.fulfill(status=204)  # With this, a browser stays where it is.
+
+    async def _load(self, request: playwright.Request, url: str) -> Loaded | None:
+        kind, page = request.resource_type, self._response.url
+        if kind not in ("script", "xhr", "fetch") or request.method not in ("GET", "POST"):
+            return None
+        self._requests += 1
+        if self._requests > limits.RENDER_REQUESTS:
+            self._problem = f"it makes over {limits.RENDER_REQUESTS:,} requests, which is the limit"
+            return None
+        with suppress(RuntimeError):  # Pacing is not the page's fault; but its time may be up.
+            self._timeout.reschedule((self._timeout.when() or 0) + self._resources.pause)
+        headers = {name: value for name, value in request.headers.items() if name not in _NOT_SENT}
+        post = (request.post_data_buffer or b"") if request.method == "POST" else None
+        resources, is_own = self._resources, urls.origin(url) == urls.origin(page)
+        work = (
+            resources.script(url, page, headers)
+            if kind == "script"
+            else resources.load(url, page, headers, post)
+        )
+        task = asyncio.create_task(work)
+        self._loading.add(task)
+        # Another host, which may only count visitors, must not use up the page's time.
+        await asyncio.wait(
+            [task], timeout=None if is_own else self._settings.timeout / 3 + resources.pause
+        )
+        self._loading.discard(task)
+        loaded = None if task.cancel() or task.cancelled() else task.result()
+        if loaded and loaded[0].is_outage and is_own:
+            self._problem = f"it needs {url}: {loaded[0].problem}"
+        return loaded if loaded and loaded[0].status else None
+
+
+async def _fulfil(route: playwright.Route, response: Response, body: bytes) -> None:
+    headers = {name.lower(): value for name, value in response.headers.items()}
+    # Playwright would otherwise let a script read any other origin's answers.
+    headers.setdefault("access-control-allow-origin", "https://nobody.invalid")
+    shown = {name: value for name, value in headers.items() if name not in _NOT_SHOWN}
+    await route.fulfill(status=response.status, headers=shown, body=body)
+
+
+def _place(url: str) -> str:
+    return urls.styled(url.partition("?")[0], "bare")
