@@ -1,14 +1,16 @@
-"""The command in a process of its own, which a test may limit or kill."""
+"""Processes of their own: the command, which a test may limit or kill, and nginx."""
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
-from support import COMMAND, run
+from support import COMMAND, eventually, run, write
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals and resource limits")
 
@@ -39,7 +41,9 @@ def interruptible(*arguments):
     """
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        process = subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE)
+        process = subprocess.Popen(
+            [*COMMAND, *arguments], stderr=subprocess.PIPE, start_new_session=True
+        )
     finally:
         signal.signal(signal.SIGINT, inherited)
     with process:
@@ -47,3 +51,24 @@ def interruptible(*arguments):
             yield process
         finally:
             process.kill()
+
+
+@contextmanager
+def nginx(folder):
+    """Serve a folder on loopback, where `/a` is a.html or a/index.html. Gives its URL."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    temporary = "".join(
+        f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    alone = "daemon off; master_process off; pid pid;"
+    types = "types { text/html html; text/xml xml; application/pdf pdf; }"
+    site = f'root "{Path(folder).resolve()}"; try_files $uri $uri.html $uri/index.html =404;'
+    http = f"http {{ access_log off; {temporary} {types} server {{ listen {address}; {site} }} }}"
+    home = write("nginx", {"nginx.conf": f"{alone} events {{}} {http}"}).resolve()
+    with subprocess.Popen(["nginx", "-p", home, "-c", "nginx.conf", "-e", "error.log"]) as server:
+        try:
+            eventually((home / "pid").exists)
+            yield f"http://{address}/"
+        finally:
+            server.terminate()

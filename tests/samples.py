@@ -13,7 +13,12 @@ def build(text, *flags, status=0):
     return sitemap("build", write(".", {"urls.csv": text}) / "urls.csv", *flags, status=status)
 
 
-PAGE = html()
+def own_text(request):
+    """A route that gives each address a page of its own, and 404 to a guess or a probe."""
+    return NOT_FOUND if "sitemap" in request.path else html(f"All about {request.path}")
+
+
+NOT_FOUND = 404, {}, ""
 PDF = 200, {"Content-Type": "application/pdf"}, "%PDF"
 
 
@@ -22,7 +27,7 @@ def moved(to, status=301):
 
 
 def fan(count):
-    return {"/": links(*(f"p{n}" for n in range(count)))} | {f"/p{n}": PAGE for n in range(count)}
+    return {"/": links(*(f"p{n}" for n in range(count)))} | {f"/p{n}": html() for n in range(count)}
 
 
 def scan(files, **options):

@@ -20,8 +20,11 @@ def add(site: Site, inputs: Inputs) -> None:
     samples = {
         (page.content.generator, page.content.script_ids): page.content for page in site.pages
     }
-    folders = {path.rpartition("/")[0] + "/" for path in site.files}
-    paths = {*site.files, *(above for folder in folders for above in ancestors(folder))}
+    files = (
+        {urls.decoded(site.path_of(page)) for page in site.pages} if site.is_crawl else site.files
+    )
+    folders = {path.rpartition("/")[0] + "/" for path in files}
+    paths = {*files, *(above for folder in folders for above in ancestors(folder))}
     for profile in PROFILES:
         if site.folder and profile.has_server and profile.has_server(site.folder.resolve()):
             site.server = site.server or profile.name

@@ -41,7 +41,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     """Read one page. `charset` is the one that an HTTP header names."""
     if isinstance(data, bytes) and (kind := shape.not_a_page(data)):
         return Content(not_a_page=kind)
-    document = _parse(data, charset)
+    document = parse(data, charset)
     head = Head(document)
     warnings: list[str] = []
     objects = jsonld.parse(head.scripts, warnings.append)
@@ -66,7 +66,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         has_text=form.has_text,
         is_shell=form.is_shell,
         is_fragment=shape.is_fragment(data),
-        is_login=asks_password and _is_only_a_login(_parse(data, charset), wanted),
+        is_login=asks_password and _is_only_a_login(parse(data, charset), wanted),
         digest=sha1(data, usedforsecurity=False).hexdigest() if isinstance(data, bytes) else "",
         directives=tuple(head.directives),
         modified=head.meta.get("article:modified_time", ""),
@@ -90,29 +90,30 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         text = " ".join(main.remove(".mermaid").strings)
         content = structs.replace(content, text=text, main_links="\n".join(_MAIN_ANCHORS(main)))  # type: ignore[arg-type]
     if wanted.fingerprint_v1:
-        old = fingerprint_v1.fingerprints(data, partial(_parse, charset=charset))
+        old = fingerprint_v1.fingerprints(data, partial(parse, charset=charset))
         content = structs.replace(content, fingerprints_v1=old)
     return content
 
 
 def jsonld_scripts(html: str | bytes) -> list[str]:
     """The text of each JSON-LD script in a page."""
-    return Head(_parse(html)).scripts
+    return Head(parse(html)).scripts
 
 
 def first_heading(html: str) -> str:
     """The text of the first `<h1>`."""
-    heading = _parse(html).select_one("h1")
+    heading = parse(html).select_one("h1")
     return " ".join(heading.text.split()) if heading else ""
 
 
 def named_metadata(html: str) -> dict[str, str]:
     """The title and the named meta tags."""
-    head = Head(_parse(html))
+    head = Head(parse(html))
     return head.meta | {"title": head.title}
 
 
-def _parse(data: bytes | str, charset: str | None = None) -> Document:
+def parse(data: bytes | str, charset: str | None = None) -> Document:
+    """The document's tree. `charset` is the one that an HTTP header names."""
     try:
         return turbohtml.parse(data, encoding=charset, positions=False)
     except LookupError:  # Browsers ignore a charset that they do not know.

@@ -5,23 +5,24 @@ from functools import partial
 from typing import Unpack
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.log import Progress, some
+from sitemap_ssg.base.log import Progress
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.policy.decide import Preview
-from sitemap_ssg.policy.loss import check_loss
+from sitemap_ssg.policy.loss import check_loss, warn_of_new_twins
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.publish.destination import names_for
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import CrawlKeywords
 from sitemap_ssg.sources.crawl.crawler import Crawler
+from sitemap_ssg.sources.crawl.fetcher import Fetcher
+from sitemap_ssg.sources.crawl.rounds import Rounds
+from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web.http import Client
-
-_FAILURES_BORNE = 0.05
 
 
 def crawl(
@@ -35,12 +36,13 @@ def crawl(
     """Crawl a site. With `output`, the sitemap that is there guards against an outage.
 
     `on_entry` gets each listed page once, as it is found. Its translations, and a date from a
-    header, are settled only at the end.
+    header or a sitemap, are settled only at the end, and so is which of two twins is listed.
     """
     settings = settings_for("crawl", options, settings)
     inputs = Inputs(settings)
     has_file = settings.output and settings.output != "-"
-    before = inputs.sitemaps.replaced_by(names_for(settings)).entries if has_file else []
+    replaced = inputs.sitemaps.replaced_by(names_for(settings)).parts if has_file else []
+    before = [entry for part in replaced for entry in part.entries]
     announced: set[str] = set()
 
     def announce(entry: Entry | None) -> None:
@@ -49,52 +51,35 @@ def crawl(
             if on_entry:
                 on_entry(entry)
 
-    with Client(settings, url) as client:
-        crawler = Crawler(
-            client,
-            urls.web_address(url),
-            settings,
-            inputs.wanted,
-            partial(Screen, settings=settings, agent=settings.user_agent),
-            inputs.log,
-        )
-        site = crawler.site
-        preview = Preview(site, settings) if on_entry or settings.max_urls else None
-        paths = ((_path_of(entry, crawler), entry) for entry in before)
-        crawler.previous = {
-            urls.styled(path, "bare"): entry for path, entry in paths if path is not None
-        }
+    def room() -> int | None:
+        return settings.max_urls - len(announced) if settings.max_urls else None
 
-        def visit() -> None:
-            for page in crawler.visit(
-                lambda: settings.max_urls - len(announced) if settings.max_urls else None
-            ):
-                site.pages.append(page)
-                announce(preview.entry(page) if preview else None)
-                if progress:
-                    progress(len(site.pages), crawler.known)
-
-        visit()
-        if crawler.failures:  # A page that failed may have been the only link to others.
-            crawler.add_previous()
-            visit()
-    site.pages += crawler.unvisited()
-    _check_failures(crawler)
-    run = judge(site, inputs)
+    start, log = urls.web_address(url), inputs.log
+    screen_for = partial(Screen, settings=settings, agent=settings.user_agent)
+    with Client(settings, url) as client, Fetcher(client, settings, log) as fetcher:
+        crawler = Crawler(fetcher, start, settings, inputs.wanted, screen_for, log)
+        if not settings.force:
+            _check_start(before, start, crawler.scope)
+        preview = Preview(crawler.site, settings) if on_entry or settings.max_urls else None
+        for page in Rounds(crawler, replaced, settings, log).visit(room):
+            announce(preview.entry(page) if preview else None)
+            if progress:
+                progress(len(crawler.pages), len(crawler.frontier.links))
+    run = judge(crawler.finish(), inputs)
     if run.outcome.entries:
-        check_loss(before, site, run.outcome, settings)
+        check_loss(before, run.site, run.outcome, settings)
+    warn_of_new_twins(before, run.outcome, log)
     for entry in run.outcome.entries.values():
         announce(entry)
     return sitemap_of(run, settings)
 
 
-def _path_of(entry: Entry, crawler: Crawler) -> str | None:
-    return crawler.scope.path_of(urls.normalise(entry.url) or "")
-
-
-def _check_failures(crawler: Crawler) -> None:
-    if len(crawler.failures) > _FAILURES_BORNE * crawler.requests:
+def _check_start(before: list[Entry], start: str, scope: Scope) -> None:
+    """A start page that leads off to a status page takes the whole crawl with it."""
+    typed = Scope(start, start, Settings())
+    was_here = any(typed.path_of(entry.url) is not None for entry in before)
+    if was_here and all(scope.path_of(entry.url) is None for entry in before):
         raise SitemapError(
-            f"{len(crawler.failures):,} of {crawler.requests:,} pages failed, which is over "
-            f"{_FAILURES_BORNE:.0%}, so nothing was written: {some(crawler.failures.values())}"
+            f"the start page now leads to {scope.folder}, which holds none of the previous "
+            "sitemap's URLs, so it was kept; if the site has moved, pass --force"
         )

@@ -13,6 +13,7 @@ class Provenance(Struct, frozen=True, gc=False):
     lastmod_from: str | None = None
     lastmod_why: str = ""
     """The evidence for its date; or why it has none, and what would give it one."""
+    is_orphan: bool = False
 
 
 class Outcome(Struct, kw_only=True):

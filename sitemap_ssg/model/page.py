@@ -134,6 +134,10 @@ class Page(Struct, frozen=True, gc=False):
     """The generator's own sitemap left it out."""
     is_linked: bool = False
     """Known to be linked, though the page that links to it could not be read."""
+    is_orphan: bool = False
+    """In a crawl: only a sitemap led to it, and no page links to it."""
+    taken_before: frozenset[str] | None = None
+    """If an outage left only its previous entry: the fields which that took from another's."""
 
     @property
     def own_commit(self) -> date | None:

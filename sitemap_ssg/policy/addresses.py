@@ -35,7 +35,7 @@ class Candidate(Struct, eq=False, gc=False):
     def inherit(self, field: str) -> Any:
         """That field of the page's entry in the site's own sitemaps, which is noted as taken."""
         for listing in self.page.listings:
-            if (value := getattr(listing.entry, field)) not in (None, ()):
+            if (value := getattr(listing.entry, field)) not in (None, (), ""):
                 self.taken.add(field)
                 return value
         return None

@@ -43,7 +43,7 @@ def _idle_excludes(context: Context, log: Log) -> None:
 
 def _empty_shell(context: Context, log: Log) -> None:
     pages = [one.page for one in standing(context.addresses) if not one.page.is_document]
-    if pages and all(page.content.is_shell for page in pages):
+    if pages and all(page.content.is_shell for page in pages) and not context.settings.render:
         log.warn(
             "the site is an empty shell that a script fills, so its pages cannot be seen in its "
             "HTML; serve it, and run: sitemap crawl URL --render"

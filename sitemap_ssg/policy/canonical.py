@@ -9,6 +9,7 @@ NOT_HTTP = "ignored a canonical link that is not http(s)"
 MISSING = "ignored a canonical link to a page that the site does not have"
 SHARED = "ignored canonical links by which most pages name one other page; mend the layout"
 _MANY_PAGES = 10
+_NOT_THERE = (Reason.HTTP_ERROR, Reason.ERROR_PAGE)
 
 
 def read_canonical(candidate: Candidate, addresses: Addresses) -> None:
@@ -59,7 +60,7 @@ def _is_dead_end(named: Candidate, candidate: Candidate, addresses: Addresses) -
     page = named.page
     if page.content.refresh:
         return addresses.follow(page, page.content.refresh) is candidate
-    return page.objection is not None and page.objection[0] is Reason.HTTP_ERROR
+    return page.objection is not None and page.objection[0] in _NOT_THERE
 
 
 def check_base(addresses: Addresses) -> None:

@@ -65,6 +65,7 @@ class Preview:
         self._maker = EntryMaker(self._context, self._log)
         self._speller = Speller(site, settings, self._context.addresses)
         self._dating = dating.Dating(site, [], self._context.addresses, self._log)
+        self._digests: set[str] = set()
 
     def entry(self, page: Page) -> Entry | None:
         """The entry of the page that was just found, or None if it is not known to be listed."""
@@ -79,6 +80,9 @@ class Preview:
             or (candidate.broken_canonical and settings.canonical_only)
         ):
             return None
+        if page.content.has_text and page.content.digest in self._digests:  # A twin.
+            return None
+        self._digests.add(page.content.digest)
         # Whether a header's date is a deploy's can be told only from all pages.
         page = structs.replace(page, served=None)
         lastmod = dating.date_of(page, self._dating).lastmod if settings.lastmod else None
@@ -122,9 +126,10 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
         page, url = candidate.page, candidate.url
         lastmod, why, origin = dated.get(candidate, dating.Dated())
         entry = outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
-        outcome.provenance[url] = Provenance(page.source, origin, why)
-        if site.is_unknown_build and (
-            fields := [one for one in candidate.taken if getattr(entry, one) not in (None, ())]
+        outcome.provenance[url] = Provenance(page.source, origin, why, page.is_orphan)
+        inherited = candidate.taken if page.taken_before is None else page.taken_before
+        if (site.is_unknown_build or site.is_crawl) and (
+            fields := [one for one in inherited if getattr(entry, one) not in (None, ())]
         ):
             outcome.taken[url] = taken.record(site.file_of(page), page.content.digest, fields)
         if page.theme_reads_sitemap:

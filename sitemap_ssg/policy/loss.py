@@ -1,6 +1,7 @@
 """A site that is half built, or half down, must not replace a whole sitemap."""
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.outcome import Outcome
@@ -23,7 +24,8 @@ def check_loss(before: list[Entry], site: Site, outcome: Outcome, settings: Sett
         return
     index, screen = PageIndex(site), Screen(site, settings)
     paths = {url: path for url in listed if (path := index.inside(url)) is not None}
-    gone = {skipped.url for skipped in outcome.skipped if skipped.reason in _GONE}
+    reasons = (*_GONE, Reason.ERROR_PAGE) if site.is_crawl else _GONE  # A 404 with status 200.
+    gone = {skipped.url for skipped in outcome.skipped if skipped.reason in reasons}
 
     def is_lost(url: str, path: str) -> bool:
         if (position := index.position(url)) is not None:
@@ -32,8 +34,16 @@ def check_loss(before: list[Entry], site: Site, outcome: Outcome, settings: Sett
 
     lost = sorted(url for url, path in paths.items() if is_lost(url, path))
     if len(lost) >= _FEWEST_LOST and len(lost) * 2 > len(paths):
-        lack = "answer" if site.is_crawl else "file"
+        lack = "answer or no link to them" if site.is_crawl else "file"
         raise SitemapError(
             f"{len(lost):,} of the previous sitemap's {len(paths):,} URLs have no {lack}, such as "
             f"{lost[0]}, so it was kept; if they are meant to go, pass --force"
         )
+
+
+def warn_of_new_twins(before: list[Entry], outcome: Outcome, log: Log) -> None:
+    """Too few pages with one text to fail a crawl may still be an error page."""
+    gone = {entry.url for entry in before} - outcome.entries.keys()
+    for skipped in outcome.skipped:
+        if skipped.reason is Reason.DUPLICATE and skipped.url in gone:
+            log.warn("left out a page that was listed", f"{skipped.url} (now {skipped.detail})")

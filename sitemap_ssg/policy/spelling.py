@@ -21,7 +21,7 @@ class Speller:
     def spell(self, candidate: Candidate) -> None:
         """Settle the candidate's path and URL, once its canonical link has been read."""
         page = candidate.page
-        if page.is_document or page.has_no_file:
+        if page.is_document or page.has_no_file or self._site.is_crawl:
             candidate.inherit("url")  # That a sitemap lists it may be all that keeps it in.
         if self._style is None:
             if not candidate.is_spelled:

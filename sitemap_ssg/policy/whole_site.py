@@ -34,7 +34,7 @@ def drop_twins(context: Context) -> None:
         # Pages with no text may be one shell that a script fills in many ways.
         file = page.real_file or page.file if page.file_is_output else page.real_file
         identity = page.content.digest if page.content.has_text else file
-        if identity and page.path:
+        if identity and (page.path or context.site.is_crawl):
             groups.setdefault(identity, []).append(candidate)
     twins = [group for group in groups.values() if len(group) > 1]
     unlinked = _unlinked({one for group in twins for one in group}, context.addresses)
@@ -42,12 +42,18 @@ def drop_twins(context: Context) -> None:
     def rank(one: Candidate) -> tuple[object, ...]:
         page = one.page
         is_known = bool(page.listings) or one not in unlinked
-        is_index = urls.without_index(page.path) != page.path
+        is_index = _is_folder(page)
         return not page.is_alias, not is_index, not is_known, bool(page.real_file), len(one.url)
 
     for kept, *others in (sorted(group, key=rank) for group in twins):
         for other in others:
             other.objection = Reason.DUPLICATE, f"the same page as {kept.page.source}"
+
+
+def _is_folder(page: Page) -> bool:
+    if page.path:
+        return urls.without_index(page.path) != page.path
+    return page.source.endswith("/") and "?" not in page.source
 
 
 def drop_unlinked(context: Context) -> None:
@@ -69,7 +75,7 @@ def _doubt(page: Page, settings: Settings) -> Objection | None:
     if page.is_document:
         is_listed = any(listing.entry.url for listing in page.listings)
         return (Reason.UNLINKED, unlinked) if settings.docs == "linked" and not is_listed else None
-    if page.content.is_fragment and page.path and urls.without_index(page.path) == page.path:
+    if page.content.is_fragment and page.path and not _is_folder(page):
         return Reason.NOT_A_PAGE, f"it is a fragment of HTML, and {unlinked}"
     if page.path.endswith(("/404.html", "/404/index.html")):
         return Reason.ERROR_PAGE, f"it is named like an error page, and {unlinked}"

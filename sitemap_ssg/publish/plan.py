@@ -43,7 +43,10 @@ class Plan:
         self.state_file = destination.state_file(run, self.names, settings)
         withheld = run.outcome.withheld
         mark = Mark(
-            run.site.plugin, withheld=withheld, decided=run.site.decided_by if withheld else ""
+            run.site.plugin,
+            withheld=withheld,
+            decided=run.site.decided_by if withheld else "",
+            crawled=run.site.is_crawl,
         )
         self._layout = Layout(
             self.names,

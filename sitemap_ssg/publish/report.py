@@ -91,6 +91,7 @@ class Report:
                 "lastmod_from": origin.lastmod_from,
                 "lastmod_why": origin.lastmod_why,
                 "title": entry.title,
+                **({"linked": False} if origin.is_orphan else {}),
             }
             for entry in self._run.sorted_entries()
         ]

@@ -74,6 +74,8 @@ class Run(Struct):
                 else "no date"
             )
             because = f"  {dated}: {origin.lastmod_why}" if origin.lastmod_why else f"  {dated}"
-            yield f"listed   {entry.url}{because if entry.lastmod or origin.lastmod_why else ''}"
+            because = because if entry.lastmod or origin.lastmod_why else ""
+            orphan = "  (nothing links to it)" if origin.is_orphan else ""
+            yield f"listed   {entry.url}{because}{orphan}"
         for skipped in self.sorted_skipped():
             yield f"skipped  {skipped.url}  {skipped.reason}: {skipped.detail}"

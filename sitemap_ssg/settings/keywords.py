@@ -99,6 +99,8 @@ class _Messages(TypedDict, total=False):
 class _Crawl(TypedDict, total=False):
     """Crawling."""
 
+    sitemap_seeds: bool | None
+    render: bool | None
     max_requests: int | None
     time_limit: float | str | None
     concurrency: int | None

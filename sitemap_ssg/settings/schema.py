@@ -239,6 +239,11 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.FOLDER, "Commits that date no page, besides those in .git-blame-ignore-revs.", "LIST",
         check=_commit)] = ()
 
+    sitemap_seeds: Annotated[bool, Option(
+        Group.CRAWL, "Read the site's own sitemaps, for more pages and their dates.")] = True
+    render: Annotated[bool, Option(
+        Group.CRAWL, "Run each page's scripts in a headless browser; needs the extra [render].",
+    )] = False
     max_requests: Annotated[Count, Option(
         Group.CRAWL, "Fetch at most this many URLs, and publish what they gave.", "N")] = 0
     time_limit: Annotated[Seconds, Option(

@@ -23,6 +23,8 @@ class Mark(Struct, frozen=True):
     """The generator whose plugin left those pages out, if it was a plugin's sitemap."""
     adopted: bool = False
     """It is someone else's index, which now names our files since engines know its address."""
+    crawled: bool = False
+    """A crawl wrote it, so it knows of no page that the next crawl could not find."""
 
     def __str__(self) -> str:
         fields = {
@@ -31,6 +33,7 @@ class Mark(Struct, frozen=True):
             "withheld": ",".join(sorted(self.withheld)),
             "decided": self.decided,
             "adopted": "yes" if self.adopted else "",
+            "crawled": "yes" if self.crawled else "",
         }
         return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
 
@@ -49,6 +52,7 @@ def find_mark(data: bytes) -> Mark | None:
         withheld,
         fields.get("decided", ""),
         "adopted" in fields,
+        "crawled" in fields,
     )
 
 

@@ -25,6 +25,7 @@ from sitemap_ssg.sitemaps.records import Flaw
 
 if TYPE_CHECKING:
     from sitemap_ssg.web.http import Client
+    from sitemap_ssg.web.response import Response
 
 
 LOCAL_ROOT = "https://index.invalid/"
@@ -76,6 +77,8 @@ class Walk:
             lambda file, children, depth: None
         )
         """Called once a file is read to its end, with an index's children and their lines."""
+        self.get: Callable[[str, int], Response] | None = None
+        """Gets a URL with a size limit, for a caller that makes its own requests."""
         self.file: SitemapFile
         """The file that the last entry came from."""
 
@@ -159,7 +162,7 @@ class Walk:
     @contextmanager
     def _open(self, location: str) -> Iterator[tuple[IO[bytes], str]]:
         if self.is_remote:
-            response = self.client.get(location, limits.SITEMAP_BYTES)
+            response = (self.get or self.client.get)(location, limits.SITEMAP_BYTES)
             with response.body or BytesIO() as body:
                 if response.problem:
                     raise SitemapError(f"cannot read {location}: {response.problem}")

@@ -81,6 +81,10 @@ class Client:
             self.follow(f"{origin}/robots.txt", limits.ROBOTS_BYTES, limits.ROBOTS_REDIRECTS)
         )
 
+    def is_answering(self, url: str) -> bool:
+        """One try, ahead of all that wait their turn."""
+        return bool(self.run(self._request("GET", url, 0, lambda _: False, {})).result().status)
+
     def post_json(self, url: str, payload: object) -> Response:
         """One try. The answer's text is its body, whatever the status."""
         request = self._request("POST", url, limits.MB, lambda _: True, {}, json=payload)

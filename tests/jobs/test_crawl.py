@@ -3,15 +3,13 @@
 import asyncio
 import shutil
 import signal
-import socket
-import subprocess
 from pathlib import Path
 from time import sleep
 
 import pytest
 
-from processes import interruptible
-from samples import PAGE, PDF, fan, moved
+from processes import interruptible, nginx
+from samples import PDF, fan, moved
 from sitemap_ssg import SitemapError, crawl, scan_dir
 from support import (
     BASE,
@@ -36,8 +34,8 @@ pytestmark = pytest.mark.usefixtures("short_backoff")
         ({"/": html(head=NOINDEX)}, [], "1 noindex"),
         ({"/": (500, {}, "")}, [], "start page"),
         ({"/": moved("/")}, [], "redirects"),
-        ({"/": PAGE, "/robots.txt": (503, {}, "")}, [], "robots.txt"),
-        ({"/": PAGE, "/robots.txt": "User-agent: *\nDisallow: /"}, [], "--no-respect-robots"),
+        ({"/": html(), "/robots.txt": (503, {}, "")}, [], "robots.txt"),
+        ({"/": html(), "/robots.txt": "User-agent: *\nDisallow: /"}, [], "--no-respect-robots"),
         (fan(10) | {"/p0": (500, {}, "")}, [], "over 5%"),
         (fan(10) | {"/p0": lambda request: sleep(2)}, ["--time-limit", "0.5"], "time limit"),
         (fan(3) | {"/p0": lambda request: sleep(2)}, ["--timeout", "0.3"], "--timeout"),
@@ -55,7 +53,7 @@ def test_an_outage_does_not_shrink_the_sitemap(serve):
         fan(40)
         | {
             "/p0": html(links("behind", "behind.pdf") + '<img src="i.png">', dated),
-            "/behind": PAGE,
+            "/behind": html(),
             "/behind.pdf": PDF,
         }
     )
@@ -106,7 +104,7 @@ def test_the_library_inside_an_event_loop(serve):
 
 
 @needs("nginx")
-def test_dir_and_crawl_agree_behind_nginx(tmp_path):
+def test_dir_and_crawl_agree_behind_nginx():
     shutil.copytree(
         ROOT / "examples/static-site", "site", ignore=shutil.ignore_patterns("sitemap.xml")
     )
@@ -118,7 +116,7 @@ def test_dir_and_crawl_agree_behind_nginx(tmp_path):
             "q&a é.html": html(),
             "f/a.pdf": "%PDF",
             "sub/index.html": html(),
-            "tmp/x.html": PAGE,
+            "tmp/x.html": html(),
             "search.html": html(more, NOINDEX),
         },
     )
@@ -129,24 +127,8 @@ def test_dir_and_crawl_agree_behind_nginx(tmp_path):
             "robots.txt": "User-agent: *\nDisallow: /tmp/",
         },
     )
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    temporary = "".join(
-        f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    alone = "daemon off; master_process off; pid pid;"
-    types = "types { text/html html; application/pdf pdf; }"
-    server = f"server {{ listen 127.0.0.1:{port}; root site; }}"
-    http = f"http {{ access_log off; {temporary} {types} {server} }}"
-    write(".", {"nginx.conf": f"{alone} events {{}} {http}"})
-    with subprocess.Popen(
-        ["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]
-    ) as nginx:
-        try:
-            eventually(Path("pid").exists)
-            crawled = crawl(f"http://127.0.0.1:{port}", base_url=BASE)
-        finally:
-            nginx.terminate()
+    with nginx("site") as url:
+        crawled = crawl(url, base_url=BASE)
     assert (
         listed(crawled)
         == listed(scan_dir("site"))
@@ -158,12 +140,12 @@ def test_dir_and_crawl_agree_behind_nginx(tmp_path):
 def test_an_outage_under_another_url_style(serve, style):
     names = [f"p{n}.html" for n in range(30)]
     server = serve(
-        {f"/{name}": PAGE for name in names}
+        {f"/{name}": html() for name in names}
         | {
             "/": links(*names),
             "/p1.html": links("deep.html", "d/"),
-            "/deep.html": PAGE,
-            "/d/": PAGE,
+            "/deep.html": html(),
+            "/d/": html(),
         }
     )
     sitemap(server.url, "--url-style", style)

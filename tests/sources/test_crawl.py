@@ -4,11 +4,15 @@ from email.utils import formatdate
 
 import pytest
 
-from samples import BREWING, PAGE, PDF, PICKING, STORING, fan, moved, prose
+from samples import BREWING, NOT_FOUND, PDF, PICKING, STORING, fan, moved, own_text, prose
 from sitemap_ssg import crawl, limits
 from support import BASE, canonical, field, hreflang, html, links, listed, noon, paths, sitemap
 
 pytestmark = pytest.mark.usefixtures("short_backoff")
+
+
+def pages_asked(server):
+    return [path for path in server.paths if not path.startswith(("/robots.txt", "/sitemap"))]
 
 
 def test_one_entry_a_page(found):
@@ -17,13 +21,13 @@ def test_one_entry_a_page(found):
         "/": links(*hrefs.split(), "x.zip"),
         "/a": html(head=canonical("/a")),
         "/a-print": html(head=canonical("/a")),
-        "/caf%C3%A9.html": PAGE,
+        "/caf%C3%A9.html": html(),
     }
     site = found(routes)
     assert site.listed == ["", "a", "caf%C3%A9.html"]
     assert site.reasons == {"a-print": "canonical", "gone": "http-error"}
     assert f"gone (HTTP 404, linked from {site.url})" in site.result.warnings[0]
-    assert sorted(site.paths) == sorted([*routes, "/gone", "/robots.txt"])
+    assert sorted(pages_asked(site)) == sorted([*routes, "/gone"])
 
 
 @pytest.mark.parametrize(
@@ -37,23 +41,26 @@ def test_one_entry_a_page(found):
 def test_queries(found, query, expected):
     routes = {
         "/": links("list?sort=a", "list?sort=b&PHPSESSID=1", "x?utm_source=y"),
-        "*": PAGE,
+        "*": own_text,
         "/robots.txt": "",
     }
     assert found(routes, query=query).listed == expected
 
 
 def test_it_stays_in_the_typed_folder(found):
-    assert found({"/": moved("/en/"), "/en/": links("/de/"), "/de/": PAGE}).listed == ["de/", "en/"]
+    assert found({"/": moved("/en/"), "/en/": links("/de/"), "/de/": html()}).listed == [
+        "de/",
+        "en/",
+    ]
     site = found(
-        {"/v1.2": moved("/v1.2/"), "/v1.2/": links("a", "/", "/v1.20/"), "*": PAGE}, "v1.2"
+        {"/v1.2": moved("/v1.2/"), "/v1.2/": links("a", "/", "/v1.20/"), "*": own_text}, "v1.2"
     )
     assert site.listed == ["v1.2/", "v1.2/a"]
     assert "/" not in site.paths
 
 
 def test_it_moves_to_the_host_that_the_start_redirects_to(serve):
-    real = serve({"/": links("a"), "/a": PAGE})
+    real = serve({"/": links("a"), "/a": html()})
     typed = serve({"/": moved(real.url)})
     result = crawl(typed.url.replace("//", "//user:secret@"))
     assert listed(result, real.url) == ["", "a"]
@@ -65,14 +72,14 @@ def test_redirects_and_spellings(found):
     routes = {
         "/": links("old", "loop", "away", "self", "bucket/index.html", "named/", "dead"),
         "/old": moved("/new"),
-        "/new": PAGE,
+        "/new": html(),
         "/loop": moved("/loop2"),
         "/loop2": moved("/loop"),
         "/away": moved("https://elsewhere.example/"),
         "/self": moved("/self"),
-        "/bucket/index.html": PAGE,
+        "/bucket/index.html": html(),
         "/named/": moved("/named/index.html"),
-        "/named/index.html": PAGE,
+        "/named/index.html": html(),
         "/dead": html(head=canonical("/nowhere")),
     }
     site = found(routes)
@@ -87,7 +94,9 @@ def test_redirects_and_spellings(found):
 
 def test_link_headers(serve):
     both = '</>; rel="alternate"; hreflang="en", </fr>; rel=alternate; hreflang=fr'
-    server = serve({"/": (200, {"Link": both}, links("a.pdf")), "/fr": (200, {"Link": both}, PAGE)})
+    server = serve(
+        {"/": (200, {"Link": both}, links("a.pdf")), "/fr": (200, {"Link": both}, html())}
+    )
     server.routes["/a.pdf"] = 200, PDF[1] | {"Link": '</>; rel="canonical"'}, ""
     sitemap(server.url)
     versions = {"en": "", "fr": "fr"}
@@ -120,7 +129,7 @@ def test_link_options(found):
     routes = {
         "/": '<iframe src="frame.html"></iframe><form action="form"></form>'
         + links("a.php", "b/?x", "c.png"),
-        "*": PAGE,
+        "*": own_text,
     }
     assert found(routes).listed == ["", "a.php", "b/?x", "frame.html"]
     assert found(routes, html_only=True).listed == ["", "frame.html"]
@@ -130,7 +139,7 @@ def test_link_options(found):
 
 def test_dates_from_headers(serve):
     def stamped(seconds):
-        return lambda request: (200, {"Last-Modified": formatdate(seconds, usegmt=True)}, PAGE)
+        return lambda request: (200, {"Last-Modified": formatdate(seconds, usegmt=True)}, html())
 
     routes = fan(50) | {f"/p{n}": stamped(1_700_000_000 + n // 25) for n in range(50)}
     server = serve(routes | {"/p0": stamped(1_600_000_000), "/p1": stamped(None)})
@@ -151,8 +160,13 @@ def test_dates_from_headers(serve):
     ],
 )
 def test_an_endless_space_is_cut(found, answer):
-    site = found({"*": answer, "/robots.txt": ""})
-    assert len(site.paths) <= limits.CRAWL_CLICKS + 2
+    site = found(
+        {
+            "*": lambda request: NOT_FOUND if "sitemap" in request.path else answer(request),
+            "/robots.txt": "",
+        }
+    )
+    assert len(pages_asked(site)) <= limits.CRAWL_CLICKS + 1
     assert "cut the crawl" in site.result.warnings[0]
     assert site.url in site.result.warnings[0]
 
@@ -170,11 +184,11 @@ def test_a_limit_that_the_user_set_publishes_and_says_so(serve, flag, requests):
     server.seen.clear()
     assert "limit that you set" in sitemap(server.url, flag, 5).stderr
     assert paths("sitemap.xml", server.url) == ["", "p0", "p1", "p2", "p3"]
-    assert len(server.paths) == requests + 1
+    assert len(pages_asked(server)) == requests
 
 
 def test_depth_is_clicks(found):
-    site = found({"/": links("x/y/z"), "/x/y/z": links("/b"), "/b": PAGE}, max_depth=1)
+    site = found({"/": links("x/y/z"), "/x/y/z": links("/b"), "/b": html()}, max_depth=1)
     assert (site.listed, site.reasons) == (["", "x/y/z"], {"b": "limit"})
 
 
@@ -193,12 +207,19 @@ def test_a_preview_is_published_under_another_address(serve):
 
 @pytest.mark.parametrize("start", ["docs", "docs/"])
 def test_a_folder_that_is_served_without_its_slash(found, start):
-    routes = {"/docs": links("/docs/a", "/docs2", "/"), "/docs/": moved("/docs", 308), "*": PAGE}
+    routes = {
+        "/docs": links("/docs/a", "/docs2", "/"),
+        "/docs/": moved("/docs", 308),
+        "*": own_text,
+    }
     assert found(routes, start).listed == ["docs", "docs/a"]
 
 
 def test_escaped_and_bare_characters_are_different_urls(found):
-    assert len(found({"/": links("t?q=c++", "t?q=c%2B%2B", "x/y", "x%2Fy"), "*": PAGE}).listed) == 5
+    assert (
+        len(found({"/": links("t?q=c++", "t?q=c%2B%2B", "x/y", "x%2Fy"), "*": own_text}).listed)
+        == 5
+    )
 
 
 @pytest.mark.parametrize(
@@ -232,3 +253,47 @@ def test_the_file_time_of_a_reproducible_build_is_no_date(serve, stamp):
     server = serve({"/": home, "/a": (200, {"Last-Modified": stamp}, prose(STORING))})
     sitemap("crawl", server.url)
     assert field("sitemap.xml", "lastmod", server.url) == {"": noon("2023-01-05"), "a": None}
+
+
+@pytest.mark.parametrize(
+    ("content_type", "head", "encoding", "asked"),
+    [
+        ("text/html; charset=iso-8859-1", "", "latin-1", "%E9"),
+        ("text/html", '<meta charset="latin1">', "latin-1", "%E9"),
+        ("text/html; charset=utf-8", "", "utf-8", "%C3%A9"),
+    ],
+)
+def test_a_query_is_sent_in_the_encoding_of_its_page(found, content_type, head, encoding, asked):
+    home = 200, {"Content-Type": content_type}, html(links("é?x=é"), head).encode(encoding)
+    site = found({"/": home, f"/%C3%A9?x={asked}": html()})
+    assert (site.listed, site.result.warnings) == (["", f"%C3%A9?x={asked}"], [])
+
+
+def test_cloudflares_own_links_are_not_followed(found):
+    home = links("/cdn-cgi/l/email-protection#1f7e", "/docs/cdn-cgi/")
+    site = found({"/": home, "/docs/cdn-cgi/": html()})
+    assert (site.listed, site.result.warnings) == (["", "docs/cdn-cgi/"], [])
+
+
+@pytest.mark.parametrize("shop", ["/", "/shop/"])
+def test_no_session_id_is_published(found, shop):
+    def page(request):
+        has_cookie = "osCsid=k3j2h4" in request.headers.get("Cookie", "")
+        query = "" if has_cookie else "?osCsid=k3j2h4"
+        cookie = {} if has_cookie else {"Set-Cookie": f"osCsid=k3j2h4; Path={shop}"}
+        return 200, cookie, html(request.path + links(f"a{query}", f"b{query}"))
+
+    site = found({"/": links("shop/")} | {shop + name: page for name in ("", "a", "b")})
+    assert site.listed[-2:] == [shop[1:] + "a", shop[1:] + "b"]
+    assert "osCsid" not in str(site.paths)
+
+
+def test_two_languages_deployed_a_minute_apart_have_no_dates(serve):
+    routes = {
+        f"/{language}/{number}": (200, {"Last-Modified": formatdate(moment, usegmt=True)}, html())
+        for language, moment in (("en", 1_700_000_000), ("fr", 1_700_000_065))
+        for number in range(12)
+    }
+    server = serve(routes | {"/": links(*routes)})
+    sitemap(server.url)
+    assert set(field("sitemap.xml", "lastmod").values()) == {None}

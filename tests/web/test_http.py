@@ -11,7 +11,7 @@ from time import monotonic
 import pytest
 import trustme
 
-from samples import BREWING, PAGE, moved, prose
+from samples import BREWING, moved, prose
 from sitemap_ssg import crawl
 from support import html, index, links, listed, paths, sitemap, urlset
 
@@ -24,7 +24,7 @@ def test_pacing(found):
     def timed(request):
         times.append(monotonic())
         return (
-            (429, {"Retry-After": 1}, "") if len(times) == 1 and request.path == "/busy" else PAGE
+            (429, {"Retry-After": 1}, "") if len(times) == 1 and request.path == "/busy" else html()
         )
 
     assert found({"/": links("busy"), "/busy": timed}).listed == ["", "busy"]
@@ -46,7 +46,7 @@ def test_basic_auth(serve, monkeypatch):
         {
             "/": links("in/a", "gone"),
             "/in/a": lambda request: (
-                PAGE if request.headers["Authorization"] == token else (401, {}, "")
+                html() if request.headers["Authorization"] == token else (401, {}, "")
             ),
         }
     )
@@ -66,7 +66,7 @@ def test_basic_auth(serve, monkeypatch):
 def test_tls(serve):
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     trustme.CA().issue_cert("127.0.0.1").configure_cert(context)
-    server = serve({"/a": PAGE}, tls=context)
+    server = serve({"/a": html()}, tls=context)
     server.routes["/"] = links(server.url.replace("https", "http") + "a")
     assert "--no-verify-ssl" in sitemap(server.url, status=1).stderr
     sitemap(server.url, "--no-verify-ssl", "--scheme", "http")
@@ -74,7 +74,7 @@ def test_tls(serve):
 
 
 def test_a_proxy(serve, monkeypatch):
-    proxy = serve({"http://localhost:9/": PAGE})
+    proxy = serve({"http://localhost:9/": html()})
     monkeypatch.setenv("http_proxy", proxy.url)
     assert listed(crawl("http://localhost:9/"), "") == ["http://localhost:9/"]
 
@@ -167,3 +167,8 @@ def test_the_size_limit_counts_inflated_bytes(found, monkeypatch):
     monkeypatch.setattr("sitemap_ssg.limits.PAGE_BYTES", 100_000)
     big = 200, {"Content-Encoding": "gzip"}, gzip.compress(html("x" * 200_000).encode())
     assert found({"/": links("big"), "/big": big}).reasons == {"big": "limit"}
+
+
+def test_a_cut_off_gzip_is_no_answer(serve):
+    home = 200, {"Content-Encoding": "gzip"}, gzip.compress(prose(BREWING).encode())[:-20]
+    assert "cut off" in sitemap(serve({"/": home}).url, status=1).stderr

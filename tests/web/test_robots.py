@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 
-from samples import PAGE
+from samples import own_text
 from sitemap_ssg.web import robots
 from strategies import soup
 from support import BASE, NOINDEX, html, links
@@ -17,9 +17,9 @@ def test_robots_and_directives(found):
         "/": links("private", "noindex", "nofollow", "header", "bing", "excluded"),
         "/noindex": html(links("behind-noindex"), NOINDEX),
         "/nofollow": (200, {"X-Robots-Tag": "nofollow"}, links("behind-nofollow")),
-        "/header": (200, {"X-Robots-Tag": "bingbot: index, googlebot: noindex"}, PAGE),
-        "/bing": (200, {"X-Robots-Tag": "bingbot: noindex, nofollow"}, PAGE),
-        "*": PAGE,
+        "/header": (200, {"X-Robots-Tag": "bingbot: index, googlebot: noindex"}, html()),
+        "/bing": (200, {"X-Robots-Tag": "bingbot: noindex, nofollow"}, html()),
+        "*": own_text,
     }
     site = found(routes, exclude="excluded")
     assert site.listed == ["", "behind-noindex", "bing", "nofollow"]

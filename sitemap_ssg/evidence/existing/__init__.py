@@ -9,10 +9,11 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.errors import file_errors
 from sitemap_ssg.evidence.existing.find import Found, find, named_files, named_in_robots
 from sitemap_ssg.evidence.inputs import Inputs
-from sitemap_ssg.model.entry import Alternate, Entry, Image, Reason, Video
+from sitemap_ssg.model.entry import Entry, Reason
 from sitemap_ssg.model.page import Listing, Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
+from sitemap_ssg.sitemaps.existing import relocated
 from sitemap_ssg.sitemaps.mark import Mark, page_token
 
 
@@ -46,7 +47,7 @@ def add(site: Site, inputs: Inputs) -> None:
 def _add_listings(found: Found, site: Site, index: PageIndex) -> None:
     file = found.part.path
     written = None if found.part.mark else datetime.fromtimestamp(file.stat().st_mtime, UTC)
-    for entry in (_moved(entry, found) for entry in found.part.entries):
+    for entry in (relocated(entry, found.ours) for entry in found.part.entries):
         if (position := _position(entry, found, site, index)) is not None:
             page = _with_digest(site.pages[position])
             listing = Listing(_kept(entry, found, page, site), str(file), written)
@@ -77,24 +78,6 @@ def _hides_pages(found: Found, index: PageIndex) -> bool:
     return any(
         not entry.news and index.position(found.ours(entry.url)) is not None
         for entry in found.part.entries
-    )
-
-
-def _moved(entry: Entry, found: Found) -> Entry:
-    """The entry with every URL in it absolute, encoded, and below our base."""
-    videos = (
-        structs.replace(
-            video,
-            **{name: found.ours(url) for name in Video.URL_FIELDS if (url := getattr(video, name))},
-        )
-        for video in entry.videos
-    )
-    return structs.replace(
-        entry,
-        url=found.ours(entry.url),
-        images=tuple(Image(found.ours(image.url)) for image in entry.images),
-        videos=tuple(videos),
-        alternates=tuple(Alternate(one.hreflang, found.ours(one.href)) for one in entry.alternates),
     )
 
 

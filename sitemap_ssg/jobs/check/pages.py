@@ -64,27 +64,51 @@ def read_live(
 ) -> tuple[Site, dict[str, Fault]]:
     """The site, and by listed URL what only its server can show."""
     from sitemap_ssg.sources.crawl.crawler import Crawler
+    from sitemap_ssg.sources.crawl.fetcher import Fetcher
 
     wanted = _inputs(settings).wanted
     screen_for = partial(Screen, settings=settings, agent=settings.user_agent)
-    crawler = Crawler(client, folder, settings, wanted, screen_for, Log(), exact=True)
-    for url in files.listed:
-        crawler.add(url, 0, is_in_sitemap=True)
-    for page in crawler.visit(lambda: None):
-        crawler.site.pages.append(page)
-        if progress:
-            progress(len(crawler.site.pages), crawler.known)
-    crawler.site.pages += crawler.unvisited()
-    scope, faults = crawler.scope, {}
+    with Fetcher(client, settings, Log()) as fetcher:
+        crawler = Crawler(fetcher, folder, settings, wanted, screen_for, Log(), exact=True)
+        for url in files.listed:
+            crawler.frontier.add(url, 0, is_in_sitemap=True)
+        for _ in crawler.visit():
+            if progress:
+                progress(len(crawler.pages), len(crawler.frontier.links))
+    scope, failures = crawler.scope, crawler.outages.failures
+    paths = {url: path for url in files.listed if (path := scope.path_of(url)) is not None}
+    listed = {url: crawler.pages[path] for url, path in paths.items() if path in crawler.pages}
+    faults = _lookalikes(listed, scope.folder)
+    # Of a listed page and a twin that is not listed, the sitemap has made its choice.
+    chosen = {page.content.digest for page in listed.values() if page.content.has_text}
+    for path in crawler.pages.keys() - paths.values():
+        page = crawler.pages[path]
+        if page.content.digest in chosen and not page.content.canonical:
+            crawler.pages[path] = structs.replace(page, objection=(Reason.DUPLICATE, ""))
     for url in files.listed:
         path = scope.path_of(url) or ""
-        if path in crawler.failures and url.startswith(scope.base):
-            faults[url] = "unavailable", crawler.failures[path]
+        if path in failures and url.startswith(scope.base):
+            faults[url] = "unavailable", failures[path]
         elif (moved := crawler.moved.get(path)) and moved.replace(
             scope.folder, scope.base, 1
         ) != url:
             faults[url] = "redirect", f"redirects to {moved}"
-    return crawler.site, faults
+    return crawler.finish(), faults
+
+
+def _lookalikes(listed: dict[str, Page], home: str) -> dict[str, Fault]:
+    """The listed URLs that are login forms, or twins of another listed one."""
+    faults: dict[str, Fault] = {}
+    first: dict[str, Page] = {}
+    for url, page in sorted(listed.items(), key=lambda pair: (pair[0][-1] != "/", len(pair[0]))):
+        content = page.content
+        if content.is_login and page.source != home:
+            faults[url] = "not-a-page", "only a password form"
+        elif content.has_text and not content.canonical:
+            twin = first.setdefault(content.digest, page)
+            if twin is not page:
+                faults[url] = "non-canonical", f"the same page as {twin.source}"
+    return faults
 
 
 def compare(

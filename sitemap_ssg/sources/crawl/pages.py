@@ -3,19 +3,24 @@
 import re
 from contextlib import suppress
 from datetime import date
+from functools import cached_property
+from urllib.parse import quote
 
-from msgspec import structs
+import webencodings
+from msgspec import Struct, structs
 
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.extract.headers import with_headers
-from sitemap_ssg.extract.html import Wanted, extract
-from sitemap_ssg.model.entry import Entry, Reason
-from sitemap_ssg.model.page import Content, Listing, Page
+from sitemap_ssg.extract.html import Wanted, extract, parse
+from sitemap_ssg.extract.wording import wording
+from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_QUERY = re.compile(r"\?[^#\n]*")
 
 
 def is_document(response: Response, settings: Settings) -> bool:
@@ -34,40 +39,106 @@ def is_html(response: Response, settings: Settings) -> bool:
     return response.content_type in (*_HTML_TYPES, "") and not is_document(response, settings)
 
 
-def from_response(page: Page, response: Response, settings: Settings, wanted: Wanted) -> Page:
-    """`page`, with what a successful answer says of it."""
-    document = is_document(response, settings)
-    if not document and not is_html(response, settings):
+class Answer(Struct, dict=True):
+    """A response, with its body read."""
+
+    response: Response
+    data: bytes = b""
+    content: Content = Content()
+    is_document: bool = False
+    objection: Objection | None = None
+
+    def describe(self, page: Page) -> Page:
+        """`page`, with what this successful answer says of it."""
         return structs.replace(
-            page, is_document=True, objection=(Reason.NOT_A_PAGE, f"it is {response.content_type}")
+            page,
+            content=self.content,
+            is_document=self.is_document,
+            objection=self.objection,
+            served=_served(self.response),
         )
-    content = Content() if document else extract(response.read(), wanted, response.charset)
+
+    @cached_property
+    def wording(self) -> str:
+        """All that the page shows."""
+        return wording(parse(self.data, self.response.charset))
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is a success with nothing to show."""
+        response = self.response
+        if response.problem or response.redirect:
+            return False
+        has_no_body = response.status == 204 or response.headers.get("Content-Length") == "0"
+        return has_no_body or bool(self.content.not_a_page)
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it has the end tag of a document."""
+        return b"</html" in self.data or b"</HTML" in self.data
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it has the start tag of a document, and not the end tag."""
+        return re.search(rb"<html[\s>]", self.data[:4096], re.I) is not None and not self.is_closed
+
+    @property
+    def seems_cut_off(self) -> bool:
+        """Whether it ends within a tag or its head, or only where the connection did."""
+        headers = self.response.headers
+        is_measured = "Content-Length" in headers or "Transfer-Encoding" in headers
+        is_in_tag = self.data.rfind(b"<") > self.data.rfind(b">")
+        return not is_measured or is_in_tag or not self.content.has_text
+
+
+def read_answer(response: Response, settings: Settings, wanted: Wanted) -> Answer:
+    """Take the facts from a response, and close it."""
+    if response.problem or response.redirect:
+        response.close()
+        return Answer(response)
+    data, document = response.read(), is_document(response, settings)
+    if not document and not is_html(response, settings):
+        objection = Reason.NOT_A_PAGE, f"it is {response.content_type}"
+        return Answer(response, is_document=True, objection=objection)
+    content = Content() if document else extract(data, wanted, response.charset)
     # A server that makes pages on request stamps them with the time of the request.
-    now = _header_date(response, "Date")
+    now = header_date(response, "Date")
     content = structs.replace(content, written=dates.instant(now) if now else None)
-    return structs.replace(
-        page,
-        content=with_headers(content, response.headers.items()),
-        is_document=document,
-        served=_served(response),
-    )
+    content = _with_encoded_queries(content, data, response.charset)
+    return Answer(response, data, with_headers(content, response.headers.items()), document)
 
 
-def from_entry(page: Page, entry: Entry) -> Page:
-    """`page`, as the previous sitemap knew it."""
-    content = Content(title=entry.title, canonical=entry.url)
+def _with_encoded_queries(content: Content, data: bytes, charset: str | None) -> Content:
+    """Browsers send a link's query in the encoding of its page, and only the rest in UTF-8."""
+    hrefs = "\n".join([content.links, content.canonical, *(href for _, href in content.alternates)])
+    if hrefs.isascii() or all(query.isascii() for query in _QUERY.findall(hrefs)):
+        return content
+    encoding = webencodings.lookup(parse(data, charset).encoding or "")
+    if encoding is None or encoding.name.startswith("utf-"):
+        return content
+
+    def character(found: re.Match[str]) -> str:
+        return quote(encoding.codec_info.encode(found[0], "xmlcharrefreplace")[0])
+
+    def encoded(text: str) -> str:
+        return _QUERY.sub(lambda query: re.sub(r"[^\0-\x7f]+", character, query[0]), text)
+
     return structs.replace(
-        page, content=content, listings=(Listing(entry, "the previous sitemap"),)
+        content,
+        links=encoded(content.links),
+        canonical=encoded(content.canonical),
+        alternates=tuple((code, encoded(href)) for code, href in content.alternates),
     )
 
 
 def _served(response: Response) -> date | None:
-    modified = _header_date(response, "Last-Modified")
+    modified = header_date(response, "Last-Modified")
     # Reproducible builds set every file's time to the start of 1970 or 1980.
     return modified if modified and modified.year > 1980 else None
 
 
-def _header_date(response: Response, name: str) -> date | None:
+def header_date(response: Response, name: str) -> date | None:
+    """The date in that header, if it has one."""
     with suppress(InvalidValueError):
         return dates.parse_rfc822(response.headers[name]) if name in response.headers else None
     return None

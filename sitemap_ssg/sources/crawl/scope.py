@@ -22,6 +22,8 @@ class Scope:
             # from the folder above, so that /docs has one, and accept only those within it.
             self.folder = urls.folder_of(reached)
             self._within = reached.partition("?")[0].removeprefix(self.folder) + "/"
+        self.root = self.folder + self._within
+        """The folder that holds every page but the start page."""
         base = settings.base_url or self.folder
         self.base = re.sub("^https?", settings.scheme, base) if settings.scheme else base
         self.aliases = (self.folder, urls.origin(typed) + self.folder[len(urls.origin(reached)) :])
@@ -40,8 +42,17 @@ class Scope:
                 return path if self._settings.query == "strip" else path + mark + query
         return None
 
+    def public(self, url: str) -> str:
+        """A URL from a sitemap, at the site's public address; empty if it is no URL."""
+        url = urls.resolve(self.base, url) or ""
+        paths = (urls.below(folder, url) for folder in self._folders)
+        return next((self.base + path for path in paths if path is not None), url)
+
     def is_never_a_page(self, path: str) -> bool:
-        """Whether the path ends in one of `skip_extensions`, and so is not worth a request."""
+        """Whether the path is not worth a request, as it ends in one of `skip_extensions`."""
+        # Cloudflare puts such links into pages, and answers for them itself.
+        if self.folder.count("/") == 3 and path.startswith("cdn-cgi/"):
+            return True
         name = path.partition("?")[0].rpartition("/")[2].lower()
         return "." in name and name.rpartition(".")[2] in self._settings.skip_extensions
 
@@ -71,6 +82,11 @@ class Scope:
             if self._queries[plain] > limits.CRAWL_QUERIES_PER_PATH:
                 return f"more than {limits.CRAWL_QUERIES_PER_PATH:,} queries on one path"
         return None
+
+
+def bare(path: str) -> str:
+    """A name for the page at `path` that is the same in every URL style."""
+    return urls.styled(path, "bare")
 
 
 def _folder(typed: str, reached: str) -> str:

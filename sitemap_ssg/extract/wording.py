@@ -1,0 +1,23 @@
+"""All that a page shows, to compare pages whose bytes differ with every request."""
+
+import re
+
+from turbohtml import Document, Text
+
+_STAMP = re.compile(
+    r"\b\d\d?:\d\d:\d\d[\d.]*|T\d\d:\d\d:\d\d[\d.]*|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b[0-9a-f]{12,}\b",
+    re.I,
+)
+
+
+def wording(document: Document) -> str:
+    """The title, the text, and the addresses of the media. This takes the scripts out."""
+    document.remove("script, style, noscript, template")
+    media = (one.attr("src") or "" for one in document.select("[src]"))
+    text = " ".join(node.data for node in document.descendants if isinstance(node, Text))
+    return " ".join([*text.split(), *media])
+
+
+def without_stamps(text: str) -> str:
+    """The text without the time and the id of the request, which error pages like to show."""
+    return _STAMP.sub("", text)

@@ -1,0 +1,154 @@
+"""The URLs that a crawl knows of, and the order in which it visits them."""
+
+from collections import deque
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.page import Content, Objection
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sources.crawl.scope import Scope
+from sitemap_ssg.web import robots
+
+Screen = Callable[[str, str, int], Objection | None]
+"""Takes a URL, its path and its clicks. Says why it is out, if that is plain without its page."""
+
+
+class Link(Struct, gc=False):
+    """A URL to visit."""
+
+    path: str
+    clicks: int
+    found_on: str = ""
+    written: str = ""
+    """The URL as it was linked. Some servers give a/index.html, and not a/."""
+    redirects: int = 0
+    is_in_sitemap: bool = False
+    """A sitemap lists it, so it is asked for whatever its extension."""
+    is_linked: bool = False
+    """Another page links to it."""
+    is_done: bool = False
+    objection: Objection | None = None
+    """Why it is out without being fetched."""
+
+
+class Frontier:
+    """A queue for each number of clicks from the start."""
+
+    def __init__(self, scope: Scope, screen: Screen, settings: Settings, log: Log) -> None:
+        self._scope, self._screen, self._settings, self._log = scope, screen, settings, log
+        self._seen_urls: set[str] = set()
+        self._levels: dict[int, deque[Link]] = {}
+        self._refused: list[Link] = []
+        self.links: dict[str, Link] = {}
+        """By path."""
+
+    def queue(self, link: Link) -> None:
+        """Have `link` visited, whatever speaks against it."""
+        self.links[link.path] = link
+        self._levels.setdefault(link.clicks, deque()).append(link)
+
+    def add(
+        self,
+        url: str,
+        clicks: int,
+        found_on: str = "",
+        *,
+        redirects: int = 0,
+        is_in_sitemap: bool = False,
+        objection: Objection | None = None,
+    ) -> Link | None:
+        """Queue a URL of the site, once. One that is out whatever it holds is never fetched."""
+        path = self._scope.path_of(url)
+        if path is None or (self._scope.is_never_a_page(path) and not is_in_sitemap):
+            return None
+        if link := self.links.get(path):
+            # A redirect or a canonical link may be a shorter way.
+            if clicks < link.clicks and not link.is_done:
+                link.clicks = clicks
+                self.queue(link)
+            return link
+        link = self.links[path] = Link(path, clicks, found_on, url, redirects, is_in_sitemap)
+        link.objection = objection or self.exclusion(path) or self._endlessness(link)
+        if link.objection:
+            link.is_done = True
+            self._refused.append(link)
+        else:
+            self.queue(link)
+        return link
+
+    def exclusion(self, path: str) -> Objection | None:
+        """Why the settings or robots.txt forbid asking for that path."""
+        if detail := self._scope.exclusion(path):
+            return Reason.EXCLUDED, detail
+        # Its depth is no reason yet: a shorter way to it may still be found.
+        return self._screen(self._scope.folder + path, path, 0)
+
+    def _endlessness(self, link: Link) -> Objection | None:
+        if link.redirects > limits.REDIRECTS:
+            detail: str | None = f"more than {limits.REDIRECTS} redirects in a row"
+        else:
+            detail = self._scope.endlessness(link.path, link.clicks)
+        if detail is None:
+            return None
+        url = self._scope.folder + link.path
+        self._log.warn(f"cut the crawl where it seemed to have no end ({detail})", url)
+        return Reason.LIMIT, detail
+
+    def follow(self, content: Content, url: str, source: Link) -> None:
+        """Queue all that the page at `url` leads to."""
+        base = (content.base_href and urls.resolve(url, content.base_href)) or url
+        for href, more in ((content.canonical, 0), (content.refresh, 1)):
+            target = href and urls.resolve(base, href)
+            if target and not self._is_only_live_spelling(target, url):
+                self.add(target, source.clicks + more, url)
+        if robots.says(content.directives, "nofollow") and self._settings.respect_robots:
+            return
+        hrefs = dict.fromkeys(
+            (*content.links.split("\n"), *(href for _, href in content.alternates))
+        )
+        for href in hrefs:
+            target = urls.resolve(base, href) if href and href[0] != "#" else None
+            if target and target not in self._seen_urls:
+                link = self.add(target, source.clicks + 1, url)
+                if link is source:  # A link to itself does not count, so wait for another.
+                    continue
+                self._seen_urls.add(target)
+                if link:
+                    link.is_linked = True
+
+    def _is_only_live_spelling(self, canonical: str, url: str) -> bool:
+        """A preview server may not know `/a` for a.html, though the real host does."""
+        path, own = self._scope.path_of(canonical), self._scope.path_of(url)
+        return self._scope.is_preview and path is not None and own in set(urls.spellings(path))
+
+    def nearest(self) -> int | None:
+        """The fewest clicks of any URL that waits; None if none does within `max_depth`."""
+        while self._levels:
+            clicks = min(self._levels)
+            level = self._levels[clicks]
+            while level and level[0].is_done:
+                level.popleft()
+            if level:
+                return None if 0 < self._settings.max_depth < clicks else clicks
+            del self._levels[clicks]
+        return None
+
+    def take(self, clicks: int) -> Link:
+        """The next URL to visit, given what `nearest` said."""
+        link = self._levels[clicks].popleft()
+        link.is_done = True
+        return link
+
+    def take_refused(self) -> list[Link]:
+        """The URLs that have been found since the last call, and need no visit."""
+        refused, self._refused = self._refused, []
+        return refused
+
+    def unvisited(self) -> list[Link]:
+        """The URLs that still wait."""
+        return [link for link in self.links.values() if not link.is_done]

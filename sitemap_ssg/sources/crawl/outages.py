@@ -1,0 +1,163 @@
+"""Tell a bad night from a change to the site, by what the previous sitemap listed."""
+
+from collections.abc import Hashable
+
+from msgspec import structs
+
+from sitemap_ssg.base.log import Log, some
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.extract.wording import without_stamps
+from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.page import Content, Listing, Page
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sources.crawl.fetcher import Fetcher
+from sitemap_ssg.sources.crawl.pages import Answer
+from sitemap_ssg.sources.crawl.scope import bare
+from sitemap_ssg.sources.crawl.sitemaps import Row
+from sitemap_ssg.web.response import Response
+
+_FAILURES_BORNE = 0.05
+_FEWEST_TO_STOP = 10
+_MANY_ALIKE = 5
+_FEWEST_ALIKE = 3
+_TEMPORARY = (302, 303, 307)
+
+
+class Outages:
+    """Keeps count of the pages that fail, and of those that suddenly say the same."""
+
+    def __init__(self, fetcher: Fetcher, start: str, settings: Settings, log: Log) -> None:
+        self._fetcher, self._start, self._settings, self._log = fetcher, start, settings, log
+        self.previous: dict[str, Row] = {}
+        """By `bare` path, as its URL style may differ."""
+        self.failures: dict[str, str] = {}
+        """What went wrong, by path, where the server could not say whether a page exists."""
+        self.doubted: set[str] = set()
+        """The paths of pages that answered, but perhaps not with their own content."""
+        self._refused: dict[str, str] = {}
+        """The failures that may also be meant, such as a 403."""
+        self._silences = 0
+        self._start_is_closed = False
+        self._first_with: dict[Hashable, str] = {}
+        self._alike: dict[Hashable, dict[str, str]] = {}
+        self._outlines: set[int] = set()
+
+    def judge(self, path: str, page: Page, answer: Answer, *, is_start: bool) -> Page | None:
+        """If the answer is a failure, count it. Gives the page as it was, if it was listed."""
+        response, row = answer.response, self.previous.get(bare(path))
+        self._count_silence(response)
+        if is_start:
+            self._start_is_closed = answer.is_closed
+        if response.is_outage:
+            problem = response.problem
+        elif row and (problem := self._refusal(path, answer)):
+            self._refused[path] = problem
+        else:
+            return None
+        self.failures[path] = f"{page.source} ({problem})"
+        return _as_it_was(page, row) if row else None
+
+    def _refusal(self, path: str, answer: Answer) -> str:
+        """What is wrong with an answer for a page that was there last time."""
+        if answer.response.status in (401, 403):
+            return answer.response.problem
+        if answer.is_empty or (self._settings.render and answer.content.is_shell):
+            return "the answer is empty"
+        # HTML may leave out its end tag, but a site's pages mostly agree on that.
+        if self._start_is_closed and answer.is_open:
+            if answer.seems_cut_off:
+                return "the answer is cut off"
+            self.doubted.add(path)
+        return ""
+
+    def _count_silence(self, response: Response) -> None:
+        """A large site would take hours to pass 5%, so see whether the server is there at all."""
+        self._silences = 0 if response.status else self._silences + 1
+        if self._silences == _FEWEST_TO_STOP:
+            self._silences = 0
+            if not self._fetcher.is_answering(self._start):
+                raise SitemapError(f"the server has stopped answering: {response.problem}")
+
+    def check_failures(self, total: int, *, is_final: bool = False) -> None:
+        """Raise if too many of `total` pages have failed. Before the end, it takes at least ten."""
+        sure = len(self.failures) - len(self._refused)
+        failed = sure if self._settings.force else len(self.failures)
+        if failed > _FAILURES_BORNE * total and (is_final or failed >= _FEWEST_TO_STOP):
+            may_force = sure <= _FAILURES_BORNE * total
+            raise SitemapError(
+                f"{failed:,} of {total:,} pages failed, which is over {_FAILURES_BORNE:.0%}, "
+                f"so nothing was written: {some(self.failures.values())}"
+                + ("; if they are meant to go, pass --force" if may_force else "")
+            )
+
+    def compare(
+        self, path: str, answer: Answer, *, is_missing: bool, is_linked: bool = True
+    ) -> None:
+        """Note what a page of the previous sitemap says now. Raises at a maintenance page.
+
+        `is_missing` tells that the server says the same for an address that does not exist.
+        """
+        response, content = answer.response, answer.content
+        if bare(path) not in self.previous:
+            return
+        if response.redirect and response.status not in _TEMPORARY:
+            return
+        if is_missing:  # Pages that were deleted, with the links to them, do that too.
+            self._group("missing", path, is_sudden=is_linked, is_doubt=False)
+        elif response.redirect:
+            self._group(response.redirect, path, is_sudden=True, is_doubt=True)
+        elif content.has_text:
+            # Twins are never listed together, so these cannot have had the same bytes before.
+            self._group(content.digest, path, is_sudden=True, is_doubt=True)
+            # Pages that only read the same may always have. Most differ in facts that are at hand.
+            dates = content.modified, content.published
+            outline = hash((content.title, content.links, content.canonical, dates))
+            if outline in self._outlines or not is_linked:
+                words = outline, hash(without_stamps(answer.wording))
+                self._group(words, path, is_sudden=not is_linked, is_doubt=False)
+            self._outlines.add(outline)
+
+    def _group(self, text: Hashable, path: str, *, is_sudden: bool, is_doubt: bool) -> None:
+        first = self._first_with.setdefault(text, path)
+        if _without_query(first) == _without_query(path):
+            return
+        group = self._alike.setdefault(text, {_without_query(first): "/" + first})
+        group[_without_query(path)] = "/" + path
+        if is_doubt:
+            self.doubted |= {first, path}
+        is_most = len(group) >= _FEWEST_ALIKE and len(group) * 2 > len(self.previous)
+        if (is_most or (is_sudden and len(group) >= _MANY_ALIKE)) and not self._settings.force:
+            raise SitemapError(
+                f"pages of the previous sitemap now give one and the same answer, like a "
+                f"maintenance page, so nothing was written: {some(group.values())}; "
+                "if that is meant, pass --force"
+            )
+
+    def settle(self, pages: dict[str, Page], total: int) -> None:
+        """Once all `total` pages are in: raise if too many failed, else give each its verdict."""
+        self.check_failures(total, is_final=True)
+        is_forced = len(self.failures) > _FAILURES_BORNE * total
+        for path, failure in self.failures.items():
+            if is_forced and path in self._refused:
+                self._log.warn("left out a page that failed", failure)
+                objection = Reason.HTTP_ERROR, self._refused[path]
+                pages[path] = structs.replace(pages[path], objection=objection)
+            elif bare(path) in self.previous:
+                self._log.warn("kept the previous entry of a page that failed", failure)
+        for path in self.doubted & pages.keys():  # Without a fingerprint, its date stays.
+            content = structs.replace(pages[path].content, text_digest="")
+            pages[path] = structs.replace(pages[path], content=content)
+
+
+def _as_it_was(page: Page, row: Row) -> Page:
+    entry, record = row.entry, row.record
+    return structs.replace(
+        page,
+        content=Content(title=entry.title, canonical=entry.url, digest=record.digest),
+        listings=(Listing(entry, "the previous sitemap"),),
+        taken_before=record.fields,
+    )
+
+
+def _without_query(path: str) -> str:
+    return bare(path.partition("?")[0])

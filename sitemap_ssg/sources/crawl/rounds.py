@@ -1,0 +1,165 @@
+"""A whole crawl: the links, then the site's sitemaps, then what the previous sitemap had."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec import structs
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.page import Listing, Page
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps.existing import Part
+from sitemap_ssg.sources.crawl.crawler import Crawler
+from sitemap_ssg.sources.crawl.scope import bare
+from sitemap_ssg.sources.crawl.sitemaps import LiveSitemaps, Row, rows_of
+
+_MOST_SAMPLED = 20
+
+
+class Rounds:
+    """Leads a crawler through a site, and gives each page what the sitemaps say of it."""
+
+    def __init__(
+        self, crawler: Crawler, replaced: list[Part], settings: Settings, log: Log
+    ) -> None:
+        """`replaced` are the files of the sitemap that the run will replace."""
+        self._crawler, self._settings, self._log = crawler, settings, log
+        self._frontier, self._outages, self._scope = (
+            crawler.frontier,
+            crawler.outages,
+            crawler.scope,
+        )
+        self._live = LiveSitemaps(crawler.fetcher, crawler.scope, settings, log)
+        if settings.sitemap_seeds:
+            self._live.read_named(crawler.site.robots_txt)
+        # A job that starts from an empty folder has only the copy that the site serves.
+        rows = rows_of(replaced, crawler.scope) or [row for row in self._live.rows if row.mark]
+        extra = {urls.checked(url, crawler.scope.base) for url in settings.extra_urls}
+        self._outages.previous = {bare(row.path): row for row in rows if row.entry.url not in extra}
+        self._has_lost_links = False
+
+    def visit(self, wanted: Callable[[], int | None]) -> Iterator[Page]:
+        """Every page, as it is found. Afterwards the crawler's pages are complete."""
+        yield from self._visit(wanted)
+        reached = set(self._frontier.links)
+        if self._settings.sitemap_seeds:
+            self._live.read_inner(path for path in reached if self._is_page(path))
+        self._add_seeds()
+        yield from self._visit(wanted)
+        if not self._is_bad_night and self._frontier.nearest() is None:
+            self._sample_vanished()
+        if self._is_bad_night:  # A page that failed may have been the only link to others.
+            self._add_previous()
+            yield from self._visit(wanted)
+        self._outages.settle(self._crawler.pages, self._crawler.requests)
+        self._describe(reached)
+
+    def _visit(self, wanted: Callable[[], int | None]) -> Iterator[Page]:
+        for page in self._crawler.visit(wanted):
+            known = len(self._frontier.links), len(self._outages.previous), len(self._live.rows)
+            self._outages.check_failures(max(known))
+            yield page
+
+    def _is_page(self, path: str) -> bool:
+        return path in self._crawler.pages and not self._crawler.pages[path].objection
+
+    @property
+    def _is_bad_night(self) -> bool:
+        outages = self._outages
+        return (
+            self._live.has_failed
+            or self._has_lost_links
+            or any((outages.failures, outages.doubted))
+        )
+
+    @property
+    def _stand_ins(self) -> list[Row]:
+        """What our last sitemap took from the site's own, if that cannot be had now."""
+        is_away = self._live.has_failed or not self._live.rows
+        previous = (
+            self._outages.previous.values() if is_away and self._settings.sitemap_seeds else ()
+        )
+        return [row for row in previous if row.record.fields]
+
+    def _add_seeds(self) -> None:
+        # Where max_depth has cut the crawl, a page that was not reached may lie beyond it.
+        depth = self._settings.max_depth
+        least = depth + 1 if depth and self._frontier.unvisited() else 1
+        for row in (*self._live.rows, *self._stand_ins):
+            if row.is_seed and not self._scope.is_never_a_page(row.path):
+                clicks = max(least, urls.depth_of(row.path))
+                if row.path not in self._frontier.links and not self._is_restyled(row):
+                    self._frontier.add(row.entry.url, clicks, row.file, is_in_sitemap=True)
+
+    def _is_restyled(self, row: Row) -> bool:
+        """Whether we, or the real host, only spell a page that was found in another way."""
+        is_spelled_freely = row.mark or self._scope.is_preview
+        return bool(is_spelled_freely) and any(map(self._is_page, urls.spellings(row.path)))
+
+    def _vanished(self) -> list[Row]:
+        seen = {bare(link.path) for link in self._frontier.links.values() if link.is_done}
+        return [row for path, row in self._outages.previous.items() if path not in seen]
+
+    def _sample_vanished(self) -> None:
+        """Ask for some of the pages that no link leads to any more, to learn why."""
+        crawler = self._crawler
+        paths = (row.path for row in self._vanished() if row.path not in self._frontier.links)
+        allowed = [path for path in paths if not self._frontier.exclusion(path)]
+        most = _MOST_SAMPLED
+        if self._settings.max_requests:
+            most = min(most, self._settings.max_requests - crawler.requests)
+        for path in allowed[:: len(allowed) // _MOST_SAMPLED or 1][:most]:
+            answer = crawler.read(crawler.fetcher.page(self._scope.folder + path))
+            if answer.response.is_outage:
+                self._has_lost_links = True
+                return
+            if not answer.response.problem:
+                is_missing = crawler.not_found.is_answer(answer)
+                self._outages.compare(path, answer, is_missing=is_missing, is_linked=False)
+                if answer.content.has_text and not is_missing and not self._settings.max_depth:
+                    self._log.warn(
+                        "some pages still answer, but nothing links to them any more; "
+                        "to keep them listed, link to them or name them in extra_urls",
+                        answer.response.url,
+                    )
+
+    def _add_previous(self) -> None:
+        # How far they are is unknown, so nothing is found through them that a limit would forbid.
+        farthest = max(link.clicks for link in self._frontier.links.values())
+        for row in self._vanished():
+            clicks = self._settings.max_depth or min(farthest + 1, urls.depth_of(row.path) + 1)
+            self._frontier.add(row.entry.url, clicks, "the previous sitemap", is_in_sitemap=True)
+
+    def _describe(self, reached: set[str]) -> None:
+        rows: dict[str, list[tuple[Row, bool]]] = {}
+        for row in sorted(self._live.rows, key=lambda one: bool(one.mark)):
+            rows.setdefault(bare(row.path), []).append((row, False))
+        for row in self._stand_ins:
+            rows.setdefault(bare(row.path), []).append((row, True))
+        pages, is_bad_night = self._crawler.pages, self._is_bad_night
+        for path, page in pages.items():
+            if page.objection or page.taken_before is not None:
+                continue
+            link, before = self._frontier.links[path], self._outages.previous.get(bare(path))
+            listings = [
+                row.listing(page.content.digest, is_outage=is_outage)
+                for row, is_outage in rows.get(bare(path), ())
+            ]
+            is_seeded = link.is_in_sitemap and path not in reached
+            if is_bad_night and before:  # The ways to it may be cut tonight.
+                is_seeded = is_seeded and before.is_seed
+                page = structs.replace(page, default_priority=before.entry.priority)
+            pages[path] = structs.replace(
+                page,
+                listings=_addressed(listings, page.url if is_seeded else "", link.found_on),
+                is_orphan=is_seeded and not link.is_linked,
+            )
+
+
+def _addressed(listings: list[Listing], url: str, file: str) -> tuple[Listing, ...]:
+    """The server has settled the spelling, so an address is taken only where no link gave it."""
+    listings = listings or ([Listing(Entry(""), file)] if url else [])
+    return tuple(
+        structs.replace(one, entry=structs.replace(one.entry, url=url)) for one in listings
+    )

@@ -1,0 +1,171 @@
+"""The sitemaps that a live site has, and the one that a crawl replaces."""
+
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from msgspec import Struct, structs
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import dates, languages, urls
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.page import Listing
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps import taken
+from sitemap_ssg.sitemaps.existing import Part, relocated
+from sitemap_ssg.sitemaps.mark import Mark, page_token
+from sitemap_ssg.sitemaps.names import USUAL_NAMES
+from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
+from sitemap_ssg.sources.crawl.fetcher import Fetcher
+from sitemap_ssg.sources.crawl.pages import header_date
+from sitemap_ssg.sources.crawl.scope import Scope
+from sitemap_ssg.web.response import Response
+from sitemap_ssg.web.robots import Robots
+
+_NO_RECORD = taken.Taken("", frozenset())
+_VERSION = re.compile(r"v?\d{1,2}(\.\w+)*|latest|stable")
+
+
+class Row(Struct, frozen=True, gc=False):
+    """One entry of a sitemap, for a page within the crawl."""
+
+    path: str
+    entry: Entry
+    """With its URLs below our base."""
+    file: str
+    mark: Mark | None
+    written: datetime | None = None
+    record: taken.Taken = _NO_RECORD
+    """If we wrote the file: what the entry took from another's sitemap."""
+
+    @property
+    def is_seed(self) -> bool:
+        """An earlier crawl's own finds are no seeds, or no page could ever go."""
+        return not (self.mark and self.mark.crawled) or "url" in self.record.fields
+
+    def listing(self, digest: str, *, is_outage: bool) -> Listing:
+        """Another's entry whole; of our own, only what it took from another's."""
+        if not self.mark or self.mark.plugin:
+            return Listing(self.entry, self.file, self.written)
+        if is_outage:
+            return Listing(self.record.of(self.entry, self.record.digest), self.file)
+        return Listing(structs.replace(self.record.of(self.entry, digest), lastmod=None), self.file)
+
+
+def rows_of(parts: Iterable[Part], scope: Scope) -> list[Row]:
+    """The entries of a sitemap on disk."""
+    return [
+        _with_record(row, part.records)
+        for part in parts
+        for entry in part.entries
+        if (row := _row(entry, str(part.path), part.mark, scope))
+    ]
+
+
+def _row(entry: Entry, file: str, mark: Mark | None, scope: Scope) -> Row | None:
+    entry = relocated(entry, scope.public)
+    path = scope.path_of(entry.url)
+    return None if path is None else Row(path, entry, file, mark)
+
+
+def _with_record(row: Row, records: dict[str, taken.Taken]) -> Row:
+    """A record goes by the address at which the page was found, whatever the URL style."""
+    for path in (*urls.spellings(row.path), row.path + "index.html") if records else ():
+        if record := records.get(page_token(path)):
+            return structs.replace(row, record=record)
+    return row
+
+
+class LiveSitemaps:
+    """Reads the site's own sitemaps, each once."""
+
+    def __init__(self, fetcher: Fetcher, scope: Scope, settings: Settings, log: Log) -> None:
+        self._fetcher, self._scope, self._settings, self._log = fetcher, scope, settings, log
+        everything = structs.replace(settings, recursive_depth=0)
+        self._walk = Walk(scope.root, everything, Log(), follow=True, own_only=True)
+        self._walk.get = self._get
+        self._walk.on_read = lambda file, children, depth: self._records.update(
+            taken.find(b"".join(file.chunks())) if file.mark else {}
+        )
+        # The pages of a sitemap that the user hands on whole are not this crawl's to list.
+        self._handed_on = {urls.resolve(scope.base, url) for url in settings.extra_sitemaps}
+        self._records: dict[str, taken.Taken] = {}
+        self._last = Response("")
+        self.rows: list[Row] = []
+        self.has_failed = False
+        """One that is, or may be, there could not be read."""
+
+    def read_named(self, robots_txt: bytes) -> None:
+        """Read those that search engines come to."""
+        host = urls.origin(self._scope.root) + "/"
+        if not self._settings.respect_robots:  # Then it has not been fetched yet.
+            robots_txt = self._fetcher.file(host + "robots.txt", limits.ROBOTS_BYTES).read()
+        for line in Robots(robots_txt).sitemaps:
+            if url := urls.resolve(host, line):
+                self._read(self._served_at(url), is_named=True)
+        for folder in dict.fromkeys([self._scope.root, host]):
+            self._read(folder + USUAL_NAMES[0])
+            for name in USUAL_NAMES[1:]:
+                if not (self.rows or self.has_failed or name.endswith(".txt")):
+                    self._read(folder + name)
+
+    def read_inner(self, paths: Iterable[str]) -> None:
+        """Read those of the languages and versions to which these paths belong."""
+        within = len(self._scope.root) - len(self._scope.folder)
+        inner = (path[within:].partition("/") for path in paths)
+        for name in sorted({name for name, slash, _ in inner if slash}):
+            if languages.is_language_folder(name) or _VERSION.fullmatch(name):
+                self._read(f"{self._scope.root}{name}/sitemap.xml")
+
+    def _read(self, url: str, *, is_named: bool = False) -> None:
+        if not is_named and (self.has_failed or not self._fetcher.allows(url)):
+            return
+        found: list[Row] = []
+        try:
+            found.extend(self._rows_at(url))
+        except SitemapError as error:
+            self._fetcher.check_time()
+            last = self._last
+            is_damaged = last.status == 200 and last.content_type.endswith("/xml")
+            if is_named or last.is_outage or is_damaged:
+                self._failed(str(error), last.status)
+        self.rows += (_with_record(row, self._records) if row.mark else row for row in found)
+
+    def _rows_at(self, url: str) -> Iterator[Row]:
+        asked, written = None, None
+        for item in self._walk.entries(url):
+            if isinstance(item, FailedSitemap):
+                self._fetcher.check_time()
+                self._failed(item.reason, self._last.status)
+                if not self._last.status:  # Each further child would wait as long.
+                    return
+                continue
+            file = self._walk.file
+            if asked is not self._last:
+                asked, written = self._last, None if file.mark else _time_of(self._last)
+            if (
+                file.kind == "urlset"  # Text cannot be marked, so it may be our own output.
+                and (row := _row(item, file.name, file.mark, self._scope))
+                and not (self._handed_on and self._scope.public(file.name) in self._handed_on)
+            ):
+                yield structs.replace(row, written=written)
+
+    def _failed(self, problem: str, status: int) -> None:
+        self._log.warn("could not read a sitemap of the site", problem)
+        self.has_failed |= status not in (404, 410)
+
+    def _get(self, url: str, limit: int) -> Response:
+        self._last = self._fetcher.file(self._served_at(url), limit)
+        return self._last
+
+    def _served_at(self, url: str) -> str:
+        """A preview names its sitemaps by their public address, but has its own."""
+        path = urls.below(self._scope.base, url)
+        return url if path is None else self._scope.folder + path
+
+
+def _time_of(response: Response) -> datetime | None:
+    moment = header_date(response, "Last-Modified") or header_date(response, "Date")
+    return dates.instant(moment) if moment else None
