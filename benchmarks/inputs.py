@@ -104,6 +104,17 @@ def site(folder: Path, pages: int) -> None:
 
 
 @_kept
+def app(folder: Path, pages: int) -> None:
+    """The same site as a single-page app: one shell everywhere, and a script that fills it."""
+    for number in range(pages):
+        shell = "<!DOCTYPE html><title>App</title><script src=/app.js></script>"
+        _write(folder / _address(number) / "index.html", shell)
+        _write(folder / _address(number) / "page.txt", _html(number, pages))
+    fill = "(html) => (document.documentElement.innerHTML = html)"
+    _write(folder / "app.js", f"fetch('page.txt').then((answer) => answer.text()).then({fill})")
+
+
+@_kept
 def url_list(folder: Path, size: int) -> None:
     """`urls.txt`, with one plain ASCII URL a line."""
     with (folder / "urls.txt").open("w", encoding="utf-8") as file:

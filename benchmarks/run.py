@@ -1,4 +1,4 @@
-"""Run the benchmarks: python3 benchmarks/run.py [NAME ...]. Needs git, npm, nginx and wget."""
+"""Run the benchmarks: python3 benchmarks/run.py [NAME ...]. See docs/performance.md."""
 
 import argparse
 import shutil
@@ -9,12 +9,13 @@ import time
 import venv
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import inputs
 from inputs import BASE, WORK
-from measure import Job, in_turn
+from measure import Job, in_turn, once
 
 Row = tuple[str, Job, str, Job, float]
 """Our work's name and job, those of what to compare it with, and the highest ratio we accept."""
@@ -76,9 +77,9 @@ def building(size: int) -> Job:
 
 
 @contextmanager
-def crawling(pages: int) -> Iterator[tuple[Job, str]]:
+def crawling(pages: int, site: Callable[[int], Path] = inputs.site) -> Iterator[tuple[Job, str]]:
     """Serve a generated site with nginx on loopback. Gives a job that crawls it, and its URL."""
-    folder = WORK / f"nginx-{pages}"
+    folder = WORK / f"nginx-{site.__name__}-{pages}"
     folder.mkdir(exist_ok=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
@@ -87,7 +88,7 @@ def crawling(pages: int) -> Iterator[tuple[Job, str]]:
     )
     server = (
         "access_log off; types { text/html html; } "
-        f"server {{ listen {address}; root {inputs.site(pages)}; }}"
+        f"server {{ listen {address}; root {site(pages)}; }}"
     )
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid pid; events {{}} http {{ {scratch} {server} }}"
@@ -136,6 +137,17 @@ def crawl() -> Iterator[Row]:
             ["wget", "--spider", "-r", "-nd", "-q", "--no-proxy", url], ours.folder, statuses=(0, 8)
         )
         yield "crawl, 3,000 pages", ours, "wget --spider -r", peer, 2.0
+
+
+def render() -> Iterator[Row]:
+    """Crawl a single-page app in Chromium. With no peer, it prints its own row."""
+    pages = 200
+    with crawling(pages, inputs.app) as (job, url):
+        program = programs("render", "playwright") / "sitemap"
+        result = once(replace(job, command=[program, url, "--render", "--base-url", BASE]))
+    speed = f"{result.seconds:.1f} s, {pages / result.seconds:.1f} pages a second"
+    print(f"| crawl --render, {pages} pages | {speed} | {result.megabytes:,.0f} MB | | | | |")
+    yield from ()
 
 
 def _with_and_without(
@@ -219,7 +231,7 @@ def watch() -> Iterator[Row]:
 
 BENCHMARKS = {
     run.__name__.rstrip("_"): run
-    for run in (dir_, build, parse, crawl, mkdocs, pelican, startup, watch, scale)
+    for run in (dir_, build, parse, crawl, render, mkdocs, pelican, startup, watch, scale)
 }
 
 
