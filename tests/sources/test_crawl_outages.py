@@ -45,14 +45,14 @@ def hangs_up_early(request):
 def night(request, serve):
     """Crawl a site when it is well, when it has the `trouble`, and when it is well again."""
 
-    def crawl_thrice(routes, trouble, *flags, status=0, is_same=True):
+    def crawl_thrice(routes, trouble, *flags, status=0, is_same=True, tonight=()):
         server = serve(dict(routes))
         command = server.url, *request.param, *flags
         sitemap(*command)
         before, listed = snapshot("."), paths("sitemap.xml")
         server.routes |= trouble
         server.seen.clear()
-        server.said = sitemap(*command, status=status).stderr
+        server.said = sitemap(*command, *tonight, status=status).stderr
         server.asked = server.paths
         assert snapshot(".") == before if is_same else len(paths("sitemap.xml")) >= len(listed) - 2
         server.routes = routes
@@ -173,15 +173,11 @@ def test_pages_that_lose_their_last_link_go_with_a_warning(serve):
     assert len(paths("sitemap.xml")) == 99
 
 
-def test_a_server_that_hangs_stops_the_run_early(serve):
-    server = serve(fan(150))
-    sitemap(server.url)
-    before = snapshot(".")
-    server.routes |= {path: lambda request: sleep(3) for path in server.routes if path != "/"}
-    server.seen.clear()
-    assert "over 5%" in sitemap(server.url, "--timeout", "0.5", status=1).stderr
-    assert len(set(server.paths)) < 30
-    assert snapshot(".") == before
+def test_a_server_that_hangs_stops_the_run_early(night):
+    trouble = dict.fromkeys(["/blog/", *POSTS, *OTHERS], lambda request: sleep(3))
+    server = night(hundred(), trouble, status=1, tonight=["--timeout", "0.5"])
+    assert "over 5%" in server.said
+    assert len(set(server.asked)) < 30
 
 
 def test_a_large_site_that_falls_silent_is_not_tried_to_5_percent(serve):
