@@ -1,6 +1,7 @@
 """Write the files that are generated from the code. A test fails when one is out of date."""
 
 import json
+import re
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from sitemap_ssg import Settings
 from sitemap_ssg.cli import main
 from sitemap_ssg.cli.options import SettingFlag
 from sitemap_ssg.jobs.check.findings import CODES, finding
+from sitemap_ssg.model.reasons import EXPLANATIONS
 from sitemap_ssg.settings import OPTIONS, Group, json_schema
 from sitemap_ssg.settings.jobs import TAKEN_BY, names_in
 from sitemap_ssg.settings.parse import kind_of
@@ -106,6 +108,17 @@ def findings_page() -> str:
     )
 
 
+def pages_page() -> str:
+    """The page as it is written, with its table of reasons made anew."""
+    rows = [
+        (f"`{reason}`", one.meaning, f"**{one.verdict}.** {one.mend}")
+        for reason, one in EXPLANATIONS.items()
+    ]
+    reasons = table(("Reason", "Meaning", "What to do"), rows) + "\n"
+    text = (ROOT / "docs/pages.md").read_text(encoding="utf-8")
+    return re.sub(r"^\| Reason \|.*\n(\|.*\n)+", lambda old: reasons, text, flags=re.M)
+
+
 def mkdocs_schema() -> str:
     """The JSON Schema with which editors check the plugin's entry in mkdocs.yml."""
     options = json_schema()
@@ -190,6 +203,7 @@ def keywords_module() -> str:
 FILES = {
     "sitemap_ssg/__init__.pyi": public_stub,
     "sitemap_ssg/settings/keywords.py": keywords_module,
+    "docs/pages.md": pages_page,
     "docs/reference/settings.md": settings_page,
     "docs/reference/commands.md": commands_page,
     "docs/reference/findings.md": findings_page,

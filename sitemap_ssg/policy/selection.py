@@ -4,21 +4,30 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import some
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 from sitemap_ssg.settings import Settings
 
-Matcher = Callable[[str], bool]
+Matcher = Callable[[str], str | None]
+"""Gives the glob that matches a path, if one does."""
 
 
 def _matcher(globs: Sequence[str]) -> Matcher:
     from pathspec import GitIgnoreSpec
 
+    globs = [glob for glob in globs if glob]  # pathspec does not count the empty ones.
     try:
-        return GitIgnoreSpec.from_lines(re.sub(r"^\./", "/", glob) for glob in globs).match_file
+        spec = GitIgnoreSpec.from_lines(re.sub(r"^\./", "/", glob) for glob in globs)
     except (ValueError, re.error) as error:
         raise SettingsError(f"not a gitignore-style glob: {error}") from error
+
+    def matching(path: str) -> str | None:
+        found = spec.check_file(path)
+        return globs[found.index] if found.include and found.index is not None else None
+
+    return matching
 
 
 def _spellings(path: str, file: str) -> list[str]:
@@ -41,13 +50,14 @@ class Selection:
 
     def exclusion(self, path: str, file: str = "") -> str | None:
         """Why the settings exclude the page, if they do."""
-        if self._exclude and any(map(self._exclude, _spellings(path, file))):
-            return "matches exclude"
+        if self._exclude:
+            for glob in filter(None, map(self._exclude, _spellings(path, file))):
+                return f"matches exclude {glob}"
         for regex in self._regexes:
             if regex.search("/" + urls.decoded(path)) or regex.search("/" + path):
                 return f"matches exclude_regex {regex.pattern}"
         if self._include and not any(map(self._include, _spellings(path, file))):
-            return "matches no include"
+            return f"matches no include ({some(self._settings.include)})"
         return None
 
     def idle_excludes(self, left_out: list[tuple[str, str]]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log, tally
 from sitemap_ssg.model.entry import Entry, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
+from sitemap_ssg.model.reasons import EXPLANATIONS, Explanation
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps.existing import ExistingSitemaps
 
@@ -58,6 +59,11 @@ class Run(Struct):
         """How many candidates were skipped for each reason."""
         return tally(skipped.reason for skipped in self.outcome.skipped)
 
+    def explanations(self) -> dict[str, Explanation]:
+        """Of each reason for which a candidate was skipped."""
+        given = {skipped.reason for skipped in self.outcome.skipped}
+        return {str(reason): one for reason, one in EXPLANATIONS.items() if reason in given}
+
     def why_empty(self) -> str:
         """Why there is no entry."""
         if self.outcome.skipped:
@@ -65,7 +71,10 @@ class Run(Struct):
         return f"found no pages in {self.site.folder or self.site.kind or 'the sitemap'}"
 
     def explain(self) -> Iterator[str]:
-        """A line for each candidate: where its date is from, or why it is skipped."""
+        """A line for each candidate: where its date is from, or why it is skipped.
+
+        Then a line for each reason, with its meaning and its mend.
+        """
         for entry in self.sorted_entries():
             origin = self.provenance(entry)
             dated = (
@@ -79,3 +88,5 @@ class Run(Struct):
             yield f"listed   {entry.url}{because}{orphan}"
         for skipped in self.sorted_skipped():
             yield f"skipped  {skipped.url}  {skipped.reason}: {skipped.detail}"
+        for reason, one in self.explanations().items():
+            yield f"reason   {reason}: {one.meaning} {one.verdict}. {one.mend}".replace("`", "")

@@ -23,3 +23,16 @@ def test_selection_settings(options, expected):
     result = scan(files, **options)
     assert listed(result) == expected
     assert len(result) + len(result.skipped) == len(files)
+
+
+@pytest.mark.parametrize(
+    ("options", "detail"),
+    [
+        ({"exclude": ["", "# old", "*.pdf", "./blog/", "!index.html"]}, "matches exclude ./blog/"),
+        ({"exclude_regex": ["^/x", "log/a"]}, "matches exclude_regex log/a"),
+        ({"include": ["/index.html", "guide/"]}, "matches no include (/index.html, guide/)"),
+    ],
+)
+def test_the_pattern_that_excluded_a_page_is_named(options, detail):
+    [skipped] = scan(pages("index.html", "blog/a.html"), **options).skipped
+    assert skipped.detail == detail

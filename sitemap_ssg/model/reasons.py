@@ -1,0 +1,103 @@
+"""What each reason for leaving a page out means to the site's owner.
+
+The report, `-v` and the manual all take their words from here.
+"""
+
+from msgspec import Struct
+
+from sitemap_ssg.model.entry import Reason
+
+
+class Explanation(Struct, frozen=True):
+    """Plain text, but for `code` between backticks."""
+
+    meaning: str
+    mend: str
+    is_problem: bool = False
+    """It points to a fault, where the others usually do what the owner meant."""
+
+    @property
+    def verdict(self) -> str:
+        """`is_problem`, in words."""
+        return "A problem" if self.is_problem else "Usually fine"
+
+
+EXPLANATIONS = {
+    Reason.DRAFT: Explanation(
+        "The generator treats it as a draft, or as hidden.",
+        "To list it, publish it in its front matter or the generator's config.",
+    ),
+    Reason.OLD_VERSION: Explanation(
+        "It belongs to a version of the site that is not the current one.",
+        "To list every version, pass `--versions all`.",
+    ),
+    Reason.NOT_A_PAGE: Explanation(
+        "It has nothing for a visitor: it is empty, a template, a fragment of HTML, a "
+        "verification file or our own output.",
+        "If it should be a page, check that the build gave it its layout and text.",
+    ),
+    Reason.ERROR_PAGE: Explanation(
+        "It is named like a page that hosts show for an error, such as `404.html`.",
+        "If it is an ordinary page, rename it, or name it in `extra_urls`.",
+    ),
+    Reason.UTILITY: Explanation(
+        "It is a generator's machinery, such as a search page, or only a password form.",
+        "To list it anyway, name it in `extra_urls`.",
+    ),
+    Reason.OPT_OUT: Explanation(
+        "Its front matter keeps it out, as with `sitemap: false`.",
+        "To list it, remove that line.",
+    ),
+    Reason.REDIRECT: Explanation(
+        "The page or its host sends visitors on to another address.",
+        "Search engines want the address that it leads to. To list this one, remove the redirect.",
+    ),
+    Reason.EXCLUDED: Explanation(
+        "Your settings leave it out, or those of the plugin that wrote the sitemap.",
+        "To list it, change the pattern or setting that is named.",
+    ),
+    Reason.NOINDEX: Explanation(
+        "A robots meta tag or an `X-Robots-Tag` header tells search engines not to index it.",
+        "To list it, remove the `noindex`, `none` or `unavailable_after`.",
+    ),
+    Reason.ROBOTS: Explanation(
+        "robots.txt forbids search engines to fetch it.",
+        "To list it, remove or narrow the `Disallow` line.",
+    ),
+    Reason.MISSING: Explanation(
+        "The site's sitemap lists it, but it has no file, and no server answers for it.",
+        "Restore the page or redirect it. If a server does answer, name it in `extra_urls`.",
+        is_problem=True,
+    ),
+    Reason.CANONICAL: Explanation(
+        "Its canonical link tells search engines to index another page in its place.",
+        "If it is no copy of that page, make its canonical link name itself.",
+    ),
+    Reason.DUPLICATE: Explanation(
+        "Another file has the same address or the same bytes, and stands for both.",
+        "To choose which is listed, give the copy a canonical link, or exclude it.",
+    ),
+    Reason.UNLINKED: Explanation(
+        "No listed page links to it, and it is a document or a page that the generator's sitemap "
+        "left out.",
+        "To list it, link to it, or pass `--docs all` for documents and `--orphans` for pages.",
+    ),
+    Reason.HTTP_ERROR: Explanation(
+        "The server answered with an error, or not at all.",
+        "Restore the page, or correct the links that lead to it.",
+        is_problem=True,
+    ),
+    Reason.OFF_SITE: Explanation(
+        "It redirects out of the site, or is published elsewhere.",
+        "List it in that site's sitemap. If it is part of this site, correct `--base-url`.",
+    ),
+    Reason.LIMIT: Explanation(
+        "It is past `max_depth`, `max_urls` or a limit of the crawl, so the sitemap is not whole.",
+        "To list it, raise the limit that is named.",
+    ),
+    Reason.INVALID: Explanation(
+        "Its URL has 2,048 characters or more, which search engines refuse.",
+        "Give it a shorter address.",
+        is_problem=True,
+    ),
+}
