@@ -55,6 +55,14 @@ class Log:
         """One line for each distinct note, in the order in which they first came."""
         return _lines(self._notes)
 
+    def in_full(self) -> list[dict[str, object]]:
+        """Each message with its level and all of its subjects, the warnings first."""
+        return [
+            {"level": level, "text": text, "subjects": list(filter(None, about))}
+            for level, messages in (("warning", self._warnings), ("note", self._notes))
+            for text, about in messages.items()
+        ]
+
     def tell(self, say: Say) -> None:
         """Pass every line to `say`, the notes before the warnings."""
         for note in self.notes:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sitemap_ssg.base.log import Level, Say
 from sitemap_ssg.errors import SettingsError, SitemapError
 from sitemap_ssg.jobs.sitemap import Sitemap
+from sitemap_ssg.publish import report_file
 from sitemap_ssg.publish.destination import check_ready
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.settings import Settings
@@ -12,13 +13,14 @@ from sitemap_ssg.settings import Settings
 
 def generate(produce: Callable[[], Sitemap], settings: Settings, say: Say) -> Report:
     """Make a sitemap and write it; tell the user how it went, by mail too if the settings ask."""
-    check_ready(settings)
+    with report_file.replaced_on_failure(settings):
+        check_ready(settings)
+        if settings.email_report and not settings.smtp:
+            raise SettingsError(
+                "email_report needs a mail server; give it with --smtp smtp://user@host:587"
+            )
     if not settings.email_report:
         return _run(produce, settings, say)
-    if not settings.smtp:
-        raise SettingsError(
-            "email_report needs a mail server; give it with --smtp smtp://user@host:587"
-        )
     from sitemap_ssg.jobs.mail import send_report
 
     lines: list[str] = []
@@ -41,7 +43,8 @@ def generate(produce: Callable[[], Sitemap], settings: Settings, say: Say) -> Re
 
 
 def _run(produce: Callable[[], Sitemap], settings: Settings, say: Say) -> Report:
-    sitemap = produce()
+    with report_file.replaced_on_failure(settings):
+        sitemap = produce()
     if settings.verbose:
         for line in sitemap.explain():
             say("detail", line)
@@ -51,11 +54,7 @@ def _run(produce: Callable[[], Sitemap], settings: Settings, say: Say) -> Report
         for warning in sitemap.warnings:
             say("warning", warning)
         raise
-    if not report.left_to:
-        for note in sitemap.notes:
-            say("note", note)
-        for warning in sitemap.warnings:
-            say("warning", warning)
+    report.log.tell(say)
     for line in report.summary():
         say("summary", line)
     return report

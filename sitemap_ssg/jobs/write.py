@@ -1,15 +1,20 @@
 """Publish a run: plan its files, commit them, and tell search engines if the settings ask."""
 
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from sitemap_ssg.base import urls
 from sitemap_ssg.disk.streams import print_bytes
-from sitemap_ssg.errors import NothingToListError, SettingsError
+from sitemap_ssg.errors import NothingToListError, SettingsError, SitemapError
 from sitemap_ssg.jobs import notify
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.policy.loss import check_loss
+from sitemap_ssg.publish import report_file
 from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.destination import check_ready
 from sitemap_ssg.publish.plan import Plan
+from sitemap_ssg.publish.plugins_sitemap import as_published
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import commit
@@ -19,20 +24,44 @@ from sitemap_ssg.settings.secrets import indexnow_key, key_hidden
 
 def write(run: Run, settings: Settings) -> Report:
     """Write the sitemap and all that goes with it, or raise and leave the old files."""
-    check_ready(settings)
-    plan = Plan(run, settings)
-    with key_hidden(indexnow_key()) if settings.indexnow_key_file else nullcontext():
+    with report_file.replaced_on_failure(settings):
+        check_ready(settings)
+        plan = Plan(run, settings)
         if plugin := _plugin_to_leave(plan, run, settings):
+            plan = Plan(as_published(run, plan.replaced, plugin), settings)
+    before: list[Entry] = []
+    with _failure_reported(plan, settings), _key_hidden(settings):
+        if plugin:
             _write_beside_plugins(plan, plugin, settings)
         elif not run.outcome.entries:
-            _write_records(plan, settings, with_state=False)
             raise NothingToListError(f"nothing to list: {run.why_empty()}")
         elif settings.output == "-":
             print_bytes(plan.printed())
             _write_records(plan, settings, with_state=True)
         else:
-            _write_files(plan, run, settings)
+            before = _write_files(plan, run, settings)
+    if settings.ping:  # If this fails, the report is still true: the sitemap is written.
+        with _key_hidden(settings):
+            after = run.sorted_entries()
+            plan.report.notified = notify.after_writing(before, after, plan.folder_url, settings)
     return plan.report
+
+
+def _key_hidden(settings: Settings) -> AbstractContextManager[None]:
+    return key_hidden(indexnow_key()) if settings.indexnow_key_file else nullcontext()
+
+
+@contextmanager
+def _failure_reported(plan: Plan, settings: Settings) -> Iterator[None]:
+    """The report of a failed run has what it found, which often shows the cause."""
+    try:
+        yield
+    except SitemapError as error:
+        report = plan.report
+        report.error, report.files, report.submit = urls.redact(str(error)), [], []
+        with suppress(SitemapError):  # The run's own failure matters more.
+            _write_records(plan, settings, with_state=False)
+        raise
 
 
 def _plugin_to_leave(plan: Plan, run: Run, settings: Settings) -> str:
@@ -57,16 +86,15 @@ def _write_records(plan: Plan, settings: Settings, *, with_state: bool) -> None:
         plan.report.touched = commit(Path(path).parent, plan.records(with_state=with_state))
 
 
-def _write_files(plan: Plan, run: Run, settings: Settings) -> None:
+def _write_files(plan: Plan, run: Run, settings: Settings) -> list[Entry]:
+    """Gives the entries that were there, where the run has a use for them."""
     if not settings.force:
         plan.check_replaceable()
     # Lists can be huge, and a plugin knows its whole build, so those compare only for a ping.
     compares = bool(run.site.pages) and not run.site.plugin
     before = plan.replaced_entries() if compares or settings.ping else []
     if compares and before:
-        check_loss(before, run.site, run.outcome, settings)
         plan.report.changes = Changes.between(before, run.outcome.entries, plan.names.format)
+        check_loss(before, run.site, run.outcome, settings)
     plan.report.touched = commit(plan.names.folder, plan.everything())
-    if settings.ping:
-        after = run.sorted_entries()
-        plan.report.notified = notify.after_writing(before, after, plan.folder_url, settings)
+    return before

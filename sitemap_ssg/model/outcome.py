@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from sitemap_ssg.model.entry import Entry, Skipped
+from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.state import State
 
 
@@ -23,6 +24,8 @@ class Outcome(Struct, kw_only=True):
     """By URL."""
     skipped: list[Skipped] = []
     provenance: dict[str, Provenance] = {}
+    pages: dict[tuple[str, str], Page] = {}
+    """By URL and source: the page behind an entry or a skipped candidate, if there is one."""
     themed: set[str] = set()
     """The URLs of pages whose theme reads the sitemap in the browser."""
     withheld: frozenset[str] = frozenset()

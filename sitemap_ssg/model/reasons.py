@@ -92,7 +92,7 @@ EXPLANATIONS = {
         "List it in that site's sitemap. If it is part of this site, correct `--base-url`.",
     ),
     Reason.LIMIT: Explanation(
-        "It is past `max_depth`, `max_urls` or a limit of the crawl, so the sitemap is not whole.",
+        "It is past `max_depth`, `max_urls` or a limit of the crawl.",
         "To list it, raise the limit that is named.",
     ),
     Reason.INVALID: Explanation(

@@ -52,6 +52,7 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
             if candidate.page.withheld and candidate.objection[0] in _STAYS_WITHHELD:
                 withheld.add(page_token(candidate.page.path))
     outcome.withheld = frozenset(withheld)
+    outcome.pages = {(one.url, one.page.source): one.page for one in addresses.candidates}
     add_extra_urls(outcome, site.base_url, context.selection, settings)
     return outcome
 

@@ -75,6 +75,10 @@ def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
             raise SettingsError(
                 f"the report names drafts, and in {folder} it would be published; put it elsewhere"
             )
+    if settings.output != "-" and report == names.path(names.main).resolve():
+        raise SettingsError(
+            f"the report would replace the sitemap {settings.report}; give it another name"
+        )
     if report in (path.resolve() for path in run.inputs):
         raise SettingsError(
             f"the report would replace the input {settings.report}; give it another name"

@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec import structs
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.errors import InvalidValueError, SettingsError, SitemapError, file_errors
+from sitemap_ssg.errors import InvalidValueError, SettingsError, file_errors
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.publish import destination, others
+from sitemap_ssg.publish import destination, others, report_file
 from sitemap_ssg.publish.file_set import FileSet, packed
 from sitemap_ssg.publish.layout import Layout
 from sitemap_ssg.publish.report import Report
@@ -117,13 +117,7 @@ class Plan:
             yield Write(self.state_file, state.to_bytes())
         if settings.report:
             path = Path(settings.report)
-            if path in report.files:
-                raise SitemapError(
-                    f"the report would replace the sitemap {path}; give it another name"
-                )
-            yield Write(
-                path, report.to_json() if path.suffix.lower() == ".json" else report.to_html()
-            )
+            yield report_file.step(report, path)
 
     def _entries_and_news(self) -> tuple[list[Entry], list[Entry] | None]:
         """The entries for the sitemap, and those for the news file if there is to be one."""

@@ -1,7 +1,7 @@
 """What a run did, for people and for programs."""
 
-import json
-import re
+import os
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ from msgspec import structs
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import count, some, tally
+from sitemap_ssg.model.entry import Entry, Skipped
 from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.run import Run
 
@@ -32,6 +33,10 @@ class Report:
         """Why nothing was written, if a plugin's sitemap was left in place."""
         self.notified = ""
         """IndexNow's answer."""
+        self.error = ""
+        """Why the run failed. Only a report's file can have this, since `write` raises."""
+        self.log = run.log
+        """The warnings and notes about the sitemap that is described."""
 
     @property
     def changed(self) -> bool:
@@ -92,12 +97,18 @@ class Report:
                 "lastmod_why": origin.lastmod_why,
                 "title": entry.title,
                 **({"linked": False} if origin.is_orphan else {}),
+                **self._files_of(entry),
             }
             for entry in self._run.sorted_entries()
         ]
+        made = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
         return {
+            "made": dates.to_text(made),
+            "status": self._status(),
+            "cause": self.error or self.left_to or None,
             "base_url": self._run.site.base_url or None,
             "files": [str(path) for path in self.files],
+            "submit": self.submit,
             "listed": listed,
             "skipped": [
                 {
@@ -105,31 +116,35 @@ class Report:
                     "source": one.source,
                     "reason": str(one.reason),
                     "detail": one.detail,
+                    "title": self._run.page(one).content.title,
+                    **self._files_of(one),
                 }
                 for one in self._run.sorted_skipped()
             ],
+            "reasons": {
+                reason: structs.asdict(one) | {"verdict": one.verdict}
+                for reason, one in self._run.explanations().items()
+            },
             "changes": structs.asdict(self.changes) if self.changes else None,
             "warnings": self._run.log.warnings,
             "notes": self._run.log.notes,
+            "messages": self._run.log.in_full(),
         }
 
-    def to_json(self) -> bytes:
-        """The JSON report."""
-        return (
-            json.dumps(self.to_dict(), indent=2, ensure_ascii=False).encode(errors="replace")
-            + b"\n"
-        )
+    def _status(self) -> str:
+        if self.error:
+            return "failed"
+        if self.left_to:
+            return "left"
+        return "written" if self.files else "printed"
 
-    def to_html(self) -> bytes:
-        """One page that needs nothing else. Its script puts the data into the page as text only."""
-        data = re.sub("<", r"\\u003c", json.dumps(self.to_dict(), separators=(",", ":")))
-        return (
-            Path(__file__)
-            .with_name("report.html")
-            .read_bytes()
-            .replace(b"REPORT_DATA", data.encode())
-        )
+    def _files_of(self, one: Entry | Skipped) -> dict[str, str]:
+        """The page's files, where its `source` names only one of them."""
+        page = self._run.page(one)
+        written = "" if page.file_is_output or not page.file else _short(page.file)
+        files = {"built_file": page.path, "source_file": written}
+        return {key: file for key, file in files.items() if file and not file.endswith(page.source)}
 
 
-def _short(path: Path) -> str:
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+def _short(path: Path | str) -> str:
+    return str(path).removeprefix(os.path.join(os.getcwd(), ""))

@@ -10,11 +10,13 @@ from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log, tally
 from sitemap_ssg.model.entry import Entry, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
+from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.reasons import EXPLANATIONS, Explanation
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps.existing import ExistingSitemaps
 
 _UNKNOWN = Provenance("")
+_NO_PAGE = Page("", "")
 
 
 class Run(Struct):
@@ -54,6 +56,11 @@ class Run(Struct):
             if entry.lastmod and not found.lastmod_from
             else found
         )
+
+    def page(self, one: Entry | Skipped) -> Page:
+        """The page behind it; an empty one where there is only a URL."""
+        source = one.source if isinstance(one, Skipped) else self.provenance(one).source
+        return self.outcome.pages.get((one.url, source), _NO_PAGE)
 
     def reasons(self) -> str:
         """How many candidates were skipped for each reason."""

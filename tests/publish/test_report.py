@@ -1,11 +1,16 @@
-"""The summary, and the JSON and HTML reports."""
+"""The summary, and what a report holds."""
 
 import json
+import re
+from datetime import UTC, datetime, timedelta
+from logging import getLogger
 from pathlib import Path
 
-from samples import A
-from sitemap_ssg import Sitemap
-from support import BASE, NOINDEX, html, sitemap, write
+import pytest
+
+from samples import BREWING, prose
+from sitemap_ssg import Host, HostPage, Settings, publish_build
+from support import BASE, NOINDEX, html, sitemap, snapshot, write
 
 
 def test_nothing_to_list_gives_the_counts():
@@ -41,41 +46,9 @@ def test_the_report():
             "title": "",
         }
     ]
-    assert report["skipped"][0].keys() == {"url", "source", "reason", "detail"}
+    assert report["skipped"][0].keys() == {"url", "source", "reason", "detail", "title"}
+    assert list(report["reasons"]) == ["error-page"]
     assert "published" in sitemap("dir", "site", "--report", "site/sub/../r.json", status=2).stderr
-
-
-def test_the_html_report(browser):
-    title = "</script><img src=x onerror=window.ran=1><!-- <b>Tea</b>"
-    write(
-        "site",
-        {
-            "a.html": html(head=f"<title>{title.replace('<', '&lt;')}</title>"),
-            "b.html": html(head=NOINDEX),
-            "404.html": html(),
-        },
-    )
-    sitemap("dir", "site", "--base-url", BASE, "--report", "report.html")
-    browser.goto(Path("report.html").resolve().as_uri())
-    rows = browser.locator("tbody tr")
-    assert rows.count() == 3
-    browser.fill("#search", "<b>TEA")
-    assert title in rows.inner_text()
-    assert browser.evaluate("[window.ran, document.images.length]") == [None, 0]
-    browser.fill("#search", "")
-    browser.select_option("#reason", "noindex")
-    assert "b.html" in rows.inner_text()
-
-
-def test_a_large_html_report_draws_only_a_screenful(browser):
-    large = Sitemap()
-    for number in range(50_000):
-        large.add(f"{A}{number}")
-    large.write(report="report.html")
-    browser.goto(Path("report.html").resolve().as_uri())
-    assert browser.locator("tbody tr").count() == 200
-    browser.fill("#search", "a49999")
-    assert browser.inner_text("#shown").startswith("1 of 50")
 
 
 def test_a_report_does_not_replace_the_tree():
@@ -84,3 +57,65 @@ def test_a_report_does_not_replace_the_tree():
         "input"
         in sitemap("tree", "t.json", "--base-url", BASE, "--report", "t.json", status=2).stderr
     )
+
+
+def report_of(*flags, status=0):
+    sitemap("dir", "site", "--report", "r.json", *flags, status=status)
+    return json.loads(Path("r.json").read_text())
+
+
+def test_a_report_says_when_it_was_made_and_what_was_written(small_site, monkeypatch):
+    report = report_of()
+    assert datetime.now(UTC) - datetime.fromisoformat(report["made"]) < timedelta(hours=1)
+    assert (report["status"], report["submit"]) == ("written", [BASE + "sitemap.xml"])
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "86400")
+    assert report_of()["made"] == "1970-01-02T00:00:00Z"
+    assert report_of("-o", "-")["status"] == "printed"
+
+
+def test_a_run_that_fails_late_reports_what_it_found(small_site):
+    report_of()
+    write("site", {"sitemap-2.xml": "mine"})
+    report = report_of("-m", "1", status=1)
+    assert (report["status"], report["files"], report["submit"]) == ("failed", [], [])
+    assert "sitemap-2.xml is in the way" in report["cause"]
+    assert len(report["listed"]) == 2
+
+
+@pytest.mark.parametrize("name", ["r.json", "r.html"])
+@pytest.mark.parametrize(("flag", "status"), [("--sources=nowhere", 1), ("--ping", 2)])
+def test_a_run_that_fails_early_replaces_the_old_report(small_site, name, flag, status):
+    sitemap("dir", "site", "--report", name)
+    sitemap("dir", "site", "--report", name, flag, status=status)
+    text = Path(name).read_text()
+    assert re.search('"status": ?"failed"', text)
+    assert BASE + "a.html" not in text
+
+
+@pytest.mark.parametrize("name", ["tree.json", "map.html"])
+def test_a_run_that_fails_early_replaces_nothing_but_a_report(small_site, name):
+    write(".", {"tree.json": '{"base_url": "https://example.com/", "files": []}'})
+    sitemap("dir", "site", "-o", "map.html")
+    before = snapshot(".")
+    sitemap("dir", "site", "--report", name, "--ping", status=2)
+    assert snapshot(".") == before
+
+
+def test_beside_a_plugins_sitemap_the_report_describes_that_one():
+    dated = html(head='<meta property="article:modified_time" content="2024-05-06">')
+    write("site", {"a.html": prose(BREWING), "b.html": html(), "c.html": dated})
+    host = Host(name="Tea", folder=Path("site"), base_url=BASE, base_from="url", project=Path())
+    pages = [HostPage(path="a.html", metadata={"lastmod": "2020-01-02"}), HostPage(path="c.html")]
+    publish_build(host, pages, Settings(exclude=("c.html",), url_style="clean"), getLogger())
+    report = report_of("--base-url", BASE, "--exclude", "a.html")
+    assert (report["status"], report["files"]) == ("left", [])
+    assert [(one["url"], one["lastmod"], one["source"]) for one in report["listed"]] == [
+        (BASE + "a", "2020-01-02", "a.html")
+    ]
+    assert [one["source"] for one in report["skipped"]] == ["b.html", "c.html"]
+
+
+def test_a_page_has_the_names_of_both_its_files():
+    write(".", {"docs/a.md": "# A", "site/a/index.html": html()})
+    [page] = report_of("--base-url", BASE, "--sources", "docs")["listed"]
+    assert (page["source"], Path(page["source_file"])) == ("a/index.html", Path("docs/a.md"))

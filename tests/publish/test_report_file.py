@@ -1,0 +1,183 @@
+"""The HTML report, in Chromium."""
+
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from samples import A, prose
+from sitemap_ssg import Sitemap, scan_dir
+from sitemap_ssg.publish import report_file
+from support import BASE, NOINDEX, canonical, html, links, sitemap, urlset, write
+
+
+def test_the_html_report(browser):
+    title = "</script><img src=x onerror=window.ran=1><!-- <b>Tea</b>"
+    write(
+        "site",
+        {
+            "a.html": html(head=f"<title>{title.replace('<', '&lt;')}</title>"),
+            "b.html": html(head=NOINDEX),
+            "404.html": html(),
+        },
+    )
+    sitemap("dir", "site", "--base-url", BASE, "--report", "report.html")
+    browser.goto(Path("report.html").resolve().as_uri())
+    rows = browser.locator("tbody tr")
+    assert rows.count() == 3
+    browser.fill("#search", "<b>TEA")
+    assert title in rows.inner_text()
+    assert browser.evaluate("[window.ran, document.images.length]") == [None, 0]
+    browser.fill("#search", "")
+    browser.select_option("#reason", "noindex")
+    assert "b.html" in rows.inner_text()
+
+
+def test_a_large_html_report_draws_only_a_screenful(browser):
+    large = Sitemap()
+    for number in range(50_000):
+        large.add(f"{A}{number}")
+    large.write(report="report.html")
+    browser.goto(Path("report.html").resolve().as_uri())
+    assert browser.locator("tbody tr").count() == 200
+    browser.fill("#search", "a49999")
+    assert browser.inner_text("#shown").startswith("1 of 50")
+
+
+def dated(day, kind="modified"):
+    return f'<meta property="article:{kind}_time" content="{day}">'
+
+
+@pytest.fixture(scope="module")
+def ten_thousand(tmp_path_factory):
+    """The report of 10,000 pages: 37 undated, 545 with a warning, 3 skipped and 1 missing."""
+    folder = tmp_path_factory.mktemp("large")
+    heads = ["" if n < 37 else dated(f"{2000 + n % 20}-01-01") for n in range(9_995)]
+    heads[40] = dated("1999-01-01", "published")
+    heads[41] = dated(datetime.now(UTC).date() - timedelta(days=3))
+    heads[500:1045] = [head + canonical("/nowhere") for head in heads[500:1045]]
+    files = {f"p/{n}.html": prose(f"Page {n}", head=head) for n, head in enumerate(heads)}
+    files |= {
+        "p/0.html": prose("Page 0", links("404.html")),
+        "caf\u00e9.html": prose("Menu", head=dated("2010-01-01")),
+        "print.html": prose("Printer friendly", head=canonical(BASE + "p/1.html")),
+        "thanks.html": prose("Much obliged", head=NOINDEX),
+        "internal/a.html": prose("Staff"),
+    }
+    old = [BASE + name for name in (*(f"p/{n}.html" for n in range(9_995)), "lost.html")]
+    site = write(folder / "site", files | {"sitemap.xml": urlset(*old)})
+    scan_dir(site, BASE, exclude="internal/", orphans=True).write(report=folder / "report.html")
+    return (folder / "report.html").as_uri()
+
+
+@pytest.fixture(params=[1280, 390], ids=["desktop", "phone"])
+def report(request, browser, ten_thousand):
+    browser.set_viewport_size({"width": request.param, "height": 800})
+    browser.goto(ten_thousand)
+    yield browser
+    assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def shown(page):
+    return int(page.inner_text("#shown").partition(" of ")[0].replace(",", ""))
+
+
+def first_row(page):
+    return page.locator("tbody tr").first.inner_text()
+
+
+def test_search(report):
+    assert report.inner_text("#shown") == "10,000 of 10,000 pages"
+    for words in ("caf\u00e9", "CAFE", "caf%C3%A9", "thanks.html", "obliged much"):
+        report.fill("#search", words)
+        assert shown(report) == 1, words
+    report.fill("#search", "printer")
+    for part in ("Left out: canonical", "Usually fine", "make its canonical link name itself"):
+        assert part in first_row(report)
+    report.fill("#search", "staff")
+    assert "matches exclude internal/" in first_row(report)
+
+
+def test_filters(report):
+    for name, value, count in [
+        ("reason", "skipped", 4),
+        ("reason", "problem", 1),
+        ("reason", "noindex", 1),
+        ("age", "No date", 37),
+        ("age", "Under a week", 1),
+        ("origin", "published", 1),
+        ("change", "Added", 1),
+        ("change", "Removed", 1),
+        ("flag", "Has a warning", 546),
+    ]:
+        report.select_option(f"#{name}", value)
+        assert shown(report) == count, value
+        report.click("#clear")
+    report.click(".bar[value='No date']")
+    report.fill("#search", "p/3")
+    assert (report.input_value("#age"), shown(report)) == ("No date", 8)
+    report.click("#totals >> text=skipped")
+    assert (report.input_value("#search"), shown(report)) == ("", 4)
+
+
+def test_sorting(report):
+    for column, first, last in [
+        ("Page", "caf\u00e9.html", "thanks.html"),
+        ("Outcome", "Listed", "noindex"),
+        ("Date", "p/40.html", "p/41.html"),
+    ]:
+        for expected in (first, last):
+            report.click(f"th >> text={column}")
+            assert expected in first_row(report)
+    report.click("th >> text=Page")
+    assert report.locator("tbody a").nth(5).inner_text() == BASE + "p/2.html"
+
+
+def test_a_warning_names_all_its_pages(report):
+    report.click("summary >> text=show all 545")
+    assert len(report.inner_text("#messages pre").splitlines()) == 545
+
+
+def test_back_restores_the_view(report):
+    report.route(BASE + "**", lambda route: route.fulfill(body="The page"))
+    report.select_option("#age", "No date")
+    report.fill("#search", "p/36")
+    report.click("tbody a")
+    report.wait_for_url(BASE + "p/36.html")
+    report.go_back()
+    assert (report.input_value("#search"), report.input_value("#age")) == ("p/36", "No date")
+    assert shown(report) == 1
+
+
+def test_the_status_and_the_totals(browser):
+    write("site", {"a.html": html(head=canonical("/nowhere")), "b.html": html()})
+    flags = "dir", "site", "--base-url", BASE, "--report", "report.html"
+    sitemap(*flags)
+    Path("site/b.html").unlink()
+    sitemap(*flags)
+    browser.goto(Path("report.html").resolve().as_uri())
+    assert "sitemap.xml" in browser.inner_text("#status")
+    assert browser.inner_text("#totals").split()[-2:] == ["1", "warning"]
+    browser.select_option("#change", "Removed")
+    assert "Gone" in first_row(browser)
+    sitemap(*flags, "--ping", status=2)
+    browser.reload()
+    assert "This run failed" in browser.inner_text("#status")
+    assert not browser.is_visible("table")
+
+
+def test_why_a_page_has_its_date_and_whether_it_is_linked(browser, monkeypatch):
+    result = Sitemap(BASE)
+    result.add("a")
+    result.add("b")
+    report = result.write()
+    data = report.to_dict()
+    data["listed"][1] |= {"lastmod_why": "git does not track it", "linked": False}
+    monkeypatch.setattr(report, "to_dict", lambda: data)
+    Path("r.html").write_bytes(report_file.step(report, Path("r.html")).data)
+    browser.goto(Path("r.html").resolve().as_uri())
+    browser.fill("#search", "track")
+    assert "git does not track it" in first_row(browser)
+    browser.click("#clear")
+    browser.select_option("#flag", "No page links to it")
+    assert shown(browser) == 1
