@@ -11,6 +11,7 @@ _UNASSIGNED = re.compile(
     r"|Qa[ab][a-z]"
     r"|AA|Q[M-Z]|X[A-Z]|ZZ|AC|CP|CQ|DG|EA|EU|EZ|IC|TA|UN|AN|BU|CS|DD|FX|NT|SU|TP|YD|YU|ZR|[0-9]+"
 )
+_RIGHT_TO_LEFT = ("Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa")
 
 
 def spelled(value: object) -> str:
@@ -38,6 +39,17 @@ def is_language_folder(name: str) -> bool:
     parts = _parts(name)
     parts.pop("territory", None)
     return bool(parts) and all(_is_assigned(*part) for part in parts.items())
+
+
+@lru_cache(maxsize=1024)
+def is_right_to_left(tag: str) -> bool:
+    """Whether a language is written from the right, in the script that it names or usually has."""
+    from langcodes import Language
+
+    try:
+        return Language.get(tag).maximize().script in _RIGHT_TO_LEFT
+    except ValueError:
+        return False
 
 
 def _parts(text: str) -> dict[str, str]:

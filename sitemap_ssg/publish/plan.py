@@ -48,12 +48,9 @@ class Plan:
             decided=run.site.decided_by if withheld else "",
             crawled=run.site.is_crawl,
         )
-        self._layout = Layout(
-            self.names,
-            Frame(mark, home, settings.pretty, taken=run.outcome.taken),
-            self.folder_url,
-            settings,
-        )
+        languages = run.languages() if self.names.format == "html" else {}
+        frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken, languages=languages)
+        self._layout = Layout(self.names, frame, self.folder_url, settings)
 
     def printed(self) -> bytes:
         """The sitemap as the one file that goes to standard output."""

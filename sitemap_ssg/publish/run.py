@@ -1,12 +1,13 @@
 """One run's facts and decisions, ready to be published."""
 
+import re
 from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct, field
 
-from sitemap_ssg.base import dates
+from sitemap_ssg.base import dates, languages
 from sitemap_ssg.base.log import Log, tally
 from sitemap_ssg.model.entry import Entry, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
@@ -16,6 +17,7 @@ from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps.existing import ExistingSitemaps
 
 _UNKNOWN = Provenance("")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}")
 _NO_PAGE = Page("", "")
 
 
@@ -61,6 +63,16 @@ class Run(Struct):
         """The page behind it; an empty one where there is only a URL."""
         source = one.source if isinstance(one, Skipped) else self.provenance(one).source
         return self.outcome.pages.get((one.url, source), _NO_PAGE)
+
+    def languages(self) -> dict[str, str]:
+        """By URL: the language in a page's `<html lang>`, or else in its own hreflang link."""
+        found = {}
+        for url, entry in sorted(self.outcome.entries.items()):
+            own = (one.hreflang for one in entry.alternates if one.href == url)
+            tags = map(languages.spelled, (self.page(entry).content.language, *own))
+            if tag := next(filter(_LANGUAGE.fullmatch, tags), None):
+                found[url] = tag
+        return found
 
     def reasons(self) -> str:
         """How many candidates were skipped for each reason."""

@@ -30,6 +30,8 @@ class Frame(Struct, frozen=True):
     """Its media type and address."""
     taken: Mapping[str, str] = {}
     """By URL: the record of what an entry took from another's sitemap."""
+    languages: Mapping[str, str] = {}
+    """By URL, for the outputs that have a use for them."""
 
 
 def legal(text: str) -> str:

@@ -1,5 +1,7 @@
 """A sitemap for people: nested lists of titled links."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -7,45 +9,52 @@ from lxml import etree, html
 from lxml.html.builder import E
 from msgspec import Struct
 
-from sitemap_ssg import limits
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import languages, urls
 from sitemap_ssg.base.log import count
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.sitemaps.common import Frame, label, legal, site_name
+from sitemap_ssg.sitemaps import outline
+from sitemap_ssg.sitemaps.common import Frame, legal
 
+_LEVELS = 8
+_PAGES_UNFOLDED = 40
 _STYLE = """
 :root { color-scheme: light dark; --soft: light-dark(#59636e, #9aa4af); \
 --line: light-dark(#d8dee4, #39414a); }
 body { font: 1rem/1.5 system-ui, sans-serif; max-width: 50rem; margin: 2.5rem auto; \
 padding: 0 1rem; }
 h1 { margin: 0; line-height: 1.2; }
-h1 + p, time, span { color: var(--soft); }
+h1 + p, time, small { color: var(--soft); }
 h1 + p { margin: .25rem 0 1.5rem; }
 ul { list-style: none; margin: 0; padding: 0; }
-ul ul { margin: .25rem 0 .75rem .25rem; padding-left: 1rem; border-left: 2px solid var(--line); }
-li { margin: .3rem 0; overflow-wrap: anywhere; }
-li:has(ul) > :first-child { font-weight: 600; }
+ul ul { margin-block: .25rem .75rem; margin-inline-start: .25rem; padding-inline-start: 1rem; \
+border-inline-start: 2px solid var(--line); }
+li { margin: .45rem 0; overflow-wrap: anywhere; }
+summary { font-weight: 600; cursor: pointer; }
 a { color: light-dark(#0550ae, #79b8ff); text-decoration: none; }
 a:hover { text-decoration: underline; }
-time { font-size: .8rem; margin-left: .5rem; white-space: nowrap; }
+time, small { font-size: .8rem; font-weight: 400; margin-inline: .5rem; display: inline-block; }
 """
 
 
 class _Folder(Struct):
     entries: list[Entry] = []
     children: dict[str, "_Folder"] = {}
+    size: int = 0
+    """The number of its pages, with those of its children."""
 
 
 def render(entries: Sequence[Entry], frame: Frame) -> bytes:
     """A self-contained page whose lists nest as the URLs' folders do."""
-    root, name = _Folder(), site_name(entries, frame)
+    root = _Folder(size=len(entries))
     for entry in entries:
         folder = root
-        for segment in _segments(entry.url, frame.site_url):
+        for segment in outline.segments(entry.url, frame.site_url, _LEVELS):
             folder = folder.children.setdefault(segment, _Folder())
+            folder.size += 1
         folder.entries.append(entry)
-    top = E.ul(*(E.li(*_link(entry, name)) for entry in root.entries), *_items(root))
+    lists = _Lists(entries, frame)
+    name = lists.titles.site
     head = E.head(
         E.meta(charset="utf-8"),
         etree.Comment(f" {frame.mark} "),
@@ -53,34 +62,66 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
         E.title(f"Sitemap of {name}"),
         E.style(_STYLE),
     )
-    subtitle = f"{name} \N{MIDDLE DOT} {count(len(entries), 'page')}"
-    body = E.body(E.main(E.h1("Sitemap"), E.p(subtitle), top))
-    page = E.html(head, body, lang="en")
+    pages = E.bdi(count(len(entries), "page"), lang="en", dir="ltr")
+    subtitle = E.p(E.bdi(name), " \N{MIDDLE DOT} ", pages)
+    body = E.body(E.main(E.h1("Sitemap", lang="en"), subtitle, lists.of(root, name)))
+    page = E.html(head, body, lang=lists.language, dir=lists.direction)
     return html.tostring(
         page, doctype="<!DOCTYPE html>", encoding="utf-8", pretty_print=frame.pretty
     )
 
 
-def _segments(url: str, base: str) -> list[str]:
-    path = urls.below(base, url)
-    path = urls.styled(url.partition("://")[2] if path is None else path, "bare")
-    return path.split("/", limits.NESTING) if path else []
+class _Lists:
+    """Makes the lists of one site."""
+
+    def __init__(self, entries: Sequence[Entry], frame: Frame) -> None:
+        self.titles, self._languages = outline.Titles(entries, frame), frame.languages
+        self._is_small = len(entries) <= _PAGES_UNFOLDED
+        [(self.language, _)] = Counter(frame.languages.values() or ["en"]).most_common(1)
+        from_right = sum(_has_right_to_left(entry.title) for entry in entries)
+        is_from_right = languages.is_right_to_left(self.language) or from_right * 2 > len(entries)
+        self.direction = "rtl" if is_from_right else "ltr"
+
+    def of(self, folder: _Folder, name: str) -> html.HtmlElement:
+        """The folder's own page, then its pages and its folded folders, by title."""
+        items = []
+        for segment, child in folder.children.items():
+            child_name = legal(urls.decoded(segment))
+            title = self._title(child.entries[0], child_name) if child.entries else child_name
+            if child.children:
+                text = E.span(title, self._writing(title, *child.entries[:1]))
+                section = E.details(E.summary(text, E.small(f"{child.size:,}")))
+                section.append(self.of(child, child_name))
+                if self._is_small or len(folder.children) == 1:
+                    section.set("open", "")
+                items.append((title, E.li(section)))
+            else:
+                items += [(title, self._link(entry, child_name)) for entry in child.entries]
+        items.sort(key=lambda item: outline.natural(item[0]))
+        own = (self._link(entry, name) for entry in folder.entries)
+        return E.ul(*own, *(item for _, item in items))
+
+    def _title(self, entry: Entry, fallback: str) -> str:
+        return self.titles.of(entry) or fallback or entry.url
+
+    def _link(self, entry: Entry, fallback: str) -> html.HtmlElement:
+        title = self._title(entry, fallback)
+        day = [E.time(entry.lastmod.isoformat()[:10], dir="ltr")] if entry.lastmod else []
+        return E.li(E.a(title, {"href": entry.url} | self._writing(title, entry)), *day)
+
+    def _writing(self, title: str, entry: Entry | None = None) -> dict[str, str]:
+        """The `lang` and `dir` of a title."""
+        language = self._languages.get(entry.url, "") if entry else ""
+        # `auto` goes by the first letter, and an Arabic title may begin with a Latin name.
+        is_from_right = _has_right_to_left(title) and (
+            languages.is_right_to_left(language) if language else self.direction == "rtl"
+        )
+        own = {"lang": language} if language not in ("", self.language) else {}
+        return own | {"dir": "rtl" if is_from_right else "auto"}
 
 
-def _items(folder: _Folder) -> list[html.HtmlElement]:
-    items = []
-    for segment, child in folder.children.items():
-        name = legal(urls.decoded(segment))
-        own = [E.li(*_link(entry, name)) for entry in child.entries] or [E.li(E.span(name))]
-        if child.children:
-            own[-1].append(E.ul(*_items(child)))
-        items += own
-    return items
-
-
-def _link(entry: Entry, fallback: str) -> list[html.HtmlElement]:
-    link = E.a(label(entry) if entry.title or not fallback else fallback, href=entry.url)
-    return [link, E.time(entry.lastmod.isoformat()[:10])] if entry.lastmod else [link]
+def _has_right_to_left(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(one) in ("R", "AL") for one in text)
 
 
 def read(data: bytes) -> list[Entry]:

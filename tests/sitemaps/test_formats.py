@@ -48,14 +48,19 @@ def test_feeds(format, version):
 def test_titles_stay_text_in_html_and_xml():
     page = lxml.html.parse(filled().write(format="html").files[0])
     assert page.find(".//script") is None
-    assert [(link.get("href"), link.text) for link in page.iterfind(".//ul/li/ul/li/a")] == [
+    assert [(link.get("href"), link.text) for link in page.iterfind(".//details/ul/li/a")] == [
         (BASE + "a/b?x=1&y=2", CLEANED)
     ]
     assert len(locs(filled().write().files[0])) == 2
 
 
-def test_the_stylesheet_renders(browser, serve):
+@pytest.mark.parametrize(("width", "is_phone"), [(1280, False), (390, False), (390, True)])
+def test_the_stylesheet_renders(browser, serve, width, is_phone):
+    size = {"width": width, "height": 844}
+    browser = browser.context.browser.new_page(viewport=size, is_mobile=is_phone)
     filled().write("site/sitemap.xml", style=True)
     assert len(locs("site/sitemap.xml")) == 2
     browser.goto(serve("site").url + "sitemap.xml")
     assert browser.evaluate("getComputedStyle(document.querySelector('url')).display") == "flex"
+    font = "parseFloat(getComputedStyle(document.querySelector('loc')).fontSize)"
+    assert 15 <= browser.evaluate(f"{font} * visualViewport.scale") <= 18

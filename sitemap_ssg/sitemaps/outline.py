@@ -1,0 +1,90 @@
+"""A site as people see it: its name, its sections, and its pages' titles in their order."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.sitemaps.common import Frame, legal, site_name
+
+_SEPARATOR = re.compile(" (?:[-|/~\u00ab\u00b7\u00bb\u2013\u2014\u2022\u203a]|::|--) |\uff5c")
+_LEAST_SHARED = 3
+_MOST_SEPARATORS = 8
+
+
+def segments(url: str, base: str, most: int) -> list[str]:
+    """The folders and the name of a page below the base; the last holds all past `most`."""
+    path = urls.below(base, url)
+    path = urls.styled(url.partition("://")[2] if path is None else path, "bare")
+    path, mark, query = path.partition("?")
+    *folders, name = path.split("/", most)
+    return [*folders, name + mark + query] if path or query else []
+
+
+def by_section(entries: Iterable[Entry], base: str) -> dict[str, list[Entry]]:
+    """A section is a top folder with pages below its own. The pages in none are under ``""``."""
+    paths = [(entry, segments(entry.url, base, 1)) for entry in entries]
+    folders = {path[0] for _, path in paths if len(path) > 1}
+    sections: dict[str, list[Entry]] = {}
+    for entry, path in paths:
+        name = path[0].partition("?")[0] if path else ""
+        sections.setdefault(urls.decoded(name) if name in folders else "", []).append(entry)
+    return sections
+
+
+def natural(text: str) -> str:
+    """Sorts 2 before 10, and pays no heed to case or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), plain)
+
+
+class Titles:
+    """The titles of a site's pages, without the site's name, which a theme adds to each."""
+
+    def __init__(self, entries: Sequence[Entry], frame: Frame) -> None:
+        self._languages = frame.languages
+        home = site_name(entries, frame)
+        by_language: dict[str, list[str]] = {}
+        for entry in entries:
+            if title := _title(entry):
+                by_language.setdefault(self._languages.get(entry.url, ""), []).append(title)
+        self._shared = {code: _shared(titles, home) for code, titles in by_language.items()}
+        names = (_bare(end) for ends in self._shared.values() for end in ends)
+        main = max(by_language, key=lambda code: len(by_language[code]), default="")
+        fallback = next(map(_bare, self._shared.get(main, ())), home)
+        self.site = next((name for name in names if name in home), fallback)
+        """The site's name."""
+
+    def of(self, entry: Entry) -> str:
+        """The page's own part of its title; empty if it has no title."""
+        title = _title(entry)
+        shared = self._shared.get(self._languages.get(entry.url, ""), ())
+        shorter = (own for end, own in _ends(title).items() if end in shared)
+        return min(shorter, key=len, default=title)
+
+
+def _title(entry: Entry) -> str:
+    return legal(entry.title or (entry.news.title if entry.news else "")).strip()
+
+
+def _ends(title: str) -> Mapping[str, str]:
+    """Each ending and beginning of a title, with its separator, and what is left without it."""
+    cuts = list(_SEPARATOR.finditer(title))[-_MOST_SEPARATORS:]
+    endings = {title[cut.start() :]: title[: cut.start()] for cut in cuts}
+    beginnings = {title[: cut.end()]: title[cut.end() :] for cut in cuts}
+    return {end: own for end, own in (endings | beginnings).items() if own.strip()}
+
+
+def _shared(titles: list[str], home: str) -> list[str]:
+    """The ends that are the home page's title, or that most titles have; the commonest first."""
+    counts = Counter(end for title in titles for end in _ends(title))
+    least = max(len(titles) // 2 + 1, _LEAST_SHARED)
+    shared = (end for end, number in counts.items() if number >= least or _bare(end) == home)
+    return sorted(shared, key=lambda end: (-counts[end], len(end)))
+
+
+def _bare(end: str) -> str:
+    return re.sub(f"^(?:{_SEPARATOR.pattern})|(?:{_SEPARATOR.pattern})$", "", end).strip()
