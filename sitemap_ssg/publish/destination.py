@@ -23,6 +23,8 @@ def check_ready(settings: Settings) -> None:
         raise SettingsError(
             "ping, update_robots, indexnow_key_file and style need a file to be written, not -o -"
         )
+    if settings.output == "-" and settings.split_by != "none":
+        raise SettingsError("split_by makes several files, so it cannot go with -o -")
     files = [
         Path(name).resolve() for name in (settings.output, settings.report, settings.state) if name
     ]

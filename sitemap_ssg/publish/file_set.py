@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SitemapError, file_errors
 from sitemap_ssg.publish.transaction import Remove, Step, Write, holds
@@ -31,12 +32,7 @@ class FileSet:
         self._is_named, self._spare = is_named, {path.resolve() for path in spare}
         self.written: list[Path] = []
         self.removed: list[Path] = []
-        index = read_start(names.path(names.index)) if names.format == "txt" else b""
-        # Text has no comments, so a text part is ours if our index names it.
-        locations = (
-            re.findall(r"<loc>([^<]*)", index.decode(errors="replace")) if find_mark(index) else []
-        )
-        self._text_parts = {urls.file_name(location) for location in locations}
+        self._text_parts = _text_parts(names) if names.format == "txt" else set()
 
     def write(self, name: str, data: bytes) -> Iterator[Step]:
         """Write a file, and its plain or gzipped twin if there is one."""
@@ -69,9 +65,8 @@ class FileSet:
     def remove_leftovers(self) -> Iterator[Step]:
         """Remove the files of ours that this run has not written."""
         with file_errors("read", self._names.folder):
-            members = [
-                path for path in self._names.folder.iterdir() if self._names.is_member(path.name)
-            ]
+            beside = self._names.folder.iterdir()
+            members = [path for path in beside if path.name.startswith(self._names.stem)]
         kept = set(self.written)
         leftovers = [
             path
@@ -88,8 +83,10 @@ class FileSet:
         mark = mark_of(path)
         if path.name.removesuffix(".gz") == self._names.main:
             return mark is not None
-        is_part = mark is not None and mark.part == self._names.format and not mark.adopted
-        return is_part or path.name in self._text_parts
+        if mark and mark.part == self._names.format and not mark.adopted:
+            # sitemap-blog-2.xml may as well be a part of another set, sitemap-blog.xml.
+            return self._names.is_part(path.name, mark.section)
+        return path.name in self._text_parts
 
     def _is_replaceable(self, path: Path) -> bool:
         if self._main_is_free and path == self._names.path(self._names.main):
@@ -101,6 +98,15 @@ class FileSet:
         if path.name == self._names.main + ".gz" or path.name in _ALWAYS_REPLACED:
             return True
         return self._is_ours(path)
+
+
+def _text_parts(names: Names) -> set[str]:
+    """Text has no comments, so a text part is ours if our index names it as one."""
+    index = read_start(names.path(names.index), limits.BYTES_PER_FILE)
+    if (mark := find_mark(index)) is None:
+        return set()
+    named = list(map(urls.file_name, re.findall(r"<loc>([^<]*)", index.decode(errors="replace"))))
+    return set(named[: mark.own] or filter(names.is_part, named))
 
 
 def packed(path: Path, data: bytes) -> bytes:

@@ -7,14 +7,16 @@ from pathlib import Path
 from msgspec import structs
 
 from sitemap_ssg import limits, sitemaps
-from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base import dates, languages, urls
+from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SettingsError, SitemapError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.common import Frame
 from sitemap_ssg.sitemaps.formats import FORMATS
 from sitemap_ssg.sitemaps.mark import Mark
-from sitemap_ssg.sitemaps.names import Names
+from sitemap_ssg.sitemaps.names import Names, section_name
+from sitemap_ssg.sitemaps.outline import by_section
 from sitemap_ssg.sitemaps.urlset import render_index
 
 File = tuple[str, bytes]
@@ -24,11 +26,12 @@ class Layout:
     """Gives the files of a set, each part before the index that names it."""
 
     def __init__(
-        self, names: Names, frame: Frame, folder_url: str | None, settings: Settings
+        self, names: Names, frame: Frame, folder_url: str | None, settings: Settings, log: Log
     ) -> None:
         self._names, self._folder_url, self._settings = names, folder_url, settings
         self._format = FORMATS[names.format]
-        self._frame = frame
+        self._frame, self._log = frame, log
+        self._is_by_section = settings.split_by != "none" and self._format.splits
         if settings.xsl or settings.style:
             sheet = (
                 ("text/xsl", settings.xsl)
@@ -36,7 +39,7 @@ class Layout:
                 else ("text/css", urls.quote_path(names.stylesheet))
             )
             self._frame = structs.replace(frame, stylesheet=sheet)
-        self._part_frame = structs.replace(self._frame, mark=Mark(part=names.format))
+        self._part_frame = structs.replace(self._frame, mark=Mark(frame.mark.plugin, names.format))
         self._parts: dict[str, Entry] = {}
         self.to_submit: list[str] = []
 
@@ -62,10 +65,17 @@ class Layout:
         elif news is not None:
             yield names.part(1, "news"), self._format.render([], self._part_frame)
         own = [entry for entry in entries if entry.url in themed] if is_xml and themed else []
-        if own and (data := self.single(own)):
-            # The theme's script takes each URL here for one of its pages, and reads no index.
+        flat = self._for_theme(own) if own else None
+        index: str | None
+        if self._is_by_section:
+            for section, members in sorted(self._sections(entries).items()):
+                yield from self._split(members, section, is_section=True)
+            if flat:  # For the theme alone: the index has its pages already.
+                yield names.main, flat
+            index = names.main if is_xml and not flat else names.index
+        elif flat:
             yield from self._split([entry for entry in entries if entry.url not in themed], "extra")
-            yield self._recorded(names.main, data, own)
+            yield self._recorded(names.main, flat, own)
             index = names.index if len(self._parts) > 1 or foreign else None
         elif not (foreign and self._format.splits) and (data := self.single(entries)):
             yield self._recorded(names.main, data, ())
@@ -87,11 +97,36 @@ class Layout:
         mark = Mark(part=self._names.format, adopted=True)
         return self._index(foreign, structs.replace(self._part_frame, mark=mark))
 
-    def _split(self, entries: list[Entry], role: str = "", most: int = 0) -> Iterator[File]:
+    def _for_theme(self, own: list[Entry]) -> bytes | None:
+        """The theme's script takes each URL in the file for its own page, and reads no index."""
+        data = self.single(own)
+        if data is None and self._names.main == "sitemap.xml":
+            self._log.warn(
+                f"the theme's {len(own):,} pages are past max_urls_per_file or 50 MB, so "
+                "sitemap.xml is an index; the theme cannot read one, and its instant navigation "
+                "and version switch stop working"
+            )
+        return data
+
+    def _sections(self, entries: list[Entry]) -> dict[str, list[Entry]]:
+        """By the name that their files have. Those in no section or language are under ``""``."""
+        named: dict[str, list[Entry]] = {}
+        for folder, members in by_section(entries, self._frame.site_url).items():
+            language = languages.spelled(folder) if languages.is_language_folder(folder) else ""
+            for entry in members:
+                own = self._frame.languages.get(entry.url, language)
+                section = own if self._settings.split_by == "language" else folder
+                named.setdefault(section and section_name(section), []).append(entry)
+        return {name: sorted(members, key=attrgetter("url")) for name, members in named.items()}
+
+    def _split(
+        self, entries: list[Entry], role: str = "", most: int = 0, *, is_section: bool = False
+    ) -> Iterator[File]:
+        frame = _marked(self._part_frame, section=role if is_section else "")
         start = number = 0
         while start < len(entries):
             part = entries[start : start + (most or self._settings.max_urls_per_file)]
-            while len(data := self._format.render(part, self._part_frame)) > limits.BYTES_PER_FILE:
+            while len(data := self._format.render(part, frame)) > limits.BYTES_PER_FILE:
                 if len(part) == 1:
                     raise SitemapError(
                         f"the entry for {part[0].url} alone is larger than a sitemap may be"
@@ -121,4 +156,9 @@ class Layout:
             raise SettingsError(
                 f"an index holds at most {limits.URLS_PER_FILE:,} parts; raise --max-urls-per-file"
             )
-        return render_index(children, frame)
+        own = len(self._parts) if self._is_by_section else 0
+        return render_index(children, _marked(frame, own=own))
+
+
+def _marked(frame: Frame, **fields: object) -> Frame:
+    return structs.replace(frame, mark=structs.replace(frame.mark, **fields))

@@ -48,9 +48,10 @@ class Plan:
             decided=run.site.decided_by if withheld else "",
             crawled=run.site.is_crawl,
         )
-        languages = run.languages() if self.names.format == "html" else {}
+        needs_languages = self.names.format == "html" or settings.split_by == "language"
+        languages = run.languages() if needs_languages else {}
         frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken, languages=languages)
-        self._layout = Layout(self.names, frame, self.folder_url, settings)
+        self._layout = Layout(self.names, frame, self.folder_url, settings, run.log)
 
     def printed(self) -> bytes:
         """The sitemap as the one file that goes to standard output."""

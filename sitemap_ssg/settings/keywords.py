@@ -16,6 +16,7 @@ class _Output(TypedDict, total=False):
     style: bool | None
     xsl: str | None
     max_urls_per_file: int | None
+    split_by: Literal["language", "none", "section"] | None
     force: bool | None
 
 

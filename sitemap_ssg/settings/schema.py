@@ -148,6 +148,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_urls_per_file: Annotated[Annotated[int, Meta(ge=1, le=limits.URLS_PER_FILE)], Option(
         Group.OUTPUT, "Split into an index and parts past this many URLs.",
         "N", "-m")] = limits.URLS_PER_FILE
+    split_by: Annotated[Literal["none", "section", "language"], Option(
+        Group.OUTPUT, "Write a file for each top folder or language, under one index, so that "
+        "Search Console shows how well each is indexed.")] = "none"
     force: Annotated[bool, Option(
         Group.OUTPUT, "Replace files that would stop the run, and accept loss.")] = False
 

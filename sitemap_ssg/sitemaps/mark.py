@@ -6,7 +6,7 @@ from hashlib import sha256
 from msgspec import Struct
 
 _TEXT = "Written by sitemap-ssg"
-_PATTERN = re.compile(rb"(?:<!--|/\*) " + _TEXT.encode() + rb"((?:; [a-z]+=[\w,]+)*) (?:-->|\*/)")
+_PATTERN = re.compile(rb"(?:<!--|/\*) " + _TEXT.encode() + rb"((?:; [a-z]+=[\w,-]+)*) (?:-->|\*/)")
 _STARTS_WITHIN = 4096
 
 
@@ -25,6 +25,10 @@ class Mark(Struct, frozen=True):
     """It is someone else's index, which now names our files since engines know its address."""
     crawled: bool = False
     """A crawl wrote it, so it knows of no page that the next crawl could not find."""
+    section: str = ""
+    """On the file of a section or a language: that, as the file's name has it."""
+    own: int = 0
+    """On an index of sections: how many of its first children are ours, which no name shows."""
 
     def __str__(self) -> str:
         fields = {
@@ -34,6 +38,8 @@ class Mark(Struct, frozen=True):
             "decided": self.decided,
             "adopted": "yes" if self.adopted else "",
             "crawled": "yes" if self.crawled else "",
+            "section": self.section,
+            "own": self.own,
         }
         return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
 
@@ -53,6 +59,8 @@ def find_mark(data: bytes) -> Mark | None:
         fields.get("decided", ""),
         "adopted" in fields,
         "crawled" in fields,
+        fields.get("section", ""),
+        int(own) if re.fullmatch(r"\d{1,9}", own := fields.get("own", "")) else 0,
     )
 
 

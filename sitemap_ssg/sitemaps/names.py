@@ -3,6 +3,8 @@
 import gzip
 import re
 import zlib
+from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 
 from sitemap_ssg import limits
@@ -20,6 +22,10 @@ USUAL_NAMES = (
 FETCH_MANIFEST = ".sitemap-fetch"
 """Names the files that a fetch put in its folder, the index first. Only those may be deleted."""
 
+# It ends in no number and is no role, so it is never the name of a part, not even of a section's.
+_PLAIN_SECTION = re.compile(r"(?!(extra|news|index)$)([a-z0-9]+-)*(?![0-9]+$)[a-z0-9]+")
+_SECTION_LENGTH = 50
+
 
 class Names:
     """The names in the set of `main`, such as sitemap.xml, without any `.gz`."""
@@ -28,24 +34,42 @@ class Names:
         self.folder, self.format = main.parent, format
         self.gz = ".gz" if main.name.endswith(".gz") else ""
         self.main = main.name.removesuffix(".gz")
-        self._stem = Path(self.main).stem
-        self.index = f"{self._stem}-index.xml"
-        self.stylesheet = f"{self._stem}.css"
-        kinds = rf"-(\d+|(extra|news)(-\d+)?)\.{format}|-index\.xml|\.css"
-        self._member = re.compile(rf"{re.escape(self._stem)}({kinds})(\.gz)?")
+        self.stem = Path(self.main).stem
+        self.index = f"{self.stem}-index.xml"
+        self.stylesheet = f"{self.stem}.css"
 
     def part(self, number: int, role: str = "") -> str:
-        """sitemap-1.xml, or with a role sitemap-news.xml and then sitemap-news-2.xml."""
+        """sitemap-1.xml, or with a role sitemap-news.xml and then sitemap-news-2.xml.
+
+        A role is `news`, `extra`, or what `section_name` gave.
+        """
         ending = f"{role}-{number}".removesuffix("-1") if role else number
-        return f"{self._stem}-{ending}.{self.format}"
+        return f"{self.stem}-{ending}.{self.format}"
 
     def path(self, name: str) -> Path:
         """Where the file with that name goes."""
         return self.folder / (name if name == self.stylesheet else name + self.gz)
 
-    def is_member(self, name: str) -> bool:
-        """Whether this is a name that the set could use."""
-        return name.removesuffix(".gz") == self.main or self._member.fullmatch(name) is not None
+    def is_part(self, name: str, section: str = "") -> bool:
+        """Whether the set could use this name beside its main one, or for that section."""
+        kinds = rf"-(\d+|(extra|news)(-\d+)?)\.{self.format}|-index\.xml|\.css"
+        if section:
+            kinds = rf"-{re.escape(section)}(-\d+)?\.{self.format}"
+        return re.fullmatch(rf"{re.escape(self.stem)}({kinds})(\.gz)?", name) is not None
+
+
+@lru_cache(maxsize=1024)
+def section_name(section: str) -> str:
+    """A section or a language as part of a file's name, safe on any system and in a URL.
+
+    One that cannot stand as it is gets a hash, so that its name never depends on other sections.
+    """
+    if len(section) <= _SECTION_LENGTH and _PLAIN_SECTION.fullmatch(section):
+        return section
+    from text_unidecode import unidecode
+
+    words = re.findall(r"[a-z0-9]+", unidecode(section).lower()[:_SECTION_LENGTH])
+    return f"{'-'.join(words)}_{sha256(section.encode(errors='surrogatepass')).hexdigest()[:6]}"
 
 
 def read_start(path: Path, size: int = 4 * limits.MB) -> bytes:

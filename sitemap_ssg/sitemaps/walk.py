@@ -150,7 +150,9 @@ class Walk:
                 else:
                     raise self._too_many()
             self.on_read(file, children, depth)
-        if children and file.mark and self._own_only:
+        if file.mark and file.mark.own and self._own_only:
+            del children[file.mark.own :]
+        elif children and file.mark and self._own_only:
             children = [
                 child for child in children if _is_our_part(child[0].url, children[0][0].url)
             ]
