@@ -56,6 +56,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     site_name, title = head.meta.get("og:site_name", ""), head.title
     content = Content(
         title=title,
+        description=head.meta.get("description") or head.meta.get("og:description", ""),
         language=language,
         generator=head.generator,
         script_ids=tuple(head.script_ids),

@@ -58,7 +58,8 @@ def _failure_reported(plan: Plan, settings: Settings) -> Iterator[None]:
         yield
     except SitemapError as error:
         report = plan.report
-        report.error, report.files, report.submit = urls.redact(str(error)), [], []
+        report.error = urls.redact(str(error))
+        report.files, report.submit, report.llms_txt = [], [], None
         with suppress(SitemapError):  # The run's own failure matters more.
             _write_records(plan, settings, with_state=False)
         raise

@@ -26,6 +26,7 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     """What a page's own bytes say. URLs stand as written, since the base may not be known yet."""
 
     title: str = ""
+    description: str = ""
     language: str = ""
     generator: str = ""
     script_ids: tuple[str, ...] = ()

@@ -10,6 +10,8 @@ from sitemap_ssg.settings.secrets import indexnow_key
 from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.names import Names
 
+_NEED_FILES = ("ping", "update_robots", "indexnow_key_file", "style", "split_by", "llms_txt")
+
 
 def check_ready(settings: Settings) -> None:
     """Refuse settings that could only fail at the end, before any work is done."""
@@ -17,14 +19,9 @@ def check_ready(settings: Settings) -> None:
         indexnow_key()
     if settings.report and not settings.report.lower().endswith((".json", ".html", ".htm")):
         raise SettingsError(f"the report {settings.report} must be named .json or .html")
-    if settings.output == "-" and (
-        settings.ping or settings.update_robots or settings.indexnow_key_file or settings.style
-    ):
-        raise SettingsError(
-            "ping, update_robots, indexnow_key_file and style need a file to be written, not -o -"
-        )
-    if settings.output == "-" and settings.split_by != "none":
-        raise SettingsError("split_by makes several files, so it cannot go with -o -")
+    for name in _NEED_FILES if settings.output == "-" else ():
+        if getattr(settings, name) != getattr(Settings(), name):
+            raise SettingsError(f"{name} needs a file to be written, not -o -")
     files = [
         Path(name).resolve() for name in (settings.output, settings.report, settings.state) if name
     ]

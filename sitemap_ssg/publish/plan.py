@@ -1,5 +1,6 @@
 """Every file that a run writes or removes, in order. Planning changes nothing on disk."""
 
+import os
 from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
@@ -18,9 +19,10 @@ from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import Step, Write
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key
+from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.common import Frame, render_text
 from sitemap_ssg.sitemaps.mark import Mark
-from sitemap_ssg.sitemaps.names import mark_of, whole_set
+from sitemap_ssg.sitemaps.names import mark_of, read_start, whole_set
 
 
 class Plan:
@@ -48,10 +50,10 @@ class Plan:
             decided=run.site.decided_by if withheld else "",
             crawled=run.site.is_crawl,
         )
-        needs_languages = self.names.format == "html" or settings.split_by == "language"
-        languages = run.languages() if needs_languages else {}
-        frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken, languages=languages)
-        self._layout = Layout(self.names, frame, self.folder_url, settings, run.log)
+        self._frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken)
+        if self.names.format == "html" or settings.split_by == "language" or settings.llms_txt:
+            self._frame = structs.replace(self._frame, languages=run.languages())
+        self._layout = Layout(self.names, self._frame, self.folder_url, settings, run.log)
 
     def printed(self) -> bytes:
         """The sitemap as the one file that goes to standard output."""
@@ -150,9 +152,19 @@ class Plan:
         self.report.submit = [(self.folder_url or "") + urls.quote_path(name) for name in to_submit]
         if self._settings.update_robots:
             yield from self._robots_txt(ours)
+        if self._settings.llms_txt:
+            yield from self._llms_txt(ours)
         if self._settings.indexnow_key_file:
             key = indexnow_key()
             yield Write(self.names.folder / f"{key}.txt", key.encode())
+
+    def _llms_txt(self, ours: list[Path]) -> Iterator[Step]:
+        path, run = self.names.folder / llms.NAME, self._run
+        if path in ours or (os.path.lexists(path) and not llms.is_ours(read_start(path))):
+            run.log.warn(f"left {path} as it is, since it is not ours; remove it, or drop llms_txt")
+        else:
+            self.report.llms_txt = path
+            yield Write(path, llms.render(run.sorted_entries(), self._frame, run.descriptions()))
 
     def _robots_txt(self, ours: list[Path]) -> Iterator[Step]:
         names = self.names

@@ -155,6 +155,7 @@ function drawStatus() {
   }[report.status];
   byId("status").dataset.status = report.status;
   add(byId("status"), "b", headline);
+  if (report.llms_txt) rest.push(`Also written: ${report.llms_txt}`);
   for (const text of rest) if (text) add(byId("status"), "div", text);
 }
 

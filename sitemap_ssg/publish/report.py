@@ -23,6 +23,8 @@ class Report:
         """The sitemap's files, whether or not they had to be rewritten."""
         self.submit: list[str] = []
         """What to give to search engines."""
+        self.llms_txt: Path | None = None
+        """Our llms.txt, if the settings ask for one and nobody else's is in the way."""
         self.removed: list[Path] = []
         """The files of an earlier sitemap that are no longer needed."""
         self.touched: list[Path] = []
@@ -45,8 +47,9 @@ class Report:
 
     def summary(self) -> list[str]:
         """The lines that the command prints."""
+        also = [f"Also    {_short(self.llms_txt)}"] if self.llms_txt else []
         if self.left_to:
-            return [f"Left as it is: {self.left_to}"]
+            return [f"Left as it is: {self.left_to}", *also]
         site, skipped = self._run.site, self._run.outcome.skipped
         # The last file leads to the rest, so it is named first.
         names = some([_short(path) for path in (*self.files[-1:], *self.files[:-1])], 4)
@@ -66,7 +69,7 @@ class Report:
             "Submit": ", ".join(url for url in to_submit if not url.endswith(".html")),
             "Sent": self.notified,
         }
-        return [f"{label:<8}{text}" for label, text in lines.items() if text]
+        return [f"{label:<8}{text}" for label, text in lines.items() if text] + also
 
     def _listed(self) -> str:
         entries = self._run.outcome.entries.values()
@@ -109,6 +112,7 @@ class Report:
             "base_url": self._run.site.base_url or None,
             "files": [str(path) for path in self.files],
             "submit": self.submit,
+            "llms_txt": self.llms_txt and str(self.llms_txt),
             "listed": listed,
             "skipped": [
                 {

@@ -74,6 +74,16 @@ class Run(Struct):
                 found[url] = tag
         return found
 
+    def descriptions(self) -> dict[str, str]:
+        """By URL: the description in a page's front matter, or else in its HTML."""
+        found = {}
+        for entry in self.sorted_entries():
+            page = self.page(entry)
+            own = (page.metadata or {}).get("description")
+            if text := own if own and isinstance(own, str) else page.content.description:
+                found[entry.url] = text
+        return found
+
     def reasons(self) -> str:
         """How many candidates were skipped for each reason."""
         return tally(skipped.reason for skipped in self.outcome.skipped)

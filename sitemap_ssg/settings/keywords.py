@@ -24,6 +24,7 @@ class _Publishing(TypedDict, total=False):
     """With the sitemap."""
 
     update_robots: bool | None
+    llms_txt: bool | None
     report: str | PathLike[str] | None
     indexnow_key_file: bool | None
     ping: bool | None

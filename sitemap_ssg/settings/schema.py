@@ -156,6 +156,9 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     update_robots: Annotated[bool, Option(
         Group.PUBLISHING, "Add or correct our Sitemap: lines in robots.txt.")] = False
+    llms_txt: Annotated[bool, Option(
+        Group.PUBLISHING, "Also write llms.txt: the listed pages by section, with their titles and "
+        "descriptions, for language models.")] = False
     report: Annotated[str | None, Option(
         Group.PUBLISHING, "Write why each page is in or out, as .json or .html.", "FILE")] = None
     indexnow_key_file: Annotated[bool, Option(

@@ -167,6 +167,13 @@ def test_translations():
     assert hreflang(MAP) == {"a.html": versions, "a-fr.html": versions}
 
 
+def test_a_file_for_each_language_and_llms_txt():
+    project(TRANSLATED, SITEMAP_SSG={"split_by": "language", "llms_txt": True})
+    build("--fatal", "warnings")
+    assert paths(MAP) == ["sitemap-en.xml", "sitemap-fr.xml"]
+    assert f"]({BASE}a-fr.html)" in Path("p/output/llms.txt").read_text()
+
+
 def test_i18n_subsites():
     project(
         TRANSLATED, PLUGINS=["i18n_subsites", "sitemap_ssg"], I18N_SUBSITES={"fr": {}, "de": {}}

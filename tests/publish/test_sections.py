@@ -117,7 +117,7 @@ def test_a_sections_name_is_safe_and_no_other_files(section):
 
 def test_it_needs_files():
     write("site", pages(*SITE))
-    assert "several files" in split("-o", "-", status=2).stderr
+    assert "split_by needs a file" in split("-o", "-", status=2).stderr
 
 
 def test_material_keeps_its_flat_file():

@@ -1,0 +1,95 @@
+"""llms.txt."""
+
+from pathlib import Path
+
+import lxml.html
+from hypothesis import example, given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from mkdocs_project import PAGES, build, project
+from samples import scan
+from sitemap_ssg import Entry, Sitemap
+from sitemap_ssg.sitemaps import llms
+from sitemap_ssg.sitemaps.common import Frame
+from sitemap_ssg.sitemaps.mark import Mark
+from support import BASE, NOINDEX, html, sitemap, write
+
+OURS = Path("site/llms.txt")
+
+
+def page(title, description="All about tea.", tag='name="description"'):
+    return html(head=f'<title>{title}</title><meta {tag} content="{description}">')
+
+
+def test_pages_by_section():
+    files = {
+        "index.html": page("Tea"),
+        "about.html": page("About - Tea"),
+        "guide/index.html": page("The guide - Tea", "Start here."),
+        "guide/b.html": page("2. Brew_time - Tea", "Hot\n water.", 'property="og:description"'),
+        "guide/a.html": page("10. Serve - Tea"),
+        "optional/a (1).html": html(),
+        "thanks.html": html(head=NOINDEX),
+    }
+    assert scan(files).write(llms_txt=True).llms_txt == OURS
+    assert OURS.read_text().split("\n\n") == [
+        "# Tea",
+        "> All about tea.",
+        "<!-- Written by sitemap-ssg -->",
+        "## Pages",
+        f"- [Tea]({BASE})\n- [About]({BASE}about.html)",
+        "## The guide",
+        f"- [The guide]({BASE}guide/): Start here.\n"
+        f"- [2. Brew_time]({BASE}guide/b.html): Hot water.\n"
+        f"- [10. Serve]({BASE}guide/a.html)",
+        "## optional (section)",
+        f"- [optional/a (1)]({BASE}optional/a%20%281%29.html)\n",
+    ]
+
+
+WORDS = st.lists(
+    st.sampled_from([*"\\`*_~<>[]()!#&-+=|.:\n a1é", "&lt;", "<b>", "1."]), max_size=12
+)
+
+
+@given(WORDS.map("".join).filter(str.strip))
+@example("[x](javascript:alert(1)) <script> ![i](y) __init__ #")
+def test_text_stays_text(text):
+    url = BASE + "a?b&copy;"
+    entries = [Entry(BASE, title=text), Entry(url, title=text)]
+    data = llms.render(entries, Frame(Mark(), BASE), {BASE: text, url: text + "x"})
+    shown = lxml.html.fromstring(MarkdownIt().enable("strikethrough").render(data.decode()))
+    line = " ".join(text.split())
+    tags = [one.tag for one in shown.iterdescendants("*")]
+    assert tags == ["h1", "blockquote", "p", "h2", "ul", "li", "a", "li", "a"]
+    link = shown.findall(".//a")[1]
+    assert (shown.findtext("h1"), shown.findtext(".//p"), link.text) == (line, line, line)
+    assert (link.get("href"), link.tail) == (url, ": " + " ".join((text + "x").split()))
+
+
+def test_ours_is_replaced_and_anothers_never(small_site):
+    sitemap("dir", "site", "--llms-txt")
+    write("site", {"b.html": html()})
+    assert "warning" not in sitemap("dir", "site", "--llms-txt").stderr
+    assert "b.html" in OURS.read_text()
+    mine = "# Mine\n\nIts files begin with `<!-- Written by sitemap-ssg -->`."
+    OURS.write_text(mine)
+    assert "not ours" in sitemap("dir", "site", "--llms-txt", "--force").stderr
+    assert OURS.read_text() == mine
+
+
+def test_it_does_not_replace_a_sitemap_of_that_name():
+    result = Sitemap(BASE)
+    result.add("a")
+    assert result.write("llms.txt", llms_txt=True).llms_txt is None
+    assert Path("llms.txt").read_text() == BASE + "a\n"
+
+
+def test_in_a_plugin_and_in_a_source_tree():
+    files = PAGES | {"docs/a.md": "---\ndescription: Of A.\n---\n# A"}
+    project(files, plugins="[{sitemap: {llms_txt: true}}]")
+    build("--strict")
+    sitemap("dir", "p", "--llms-txt")
+    for file in ("p/site/llms.txt", "llms.txt"):
+        assert f"- [A]({BASE}a/): Of A.\n- [B]({BASE}b/)\n" in Path(file).read_text()
