@@ -4,8 +4,12 @@ theme:
   name: material
   font: false
   features: [navigation.instant, navigation.sections, content.code.copy]
-plugins: [search, sitemap]
+plugins:
+  - search:
+      separator: '[\s_-]+'  # So that --base-url and base_url find each other.
+  - sitemap
 markdown_extensions: [pymdownx.superfences]
+extra_javascript: [reference/search.js]
 validation:
   omitted_files: warn
   anchors: warn
@@ -31,6 +35,7 @@ nav:
       - reference/commands.md
       - reference/settings.md
       - reference/findings.md
+      - Python API: reference/api.md
       - limits.md
       - performance.md
       - architecture.md

@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 from pathlib import Path
 
 import click
@@ -35,28 +36,57 @@ def page(title: str, *blocks: str) -> str:
     return "\n\n".join([NOTICE, f"# {title}", *blocks]) + "\n"
 
 
-def setting_row(name: str) -> tuple[str, ...]:
-    """The key, flag, default and meaning of one setting."""
-    option, kind, default = OPTIONS[name], kind_of(name), getattr(Settings(), name)
-    flag = "" if option.group is Group.CONFIG_ONLY else f"`{SettingFlag(name).spelling}`"
-    meaning = option.help
-    if isinstance(kind, inspect.LiteralType):
-        choices = ", ".join(f"`{one}`" for one in kind.values)
-        meaning += f" One of {choices}."
-    is_shown = isinstance(default, bool | int | str) and option.metavar != "RE"
-    return f"`{name}`", flag, f"`{str(default).lower()}`" if is_shown else "", meaning
+def default_of(name: str) -> str:
+    """What holds where a setting is not given."""
+    default = getattr(Settings(), name)
+    if default in (None, ()):
+        return OPTIONS[name].unset
+    text = ", ".join(default) if isinstance(default, tuple) else str(default)
+    return f"`{text.lower() if isinstance(default, bool) else text}`"
+
+
+def flags_of(name: str) -> str:
+    """A setting's flags, and for a switch what each does to it."""
+    if OPTIONS[name].group is Group.CONFIG_ONLY:
+        return ""
+    flag = SettingFlag(name)
+    if isinstance(kind_of(name), inspect.BoolType):
+        turning_on = " or ".join(f"`{one}`" for one in flag.opts)
+        return f"{turning_on} turns it on, and `{flag.secondary_opts[0]}` off"
+    repeats = ", once for each" if flag.multiple and flag.metavar != "LIST" else ""
+    return f"`{flag.spelling} {OPTIONS[name].metavar}".strip() + f"`{repeats}"
+
+
+def setting_blocks(name: str) -> list[str]:
+    """A heading and a list, since a table of them all is too wide for a phone."""
+    choices = getattr(kind_of(name), "values", ())
+    facts = {
+        "Flag": flags_of(name),
+        "One of": ", ".join(f"`{one}`" for one in choices),
+        "Default": default_of(name),
+    }
+    lines = (f"- {label}: {text}" for label, text in facts.items() if text)
+    return [f"### `{name}`", OPTIONS[name].help, "\n".join(lines)]
 
 
 def settings_page() -> str:
-    """One table for each group of settings."""
+    """Every setting, by group."""
     blocks = [
-        "Every setting, as a config key and as a flag. "
-        "[Configuration](../configuration.md) says where they go."
+        "Each heading is a key for a config file, a plugin or the library. "
+        "[Configuration](../configuration.md) says where they go. "
+        "A `LIST` is separated by commas, and an `RE` is a regular expression."
     ]
     for group in Group:
-        rows = [setting_row(name) for name, option in OPTIONS.items() if option.group is group]
-        blocks += [f"## {group}", table(("Key", "Flag", "Default", "Meaning"), rows)]
+        blocks.append(f"## {group}")
+        blocks += (block for name in names_in((group,)) for block in setting_blocks(name))
     return page("Settings", *blocks)
+
+
+def api_page() -> str:
+    """The signature and the docstring of every public name."""
+    blocks = runpy.run_path(str(ROOT / "scripts/api_reference.py"))["blocks"]()
+    opening = "Import these from `sitemap_ssg`. [Library](../library.md) shows them in use."
+    return page("Python API", opening, *filter(None, blocks))
 
 
 def commands_page() -> str:
@@ -111,10 +141,10 @@ def findings_page() -> str:
 def pages_page() -> str:
     """The page as it is written, with its table of reasons made anew."""
     rows = [
-        (f"`{reason}`", one.meaning, f"**{one.verdict}.** {one.mend}")
+        (f"`{reason}`", f"{one.meaning} **{one.verdict}.** {one.mend}")
         for reason, one in EXPLANATIONS.items()
     ]
-    reasons = table(("Reason", "Meaning", "What to do"), rows) + "\n"
+    reasons = table(("Reason", "Meaning, and what to do"), rows) + "\n"
     text = (ROOT / "docs/pages.md").read_text(encoding="utf-8")
     return re.sub(r"^\| Reason \|.*\n(\|.*\n)+", lambda old: reasons, text, flags=re.M)
 
@@ -206,6 +236,7 @@ FILES = {
     "docs/pages.md": pages_page,
     "docs/reference/settings.md": settings_page,
     "docs/reference/commands.md": commands_page,
+    "docs/reference/api.md": api_page,
     "docs/reference/findings.md": findings_page,
     "adapters/mkdocs_sitemap_ssg/schema.json": mkdocs_schema,
 }

@@ -29,6 +29,22 @@ def test_the_manual_builds_with_our_plugin():
     assert len(paths("site/sitemap.xml")) == len(PAGES) - 1
 
 
+def test_the_settings_page_fits_a_phone_and_a_search_finds_a_flag(browser, serve):
+    run(sys.executable, "-m", "mkdocs", "build", "-f", ROOT / "mkdocs.yml", "-d", Path.cwd() / "m")
+    browser.set_viewport_size({"width": 390, "height": 844})
+    browser.goto(serve("m").url + "reference/settings/")
+    too_wide = "all => all.filter(one => one.getBoundingClientRect().right > innerWidth).length"
+    assert browser.locator("article *").evaluate_all(too_wide) == 0
+    text = browser.inner_text("article")
+    assert "Default: 7z, apk" in text
+    assert "--verify-ssl turns it on, and --no-verify-ssl off" in text
+    browser.click(".md-header__button[for=__search]")
+    browser.locator("[name=query]").press_sequentially("--exclude")
+    browser.wait_for_selector(
+        ".md-search-result__link[href$='settings/#exclude']", state="attached"
+    )
+
+
 def test_generated_files_are_current():
     for name, make in runpy.run_path(str(ROOT / "scripts/write_reference.py"))["FILES"].items():
         assert text_of(name) == make(), "run scripts/write_reference.py"

@@ -98,7 +98,7 @@ class Sitemap:
         return self._run.log.notes
 
     def explain(self) -> Iterator[str]:
-        """A line for each page that says why it is in or out."""
+        """A line for each page that says why it is in or out, then one for each reason."""
         return self._run.explain()
 
     def __len__(self) -> int:

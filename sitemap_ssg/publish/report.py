@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from sitemap_ssg.base import dates
-from sitemap_ssg.base.log import count, some, tally
+from sitemap_ssg.base.log import Log, count, some, tally
 from sitemap_ssg.model.entry import Entry, Skipped
 from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.run import Run
@@ -31,13 +31,13 @@ class Report:
         """Every file that was written or removed."""
         self.changes: Changes | None = None
         """How a scan or a crawl differs from the sitemap that it replaced."""
-        self.left_to = ""
+        self.left_to: str = ""
         """Why nothing was written, if a plugin's sitemap was left in place."""
-        self.notified = ""
+        self.notified: str = ""
         """IndexNow's answer."""
-        self.error = ""
+        self.error: str = ""
         """Why the run failed. Only a report's file can have this, since `write` raises."""
-        self.log = run.log
+        self.log: Log = run.log
         """The warnings and notes about the sitemap that is described."""
 
     @property

@@ -43,6 +43,8 @@ class Option(Struct, frozen=True):
     short: str = ""
     check: Callable[[Any], Any] | None = None
     """Takes the value, or each item of a list, and returns it tidied or raises."""
+    unset: str = "none"
+    """For the reference: what holds where a setting with no default is not given."""
 
     @property
     def is_path(self) -> bool:
@@ -133,10 +135,11 @@ class Settings(Struct, frozen=True, kw_only=True):
     """All settings, checked. Build one with `parse_settings`."""
 
     output: Annotated[str | None, Option(
-        Group.OUTPUT, "Where to write; - is standard output.", "FILE", "-o")] = None
+        Group.OUTPUT, "Where to write; - is standard output.", "FILE", "-o",
+        unset="`sitemap.xml`, in the built site or else in the working folder")] = None
     format: Annotated[Format | None, Option(
         Group.OUTPUT, "The format to write, where the output's extension should not decide.",
-        short="-f")] = None
+        short="-f", unset="by the output's extension, or else `xml` (`txt` in `convert`)")] = None
     compress: Annotated[bool, Option(
         Group.OUTPUT, "Write gzip, and add .gz to the name.", short="-z")] = False
     pretty: Annotated[bool, Option(
@@ -175,17 +178,18 @@ class Settings(Struct, frozen=True, kw_only=True):
         "ADDRESS", check=_email)] = None
     email_from: Annotated[str | None, Option(
         Group.MAIL, "The mail's sender, if not its recipient.",
-        "ADDRESS", check=_email)] = None
+        "ADDRESS", check=_email, unset="the recipient")] = None
     smtp: Annotated[str | None, Option(
         Group.MAIL, "The mail server, as smtp://user@host:587 or smtps://; "
         "the password is read from SITEMAP_SMTP_PASSWORD.", "URL", check=_smtp)] = None
 
     base_url: Annotated[str | None, Option(
         Group.ADDRESS, "The address that the site is published at.",
-        "URL", check=urls.as_base)] = None
+        "URL", check=urls.as_base, unset="the address that the site itself gives")] = None
     url_style: Annotated[Literal["as-built", "clean", "bare", "slash"] | None, Option(
         Group.ADDRESS, "How to spell addresses, if not as the site and its host do: clean drops "
-        ".html, bare drops the final slash too, and slash ends each with one.")] = None
+        ".html, bare drops the final slash too, and slash ends each with one.",
+        unset="as the site and its host spell them")] = None
 
     include: Annotated[Texts, Option(
         Group.SELECTION, "List only what matches; gitignore-style.", "GLOB")] = ()
@@ -224,7 +228,8 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.CONTENT, "Write each page's date.")] = True
     priority: Annotated[bool | None, Option(
         Group.CONTENT, "Give every page a priority by its depth "
-        "(the default in dir, crawl and tree), or write none at all.")] = None
+        "(the default in dir, crawl and tree), or write none at all.",
+        unset="by depth in `dir`, `crawl` and `tree`; elsewhere only where one is given")] = None
     state: Annotated[str | None, Option(
         Group.CONTENT, "Remember each page's content here, and move its date when that changes. "
         "A URL below the base URL keeps the file on the published site.",
@@ -232,10 +237,10 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     kind: Annotated[Literal["build", "source"] | None, Option(
         Group.FOLDER, "Whether the folder is build output or a source tree; guessed if not given.",
-    )] = None
+        unset="guessed from its files")] = None
     hosting: Annotated[HostName | None, Option(
         Group.FOLDER, "The web host whose redirects and headers count; told from its files and "
-        "variables if not given.")] = None
+        "variables if not given.", unset="told from its files and variables")] = None
     page_extensions: Annotated[Texts, Option(
         Group.FOLDER, "Extensions of pages besides html and htm, such as php.", "LIST")] = ()
     sources: Annotated[str | Literal[False] | None, Option(
@@ -264,9 +269,11 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.CRAWL, "Follow only folders and .html and .htm URLs, with no query.")] = False
     link_attrs: Annotated[Texts, Option(
         Group.CRAWL, "Attributes that hold links, "
-        "in place of href of a and area and src of frames.", "LIST")] = ()
+        "in place of href of a and area and src of frames.", "LIST",
+        unset="`href` of `a` and `area`, and `src` of frames")] = ()
     scheme: Annotated[Literal["http", "https"] | None, Option(
-        Group.CRAWL, "The scheme to write, if not the one that the site answers on.")] = None
+        Group.CRAWL, "The scheme to write, if not the one that the site answers on.",
+        unset="the one that the site answers on")] = None
     skip_extensions: Annotated[Texts, Option(
         Group.CRAWL, "Extensions never to download, in place of the usual media and archives.",
         "LIST")] = tuple(_MEDIA_AND_ARCHIVES.split())
