@@ -13,10 +13,10 @@ from sitemap_ssg.errors import SettingsError, SitemapError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.common import Frame
+from sitemap_ssg.sitemaps.contents import by_section
 from sitemap_ssg.sitemaps.formats import FORMATS
 from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.names import Names, section_name
-from sitemap_ssg.sitemaps.outline import by_section
 from sitemap_ssg.sitemaps.urlset import render_index
 
 File = tuple[str, bytes]

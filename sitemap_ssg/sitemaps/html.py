@@ -13,7 +13,7 @@ from sitemap_ssg.base import languages, urls
 from sitemap_ssg.base.log import count
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.sitemaps import outline
+from sitemap_ssg.sitemaps import contents
 from sitemap_ssg.sitemaps.common import Frame, legal
 
 _LEVELS = 8
@@ -49,7 +49,7 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
     root = _Folder(size=len(entries))
     for entry in entries:
         folder = root
-        for segment in outline.segments(entry.url, frame.site_url, _LEVELS):
+        for segment in contents.segments(entry.url, frame.site_url, _LEVELS):
             folder = folder.children.setdefault(segment, _Folder())
             folder.size += 1
         folder.entries.append(entry)
@@ -75,7 +75,7 @@ class _Lists:
     """Makes the lists of one site."""
 
     def __init__(self, entries: Sequence[Entry], frame: Frame) -> None:
-        self.titles, self._languages = outline.Titles(entries, frame), frame.languages
+        self.titles, self._languages = contents.Titles(entries, frame), frame.languages
         self._is_small = len(entries) <= _PAGES_UNFOLDED
         [(self.language, _)] = Counter(frame.languages.values() or ["en"]).most_common(1)
         from_right = sum(_has_right_to_left(entry.title) for entry in entries)
@@ -97,7 +97,7 @@ class _Lists:
                 items.append((title, E.li(section)))
             else:
                 items += [(title, self._link(entry, child_name)) for entry in child.entries]
-        items.sort(key=lambda item: outline.natural(item[0]))
+        items.sort(key=lambda item: contents.natural(item[0]))
         own = (self._link(entry, name) for entry in folder.entries)
         return E.ul(*own, *(item for _, item in items))
 

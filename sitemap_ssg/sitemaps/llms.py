@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.sitemaps import outline
+from sitemap_ssg.sitemaps import contents
 from sitemap_ssg.sitemaps.common import Frame, legal
 from sitemap_ssg.sitemaps.mark import Mark
 
@@ -24,7 +24,7 @@ _BRACKETS = str.maketrans({"[": "&#91;", "]": "&#93;"})
 
 def render(entries: Sequence[Entry], frame: Frame, descriptions: Mapping[str, str]) -> bytes:
     """`descriptions` are by URL."""
-    titles, base = outline.Titles(entries, frame), frame.site_url
+    titles, base = contents.Titles(entries, frame), frame.site_url
     uses = Counter(descriptions.values())
     # Themes give every page with no description of its own that of the site.
     common = next((text for text, number in uses.items() if number > max(len(entries) / 2, 1)), "")
@@ -32,7 +32,7 @@ def render(entries: Sequence[Entry], frame: Frame, descriptions: Mapping[str, st
     summary = next(home, common)
 
     def title(entry: Entry) -> str:
-        path = outline.segments(entry.url, base, 0)
+        path = contents.segments(entry.url, base, 0)
         return titles.of(entry) or (urls.decoded(path[0]) if path else titles.site)
 
     def item(entry: Entry) -> str:
@@ -42,14 +42,14 @@ def render(entries: Sequence[Entry], frame: Frame, descriptions: Mapping[str, st
         return f"- [{_text(title(entry))}]({url})" + (f": {notes}" if notes else "")
 
     def depth(entry: Entry) -> int:
-        return len(outline.segments(entry.url, base, 1))
+        return len(contents.segments(entry.url, base, 1))
 
     blocks = [f"# {_text(titles.site)}"]
     if quote := _LIST_NUMBER.sub(r"\1\\\2", _text(summary, _DESCRIPTION_LENGTH)):
         blocks.append(f"> {quote}")
     blocks.append(_COMMENT)  # Here, since the name must come first and a list must come last.
-    for folder, members in sorted(outline.by_section(entries, base).items()):
-        members.sort(key=lambda entry: (depth(entry), outline.natural(title(entry))))
+    for folder, members in sorted(contents.by_section(entries, base).items()):
+        members.sort(key=lambda entry: (depth(entry), contents.natural(title(entry))))
         heading = title(members[0]) if depth(members[0]) == 1 else folder
         if heading.lower() == "optional":  # That heading would tell readers to skip these.
             heading += " (section)"
