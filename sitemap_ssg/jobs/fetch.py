@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator
-from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Unpack
@@ -11,7 +10,6 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.datafile import read_text
 from sitemap_ssg.base.log import Log, Say, say_as_warning, some
 from sitemap_ssg.disk.streams import print_bytes
 from sitemap_ssg.errors import SettingsError, SitemapError, file_errors
@@ -24,10 +22,12 @@ from sitemap_ssg.publish.transaction import Remove, Step, Write, commit
 from sitemap_ssg.settings import Settings, parse_settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import DiscoverKeywords, FetchKeywords
+from sitemap_ssg.sitemaps import manifest
+from sitemap_ssg.sitemaps.beside import output_filename
 from sitemap_ssg.sitemaps.formats import format_of
-from sitemap_ssg.sitemaps.names import FETCH_MANIFEST, USUAL_NAMES
+from sitemap_ssg.sitemaps.names import USUAL_NAMES
 from sitemap_ssg.sitemaps.parser import SitemapFile
-from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, output_filename
+from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 from sitemap_ssg.web.robots import Robots
 
 _OTHER_NAMES = ("wp-sitemap.xml", "sitemap/sitemap.xml", "sitemap1.xml")
@@ -141,7 +141,7 @@ def fetch(
                 settings.output
                 or f"{(urlsplit(walk.start).hostname or '').replace(':', '-')}-sitemap"
             )
-            saved = _save_folder(download.files, folder, settings, is_whole=not failed)
+            saved = _save_folder(download, folder, settings, is_whole=not failed)
         else:
             saved = _save_files(download.files, settings)
     log.tell(say)
@@ -165,6 +165,10 @@ class _Download:
         self._is_recursive, self._log = is_recursive, log
         self._entries: list[Entry] = []
         self._taken: set[str] = set()
+        self._saved: dict[str, str] = {}
+        """Each file's name, by the URL that it came from."""
+        self._ways: list[tuple[str, str]] = []
+        """Each way for the manifest, and the URL that it leads to."""
         self.files: list[Path] = []
         self.failed: list[FailedSitemap] = []
         self.pages = 0
@@ -179,7 +183,7 @@ class _Download:
             if isinstance(item, FailedSitemap):
                 failed.append(item)
                 self._entries = []
-            elif self._walk.file.kind != "index":
+            elif not self._walk.file.is_child:
                 self.pages += 1
                 if self.format:
                     self._entries.append(item)
@@ -191,16 +195,33 @@ class _Download:
             self._convert(url)
         self.failed += failed
 
-    def _keep(self, file: SitemapFile, children: object, depth: int) -> None:
-        if not self.format or (self._is_recursive and file.kind == "index"):
-            path = self._new_file(
-                self._walk.url_of_file or file.name, "txt" if file.kind == "text" else None
-            )
+    def _keep(self, file: SitemapFile, children: list[tuple[Entry, int]], depth: int) -> None:
+        if self.format and not self._is_recursive:
+            return
+        url, first = self._walk.url_of_file or file.name, len(self.files)
+        if self.format and self._entries and not children:
+            self._convert(url)
+        else:
+            path = self._new_file(url, "txt" if file.kind == "text" else None)
             with file_errors("write", path), path.open("wb") as copy:
                 copy.writelines(file.chunks())
             self.files.append(path)
-        elif self._is_recursive and self._entries:
-            self._convert(self._walk.url_of_file or file.name)
+            self._entries = []
+        name = self._saved[file.name] = self.files[first].name
+        if not depth:
+            self._ways.append((manifest.START, file.name))
+        self._ways += (
+            (manifest.way(name, child.url), urls.resolve(file.name, child.url) or "")
+            for child, _ in children
+        )
+
+    def ways(self) -> dict[str, list[str]]:
+        """For the manifest: what leads to each file."""
+        ways: dict[str, list[str]] = {file.name: [] for file in self.files}
+        for way, url in self._ways:
+            name = self._saved.get(self._walk.redirects.get(url, url), manifest.NONE)
+            ways.setdefault(name, []).append(way)
+        return ways
 
     def _convert(self, url: str) -> None:
         path = self._new_file(url, self.format)
@@ -217,11 +238,9 @@ class _Download:
 
     def _new_file(self, url: str, format: str | None) -> Path:
         names = (output_filename(url, format, keep_context=True), output_filename(url, format))
-        name = Path(names[0] if self._is_recursive or self.files else names[1])
-        numbered = chain([name.name], (f"{name.stem}-{number}{name.suffix}" for number in count(2)))
         free = next(
             one
-            for one in numbered
+            for one in manifest.numbered(names[0] if self._is_recursive or self.files else names[1])
             if one.lower() not in self._taken and not (self._scratch / one).exists()
         )
         self._taken.add(free.lower())  # Some file systems ignore case.
@@ -254,19 +273,25 @@ def _save_files(files: list[Path], settings: Settings) -> list[Path]:
 
 
 def _save_folder(
-    files: list[Path], folder: Path, settings: Settings, *, is_whole: bool
+    download: _Download, folder: Path, settings: Settings, *, is_whole: bool
 ) -> list[Path]:
-    targets, manifest = {folder / file.name: file for file in files}, folder / FETCH_MANIFEST
+    targets = {folder / file.name: file for file in download.files}
 
     def plan() -> Iterator[Step]:
         yield from _copies(targets, settings.force, "name another folder with -o, or pass --force")
-        earlier = set(read_text(manifest).split()) if manifest.is_file() else set()
+        earlier = manifest.Manifest.of(folder).ways
         ours = {path for path in folder.iterdir() if path.name in earlier and path.is_file()}
         # After a failure, an earlier file may be the only copy of a sitemap that is still there.
         stale = ours - targets.keys() if is_whole and settings.force else set()
         yield from map(Remove, stale)
-        kept = dict.fromkeys([*targets, *sorted(ours - stale)])
-        yield Write(manifest, "".join(f"{path.name}\n" for path in kept).encode())
+        ways = download.ways()
+        lost = set(ways.pop(manifest.NONE, ()))
+        for path in sorted(ours - stale - targets.keys()):
+            ways[path.name] = [way for way in earlier[path.name] if way in lost]
+            lost.difference_update(ways[path.name])
+        if lost:
+            ways[manifest.NONE] = sorted(lost)
+        yield Write(folder / manifest.NAME, manifest.Manifest(ways).to_bytes())
 
     commit(folder, plan())
     return list(targets)

@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from sitemap_ssg import limits
+from sitemap_ssg.sitemaps.manifest import Manifest
 from sitemap_ssg.sitemaps.mark import Mark, find_mark
 
 USUAL_NAMES = (
@@ -19,8 +20,6 @@ USUAL_NAMES = (
 )
 
 
-FETCH_MANIFEST = ".sitemap-fetch"
-"""Names the files that a fetch put in its folder, the index first. Only those may be deleted."""
 
 # It ends in no number and is no role, so it is never the name of a part, not even of a section's.
 _PLAIN_SECTION = re.compile(r"(?!(extra|news|index)$)([a-z0-9]+-)*(?![0-9]+$)[a-z0-9]+")
@@ -98,7 +97,7 @@ def whole_set(names: Names) -> Path:
 
 def usual_file(folder: Path) -> Path | None:
     """The sitemap of a built site, or of a folder that `fetch` filled."""
-    fetched = read_start(folder / FETCH_MANIFEST).decode(errors="replace").split()[:1]
+    fetched = list(Manifest.of(folder).ways)[:1]
     return next(
         (folder / name for name in (*fetched, *USUAL_NAMES) if (folder / name).is_file()), None
     )

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
 import webencodings
@@ -17,13 +17,12 @@ from sitemap_ssg.base.datafile import text_lines
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import BadFileError
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.sitemaps.common import SITEMAP
 from sitemap_ssg.sitemaps.mark import find_mark
+from sitemap_ssg.sitemaps.outline import Outline
 from sitemap_ssg.sitemaps.records import Flaw, Records
 
 _CHUNK = 1 << 16
-_KINDS = {"urlset": "urlset", "sitemapindex": "index", "rss": "rss", "RDF": "rss", "feed": "atom"}
-_CONTAINERS = [f"{{*}}{name}" for name in (*_KINDS, "channel")]
+_ROOT_NAME = re.compile(r"(?:<\?.*?\?>|<!--.*?-->|\s)*+<(\w+)[\s/>]", re.S | re.ASCII)
 _HTML = re.compile(
     r"(<\?xml.*?\?>\s*)?(<!--((?!-->).)*-->\s*){0,9}<(!doctype\s+html|html|head|body)\b",
     re.I | re.S,
@@ -50,10 +49,7 @@ class SitemapFile:
         strict: bool = False,
     ) -> None:
         self.name = name
-        self.kind = "text"
-        """urlset, index, text, rss or atom; known from the first entry on."""
-        self.line = 0
-        """Where the last entry stood."""
+        self._outline: Outline | None = None
         self._file, self._on_flaw = file, partial(on_flaw, self)
         self._records = Records(self._on_flaw, strict=strict)
         self._lines_skipped = 0
@@ -65,6 +61,21 @@ class SitemapFile:
         # that line runs past the first chunk.
         is_mark_long = b"; withheld=" in self._head
         self.mark = find_mark(b"".join(islice(self.chunks(), 64)) if is_mark_long else self._head)
+
+    @property
+    def kind(self) -> str:
+        """urlset, index, text, rss or atom; known from the first entry on."""
+        return self._outline.kind if self._outline else "text"
+
+    @property
+    def is_child(self) -> bool:
+        """Whether the last entry names a sitemap, not a page."""
+        return self._outline is not None and self._outline.is_child
+
+    @property
+    def line(self) -> int:
+        """Where the last entry stood."""
+        return self._records.line
 
     def chunks(self) -> Iterator[bytes]:
         """The file's bytes, inflated."""
@@ -87,12 +98,12 @@ class SitemapFile:
         start = webencodings.decode(self._head[:4096], "utf-8")[0].lstrip("\ufeff \t\r\n")
         if _HTML.match(start):
             raise BadFileError(f"{self.name} is an HTML page, not a sitemap")
-        return self._from_xml() if start.startswith("<") else self._from_text()
+        return self._from_xml(start) if start.startswith("<") else self._from_text()
 
     def _from_text(self) -> Iterator[Entry]:
         found, first_stray = False, None
         for text in map(str.strip, text_lines(self.chunks(), self.name)):
-            self.line += 1
+            self._records.line += 1
             if urls.is_web(text):
                 found = True
                 yield Entry(text)
@@ -104,69 +115,70 @@ class SitemapFile:
             problem = f"it starts with {quoted(first_stray)}" if first_stray else "it is empty"
             raise BadFileError(f"{self.name} is not a sitemap: {problem}")
 
-    def _from_xml(self) -> Iterator[Entry]:
+    def _from_xml(self, start: str) -> Iterator[Entry]:
+        first = next(entries := self._parsed(start, guesses=False), None)
+        if not first and self._outline and self._outline.may_guess:
+            first = next(entries := self._parsed(start, guesses=True), None)
+        if first:
+            return chain([first], entries)
+        if self._outline and not self._outline.is_known:
+            root = quoted(self._outline.root.tag)
+            raise BadFileError(f"{self.name} is not a sitemap: it is XML with the root {root}")
+        if self._records.has_dropped and not self._records.strict:
+            raise BadFileError(f"{self.name} has entries, but none of them has a URL")
+        return iter(())
+
+    def _parsed(self, start: str, *, guesses: bool) -> Iterator[Entry]:
+        # Only the root's events are needed. To have lxml leave out the others is much faster.
+        root_name = _ROOT_NAME.match(start)
         parser = etree.XMLPullParser(
-            events=("start",),
-            tag=_CONTAINERS,
+            events=("start", "end"),
+            tag=f"{{*}}{root_name[1]}" if root_name else None,
             resolve_entities=False,
+            remove_blank_text=not self._records.strict,  # For speed.
             remove_comments=True,
             remove_pis=True,
         )
-        containers: list[etree._Element] = []
-        pending = 0
+        outline, pending, is_whole = None, 0, False
         try:
             for chunk in self._repaired_chunks():
                 parser.feed(chunk)
-                for _, element in parser.read_events():
-                    containers += self._opened(element)
+                for event, element in parser.read_events():
+                    outline = outline or self._opened(element, guesses)
+                    is_whole = event == "end" and element is outline.root
                 self._check_entry_size(pending := pending + len(chunk))
-                for container in containers:
-                    if len(container) > 1:  # The last child may still be open.
-                        pending = 0
-                        yield from self._drain(container, container[:-1])
+                if outline and not is_whole:
+                    yield from outline.drain(is_closed=False)
+                    pending = 0 if outline.has_advanced else pending
             root = parser.close()
+            outline = outline or self._opened(root, guesses)
         except etree.XMLSyntaxError as error:
-            problem = re.sub(r",? line \d+.*", "", error.msg or "", flags=re.S).strip()
-            line = (error.lineno or 1) + self._lines_skipped
-            raise BadFileError(
-                f"{self.name}, line {line}: the XML is cut off or broken ({problem})", line
-            ) from error
-        if not containers:
-            raise BadFileError(
-                f"{self.name} is not a sitemap: it is XML with the root {quoted(root.tag)}"
-            )
-        for container in containers:
-            yield from self._drain(container, container[:])
+            # A prefix with no xmlns does not stop the parser, which raises for it only at the end.
+            errors = parser.feed_error_log.filter_from_errors()
+            fatal = next((one for one in errors if one.domain_name != "NAMESPACE"), None)
+            if fatal or not (outline and is_whole):
+                problem = fatal.message.strip() if fatal else "it ends early"
+                line = max(fatal.line if fatal else 0, 1) + self._lines_skipped
+                raise BadFileError(
+                    f"{self.name}, line {line}: the XML is cut off or broken ({problem})", line
+                ) from error
+        self._report_namespaces(parser)
+        yield from outline.drain(is_closed=True)
 
-    def _opened(self, element: etree._Element) -> list[etree._Element]:
-        """Handle a start tag. Gives a list of the element if its children are entries, else []."""
-        namespace, _, name = str(element.tag).lstrip("{").rpartition("}")
-        is_root = element.getparent() is None
-        if name == "channel":
-            return [element] if self.kind == "rss" and not is_root else []
-        if not is_root:
-            return []
-        dtd = element.getroottree().docinfo.internalDTD
+    def _opened(self, root: etree._Element, guesses: bool) -> Outline:
+        dtd = root.getroottree().docinfo.internalDTD
         if dtd is not None and dtd.entities():
             raise BadFileError(f"{self.name} declares XML entities, which a sitemap has no use for")
-        self.kind = _KINDS[name]
-        if self.kind in ("urlset", "index") and namespace != SITEMAP:
-            self._records.tolerate(
-                "namespace", f'the root must have xmlns="{SITEMAP}"', element.sourceline or 1
-            )
-        if self._records.strict and not re.match(rb"(?i)utf-?8", _declared_encoding(self._head)):
+        if not re.match(rb"(?i)utf-?8", _declared_encoding(self._head)):
             self._records.tolerate("encoding", "a sitemap must be UTF-8; save it as that", 1)
-        return [element]
+        self._outline = Outline(root, self._records, self._lines_skipped, guesses=guesses)
+        return self._outline
 
-    def _drain(self, container: etree._Element, children: list[etree._Element]) -> Iterator[Entry]:
-        read = self._records.reader(self.kind)
-        for child in children:
-            self.line = self._records.line = (child.sourceline or 0) + self._lines_skipped
-            if entry := read(child):
-                yield entry
-        count = len(children)
-        children.clear()  # lxml frees an element at once only if Python no longer holds it.
-        del container[:count]
+    def _report_namespaces(self, parser: etree.XMLPullParser) -> None:
+        for error in islice(parser.feed_error_log.filter_from_errors(), 1):
+            message = f"read past a fault that others stop at ({error.message.strip()})"
+            line = error.line + self._lines_skipped
+            self._on_flaw(Flaw("namespace", message, line, detail=error.message.strip()))
 
     def _repaired_chunks(self) -> Iterator[bytes]:
         if b"\0" in self._head[:8]:  # UTF-16, in which a byte is not a character.

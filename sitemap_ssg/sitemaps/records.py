@@ -1,11 +1,9 @@
 """From one XML element to an entry. A bad value is dropped and reported; the URL is always kept."""
 
-from collections.abc import Callable
-from datetime import date
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from lxml import etree
 from msgspec import Struct
 
 from sitemap_ssg.base import dates, urls
@@ -21,8 +19,7 @@ from sitemap_ssg.model.entry import (
     parse_priority,
 )
 from sitemap_ssg.sitemaps.common import MEDIA
-
-Element = etree._Element
+from sitemap_ssg.sitemaps.elements import Element, name_of, text_of, url_of
 
 
 class Flaw(Struct, frozen=True):
@@ -33,6 +30,8 @@ class Flaw(Struct, frozen=True):
     line: int
     url: str = ""
     detail: str = ""
+    is_formal: bool = False
+    """Found by the grammar. Another rule may say the same of this entry in better words."""
 
 
 OnFlaw = Callable[[Flaw], None]
@@ -42,29 +41,11 @@ _SCALARS: dict[str, Callable[[str], Any]] = {
     "changefreq": lru_cache(64)(parse_changefreq),
     "priority": lru_cache(256)(parse_priority),
 }
-_ORDER = {"loc": 0, "lastmod": 1, "changefreq": 2, "priority": 3}
-_FEED_DATES = ("updated", "pubDate", "date", "published")
-
-
-def _local_name(tag: Any) -> str:
-    """A tag without its namespace, which real files often get wrong. The name alone is enough."""
-    return str(tag).rpartition("}")[2]
-
-
-_local: Callable[[Any], str] = lru_cache(256)(_local_name)
-
-
-def _text(element: Element) -> str:
-    return ("".join(element.itertext()) if len(element) else element.text or "").strip()
-
-
-def _url(element: Element) -> str:
-    text = _text(element)
-    return text if text.isprintable() else "".join(part.strip() for part in text.splitlines())
+_FEED_DATES = ("updated", "pubdate", "date", "published")
 
 
 def _fields(element: Element) -> dict[str, Element]:
-    return {_local(child.tag): child for child in reversed(list(element.iterdescendants()))}
+    return {name_of(child): child for child in reversed(list(element.iterdescendants()))}
 
 
 class Records:
@@ -74,20 +55,30 @@ class Records:
     """
 
     def __init__(self, on_flaw: OnFlaw, *, strict: bool) -> None:
-        self.strict, self.line = strict, 0
+        self.strict, self.line, self.has_dropped = strict, 0, False
         self._on_flaw, self._url = on_flaw, ""
+        self._mended: set[str] = set()
 
-    def reader(self, kind: str) -> Callable[[Element], Entry | None]:
-        """The function that reads one element of this kind of file; it gives None for no entry."""
-        return self._feed_item if kind in ("rss", "atom") else self._sitemap_entry
-
-    def tolerate(self, code: str, message: str, line: int = 0) -> None:
-        """Report, if strict, a breach of the protocol that lost no data.
-
-        It is about the current entry, unless a `line` is given.
-        """
+    def tolerate(self, code: str, message: str, line: int) -> None:
+        """Report, if strict, a breach of XML's rules that lost no data."""
         if self.strict:
-            self._on_flaw(Flaw(code, message, line or self.line, "" if line else self._url))
+            self._on_flaw(Flaw(code, message, line))
+
+    def report(self, faults: Iterable[tuple[str, str]], url: str) -> None:
+        """Report breaches of the grammar, each a code and its detail, at the current line."""
+        for code, detail in faults:
+            self._on_flaw(Flaw(code, detail, self.line, url, is_formal=True))
+
+    def mend(self, message: str) -> None:
+        """Say, once for the file, how something was understood. If strict, the grammar says it."""
+        if not self.strict and message not in self._mended:
+            self._mended.add(message)
+            self._on_flaw(Flaw("mended", message, self.line))
+
+    def drop_entry(self, reason: str) -> None:
+        """Report that the current entry has no URL."""
+        self._url, self.has_dropped = "", True
+        self._drop("missing-loc", "an entry with no URL", reason)
 
     def _drop(self, code: str, what: str, detail: object) -> None:
         self._on_flaw(Flaw(code, f"dropped {what}", self.line, self._url, str(detail)))
@@ -96,71 +87,35 @@ class Records:
         try:
             return parse(value)
         except InvalidValueError as error:
-            self._drop(f"bad-{code}", f"an invalid {code} value", error)
+            self._drop_value(code, error)
             return None
 
-    def _sitemap_entry(self, element: Element) -> Entry | None:
-        if _local(element.tag) not in ("url", "sitemap"):
-            return None
-        children = [(_local(child.tag), child) for child in element]
-        self._url = self._location(element, children)
-        if not self._url:
-            self._drop("missing-loc", "an entry with no URL", "each entry needs a <loc>")
-            return None
+    def _drop_value(self, code: str, error: InvalidValueError) -> None:
+        self._drop(f"bad-{code}", f"an invalid {code} value", error)
+
+    def page(self, url: str, children: list[tuple[str, Element]]) -> Entry:
+        """The entry for a URL, from the elements that go with it and their names in `FIELDS`."""
+        self._url = url
         fields: dict[str, Any] = {}
+        lists: dict[str, list[object]] = {}
         for name, child in children:
-            if name in _SCALARS:
-                if (text := _text(child)) or self.strict:
-                    fields[name] = self._value(name, _SCALARS[name], text)
+            if parse := _SCALARS.get(name):
+                text = text_of(child) if len(child) else (child.text or "").strip()
+                try:
+                    fields[name] = parse(text) if text or self.strict else None
+                except InvalidValueError as error:
+                    self._drop_value(name, error)
             elif name == "news":
                 fields["news"] = self._news(child)
-            elif name in _LISTS and (record := _LISTS[name][1](self, child)):
-                fields.setdefault(_LISTS[name][0], []).append(record)
-        if self.strict:
-            self._check_form(children, fields.get("lastmod"))
-        for name in ("images", "videos", "alternates"):
-            if name in fields:
-                fields[name] = tuple(fields[name])
-        return Entry(self._url, **fields)
-
-    def _location(self, element: Element, children: list[tuple[str, Element]]) -> str:
-        for name, child in children:
-            if name == "loc":
-                return _url(child)
-        self._url = (element.text or "").strip()
-        if not urls.is_web(self._url):
-            self._url = ""
-        else:
-            self.tolerate("missing-loc", "the URL must stand inside a <loc>")
-        return self._url
-
-    def _check_form(self, children: list[tuple[str, Element]], lastmod: date | None) -> None:
-        names = [name for name, _ in children]
-        ranks = [_ORDER.get(name, len(_ORDER)) for name in names]
-        if ranks != sorted(ranks):
-            self.tolerate(
-                "element-order",
-                "write loc, lastmod, changefreq and priority in that order, then the rest",
-            )
-        if any(names.count(name) > 1 for name in (*_ORDER, "news")):
-            self.tolerate(
-                "repeated-element",
-                "an entry may have only one loc, lastmod, changefreq, priority and news",
-            )
-        for name, child in children:
-            if name == "lastmod" and lastmod and not dates.W3C.fullmatch(_text(child)):
-                self.tolerate(
-                    "bad-lastmod",
-                    "write a date like 2026-12-31, or a time like 2026-12-31T09:00:00Z",
-                )
-            elif name == "priority" and set(_text(child)) & set(",%"):
-                self.tolerate("bad-priority", "write priority like 0.5")
-            elif name == "changefreq" and not _text(child).islower() and _text(child).isalpha():
-                self.tolerate("bad-changefreq", "write changefreq in lower case")
+            elif record := _LISTS[name][1](self, child):
+                lists.setdefault(_LISTS[name][0], []).append(record)
+        for name in lists:
+            fields[name] = tuple(lists[name])
+        return Entry(url, **fields)
 
     def _image(self, element: Element) -> Image | None:
         for child in element:
-            if _local(child.tag) == "loc" and (url := _url(child)):
+            if name_of(child) == "loc" and (url := url_of(child)):
                 return Image(url)
         self._drop("bad-image", "an image with no address", "each image needs an <image:loc>")
         return None
@@ -174,17 +129,15 @@ class Records:
                 "hreflang-href", "an hreflang link with no href", "each hreflang link needs an href"
             )
             return None
-        if "_" in code:
-            self.tolerate("bad-hreflang", "write hreflang with a hyphen, like pt-BR")
         code = self._value("hreflang", parse_hreflang, code)
         return Alternate(code, href) if code else None
 
     def _video(self, element: Element) -> Video:
         fields: dict[str, Any] = {
-            "tags": tuple(_text(child) for child in element if _local(child.tag) == "tag")
+            "tags": tuple(text_of(child) for child in element if name_of(child) == "tag")
         }
         for child in element:
-            name, text = _local(child.tag), _text(child)
+            name, text = name_of(child), text_of(child)
             if name in Video.__struct_fields__ and name != "tags" and text:
                 if name in ("restriction", "platform"):
                     text = f"{child.get('relationship')} {text}"
@@ -192,41 +145,29 @@ class Records:
         return Video(**{name: value for name, value in fields.items() if value is not None})
 
     def _news(self, element: Element) -> News | None:
-        texts = {name: _text(child) for name, child in _fields(element).items()}
+        texts = {name: text_of(child) for name, child in _fields(element).items()}
         texts["publication"] = texts.get("name", "")
         news: News | None = self._value(
             "news", News.from_dict, {key: texts.get(key) for key in News.__struct_fields__}
         )
-        if news and news.language != texts["language"]:
-            self.tolerate(
-                "bad-news",
-                "write the news language like en, or zh-cn or zh-tw, with no other region",
-            )
-        if news and not dates.W3C.fullmatch(texts["publication_date"]):
-            self.tolerate(
-                "bad-news", "write the publication date like 2026-12-31 or 2026-12-31T09:00:00Z"
-            )
         return news
 
-    def _feed_item(self, element: Element) -> Entry | None:
-        if _local(element.tag) not in ("item", "entry"):
-            return None
-        own = {
-            _local(child.tag): child for child in reversed(element) if MEDIA not in str(child.tag)
-        }
-        links = [child for child in element if _local(child.tag) == "link"]
+    def feed_item(self, element: Element) -> Entry | None:
+        """The entry for an item of RSS or Atom, if it has a link."""
+        own = {name_of(child): child for child in reversed(element) if MEDIA not in str(child.tag)}
+        links = [child for child in element if name_of(child) == "link"]
         links = [link for link in links if link.get("rel", "alternate") == "alternate"]
         links.sort(key=lambda link: "hreflang" in link.attrib)
-        found = [_url(link) or _atom_href(link) for link in links]
+        found = [url_of(link) or _atom_href(link) for link in links]
         found += [
-            _url(own[name]) for name in ("guid", "id") if name in own and _is_permalink(own[name])
+            url_of(own[name]) for name in ("guid", "id") if name in own and _is_permalink(own[name])
         ]
         self._url = next(filter(None, found), "")
         if not self._url:
-            self._drop("missing-loc", "an entry with no URL", "each item needs a link")
+            self.drop_entry("each item needs a link")
             return None
         written = next(
-            (text for name in _FEED_DATES if name in own and (text := _text(own[name]))), None
+            (text for name in _FEED_DATES if name in own and (text := text_of(own[name]))), None
         )
         translations = filter(None, map(self._alternate, links)) if len(links) > 1 else ()
         media = [(item, _medium(item)) for item in element.iter(f"{{{MEDIA}}}content")]
@@ -235,7 +176,7 @@ class Records:
         return Entry(
             self._url,
             lastmod=self._value("lastmod", dates.parse_rfc822, written) if written else None,
-            title=_text(own["title"]) if "title" in own else "",
+            title=text_of(own["title"]) if "title" in own else "",
             images=tuple(Image(url) for url in images if url),
             videos=tuple(videos),
             alternates=tuple(translations),
@@ -243,7 +184,7 @@ class Records:
 
     def _media_video(self, content: Element, item: Element) -> Video:
         fields = _fields(item) | _fields(content)
-        texts = {name: element.get("url") or _text(element) for name, element in fields.items()}
+        texts = {name: element.get("url") or text_of(element) for name, element in fields.items()}
         player = _fields(content).get("player")
         written = content.get("duration")
         duration = self._value("video", Video.PARSERS["duration"], written) if written else None
@@ -263,6 +204,8 @@ _LISTS: dict[str, tuple[str, Callable[[Records, Element], object]]] = {
     "video": ("videos", Records._video),
     "link": ("alternates", Records._alternate),
 }
+FIELDS = frozenset((*_SCALARS, *_LISTS, "news"))
+"""The children of an entry that are read, besides its <loc>."""
 
 
 def _atom_href(link: Element) -> str:
@@ -273,7 +216,7 @@ def _atom_href(link: Element) -> str:
 
 
 def _is_permalink(element: Element) -> bool:
-    return element.get("isPermaLink", "true") == "true" and urls.is_web(_text(element))
+    return element.get("isPermaLink", "true") == "true" and urls.is_web(text_of(element))
 
 
 def _medium(content: Element) -> str:

@@ -5,7 +5,9 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self
 
@@ -18,7 +20,7 @@ from sitemap_ssg.disk.streams import Location, open_input
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sitemaps.formats import format_of
+from sitemap_ssg.sitemaps.beside import Beside, output_filename
 from sitemap_ssg.sitemaps.names import Names, usual_file, whole_set
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.records import Flaw
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from sitemap_ssg.web.http import Client
     from sitemap_ssg.web.response import Response
 
+__all__ = ["LOCAL_ROOT", "FailedSitemap", "Walk", "may_be_empty", "output_filename", "read_whole"]
 
 LOCAL_ROOT = "https://index.invalid/"
 """Stands for the folder of a local index whose children are relative."""
@@ -72,8 +75,14 @@ class Walk:
         self._client: Client | None = None
         self._seen: dict[str, str] = {}
         """The URL by which each file was reached."""
-        self.on_flaw: Callable[[SitemapFile, Flaw], None] = self._warn
-        self.on_read: Callable[[SitemapFile, list[tuple[Entry, int]], int], None] = (
+        self.redirects: dict[str, str] = {}
+        """Where each URL that redirects has led."""
+        self._finished: set[str] = set()
+        self._has_ends = False
+        """Whether any file was read that does not lead on."""
+        self.on_flaw: Callable[[str, Flaw], None] = self._warn
+        """Called with a file's name."""
+        self.on_read: Callable[[SitemapFile, list[tuple[Entry, int]], int], object] = (
             lambda file, children, depth: None
         )
         """Called once a file is read to its end, with an index's children and their lines."""
@@ -94,8 +103,13 @@ class Walk:
         if self._client is None:
             from sitemap_ssg.web.http import Client
 
-            self._client = self._stack.enter_context(Client(self._settings, self._typed))
+            client = Client(self._settings, self._typed)
+            self._client = self._stack.enter_context(client)
         return self._client
+
+    @cached_property
+    def _beside(self) -> Beside:
+        return Beside(Path(self.start).parent)
 
     @property
     def url_of_file(self) -> str:
@@ -106,12 +120,24 @@ class Walk:
         """Whether the walk has come to this sitemap already."""
         return url in self._seen
 
-    def _warn(self, file: SitemapFile, flaw: Flaw) -> None:
-        self._log.warn(flaw.message, f"{file.name}:{flaw.line}")
+    def _warn(self, name: str, flaw: Flaw) -> None:
+        self._log.warn(flaw.message, f"{name}:{flaw.line}")
 
     def entries(self, start: str | None = None) -> Iterator[Entry | FailedSitemap]:
         """The entries, or without `follow` an index's children. Raises if the first file fails."""
-        start = start or self.start
+        return chain(self._tree(start or self.start), self._other_trees())
+
+    def _other_trees(self) -> Iterator[Entry | FailedSitemap]:
+        """A fetched folder stands for all the sitemaps that discovery found."""
+        if not self.is_remote and os.path.isdir(self._typed):
+            reaches_all = self._follow and not self._settings.recursive_depth
+            for other in self._beside.starts(or_unplaced=reaches_all):
+                try:
+                    yield from self._tree(other)
+                except SitemapError as error:
+                    yield FailedSitemap(other, str(error), self._typed)
+
+    def _tree(self, start: str) -> Iterator[Entry | FailedSitemap]:
         if (key := start if self.is_remote else os.path.normpath(start)) in self._seen:
             return
         pending: deque[_Child] = deque()
@@ -122,15 +148,33 @@ class Walk:
             for child in pending
             if urls.file_name(child.url) != Path(start).name
         }
+        if self._settings.base_url:
+            folders.add(self._settings.base_url)
+        if len(pending) == 1:  # With no other child to judge by, the site is its host.
+            folders.add(urls.origin(pending[0].url) + "/")
+        first = pending[0] if pending else None
+        has_failed = False
         while pending:
             child = pending.popleft()
             try:
                 if location := self._locate(child, folders):
                     yield from self._read(location, child.depth, pending)
+                    self._report_if_itself(child, self.redirects.get(location))
             except SitemapError as error:
+                has_failed = True
                 yield FailedSitemap(urls.redact(child.url), str(error), child.index, child.line)
             if len(self._seen) + len(pending) > limits.INDEX_CHILDREN + 1:
                 raise self._too_many()
+        if first and not (self._has_ends or has_failed):
+            reason = "it leads only to indexes, and they to each other"
+            yield FailedSitemap(urls.redact(first.url), reason, first.index, first.line)
+
+    def _report_if_itself(self, child: _Child, location: str | None) -> None:
+        if location and location in (child.index, os.path.normpath(child.index)):
+            url = urls.redact(child.url)
+            self.on_flaw(
+                child.index, Flaw("self-listing", "an index lists itself", child.line, url)
+            )
 
     def _too_many(self) -> SitemapError:
         return SitemapError(
@@ -140,16 +184,26 @@ class Walk:
 
     def _read(self, location: str, depth: int, pending: deque[_Child]) -> Iterator[Entry]:
         children: list[tuple[Entry, int]] = []
+        has_given = False
         with self._open(location) as (stream, name):
-            file = self.file = SitemapFile(stream, name, self.on_flaw, strict=self._strict)
+            if depth and name in self._finished:  # Two URLs redirect to one file.
+                return
+            file = self.file = SitemapFile(
+                stream, name, lambda _, flaw: self.on_flaw(name, flaw), strict=self._strict
+            )
             for entry in file:
-                if file.kind != "index" or not self._follow:
+                if not self._follow or not file.is_child:
+                    has_given = True
                     yield entry
                 elif len(children) < limits.INDEX_CHILDREN:
                     children.append((entry, file.line))
                 else:
                     raise self._too_many()
             self.on_read(file, children, depth)
+        self._finished.add(name)
+        self._has_ends |= has_given or not children
+        if not (has_given or children or (depth and may_be_empty(name))):
+            self._log.warn("a sitemap lists no URL", name)
         if file.mark and file.mark.own and self._own_only:
             del children[file.mark.own :]
         elif children and file.mark and self._own_only:
@@ -158,6 +212,7 @@ class Walk:
             ]
         if children and 0 < self._settings.recursive_depth <= depth:
             self._log.warn("did not follow an index that is below --recursive-depth", name)
+            self._has_ends = True
         else:
             pending += (_Child(entry.url, name, line, depth + 1) for entry, line in children)
 
@@ -170,6 +225,7 @@ class Walk:
                     raise SitemapError(f"cannot read {location}: {response.problem}")
                 if response.url != location:
                     self._seen.setdefault(response.url, location)
+                    self.redirects[location] = response.url
                 yield body, response.url
             return
         with open_input(location) as (file, name):
@@ -192,7 +248,8 @@ class Walk:
         url = urls.resolve(child.index if self.is_remote else LOCAL_ROOT, child.url)
         if url is None:
             raise SitemapError("it is not an http(s) URL")
-        location = url if self.is_remote else _file_beside(Path(child.index), url)
+        known = url if self.is_remote else self._beside.noted(child.index, child.url)
+        location = known or self._beside.guessed(child.index, url, self._seen)
         if location not in self._seen:
             self._seen[location] = url
             return location
@@ -200,7 +257,8 @@ class Walk:
         is_index_itself = not self._seen[location] and any(
             one.startswith(urls.folder_of(url)) for one in folders
         )
-        if self.is_remote or self._seen[location] == url or is_index_itself:
+        if known or self._seen[location] == url or is_index_itself:
+            self._report_if_itself(child, self.redirects.get(location, location))
             return None
         raise SitemapError(f"its file is not beside {child.index}")
 
@@ -220,36 +278,9 @@ def _file_meant(name: str) -> str:
     raise SitemapError(f"there is no sitemap in {name}; write one with: sitemap dir {name}")
 
 
-def _file_beside(index: Path, url: str) -> str:
-    parts = [urls.decoded(part) for part in url.partition("?")[0].split("/")[3:]]
-    names = ["/".join(parts[start:]) for start in range(len(parts))] if "?" not in url else []
-    names.insert(len(names) - 1, output_filename(url, keep_context=True))  # As `fetch` saves it.
-    if not any(re.search(r"[/\\:\0]", part) or part in ("", "..") for part in parts):
-        for path in (index.parent / name for name in names):
-            if os.path.isfile(path):
-                return os.path.normpath(path)
-    raise SitemapError(f"its file is not beside {index}")
-
-
-def output_filename(url: str, format: str | None = None, *, keep_context: bool = False) -> str:
-    """The name under which `fetch` saves a sitemap: the remote one, made safe on any system.
-
-    With `keep_context`, /blog/sitemap.xml?page=2 is sitemap-blog-page-2.xml.
-    """
-    path, _, query = (urls.normalise(url) or urls.normalise(f"https://{url}") or "").partition("?")
-    *folders, name = urls.decoded(path).split("/")[3:] or [""]
-    name = name.removesuffix(".gz")
-    known = format_of(name)
-    stem = name.rpartition(".")[0] if "." in name[1:] else name
-    words = (
-        [stem or "sitemap", *folders, urls.decoded(query)] if keep_context else [stem or "sitemap"]
-    )
-    stem = re.sub(r"[^\w.]+", "-", "-".join(words), flags=re.ASCII if not name.isprintable() else 0)
-    stem = stem.encode(errors="ignore")[:150].decode(errors="ignore").strip(".-") or "sitemap"
-    stem = (
-        f"sitemap-{stem}" if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I) else stem
-    )
-    return f"{stem}.{format or (known.name if known and known.name != 'html' else 'xml')}"
+def may_be_empty(name: str) -> bool:
+    """A news sitemap is rightly empty when there is no recent article."""
+    return "news" in urls.file_name(name)
 
 
 def read_whole(location: Location, settings: Settings, log: Log) -> Iterator[Entry]:

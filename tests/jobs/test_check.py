@@ -13,6 +13,7 @@ from support import BASE, NOINDEX, ROOT, canonical, html, index, links, sitemap,
 LOC = f"<loc>{A}</loc>"
 VIDEO = f"<video:thumbnail_loc>{B}</video:thumbnail_loc><video:title>T</video:title>"
 VIDEO += "<video:description>D</video:description>"
+IMAGE = f"<image:image><image:loc>{B}</image:loc></image:image>"
 PLAYER = f"<video:player_loc>{B}</video:player_loc>"
 
 
@@ -73,7 +74,27 @@ def news(language="en"):
         (urlset(LOC + news("en-US")), "bad-news stale-news"),
         (urlset(*(f"<loc>{A}{n}</loc>{news()}" for n in range(1001))), "stale-news too-many-news"),
         (urlset(LOC + link("en", A) + link("es-419", A)), "bad-hreflang"),
-        (urlset(LOC + link("en", A).replace("href=", "ref=")), "hreflang-href"),
+        (urlset(LOC + link("en", A).replace("href=", "ref=")), "hreflang-href unknown-attribute"),
+        (urlset(LOC + "<lastMod>2024-01-01</lastMod>"), "unknown-element"),
+        (urlset(LOC + "<title>A</title>"), "unknown-element"),
+        (urlset(A).replace("url>", "sitemap>"), "unknown-element"),
+        (urlset(A).replace("urlset", "UrlSet"), "unknown-element"),
+        (
+            index(BASE + "part.xml").replace("</loc>", "</loc><priority>1</priority>"),
+            "unknown-element",
+        ),
+        (urlset(A).replace("<url>", '<url id="1">'), "unknown-attribute"),
+        (urlset(LOC + ","), "stray-text"),
+        (urlset(LOC + IMAGE).replace("image/1.1", "images/1.1"), "namespace"),
+        (urlset(LOC + link("en", A)).replace("http://www.w3", "https://www.w3"), "namespace"),
+        (urlset(LOC + link("en", A)).replace("xmlns:xhtml", "xmlns:html"), "namespace"),
+        (urlset(LOC + link("en_GB", A)), "bad-hreflang"),
+        (urlset(LOC + "<lastmod>2024-03</lastmod>"), "off-schema"),
+        (urlset(LOC + "<lastmod>2024-13</lastmod>"), "bad-lastmod"),
+        (urlset(LOC + "<changefreq> daily </changefreq>"), "off-schema"),
+        (index(BASE + "s.xml", BASE + "part.xml"), "self-listing"),
+        (index(BASE + "s.xml"), "broken-child self-listing"),
+        (index("https://shop.example/s.xml", BASE + "part.xml"), "broken-child"),
         (urlset(LOC + link("de", "https://de.example/")), "hreflang-self"),
         (urlset(LOC + link("en", A) + link("fr", B), B), "hreflang-return"),
         (index(BASE + "gone.xml"), "broken-child"),
@@ -89,6 +110,19 @@ def news(language="en"):
 def test_the_protocols_rules(text, codes):
     write(".", {"s.xml": text, "inner.xml": index(BASE + "part.xml"), "part.xml": urlset(A)})
     assert sorted({finding.code for finding in check("s.xml")}) == codes.split()
+
+
+def test_a_fault_is_found_once():
+    write(".", {"s.xml": urlset(LOC + "<priority>7</priority><video:video/>")})
+    assert [finding.code for finding in check("s.xml")] == ["bad-priority", "bad-video"]
+
+
+def test_a_remote_index_that_lists_itself(serve):
+    server = serve({"/old.xml": (301, {"Location": "/sitemap.xml"}, "")})
+    server.routes["/a.xml"] = urlset(server.url)
+    for name in ("sitemap.xml", "old.xml"):
+        server.routes["/sitemap.xml"] = index(server.url + "a.xml", server.url + name)
+        assert [(one.code, one.line) for one in check(server.url)] == [("self-listing", 3)]
 
 
 def test_a_file_that_is_too_large():

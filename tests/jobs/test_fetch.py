@@ -1,13 +1,14 @@
 """`fetch`, and `parse` on URLs."""
 
 import gzip
+import shutil
 from pathlib import Path
 
 import pytest
 
 from samples import A, B
-from sitemap_ssg import discover, fetch
-from sitemap_ssg.sitemaps.walk import output_filename
+from sitemap_ssg import check, diff, discover, fetch
+from sitemap_ssg.sitemaps.beside import output_filename
 from support import BASE, html, index, sitemap, snapshot, urlset, write
 
 
@@ -152,3 +153,55 @@ def test_robots_may_name_an_index_and_its_child(serve):
         "all.txt",
     )
     assert Path("all.txt").read_text().split() == [A]
+
+
+def assert_reads_back(folder, pages):
+    assert sorted(sitemap("parse", "-r", folder).stdout.split()) == sorted(pages)
+    assert diff(None, folder).added == sorted(pages)
+    assert sorted(sitemap("convert", folder, "-o", "-").stdout.split()) == sorted(pages)
+    assert {one.code for one in check(folder)} <= {"relative-url", "nested-index"}
+
+
+@pytest.mark.parametrize("flags", [(), ("-f", "txt"), ("-f", "rss")])
+def test_what_was_fetched_can_be_read_back(serve, flags):
+    server, other = serve({}), serve({"/sitemap.xml": urlset(BASE + "other")})
+    children = [
+        *("/?map=1", "/?map=2", "/s.php?a=1+b", "/s.php?a=1-b", "/A.xml", "/a.xml", "/a.xml.gz"),
+        *(f"/{'long' * 60}{number}.xml" for number in (1, 2)),
+    ]
+    pages = [f"{BASE}{number}" for number in range(len(children))]
+    moved = (301, {"Location": "/deep/index.xml"}, "")
+    server.routes |= dict(zip(children, map(urlset, pages), strict=True)) | {
+        "/robots.txt": "Sitemap: /sitemap.xml?key=secret\nSitemap: /second.xml",
+        "/sitemap.xml?key=secret": index(
+            *children, other.url + "sitemap.xml", "/moved", "/moved-too", "/deep/index.xml"
+        ),
+        "/moved": moved,
+        "/moved-too": moved,
+        "/deep/index.xml": index("a.xml"),
+        "/deep/a.xml": BASE + "deep",
+        "/second.xml": urlset(BASE + "second"),
+    }
+    sitemap("fetch", "-r", server.url, "-o", "maps", *flags)
+    assert_reads_back("maps", [*pages, BASE + "other", BASE + "deep", BASE + "second"])
+
+
+def test_a_lost_child_is_not_mistaken_for_another(serve):
+    server = serve({"/sitemap.xml": index("/x/a.xml", "/a.xml"), "/a.xml": urlset(A)})
+    arguments = ("fetch", "-r", server.url, "-o", "maps", "--force")
+    sitemap(*arguments, status=1)
+    result = sitemap("parse", "-r", "maps", status=1)
+    assert result.stdout.split() == [A]
+    assert "/x/a.xml: the fetch did not save it" in result.stderr
+
+    server.routes["/x/a.xml"] = urlset(B)
+    del server.routes["/a.xml"]
+    sitemap(*arguments, status=1)
+    assert_reads_back("maps", [A, B])  # The earlier copy stands in.
+
+
+def test_a_folder_whose_manifest_has_only_names(serve):
+    shutil.copytree(Path(__file__).parent / "fetched_format_1", "maps")
+    assert_reads_back("maps", [f"{BASE}{number}" for number in range(6)])
+    sitemap("fetch", "-r", serve({"/sitemap.xml": urlset(A)}).url, "-o", "maps", "--force")
+    assert names("maps") == ["sitemap.xml"]

@@ -53,3 +53,21 @@ def test_indexes_nested_past_the_limit():
         ".", {f"{n}.xml": index(f"{BASE}{n + 1}.xml") for n in range(20)} | {"20.xml": urlset(BASE)}
     )
     assert "10 deep" in capped("parse", "-r", "0.xml")
+
+
+@pytest.mark.parametrize("root", ["urlset", "sitemapindex"])
+def test_an_entry_of_the_wrong_kind_is_judged_by_its_url(root):
+    wrong = "sitemap" if root == "urlset" else "url"
+    entries = "".join(f"<{wrong}><loc>{url}</loc></{wrong}>" for url in (A, BASE + "part.xml"))
+    write(".", {"s.xml": f"<{root}>{entries}</{root}>", "part.xml": urlset(B)})
+    assert sitemap("parse", "-r", "s.xml").stdout.split() == [A, B]
+
+
+def test_a_page_may_be_called_like_a_sitemap():
+    write(".", {"s.xml": urlset(BASE + "part.xml"), "part.xml": urlset(B)})
+    assert sitemap("parse", "-r", "s.xml").stdout.split() == [BASE + "part.xml"]
+
+
+def test_indexes_that_lead_to_no_page(serve):
+    server = serve({"/a.xml": index("/b.xml"), "/b.xml": index("/a.xml")})
+    assert "only to indexes" in sitemap("parse", "-r", server.url + "a.xml", status=1).stderr

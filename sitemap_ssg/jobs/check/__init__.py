@@ -14,6 +14,7 @@ from sitemap_ssg.jobs.check.findings import CODES, Finding
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import CheckKeywords
+from sitemap_ssg.sitemaps.manifest import Manifest
 from sitemap_ssg.sitemaps.names import Names, whole_set
 from sitemap_ssg.sitemaps.walk import Walk
 
@@ -39,13 +40,18 @@ def check(
         )
     if urls.is_web(target):
         findings = _check_url(os.fspath(target), live, settings, progress)
-    elif Path(target).is_dir():
+    elif Path(target).is_dir() and not _is_fetched(Path(target)):
         findings = _check_folder(Path(target), settings, progress)
     else:
         with Walk(target, settings, Log(), follow=True, strict=True, own_only=True) as walk:
             findings = FileCheck(walk).run(settings.base_url)
     kept = (finding for finding in dict.fromkeys(findings) if finding.code not in ignored)
     return sorted(kept, key=lambda finding: (finding.severity, finding.code))
+
+
+def _is_fetched(folder: Path) -> bool:
+    """Whether it holds what `fetch` saved, and no pages to compare that with."""
+    return bool(Manifest.of(folder).ways) and not any(folder.rglob("*.htm*"))
 
 
 def _check_folder(folder: Path, settings: Settings, progress: Progress | None) -> list[Finding]:

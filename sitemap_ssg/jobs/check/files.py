@@ -14,10 +14,8 @@ from sitemap_ssg.model.entry import Entry, Video
 from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.records import Flaw
-from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
-
-Fault = tuple[str, str]
-"""A code and its detail."""
+from sitemap_ssg.sitemaps.structure import Fault as Fault
+from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, may_be_empty
 
 _NEEDS_ENCODING = re.compile(r"[^\w.~:/?#@!$&'()*+,;=%\[\]-]|%(?![0-9a-fA-F]{2})", re.ASCII)
 
@@ -40,6 +38,7 @@ class FileCheck:
     def __init__(self, walk: Walk) -> None:
         self._walk = walk
         self._findings: list[Finding] = []
+        self._formal: list[Finding] = []
         self._counts: Counter[str] = Counter()
         self._news_counts: Counter[str] = Counter()
         self._seen: set[tuple[str, bool]] = set()
@@ -77,9 +76,10 @@ class FileCheck:
             finding("broken-child", one.index, one.line, one.url, one.reason) for one in failed
         )
 
-    def _on_flaw(self, file: SitemapFile, flaw: Flaw) -> None:
+    def _on_flaw(self, name: str, flaw: Flaw) -> None:
         url, detail = urls.redact(flaw.url), flaw.detail or flaw.message
-        self._findings.append(finding(flaw.code, file.name, flaw.line, url, detail))
+        findings = self._formal if flaw.is_formal else self._findings
+        findings.append(finding(flaw.code, name, flaw.line, url, urls.redact(detail)))
 
     def _on_read(self, file: SitemapFile, children: list[tuple[Entry, int]], depth: int) -> None:
         self.first_name = self.first_name or file.name
@@ -99,8 +99,7 @@ class FileCheck:
             yield "too-many-news", f"{news:,} entries"
         if file.size > limits.BYTES_PER_FILE:
             yield "too-large", f"{file.size:,} bytes"
-        # A news sitemap is rightly empty when there is no recent article.
-        if not size and "news" not in urls.file_name(file.name):
+        if not size and not may_be_empty(file.name):
             yield "empty", "no entries"
         if depth and file.kind == "index":
             yield "nested-index", "named by another index"
@@ -135,6 +134,10 @@ class FileCheck:
                 self._findings += (
                     listed.finding(*fault) for fault in self._hreflang_faults(url, site)
                 )
+        said = {(one.code, one.file, one.line, one.url) for one in self._findings}
+        self._findings += (
+            one for one in self._formal if (one.code, one.file, one.line, one.url) not in said
+        )
         return self._findings + list(self._build_time())
 
     def _hreflang_faults(self, url: str, site: str) -> Iterator[Fault]:

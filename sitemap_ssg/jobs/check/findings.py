@@ -9,12 +9,15 @@ Severity = Literal["error", "warning"]
 _ERRORS = {
     "malformed": "The file cannot be read as it is. Write it with an XML library.",
     "encoding": "The file is not UTF-8. Save it as UTF-8.",
-    "namespace": "The root element has the wrong namespace. Correct its xmlns.",
+    "namespace": "An element has the wrong namespace, or none. Correct or add its xmlns.",
     "empty": "The file lists nothing. Check the generator's site URL, or remove the file.",
     "too-many-urls": "The file is over 50,000 URLs. Split it, with an index.",
     "too-large": "The file is over 50 MB uncompressed. Split it, with an index.",
     "missing-loc": "An entry has no <loc>. Give it one.",
     "not-a-url": "A text sitemap holds a line that is no URL. Remove it.",
+    "unknown-element": "An element is misspelt, or out of place. Correct or remove it.",
+    "unknown-attribute": "An attribute is misspelt, or out of place. Correct or remove it.",
+    "stray-text": "Text stands where only elements may. Put it in its element, or remove it.",
     "element-order": (
         "Elements are out of order. Write loc, lastmod, changefreq, priority, then extensions."
     ),
@@ -54,6 +57,7 @@ _ERRORS = {
     ),
     "broken-child": "A sitemap that is named cannot be read. Publish it, or remove its line.",
     "nested-index": "An index names an index, which Google refuses. Name its children instead.",
+    "self-listing": "An index lists itself, which Google refuses. Remove that entry.",
     "missing": "A listed page does not exist. Remove its entry.",
     "unavailable": (
         "A listed page keeps failing or gives no answer. Look at the server, and check again."
@@ -67,6 +71,10 @@ _ERRORS = {
 _WARNINGS = {
     "build-time": (
         "Many pages carry one date, so it seems to be the build's. Give true dates, or none."
+    ),
+    "off-schema": (
+        "Search engines may read this, but the official schemas refuse it. "
+        "Change it, or pass --ignore off-schema."
     ),
     "hreflang-untranslated": (
         "A page is offered as a translation, but has the same text. Drop that link."

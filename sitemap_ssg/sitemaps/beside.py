@@ -1,0 +1,77 @@
+"""Which file on disk an index's child is."""
+
+import os
+import re
+from itertools import takewhile
+from pathlib import Path
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.sitemaps import manifest
+from sitemap_ssg.sitemaps.formats import format_of
+
+
+class Beside:
+    """The files in and below the folder of the first sitemap."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._ways = folder, manifest.Manifest.of(folder).ways
+        self._names = {way: name for name, ways in self._ways.items() for way in ways}
+        self._unplaced = {
+            Path(name).stem.lower(): name for name, ways in self._ways.items() if not ways
+        }
+        """What an older manifest names, by stem, since a fetch may have changed the extension."""
+
+    def starts(self, *, or_unplaced: bool) -> list[str]:
+        """The files that a fetch began with: robots.txt may have named several."""
+        return [
+            os.path.normpath(self._folder / name)
+            for name, ways in self._ways.items()
+            if manifest.START in ways or (or_unplaced and not ways)
+        ]
+
+    def noted(self, index: str, child: str) -> str | None:
+        """The file that a fetch saved for this child, if its manifest knows the child."""
+        name = self._names.get(manifest.way(os.path.basename(index), child))
+        if name == manifest.NONE:
+            raise SitemapError("the fetch did not save it")
+        return name and os.path.normpath(self._folder / name)
+
+    def guessed(self, index: str, url: str, reached: dict[str, str]) -> str:
+        """The file that goes by the child's name. `reached` has the URLs of those read so far."""
+        as_fetched = output_filename(url, keep_context=True)
+        stems = (Path(name).stem.lower() for name in manifest.numbered(as_fetched))
+        for stem in takewhile(self._unplaced.__contains__, stems):
+            location = os.path.normpath(self._folder / self._unplaced[stem])
+            if reached.get(location, url) == url:
+                return location
+        parts = [urls.decoded(part) for part in url.partition("?")[0].split("/")[3:]]
+        is_safe = not any(re.search(r"[/\\:\0]", part) or part in ("", "..") for part in parts)
+        names = ["/".join(parts[start:]) for start in range(len(parts))]
+        names = names if is_safe and "?" not in url else []
+        names.insert(len(names) - 1, as_fetched)
+        for path in (Path(index).parent / name for name in names):
+            if os.path.isfile(path):
+                return os.path.normpath(path)
+        raise SitemapError(f"its file is not beside {index}")
+
+
+def output_filename(url: str, format: str | None = None, *, keep_context: bool = False) -> str:
+    """The name under which `fetch` saves a sitemap: the remote one, made safe on any system.
+
+    With `keep_context`, /blog/sitemap.xml?page=2 is sitemap-blog-page-2.xml.
+    """
+    path, _, query = (urls.normalise(url) or urls.normalise(f"https://{url}") or "").partition("?")
+    *folders, name = urls.decoded(path).split("/")[3:] or [""]
+    name = name.removesuffix(".gz")
+    known = format_of(name)
+    stem = name.rpartition(".")[0] if "." in name[1:] else name
+    words = (
+        [stem or "sitemap", *folders, urls.decoded(query)] if keep_context else [stem or "sitemap"]
+    )
+    stem = re.sub(r"[^\w.]+", "-", "-".join(words), flags=re.ASCII if not name.isprintable() else 0)
+    stem = stem.encode(errors="ignore")[:150].decode(errors="ignore").strip(".-") or "sitemap"
+    stem = (
+        f"sitemap-{stem}" if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I) else stem
+    )
+    return f"{stem}.{format or (known.name if known and known.name != 'html' else 'xml')}"

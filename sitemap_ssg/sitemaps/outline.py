@@ -1,0 +1,242 @@
+"""Find the entries of a file while it is being parsed, wherever in it they stand."""
+
+import re
+from collections.abc import Iterator
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.sitemaps.common import IMAGE, NEWS, SITEMAP, VIDEO, XHTML
+from sitemap_ssg.sitemaps.elements import Element, name_of, tag_of, text_of, url_of, urls_of
+from sitemap_ssg.sitemaps.records import FIELDS, Records
+
+_KINDS = {"urlset": "urlset", "sitemapindex": "index", "rss": "rss", "rdf": "rss", "feed": "atom"}
+_ENTRY_NAMES = ("url", "sitemap")
+_PARTS = (*_ENTRY_NAMES, "loc")
+_ITEM_NAMES = ("item", "entry")
+_LIKE_A_SITEMAP = re.compile(r"\.(xml|gz|rss|atom)(\?|$)|sitemap[^/]*(\.txt$|\?|=)", re.I)
+
+
+class Outline:
+    """Takes finished elements out of a growing tree, so that memory stays flat."""
+
+    def __init__(
+        self, root: Element, records: Records, lines_skipped: int, *, guesses: bool
+    ) -> None:
+        """With `guesses`, any element that holds a URL is an entry, such as <page> or <a href>."""
+        self._guesses, self._has_entries, self._passed_over = guesses, False, 0
+        self.root, self._records, self._lines_skipped = root, records, lines_skipped
+        tag = tag_of(root.tag)
+        self.is_known = tag.name in _KINDS
+        """Whether the root is a sitemap's or a feed's. Another may still be wrapped around one."""
+        self.kind = _KINDS.get(tag.name, "urlset")
+        self.is_child = self.kind == "index"
+        """Whether the last entry names a sitemap, not a page."""
+        self.has_advanced = False
+        """Whether the last `drain` came to the end of anything."""
+        self._is_feed = self.kind in ("rss", "atom")
+        self._usual = "sitemap" if self.kind == "index" else "url"
+        prefix = f"{{{tag.namespace}}}" if tag.namespace else ""
+        self._usual_tag, self._loc_tag = prefix + self._usual, prefix + "loc"
+        self._field_names: dict[object, str] = {
+            f"{{{namespace}}}{name}": name
+            for namespace in (tag.namespace, IMAGE, VIDEO, NEWS, XHTML)
+            for name in FIELDS
+        }
+        self._structure = None
+        if records.strict and not self._is_feed:
+            from sitemap_ssg.sitemaps.structure import Structure
+
+            self._structure = Structure(root)
+        self._is_started = False
+        self._open_entry: Element | None = None
+        """One that spans chunks. It is left whole, and not looked through again for each."""
+
+    def drain(self, *, is_closed: bool) -> Iterator[Entry]:
+        """The entries that have ended since the last call; if the root `is_closed`, the rest."""
+        self.has_advanced = False
+        if not self._is_started and (is_closed or len(self.root)):
+            self._is_started = True
+            self._at(self.root)
+            if self._structure:
+                self._records.report(self._structure.root_faults(), "")
+            if not self.is_known and self._is_entry(self.root, is_sure=False):
+                self._open_entry = self.root
+        if self._open_entry is not self.root:
+            yield from self._drain(self.root, is_closed)
+        elif is_closed:
+            yield from self._entry(self.root)
+        if is_closed and self._passed_over and self._has_entries:
+            self._records.line = self._passed_over
+            self._records.mend("skipped a URL in an element that is no entry")
+
+    @property
+    def may_guess(self) -> bool:
+        """Whether it has passed over a URL that `guesses` would have taken."""
+        return bool(self._passed_over)
+
+    def _drain(self, parent: Element, is_closed: bool) -> Iterator[Entry]:
+        # The last child of an open element may be open too.
+        children = parent[:] if is_closed else parent[:-1]
+        if is_closed or children:
+            yield from self._loose(parent.text)
+            parent.text = None
+        is_top = parent is self.root and self.is_known and not self._is_feed
+        for child in children:
+            if is_top and self._structure:
+                self._at(child)
+                self._records.report(self._structure.place_faults(child), "")
+            if is_top and (entry := self._plain_entry(child)):
+                yield entry
+            else:
+                yield from self._read(child, is_sure=self.is_known)
+            if (tail := child.tail) and not tail.isspace():
+                yield from self._loose(tail)
+        count = len(children)
+        children.clear()  # lxml frees an element at once only if Python no longer holds it.
+        del parent[:count]
+        self.has_advanced |= bool(count) and self.is_known
+        if count or not len(parent) or parent[0] is self._open_entry:
+            return
+        if self._is_entry(parent[0], is_sure=True):
+            self._open_entry = parent[0]
+        else:
+            yield from self._drain(parent[0], is_closed=False)
+
+    def _plain_entry(self, element: Element) -> Entry | None:
+        """What `_entry` would give, in half the time, if there is nothing to mend."""
+        if element.tag != self._usual_tag or not (rest := element[:]):
+            return None
+        loc = rest.pop(0)
+        url = (loc.text or "").strip()
+        if loc.tag != self._loc_tag or len(loc) or not url or not url.isprintable():
+            return None
+        fields = []
+        for child in rest:
+            if (name := self._field_names.get(child.tag)) is None:
+                return None
+            fields.append((name, child))
+        self._records.line = (element.sourceline or 0) + self._lines_skipped
+        self.is_child = self.kind == "index"
+        self._has_entries = True
+        entry = self._records.page(url, fields) if fields else Entry(url)
+        if self._structure:
+            self._records.report(self._structure.entry_faults(element), url)
+        return entry
+
+    def _is_entry(self, element: Element, is_sure: bool) -> bool:
+        """Unless we are `is_sure` to be among entries, it takes both the name and a <loc>."""
+        tag = tag_of(element.tag)
+        if self._is_feed and tag.name in _ITEM_NAMES:
+            return True
+        is_sure = is_sure and not self._is_feed
+        if not len(element) and tag.name not in _ENTRY_NAMES:
+            has_url = any(map(urls.is_web, (text_of(element), *element.values())))
+            return is_sure and has_url and _is_own(element, tag_of(self.root.tag).namespace)
+        names = {name_of(child) for child in element if _is_own(child, tag.namespace)}
+        if "loc" in names:
+            return tag.name in _ENTRY_NAMES or (is_sure and tag.name not in FIELDS)
+        return is_sure and tag.name in _ENTRY_NAMES and names.isdisjoint((*_ENTRY_NAMES, *_KINDS))
+
+    def _read(self, element: Element, is_sure: bool) -> Iterator[Entry]:
+        """The entries in a finished element."""
+        if not (is_sure or len(element)):
+            return iter(())
+        if self._is_feed and name_of(element) in _ITEM_NAMES:
+            self._at(element)
+            return filter(None, [self._records.feed_item(element)])
+        is_usual = is_sure and not self._is_feed and name_of(element) == self._usual
+        if is_usual or self._is_entry(element, is_sure):
+            if is_usual or len(element) or self._guesses or name_of(element) in _PARTS:
+                return self._entry(element)
+            self._passed_over = self._passed_over or element.sourceline or 1
+        is_sure = is_sure and name_of(element) not in FIELDS  # An image's address is no page.
+        return (entry for child in element for entry in self._read(child, is_sure))
+
+    def _entry(self, element: Element) -> Iterator[Entry]:
+        self._at(element)
+        self.has_advanced = self._has_entries = True
+        tag = tag_of(element.tag)
+        is_usual = tag.written == self._usual and element.getparent() is self.root
+        pages, others = self._pages(element, tag.namespace)
+        if not pages[0][0] and not any(map(_holds_loc, others)):
+            pages = [(self._url_without_loc(element), pages[0][1])]
+        for url, fields in pages:
+            if url:
+                self.is_child = self.kind == "index" if is_usual else self._judge(tag.written, url)
+                yield self._records.page(url, fields)
+        if self._structure and tag.name in _ENTRY_NAMES:
+            self._records.report(self._structure.entry_faults(element), pages[0][0])
+        for other in others:
+            if _holds_loc(other):
+                yield from self._read(other, is_sure=not pages[0][0])
+
+    def _pages(
+        self, element: Element, namespace: str
+    ) -> tuple[list[tuple[str, list[tuple[str, Element]]]], list[Element]]:
+        """Each URL of an entry with the fields that follow it; and the unknown children."""
+        pages, url, others = [], "", []
+        fields: list[tuple[str, Element]] = []
+        for child in element:
+            tag = tag_of(child.tag)
+            if tag.name in FIELDS:
+                fields.append((tag.name, child))
+            elif tag.namespace not in (namespace, SITEMAP, ""):
+                continue
+            elif tag.name != "loc":
+                others.append(child)
+                continue
+            else:
+                for found in urls_of(child):
+                    if url and found not in ("", url):
+                        self._records.mend("took each URL of an entry for an entry of its own")
+                        pages.append((url, fields))
+                        fields = []
+                    url = found or url
+            if tag.written != tag.name:
+                self._records.mend(f"read <{tag.written}> as <{tag.name}>")
+        pages.append((url, fields))
+        return pages, others
+
+    def _url_without_loc(self, element: Element) -> str:
+        children = (child for child in element if name_of(child) not in ("image", "video", "news"))
+        texts = [text_of(child) for child in children if "image" not in str(child.tag)]
+        own = url_of(element) if not len(element) else (element.text or "").strip()
+        url = next(filter(urls.is_web, (own, *texts, *element.values())), "")
+        if url:
+            self._records.mend("read a URL that is not in a <loc> of its entry")
+        else:
+            self._records.drop_entry("each entry needs a <loc>")
+        return url
+
+    def _judge(self, written: str, url: str) -> bool:
+        """Whether an entry that is out of place names a sitemap."""
+        name = written.lower()
+        if name == self._usual and written != name:
+            self._records.mend(f"read <{written}> as <{name}>")
+        else:
+            self._records.mend(f"read a <{written}> that is out of place")
+        if not self.is_known and name == "sitemap":
+            self.kind = "index"
+        # Where the entry's name and the root's disagree, either may be the mistake.
+        is_agreed = name in _ENTRY_NAMES and (name == self._usual or not self.is_known)
+        return name == "sitemap" if is_agreed else _LIKE_A_SITEMAP.search(url) is not None
+
+    def _loose(self, text: str | None) -> Iterator[Entry]:
+        """URLs that stand between the elements."""
+        if text and self.is_known and not self._is_feed:
+            for url in filter(urls.is_web, text.split()):
+                self._records.mend("read a URL that is in no entry")
+                self.is_child = self.kind == "index"
+                yield Entry(url)
+
+    def _at(self, element: Element) -> None:
+        self._records.line = (element.sourceline or 0) + self._lines_skipped
+
+
+def _is_own(element: Element, namespace: str) -> bool:
+    """Whether it is the protocol's, unlike an <image:loc>."""
+    return tag_of(element.tag).namespace in (namespace, SITEMAP, "")
+
+
+def _holds_loc(element: Element) -> bool:
+    return any(name_of(inner) == "loc" for inner in element.iterdescendants())
