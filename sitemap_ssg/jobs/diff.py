@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 from typing import Unpack
 
 from msgspec import Struct
@@ -62,8 +63,9 @@ def diff(
     from sitemap_ssg.sitemaps.walk import read_whole
 
     settings, log = settings_for("diff", options, settings), Log()
-    result = compare(
-        () if old is None else read_whole(old, settings, log), read_whole(new, settings, log)
-    )
+    # One `user` cannot say which of two sites it is for.
+    origins = {urls.origin(urls.web_address(str(one))) for one in (old, new) if urls.is_web(one)}
+    read = partial(read_whole, settings=settings, log=log, waits_for_401=len(origins) > 1)
+    result = compare(() if old is None else read(old), read(new))
     log.tell(say)
     return result

@@ -64,9 +64,10 @@ class Walk:
         follow: bool,
         strict: bool = False,
         own_only: bool = False,
+        waits_for_401: bool = False,
     ) -> None:
         """`strict` reports every flaw. `own_only` skips the `extra_sitemaps` in our own index."""
-        self._own_only = own_only
+        self._own_only, self._waits_for_401 = own_only, waits_for_401
         self._typed, self._settings, self._log = os.fspath(start), settings, log
         self.is_remote = urls.is_web(start)
         self.start = urls.web_address(self._typed) if self.is_remote else _file_meant(self._typed)
@@ -103,7 +104,7 @@ class Walk:
         if self._client is None:
             from sitemap_ssg.web.http import Client
 
-            client = Client(self._settings, self._typed)
+            client = Client(self._settings, self._typed, waits_for_401=self._waits_for_401)
             self._client = self._stack.enter_context(client)
         return self._client
 
@@ -283,9 +284,13 @@ def may_be_empty(name: str) -> bool:
     return "news" in urls.file_name(name)
 
 
-def read_whole(location: Location, settings: Settings, log: Log) -> Iterator[Entry]:
+def read_whole(
+    location: Location, settings: Settings, log: Log, *, waits_for_401: bool = False
+) -> Iterator[Entry]:
     """Every entry, for callers to whom part of a sitemap would be worse than none."""
-    with Walk(location, settings, log, follow=True, own_only=True) as walk:
+    with Walk(
+        location, settings, log, follow=True, own_only=True, waits_for_401=waits_for_401
+    ) as walk:
         for item in walk.entries():
             if isinstance(item, FailedSitemap):
                 raise SitemapError(

@@ -44,16 +44,23 @@ WantsBody = Callable[[Response], bool]
 class Client:
     """Makes paced requests from a background thread, for as long as its `with` block lasts."""
 
-    def __init__(self, settings: Settings, start: str) -> None:
+    def __init__(self, settings: Settings, start: str, *, waits_for_401: bool = False) -> None:
         """`start` is the URL as typed.
 
         Credentials, whether from that URL or from the settings, are sent only to its origin.
+        With `waits_for_401`, that origin gets those of the settings only once it has asked.
         """
         self.delay = settings.delay
         self._settings = settings
         origin = urls.origin(urls.web_address(start))
         self._trusted = {origin, origin.replace("http://", "https://", 1)}
         self._authorization = _authorization(start, settings)
+        is_waiting = (
+            waits_for_401
+            and (settings.user or settings.header)
+            and not parse_url(urls.with_scheme(start))["password"]
+        )
+        self._yet_to_ask = set(self._trusted) if is_waiting else set()
         self._slowdown = self._next_start = 0.0
         self._proxy = cache(_proxy_for)
         self._cookies = Cookies()
@@ -119,6 +126,9 @@ class Client:
         """A GET that follows redirects."""
         for _ in range(redirects + 1):
             response = await self.ask(url, limit)
+            if response.status == 401 and urls.origin(url) in self._yet_to_ask:
+                self._yet_to_ask.remove(urls.origin(url))
+                response = await self.ask(url, limit)
             if not response.redirect:
                 return response
             url = response.redirect
@@ -217,7 +227,7 @@ class Client:
         """A request's `own` headers, with the secrets that may go to its origin."""
         headers = CIMultiDict(own)
         headers.update(self._credentials(url))
-        for line in self._settings.header if urls.origin(url) in self._trusted else ():
+        for line in self._settings.header if self._may_have_secrets(url) else ():
             name, _, value = line.partition(": ")
             if name.lower() == "cookie":
                 cookies = cookies | dict(re.findall(r"([^\s;=]+)=([^;]*)", value))
@@ -227,9 +237,12 @@ class Client:
             headers["Cookie"] = "; ".join(map("=".join, cookies.items()))
         return headers
 
+    def _may_have_secrets(self, url: str) -> bool:
+        return urls.origin(url) in self._trusted - self._yet_to_ask
+
     def _credentials(self, url: str) -> dict[str, str]:
         origin, pattern = urls.origin(url), self._settings.auth_match
-        if not self._authorization or origin not in self._trusted:
+        if not self._authorization or not self._may_have_secrets(url):
             return {}
         if pattern and not re.search(pattern, url[len(origin) :]):
             return {}
