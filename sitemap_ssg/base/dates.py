@@ -29,7 +29,7 @@ _MANY_PAGES = 10
 def parse(value: object, zone: tzinfo = UTC) -> date:
     """Read a date or a time. A time that names no zone is taken to be in `zone`.
 
-    Raises rather than guess whether the day or the month comes first.
+    Raises rather than guess whether the day, the month or the year comes first.
     """
     moment = value if isinstance(value, date) else _parse_text(str(value).strip())
     # Templates print a missing date as the year 1, and Pelican gives undated drafts 9999.
@@ -95,6 +95,11 @@ def _parse_typed(text: str) -> date:
 
 def _in_iso_order(found: re.Match[str]) -> str:
     day, month, year = int(found[1]), int(found[3]), found[4]
+    if found[2] != "." and _could_start_with_year(found):
+        raise InvalidValueError(
+            f"{quoted(found[0])} is ambiguous, as the year could be first or last; "
+            "write it like 2026-12-31"
+        )
     if found[2] != "." and day != month and day <= 12:  # Dots always put the day first.
         if month <= 12:
             raise InvalidValueError(
@@ -102,6 +107,12 @@ def _in_iso_order(found: re.Match[str]) -> str:
             )
         day, month = month, day
     return f"{year if len(year) == 4 else '20' + year}-{month:02}-{day:02}"
+
+
+def _could_start_with_year(found: re.Match[str]) -> bool:
+    """Whether a date such as `24-03-01` is another day if it is read as year, month, day."""
+    first, middle, last = found[1], int(found[3]), found[4]
+    return len(first) == len(last) == 2 and first != last and middle <= 12 and 1 <= int(last) <= 31
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:
