@@ -41,14 +41,16 @@ def read_list(
     settings, log = settings_for("read_list", options, settings), Log()
     with open_input(location) as (file, name):
         declared = url_list.read_list(file, name, settings.base_url, log)
-        run = _run(declared, _site(name, settings), settings, log)
+        site = _site(name, settings)
+        outcome = decide_declared(declared, site, settings, log, urls.origin(site.base_url))
+    run = Run(site, outcome, log)
     run.inputs = (Path(location),)
     listed = run.outcome.entries
     if listed and (folder := urls.common_folder(listed)) is None:
         hosts = dict.fromkeys(map(urls.origin, listed))
         raise SitemapError(
             f"{name} has URLs of several hosts ({some(hosts)}); "
-            "make one list, and one sitemap, for each"
+            "choose one with --base-url, or make one list, and one sitemap, for each"
         )
     if listed and settings.base_url and not (folder or "").startswith(settings.base_url):
         outside = next(url for url in listed if not url.startswith(settings.base_url))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.hosting import Hosting
-from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.state import State
 
 BASE_SETTING = "the base_url setting"
@@ -83,6 +83,8 @@ class Declared(Struct, frozen=True, gc=False):
     entry: Entry
     file: str
     line: int = 0
+    objection: Objection | None = None
+    """What the list itself says against the page, such as a crawler's status."""
 
     @property
     def source(self) -> str:

@@ -23,9 +23,12 @@ _SHAPING = (
 
 
 def decide_declared(
-    declared: Iterable[Declared], site: Site, settings: Settings, log: Log
+    declared: Iterable[Declared], site: Site, settings: Settings, log: Log, origin: str = ""
 ) -> Outcome:
-    """List or skip each entry, by those of the policy's rules that need only its URL."""
+    """List or skip each entry, by those of the policy's rules that need only its URL.
+
+    If an `origin` is given, entries that are elsewhere are off-site.
+    """
     selection, screen = (
         Selection(settings, ranks_by_depth=site.ranks_by_depth),
         Screen(site, settings),
@@ -36,11 +39,14 @@ def decide_declared(
     explains = settings.report or settings.verbose  # A record for each of millions is costly.
     outcome = Outcome()
     entries = outcome.entries
+    root = origin + "/"
     for item in declared:
-        entry, objection = item.entry, None
+        entry, objection = item.entry, item.objection
+        if origin and not entry.url.startswith(root):
+            objection = Reason.OFF_SITE, f"not on {origin}"
         if entry.lastmod and not unless_future(entry.lastmod, item.source, log):
             entry = structs.replace(entry, lastmod=None)
-        if is_shaped:
+        if is_shaped and not objection:
             path = _path(entry.url, site.base_url)
             entry = _shaped(entry, path, selection, settings)
             objection = screen(entry.url, path)

@@ -1,76 +1,51 @@
-"""A list of URLs: one a line, or a table as a spreadsheet saves it."""
+"""A list of URLs: one a line, or a table as a spreadsheet or an export has it."""
 
 import csv
 import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
-from itertools import chain, islice, pairwise
-from typing import IO, Any
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, groupby, islice, pairwise
+from operator import itemgetter
+from typing import IO
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.datafile import as_key, text_lines
+from sitemap_ssg.base.datafile import text_lines
 from sitemap_ssg.base.log import Log, quoted
 from sitemap_ssg.errors import InvalidValueError, SitemapError
 from sitemap_ssg.model.entry import CHANGEFREQS, Entry
 from sitemap_ssg.model.site import Declared
+from sitemap_ssg.sources.list_columns import Columns, is_address, is_header, names_urls, url_of
 
-# The headers that can name each field, most certain first. In a table with both `URL` and `Page`,
-# `URL` wins, because `Page` then holds titles.
-_COLUMNS = {
-    "url": "url urls loc page_url full_url permalink address link links location path page pages",
-    "lastmod": (
-        "lastmod last_mod last_modified lastmodified modified updated last_updated date "
-        "date_modified"
-    ),
-    "changefreq": "changefreq change_freq change_frequency changefrequency frequency",
-    "priority": "priority",
-    "title": "title page_title",
-}
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    field: lru_cache(4096)(Entry.PARSERS.get(field, str)) for field in _COLUMNS
-}
 _SEPARATORS = "\t;,|"
-_LINES_SEEN_FIRST = 200
-_EMPTY_CELLS = ("", "-", "n/a", "na", "null", "none", "#n/a", "nan")
-_looks_like_path = re.compile(r"[\w.~%-]*/\S*|\S+\.html?").fullmatch
-_looks_like_value = re.compile(
-    r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ].*)?|[01][.,]\d\d?|\w+ \w+,? \d{4}"
-).fullmatch
-_is_not_a_path = re.compile(r"www\.|[\w-]+\.(com|org|net|io)(/|$)|<|[^/]* [^/.]*$").match
-_has_more_cells = re.compile(
-    r"\t|\s#|\shttps?://|^[^?]*[,;|](https?://|[^/]* [^/.]*$)|[\s,;]\d{4}-\d\d-\d\d(?![^T,; ])"
-    rf"|\s([01][.,]\d+|{'|'.join(CHANGEFREQS)})$"
-).search
+_PADDING = ' \xa0"\ufeff'
+_SAMPLE = 200
+_MOST_TITLES = 10
+_is_comment = re.compile(r'#(?![\t;,|]"?\w)|sep=').match  # `#,URL` is a header.
+_first_separator = re.compile(r'(?:"[^"]*+"|[^",;|])*+([,;|])').match
+_reads_like_a_row = re.compile(rf"[^?]*[,;|](\d{{4}}-\d\d-\d\d|({'|'.join(CHANGEFREQS)})\b)").match
+
+_Row = tuple[int, list[str], int]
+"""A line's number, its cells, and which of the file's tables it is in."""
 
 
 def read_list(file: IO[bytes], name: str, base: str | None, log: Log) -> Iterator[Declared]:
     """Every entry of the list. A line that cannot be read raises an error with its number."""
-    lines = _lines(file, name)
-    head = list(islice(lines, _LINES_SEEN_FIRST))
-    separator, columns, start = _layout(head, base)
-    if start and not columns:
-        log.note(f"took line {start} of {name} for a title", quoted(head[start - 1].strip()))
-    number, body = start, chain(head[start:], lines)
-    try:
-        if separator:
-            for number, cells in _rows(body, separator, start):
-                yield Declared(_entry(cells, columns, base), name, number)
-        else:
-            for number, line in enumerate(body, start + 1):
-                if urls.is_plain(line) and len(line) < limits.URL_LENGTH:
-                    yield Declared(Entry(line), name, number)
-                elif not _is_blank(line):
-                    if " " in line.strip():
-                        log.warn(
-                            "took the spaces in a line for part of its URL", f"{name}:{number}"
-                        )
-                    text = _cells(line, "\t")[0] if line[0] == '"' else line.strip()
-                    yield Declared(Entry(_url(text, base)), name, number)
-    except InvalidValueError as error:
-        raise SitemapError(f"{name}, line {number}: {error}") from error
-    except csv.Error as error:
-        raise SitemapError(f"{name}, after line {number}: not a table ({error})") from error
+    rest = _lines(file, name)
+    head = list(islice(rest, _SAMPLE))
+    filled = [(number, line) for number, line in enumerate(head, 1) if _has_data(line)]
+    is_csv = name.lower().endswith((".csv", ".tsv"))
+    separator = _separator([line for _, line in filled], is_csv)
+    for (number, line), (_, below) in pairwise([*filled[:_MOST_TITLES], (0, "")]):
+        cells = list(filter(None, _cells(line, separator or "\t")))
+        is_lone_header = separator and names_urls(cells)
+        if len(cells) != 1 or is_lone_header or not _is_title(cells[0], below, base, is_csv):
+            break
+        log.note(f"took for a title in {name}", f"line {number} ({quoted(cells[0])})")
+        head[number - 1] = ""
+    if separator:
+        return _tables(_rows(chain(head, rest), separator, name, log), name, base, log)
+    return _plain(chain(head, rest), name, base, log)
 
 
 def _lines(file: IO[bytes], name: str) -> Iterator[str]:
@@ -85,47 +60,9 @@ def _lines(file: IO[bytes], name: str) -> Iterator[str]:
     return text_lines(chain([first], chunks), name)
 
 
-def _is_blank(line: str) -> bool:
-    """Whether a line has no data: it is empty, a comment, or Excel's `sep=` line."""
-    first = line.strip(_SEPARATORS + ' \xa0"\ufeff')[:1]
-    return first in ("", "#") or line.lower().startswith("sep=")
-
-
-def _layout(head: list[str], base: str | None) -> tuple[str | None, list[str | None], int]:
-    """Work out the list's form from its first lines.
-
-    Gives the separator, if it is a table; each column's field, if there is a header; and the number
-    of lines above the data.
-    """
-    filled = [(number, line) for number, line in enumerate(head, 1) if not _is_blank(line)]
-    for (number, line), (_, below) in pairwise([*filled[:6], (0, "/")]):
-        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
-            # A lone word such as `links` may be a header or a page's path. It is a header only
-            # if it holds `url`, or the line below has a slash and so is no bare word itself.
-            could_be_header = separator in line or "/" in below or "url" in line.lower()
-            if could_be_header and (columns := _header(line, separator)):
-                return separator if separator in line else None, columns, number
-        if not _is_title(line, base):
-            break
-    start = 0
-    if len(filled) > 1 and _is_title(filled[0][1], base):
-        start, _ = filled.pop(0)
-    rows = [line for _, line in filled]
-    found = next((one for one in _SEPARATORS if any(_is_table_row(row, one) for row in rows)), None)
-    return found, [], start
-
-
-def _is_title(line: str, base: str | None) -> bool:
-    """Whether a line is words that cannot be a URL. With a base, one word could be a path."""
-    text = line.strip(_SEPARATORS + ' "')
-    if "://" in text or "/" in text.partition(" ")[0] or _looks_like_path(text):
-        return False
-    return (
-        " " in text
-        or (base is None and "." not in text)
-        or text.endswith(":")
-        or line.strip()[-1] in _SEPARATORS
-    )
+def _has_data(line: str) -> bool:
+    text = line.strip(_SEPARATORS + _PADDING)
+    return bool(text) and not _is_comment(text)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -136,71 +73,112 @@ def _cells(line: str, separator: str) -> list[str]:
         return [line]
 
 
-def _header(line: str, separator: str) -> list[str | None]:
-    names = [as_key(cell.strip("\ufeff:*")) for cell in _cells(line, separator)]
-    columns: list[str | None] = [None] * len(names)
-    for field, spellings in _COLUMNS.items():
-        if best := next((name for name in spellings.split() if name in names), None):
-            columns[names.index(best)] = field
-    return columns if "url" in columns else []
+def _separator(lines: list[str], is_csv: bool) -> str | None:
+    """What divides the cells, if the lines are a table: by a header, by tabs or by their name."""
+    for index, line in enumerate(lines[:_MOST_TITLES]):
+        if any(is_address(cell.strip(_PADDING)) for cell in re.split(f"[{_SEPARATORS}]", line)):
+            break
+        separator = max(_SEPARATORS, key=lambda one: len(_cells(line, one)))
+        cells, *below = (_cells(text, separator) for text in lines[index : index + 4])
+        if names_urls(cells):
+            return separator if len(cells) > 1 else None
+        if below and all(len(row) > 1 for row in (cells, *below)):
+            return separator
+    if any("\t" in line.strip() for line in lines):
+        return "\t"
+    return next((found[1] for found in map(_first_separator, lines) if found and is_csv), None)
 
 
-def _is_table_row(line: str, separator: str) -> bool:
-    """Whether `separator` divides this line into cells.
+def _is_title(text: str, below: str, base: str | None, is_csv: bool) -> bool:
+    """Whether the words above the data are no page. With a base, one word could be a path."""
+    is_file = text.lower().endswith(urls.PAGE_SUFFIXES + urls.DOCUMENT_SUFFIXES)
+    if is_file or "://" in text or re.match(r"\S*/|\S*\.\S*$", text):
+        return False
+    is_label = text[0].isalpha() and (is_csv or not text[0].islower())
+    heads_addresses = is_label and is_address(below.lstrip(_PADDING))
+    return bool(not base or re.search(" |:$", text) or names_urls([text]) or heads_addresses)
 
-    URLs hold commas and semicolons too, so these count only if what follows reads as a value.
+
+def _plain(lines: Iterator[str], name: str, base: str | None, log: Log) -> Iterator[Declared]:
+    for number, line in enumerate(lines, 1):
+        if urls.is_plain(line) and len(line) < limits.URL_LENGTH:
+            yield Declared(Entry(line), name, number)
+        elif _has_data(line):
+            text = line.strip()
+            try:
+                url = url_of(_cells(text, "\t")[0] if text[0] == '"' else text, base)
+            except InvalidValueError as error:
+                raise SitemapError(f"{name}, line {number}: {error}") from error
+            if " " in text:
+                log.warn("took the spaces in a line for part of its URL", f"{name}:{number}")
+            elif _reads_like_a_row(text):
+                log.warn("took a whole line for a URL; a table needs a header", f"{name}:{number}")
+            yield Declared(Entry(url), name, number)
+        elif "#" in line:
+            log.note("ignored comments", f"{name}:{number}")
+
+
+def _rows(lines: Iterator[str], separator: str, name: str, log: Log) -> Iterator[_Row]:
+    """The rows with data. A header after a gap starts another table, as in Analytics' exports.
+
+    Not so below a `url` header, where a row of words is a path and its title.
     """
-    cells = _cells(line, separator)
-    if len(cells) < 2 or separator == "\t" or line.lstrip().startswith('"'):
-        return len(cells) > 1
-    values = [cell for cell in cells[1:] if cell]
-    return not values or values[0].lower() in CHANGEFREQS or bool(_looks_like_value(values[0]))
+    is_between_rows, is_after_gap, has_url_header, table = True, False, False, 0
+
+    def without_comments() -> Iterator[str]:
+        # A comment may hold a stray quote, and a quoted cell a line that looks like a comment.
+        nonlocal is_between_rows
+        for number, line in enumerate(lines, 1):
+            is_gap = is_between_rows and not _has_data(line)
+            if is_gap and "#" in line:
+                log.note("ignored comments", f"{name}:{number}")
+            is_between_rows = False
+            yield "\n" if is_gap else line + "\n"
+
+    reader = csv.reader(without_comments(), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if is_after_gap and is_header(cells) and (names_urls(cells) or not has_url_header):
+                table += 1
+            if reader.line_num < _SAMPLE and names_urls(cells):
+                has_url_header = True
+            if any(cells):
+                yield reader.line_num, cells, table
+            is_between_rows, is_after_gap = True, not cells
+    except csv.Error as error:
+        raise SitemapError(f"{name}, line {reader.line_num}: not a table ({error})") from error
 
 
-def _rows(lines: Iterator[str], separator: str, start: int) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(
-        (line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    for cells in reader:
-        if not _is_blank("".join(cells)):
-            yield start + reader.line_num, [cell.strip() for cell in cells]
+def _header_index(rows: list[list[str]]) -> int | None:
+    """Which of the first rows is the header: one that names the URLs, or the last above them."""
+    above: list[int] = []
+    for index, cells in enumerate(rows):
+        if any(map(is_address, cells)):
+            return max(above, key=lambda one: (is_header(rows[one]), one), default=None)
+        if names_urls(cells):
+            return index
+        above.append(index)
+    return 0 if rows and is_header(rows[0]) else None
 
 
-def _url(text: str, base: str | None) -> str:
-    # An overlong line skips the patterns below, which would be slow on it.
-    if urls.is_plain(text) or len(text) >= limits.URL_LENGTH:
-        return urls.checked(text, base)
-    if _has_more_cells(text):
-        raise InvalidValueError(
-            f"{quoted(urls.redact(text))} holds more than a URL; "
-            "give one a line, or add a header row"
-        )
-    if base and not urls.is_web(text) and _is_not_a_path(text):
-        raise InvalidValueError(f"{quoted(urls.redact(text))} is neither a full URL nor a path")
-    return urls.checked(text, base)
-
-
-def _entry(cells: list[str], columns: list[str | None], base: str | None) -> Entry:
-    if columns and any(cells[len(columns) :]):
-        raise InvalidValueError(
-            "the row has more cells than the header; quote a cell that holds the separator"
-        )
-    fields = columns or ["url", *map(_guess_field, cells[1:])]
-    values = {
-        field: cell
-        for field, cell in zip(fields, cells, strict=False)
-        if field and cell.lower() not in _EMPTY_CELLS
-    }
-    if "url" not in values:
-        raise InvalidValueError("the row has no URL")
-    url = _url(values.pop("url"), base)
-    return Entry(url, **{field: _PARSERS[field](cell) for field, cell in values.items()})
-
-
-def _guess_field(cell: str) -> str:
-    """The field that a cell holds, judged by its form, for a table with no header."""
-    if cell.isalpha():
-        return "changefreq"
-    if re.fullmatch(r"-?[\d.,]{1,5}%?", cell):
-        return "priority"
-    return "lastmod"
+def _tables(rows: Iterator[_Row], name: str, base: str | None, log: Log) -> Iterator[Declared]:
+    top = list(islice(rows, _MOST_TITLES))
+    start = _header_index([cells for _, cells, _ in top])
+    for number, _, _ in top[: start or 0]:
+        log.note("ignored lines above the header", f"{name}:{number}")
+    for index, (_, table) in enumerate(groupby(chain(top[start:], rows), itemgetter(2))):
+        first, header, _ = next(table) if index or start is not None else (0, [], 0)
+        sample = list(islice(table, _SAMPLE))
+        columns = Columns(header, [cells for _, cells, _ in sample])
+        if columns.remark:
+            log.note(columns.remark, f"{name}:{first}" if first else name)
+        for number, cells, _ in chain(sample, table) if columns.has_urls else ():
+            try:
+                found = columns.read(cells, base)
+            except InvalidValueError as error:
+                raise SitemapError(f"{name}, line {number}: {error}") from error
+            if found:
+                yield Declared(found[0], name, number, found[1])
+            else:
+                log.note("ignored rows with no URL, such as totals", f"{name}:{number}")

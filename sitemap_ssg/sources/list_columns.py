@@ -1,0 +1,182 @@
+"""What the columns of a list mean: which holds the URLs, their fields, and a crawler's findings."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import as_key
+from sitemap_ssg.base.log import quoted
+from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.model.entry import CHANGEFREQS, Entry, Reason
+from sitemap_ssg.model.page import Objection
+
+_URL_NAMES = "url urls loc page_url full_url".split()
+# These may also head titles, or be a page's path, so the cells have the first word.
+_LIKELY_URL_NAMES = "permalink path address link links location page pages".split()
+_FIELD_NAMES = {  # The most certain first.
+    "lastmod": (
+        "lastmod last_mod last_modified lastmodified modified updated last_updated date_modified "
+        "date"
+    ),
+    "changefreq": "changefreq change_freq change_frequency changefrequency frequency",
+    "priority": "priority",
+    "title": "title page_title",
+}
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    field: lru_cache(4096)(Entry.PARSERS.get(field, str)) for field in _FIELD_NAMES
+}
+_EMPTY_CELLS = ("", "-", "n/a", "na", "null", "none", "#n/a", "nan")
+_STATUS = (
+    r"(http_?)?(status_?code|status|response_code)$|http_code|code_(http|de_statut)"
+    r"|código_de_(respuesta|estado)|codice_di_stato"
+)
+_INDEXABILITY = r"(is_|.*_d\w?\W?)?(indexab|indexier|indicizz)"
+# A crawler's column by its header, the cell that objects, and why. The first to match counts.
+_FINDINGS = (
+    (_INDEXABILITY, r".*robots\.txt", Reason.ROBOTS),
+    (_STATUS, r"3(?!04)\d\d( |$)", Reason.REDIRECT),
+    (_STATUS, r"([45]\d\d|0)( |$)", Reason.HTTP_ERROR),
+    (
+        r".*(content|typ|tipo|mime|inhalt)",
+        r"(text|image|font|audio|video|application)/(?!x?html|pdf|rtf|msword|vnd\.(ms-[ep]|o))",
+        Reason.NOT_A_PAGE,
+    ),
+    (_INDEXABILITY, r"(?!.*no-?index).*[ck]an[oó]ni", Reason.CANONICAL),
+    (_INDEXABILITY, r"redir|weitergel|reindir", Reason.REDIRECT),
+    (_INDEXABILITY, r"(no|non|not|nicht|false)\b|.*noindex", Reason.NOINDEX),
+    (r"(meta|x)_robots", r".*\b(noindex|none)\b(?<!:none)", Reason.NOINDEX),
+)
+_MORE_THAN_A_URL = "holds more than a URL; give one a line, or add a header row"
+
+is_address = re.compile(r"https?://|/", re.I).match
+_is_relative_path = re.compile(r"[^\W\d][\w.~%-]+/\S*|\S+\.html?").fullmatch
+_is_figure = re.compile(r"[%<-]?\d[\d\s.,:/%TZ+-]*").fullmatch
+_is_date = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ].*)?|\w+ \w+,? \d{4}").fullmatch
+_is_count = re.compile(r"\d+([.,]0|([.,]\d{3})*)").fullmatch
+_is_fraction = re.compile(r"[01][.,]\d\d?").fullmatch
+_is_not_a_path = re.compile(r"www\.|[\w-]+\.(com|org|net|io)(/|$)|[<`]|[^/]* [^/.]*$").match
+_has_more_cells = re.compile(
+    r"\t|\s#|\shttps?://|^[^?]*[,;|](https?://|[^/]* [^/.]*$)|\s\d{4}-\d\d-\d\d(?![^T,; ])"
+    rf"|\s([01][.,]\d+|{'|'.join(CHANGEFREQS)})$"
+).search
+
+
+def url_of(text: str, base: str | None) -> str:
+    """The URL that a line or a cell stands for."""
+    # An overlong text skips the patterns, which would be slow on it.
+    if not urls.is_plain(text) and len(text) < limits.URL_LENGTH:
+        if _has_more_cells(text):
+            raise InvalidValueError(f"{quoted(urls.redact(text))} {_MORE_THAN_A_URL}")
+        if base and not urls.is_web(text) and _is_not_a_path(text):
+            raise InvalidValueError(f"{quoted(urls.redact(text))} is neither a full URL nor a path")
+    return urls.checked(text, base)
+
+
+def _key(cell: str) -> str:
+    return as_key(cell.strip("\ufeff:*"))
+
+
+def names_urls(cells: list[str]) -> bool:
+    """Whether the row is surely a header, since it calls a column `url` or the like."""
+    return any(_key(cell) in _URL_NAMES for cell in cells)
+
+
+def is_header(cells: list[str]) -> bool:
+    """Whether the row is several names, in any language, and no values."""
+    return sum(map(bool, cells)) > 1 and not any(
+        is_address(cell) or "://" in cell or _is_figure(cell) or cell.lower() in CHANGEFREQS
+        for cell in cells
+    )
+
+
+def _url_column(names: list[str], rows: list[list[str]]) -> int | None:
+    def named(spellings: list[str]) -> list[int]:
+        return [names.index(name) for name in spellings if name in names]
+
+    def holding(is_url: Callable[[str], object]) -> list[int]:
+        found = Counter(index for row in rows for index, cell in enumerate(row) if is_url(cell))
+        return sorted(found, key=lambda index: (index not in likely, -found[index], index))
+
+    likely = named(_LIKELY_URL_NAMES)
+    best = named(_URL_NAMES) or holding(is_address) or likely or holding(_is_relative_path)
+    return best[0] if best else None if names else 0
+
+
+class Columns:
+    """Reads the rows of one table, given its header, if it has one, and its first rows."""
+
+    def __init__(self, header: list[str], rows: list[list[str]]) -> None:
+        self._header = header
+        names = [_key(cell) for cell in header]
+        url = _url_column(names, rows)
+        self.has_urls, self._url = url is not None, url or 0
+        others = [cell for row in rows for cell in row[self._url + 1 :] if cell]
+        self._fields: dict[str, int] = {}
+        for field, spellings in _FIELD_NAMES.items():
+            if name := next((name for name in spellings.split() if name in names), None):
+                self._fields[field] = names.index(name)
+        # Figures about pages, with rows for totals and for "(not set)". Its dates are of visits.
+        self._is_report = (
+            not names_urls(header)
+            and not self._fields.keys() & {"changefreq", "priority"}
+            and any(_is_count(cell) for row in rows for cell in row)
+            and any(is_address(cell) for row in rows for cell in row)
+        )
+        if self._is_report and "date" in names and self._fields["lastmod"] == names.index("date"):
+            del self._fields["lastmod"]
+        self._guesses_fields = not header and (
+            len({len(row) for row in rows}) > 1
+            or all(map(_is_fraction, others))
+            or any(_is_date(cell) or cell.lower() in CHANGEFREQS for cell in others)
+        )
+        self._findings = [
+            (index, re.compile(objecting, re.I).match, reason)
+            for column, objecting, reason in _FINDINGS
+            for index, name in enumerate(names)
+            if re.match(column, name[:100]) and index != url
+        ]
+        self.remark = ""
+        """What the user should know of how the table is read."""
+        if url is None:
+            self.remark = "ignored a table with no URLs"
+        elif not (names_urls(header) or self._guesses_fields):
+            column = quoted(header[url]) if url < len(header) else url + 1
+            self.remark = f"took the URLs from column {column}"
+
+    def read(self, cells: list[str], base: str | None) -> tuple[Entry, Objection | None] | None:
+        """The row's entry, and what a crawler had against it. None if it is about no page."""
+        row = {index: cell for index, cell in enumerate(cells) if cell.lower() not in _EMPTY_CELLS}
+        text = row.get(self._url, "")
+        is_total = self._is_report and not (is_address(text) or "/" in text)
+        if cells == self._header or (is_total and any(map(_is_figure, cells))):
+            return None
+        if self._header and any(cells[len(self._header) :]):
+            raise InvalidValueError(
+                "the row has more cells than the header; quote a cell that holds the separator"
+            )
+        if not text:
+            raise InvalidValueError("the row has no URL")
+        url = url_of(text, base)
+        for index, objects, reason in self._findings:
+            if objects(row.get(index, "")):
+                return Entry(url), (reason, f"{self._header[index]} is {row[index]}")
+        fields = self._fields
+        if self._guesses_fields:
+            fields = {_guess_field(row[index]): index for index in row if index > self._url}
+        values = {field: _PARSERS[field](row[at]) for field, at in fields.items() if at in row}
+        return Entry(url, **values), None
+
+
+def _guess_field(cell: str) -> str:
+    """The field that a cell holds, judged by its form, for a table with no header."""
+    if cell.isalpha():
+        return "changefreq"
+    if re.fullmatch(r"-?[\d.,]{1,5}%?", cell):
+        return "priority"
+    if not re.search(r"\d", cell):
+        raise InvalidValueError(f"the row {_MORE_THAN_A_URL}")
+    return "lastmod"
