@@ -14,6 +14,7 @@ PYPROJECT = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
 CONFIG = tomllib.loads(PYPROJECT)
 GROUPS: dict[str, list[str]] = CONFIG["dependency-groups"]
 GENERATOR_TESTS = ROOT / "tests/real_generators"
+HUGO_SCAN_TESTS = "tests/generators/test_hugo.py"
 HUGO = "hugo=0.162.1"
 
 
@@ -84,7 +85,7 @@ def install_once(folder: Path, files: dict[str, str], *command: str | Path) -> N
 
 
 def generators(arguments: list[str]) -> None:
-    """Build a site with each real generator, and hold our sitemap to what is true of it."""
+    """Run the slow tests on what real generators build, and the Hugo scans on a current Hugo."""
     python = environment("generators", GROUPS["test-generators"])
     variables = {}
     if npm := shutil.which("npm"):
@@ -100,7 +101,7 @@ def generators(arguments: list[str]) -> None:
         install_once(folder, {}, micromamba, "create", "--prefix", folder / "env", *flags, HUGO)
         variables["SITEMAP_TEST_HUGO"] = str(folder / "env/bin/hugo")
     # One process, so that each site is built once. A path among the arguments overrules testpaths.
-    testpaths = f"testpaths={GENERATOR_TESTS.relative_to(ROOT).as_posix()}"
+    testpaths = f"testpaths={GENERATOR_TESTS.relative_to(ROOT).as_posix()} {HUGO_SCAN_TESTS}"
     run(python, "-m", "pytest", "-q", "-o", testpaths, *arguments, **variables)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from datetime import UTC, datetime, time, tzinfo
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,11 @@ MONTHS = (
     "January February March April May June July August September October November December".split()
 )
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+# The name of a plugin that we do not know is all that we have to judge it by.
+_MAY_MOVE_PAGES = re.compile(
+    r"i18n|l10n|polyglot|languages|multi.?lang|translat|subsite|(mono|multi)repo"
+    r"|permalink|slug|rename|rewrite|route|(clean|pretty).?urls|exclude|file.filter"
+)
 
 
 class CannotFollowError(SitemapError):
@@ -63,6 +68,8 @@ class Generator(ABC):
         self.root = root
         self.config_name = config.name if config else ""
         self.config: dict[str, Any] = {}
+        self.notes: list[tuple[str, str]] = []
+        """What the last scan has to tell the user: messages with their subjects, for `Log.note`."""
 
     @classmethod
     def claims(cls, root: Path, config: Path) -> bool:
@@ -75,28 +82,54 @@ class Generator(ABC):
 
     def all_sources(self, loader: Loader) -> list[Source]:
         """Every source. Raises `CannotFollowError` for a config that the rules do not expect."""
-        try:
-            return list(self.sources(loader))
-        except (
-            re.error,
-            AttributeError,
-            TypeError,
-            ValueError,
-        ) as error:  # A config may hold anything anywhere.
-            raise CannotFollowError(
-                f"{self.config_name} has a setting in an unknown form ({error})"
-            ) from error
+        self.notes = []
+        return list(self.sources(loader))
 
     def copied_to(self, path: str) -> str:
         """Where in the site a file of the content folder goes."""
         return path
 
     def setting(self, name: str, default: Any = None, table: dict[str, Any] | None = None) -> Any:
-        """A setting that URLs depend on."""
+        """A setting that URLs depend on. It must have the form of the `default`, if any."""
         value = (self.config if table is None else table).get(name)
         if _holds_code(value):
             raise CannotFollowError(f"{name} in {self.config_name} is computed by code")
+        if (
+            value
+            and isinstance(default, str | list | dict)
+            and not isinstance(value, type(default))
+        ):
+            raise self.unknown_form(name)
+        if not value and isinstance(default, list | dict):
+            return default if value is None else type(default)()
         return default if value is None else value
+
+    def unknown_form(self, name: str) -> CannotFollowError:
+        """The error for a setting whose value the rules do not expect."""
+        return CannotFollowError(f"{name} in {self.config_name} has a form that is not known here")
+
+    def regex(self, name: str, pattern: object, flags: int = 0) -> re.Pattern[str]:
+        """A regular expression that the setting `name` holds."""
+        try:
+            return re.compile(str(pattern), flags)
+        except (re.error, OverflowError, RecursionError) as error:
+            raise self.unknown_form(name) from error
+
+    def check_plugins(
+        self, names: Iterable[str], known: Collection[str], movers: Collection[str] = ()
+    ) -> None:
+        """Raise for a plugin that may move pages, and note any other that is not `known`."""
+        unknown = sorted(name for name in set(names) if name not in known)
+        for name in unknown:
+            if name in movers or _MAY_MOVE_PAGES.search(name.lower()):
+                raise CannotFollowError(f"the {name} plugin may move pages")
+        self.note_unseen(unknown)
+
+    def note_unseen(self, names: Iterable[str]) -> None:
+        """Name the plugins and hooks that run in a build, and that we know nothing of."""
+        message = "the scan cannot see whether this code adds or moves pages"
+        if listed := ", ".join(names):  # As one subject, so that none is cut from the note.
+            self.notes.append((message, listed))
 
     def set_zone(self, name: object) -> None:
         """Take the time zone that the config names, if it names one."""

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote_plus
 
 from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
@@ -22,13 +23,17 @@ from sitemap_ssg.generators.base import (
     merged,
     with_headers,
 )
+from sitemap_ssg.generators.hugo_config import page_dates, pinned_release
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 
 _DIALECT = Dialect()
 _CONTENT = (*MARKDOWN_SUFFIXES, ".html", ".htm", ".adoc", ".asciidoc", ".org", ".pandoc", ".pdc")
-_DATES = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
+_REWRITE = 123
+"""Hugo 0.123 began to keep each space of a file's name, and to build a draft section's pages."""
+_PRETTY_SECTIONS = 148
+"""From this release on, `uglyURLs` leaves a section in its folder."""
 _DATE_TOKENS = {
     "year": "%Y",
     "month": "%m",
@@ -83,15 +88,18 @@ class Hugo(Generator):
         self.robots_file = self._static[0] / "robots.txt" if self._static else root / "robots.txt"
         self.published = (self.content, *self._static)
         self.set_zone(self.config.get("timezone"))
+        self._pinned = pinned_release(root)
 
     def sources(self, loader: Loader) -> Iterator[Source]:
         """The content pages, then the documents beside them, then the static files."""
         self._check_config()
-        ignored = as_list(self.setting("ignorefiles"))
+        if self._pinned and self._predates(_PRETTY_SECTIONS):
+            self.notes.append((f"followed Hugo 0.{self._pinned[0]}, as named in", self._pinned[1]))
+        ignored = [self.regex("ignoreFiles", one) for one in as_list(self.setting("ignorefiles"))]
         files = [
             file
             for file in self.files(self.content)
-            if not any(re.search(regex, file.location) for regex in ignored)
+            if not any(regex.search(file.location) for regex in ignored)
         ]
         content = [file for file in files if file.path.endswith(_CONTENT)]
         bundles = {
@@ -126,6 +134,14 @@ class Hugo(Generator):
             file for folder in self._static if folder.is_dir() for file in self.files(folder)
         )
 
+    def _predates(self, release: int) -> bool:
+        """Whether the project names an older Hugo. If it names none, the current one counts."""
+        return self._pinned is not None and self._pinned[0] < release
+
+    def dates(self, metadata: dict[str, Any]) -> dict[str, Any]:
+        """A page's dates, from the keys that the config chooses."""
+        return page_dates(metadata, lower_keys(self.setting("frontmatter", {})))
+
     def _stem(self, path: str) -> str:
         language = self.setting("defaultcontentlanguage", "en")
         return posixpath.splitext(posixpath.basename(path))[0].removesuffix(f".{language}")
@@ -147,7 +163,7 @@ class Hugo(Generator):
             mount.get("source") != "content" or mount["target"] != "content" for mount in mounts
         )
         output_formats = lower_keys(as_mapping(self.config.get("outputformats")))
-        front_matter = str(self.config.get("frontmatter"))
+        front_matter = str(self.config.get("frontmatter")).lower()
         causes = {
             "the site is multilingual": self._is_multilingual,
             "module mounts add content": has_other_mounts,
@@ -174,24 +190,29 @@ class Hugo(Generator):
     ) -> Objection | None:
         build = as_mapping(metadata.get("build") or metadata.get("_build"))
         kind = self._kind(path)
-        publish = _first_set(metadata, ("publishdate", "pubdate", "published", "date"))
-        is_future = self.is_after_now(publish) and not is_true(self.setting("buildfuture"))
+        dates = self.dates(metadata)
+        is_future = self.is_after_now(dates["publishdate"]) and not is_true(
+            self.setting("buildfuture")
+        )
         # `is_after_now` gives None where there is no date, and such a page never expires.
-        is_past_expiry = self.is_after_now(metadata.get("expirydate")) is False
+        is_past_expiry = self.is_after_now(dates["expirydate"]) is False
         is_expired = is_past_expiry and not is_true(self.setting("buildexpired"))
+        hides_drafts = not is_true(self.setting("builddrafts"))
+        is_draft = is_true(metadata.get("draft", is_false(metadata.get("published"))))
         listing, render = build.get("list"), build.get("render")
         is_unrendered = is_false(render) or render in ("never", "link")
         disabled = [str(name).lower() for name in as_list(self.setting("disablekinds"))]
         above = [sections.get(folder, {}) for folder in ancestors(path)[1:]]
+        is_below_draft = hides_drafts and any(is_true(section.get("draft")) for section in above)
         causes = {
-            "a draft": is_true(metadata.get("draft")) or is_false(metadata.get("published")),
+            "a draft": is_draft and hides_drafts,
             "has no HTML output": "html" not in str(metadata.get("outputs", "html")).lower(),
             "dated in the future": is_future,
             "expired": is_expired,
             "hidden from lists": is_false(listing) or listing in ("never", "local"),
             "not rendered": is_true(metadata.get("headless")) or is_unrendered,
             f"disableKinds holds {kind}": kind in disabled,
-            "in a draft section": any(is_true(section.get("draft")) for section in above),
+            "in a draft section": is_below_draft and self._predates(_REWRITE),
         }
         return (Reason.DRAFT, cause) if (cause := first_cause(causes)) else None
 
@@ -206,6 +227,7 @@ class Hugo(Generator):
             section = section if folder else ""
         ugly = self.setting("uglyurls")
         is_ugly = is_true(ugly.get(section) if isinstance(ugly, dict) else ugly)
+        is_ugly = is_ugly and (not is_list or self._predates(_PRETTY_SECTIONS))
         if written := metadata.get("url"):
             if ":" in str(written):
                 raise CannotFollowError(f"the url of {file.path} holds a colon")
@@ -218,9 +240,13 @@ class Hugo(Generator):
             folders = ancestors(folder + stem)
             enclosing = [one for one in folders if one in sections or one == section + "/"]
             tokens = _Tokens(self, file, metadata, stem, enclosing)
-            path = self.sanitised(re.sub(r":(\w+)(\[[^]]*\])?", tokens.value, pattern)).lstrip("/")
+            filled = re.sub(r":(\w+)(\[[^]]*\])?", tokens.value, pattern)
+            # Hugo decodes the result as it would a query, in which a plus stands for a space.
+            path = self.sanitised(unquote_plus(filled)).lstrip("/")
         else:
-            path = self.sanitised(folder if is_list else f"{folder}{metadata.get('slug') or stem}/")
+            slug = str(metadata.get("slug") or "").strip("-").strip()
+            name = "" if is_list else f"{slug or self.hyphenated(stem)}/"
+            path = self.sanitised(self.hyphenated(folder) + name)
         path = re.sub("/+", "/", path)
         if path and not path.endswith((".html", ".htm")):
             path = path.rstrip("/") + (".html" if is_ugly else "/")
@@ -233,8 +259,16 @@ class Hugo(Generator):
         for_lists = as_mapping(table.get("section"))
         for_pages = table | as_mapping(table.get("page"))
         patterns = for_lists if is_list else for_pages
-        pattern = patterns.get(section.lower() or "/")
+        pattern = patterns.get(self.as_section(section).lower() or "/")
         return pattern if isinstance(pattern, str) else None
+
+    def as_section(self, path: str) -> str:
+        """Folders as Hugo names sections: with a hyphen for every space."""
+        return path if self._predates(_REWRITE) else path.replace(" ", "-").lower()
+
+    def hyphenated(self, path: str) -> str:
+        """A file's path as its URL is made from it, so that `a - b` gives `a---b`."""
+        return path if is_true(self.setting("disablepathtolower")) else self.as_section(path)
 
     def sanitised(self, text: str) -> str:
         """Text as Hugo puts it in a URL: hyphens for spaces, little punctuation, lower case.
@@ -263,11 +297,14 @@ class _Tokens:
         self, site: Hugo, file: File, metadata: dict[str, Any], stem: str, sections: list[str]
     ) -> None:
         self._site, self._file, self._metadata, self._stem = site, file, metadata, stem
-        self._sections = max(sections, default="").strip("/").split("/")
+        self._sections = site.as_section(max(sections, default="")).strip("/").split("/")
 
     def value(self, found: re.Match[str]) -> str:
         token = found[0][1:]
-        slug, title = self._metadata.get("slug"), self._metadata.get("title", "")
+        slug, title = (
+            str(self._metadata.get("slug") or "").strip("-"),
+            self._metadata.get("title", ""),
+        )
         texts = {
             "title": title,
             "slug": slug or title,
@@ -281,17 +318,17 @@ class _Tokens:
             return self._site.sanitised(str(texts[token]))
         if token not in (*_DATE_TOKENS, "monthname", "weekdayname", "yearday"):
             raise CannotFollowError(f"permalinks holds :{token}")
-        when = self._site.moment(_first_set(self._metadata, _DATES), self._file)
+        if re.search(
+            ":git|:filemodtime", str(self._site.setting("frontmatter", {}).get("date")).lower()
+        ):
+            raise CannotFollowError("frontmatter takes the date in a URL from git or the disk")
+        when = self._site.moment(self._site.dates(self._metadata)["date"], self._file)
         names = {
             "monthname": MONTHS[when.month - 1],
             "weekdayname": WEEKDAYS[when.weekday()],
             "yearday": when.timetuple().tm_yday,
         }
         return str(names[token]) if token in names else when.strftime(_DATE_TOKENS[token])
-
-
-def _first_set(metadata: dict[str, Any], names: tuple[str, ...]) -> Any:
-    return next((metadata[name] for name in names if metadata.get(name)), None)
 
 
 def _folder(path: str) -> str:

@@ -23,6 +23,7 @@ from sitemap_ssg.generators.base import (
     merged,
     with_headers,
 )
+from sitemap_ssg.generators.jekyll_plugins import GITHUB_PAGES, KNOWN, BareMarkdown, plugins_of
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
@@ -52,14 +53,12 @@ _ALWAYS_EXCLUDED = (
     "vendor/ruby",
     "gemfiles",
 )
-_PLUGINS_THAT_MOVE_PAGES = (
-    "polyglot",
-    "multiple-languages",
-    "optional-front-matter",
-    "readme-index",
-)
-_DATED_NAME = re.compile(r"(\d{4}-\d\d?-\d\d?)-(.*)")
+_DATED_NAME = re.compile(r"(\d{2,4})(-\d\d?-\d\d?)-(.*)")
+_YAML_TIME = re.compile(r"\d{4}-\d\d?-\d\d?[Tt ]+\d\d?:\d\d:\d\d(\.\d*)?")
 _POST_FOLDER = re.compile(r"(.*/)?_(posts|drafts)/")
+_NO_FRONT_MATTER = (
+    "left out Markdown with no front matter, which is a page only with the github-pages gem"
+)
 _RENDERING = Rendering(
     _DIALECT,
     (
@@ -91,15 +90,18 @@ class Jekyll(Generator):
         self.set_zone(self.config.get("timezone"))
         collections = self.setting("collections", {})
         self._collections = (
-            collections if isinstance(collections, dict) else dict.fromkeys(as_list(collections))
+            collections
+            if isinstance(collections, dict)
+            else dict.fromkeys(map(str, as_list(collections)))
         )
         self._style = str(self.setting("permalink", "date"))
+        self._plugins = plugins_of(root, self.config)
 
     def sources(self, loader: Loader) -> Iterator[Source]:
         """The posts and the pages with front matter, then the files that Jekyll only copies."""
-        for plugin in map(str, as_list(self.config.get("plugins") or self.config.get("gems"))):
-            if any(name in plugin for name in _PLUGINS_THAT_MOVE_PAGES):
-                raise CannotFollowError(f"the {plugin} plugin moves pages")
+        self.check_plugins(self._plugins, KNOWN)
+        own_code = self.content / str(self.config.get("plugins_dir") or "_plugins")
+        self.note_unseen(sorted(file.name for file in own_code.rglob("*.rb")))
         files = [
             file
             for file in self.files(self.content, self._is_left_out)
@@ -110,23 +112,56 @@ class Jekyll(Generator):
             for file in files
             if file.path.lower().endswith((*MARKDOWN_SUFFIXES, *urls.PAGE_SUFFIXES))
         ]
-        rendered = set()
+        bare = BareMarkdown(self._plugins, self.config)
+        pages: dict[str, Source] = {}
+        readmes = []
         for file, header in with_headers(texts, _DIALECT, loader):
             collection, path = self._collection(file.path)
             if collection == "posts" and not _DATED_NAME.match(posixpath.basename(path)):
                 continue
-            if header.has_front_matter or collection == "posts":
-                rendered.add(file.path)
-                metadata = merged(self._defaults(file.path, collection or "pages"), header.metadata)
-                if collection == "posts" and (dated := _DATED_NAME.match(posixpath.basename(path))):
-                    metadata.setdefault("date", dated[1])
-                url = self._url(file, collection, path, metadata)
-                if not re.search(r"\.(xml|json|txt|js|css)$", url):
-                    objection = self._objection(collection, metadata)
-                    yield Source(file.location, file.path, url, metadata, _RENDERING, objection)
-        yield from self.copies(
-            file for file in files if file.path not in rendered and self._is_copied(file.path)
+            is_post = collection in ("posts", "drafts")
+            if header.has_front_matter or is_post or (not collection and bare.is_page(path)):
+                pages[file.path] = self._source(file, header.metadata)
+            elif path.lower().endswith(MARKDOWN_SUFFIXES) and not (bare.is_built or collection):
+                self.notes.append((_NO_FRONT_MATTER, path))
+            if not collection and bare.may_be_index(path, header.has_front_matter):
+                readmes.append((file, header))
+        copied = list(
+            self.copies(
+                file for file in files if file.path not in pages and self._is_copied(file.path)
+            )
         )
+        taken = {source.url for source in (*pages.values(), *copied)}
+        for file, header in readmes:
+            source = self._source(
+                file, header.metadata | {"permalink": f"/{posixpath.dirname(file.path)}/"}
+            )
+            if source.url not in taken:
+                # A README with no front matter may be a page under its own name as well.
+                pages[file.path if header.has_front_matter else source.url + "/"] = source
+        yield from (
+            one for one in pages.values() if not re.search(r"\.(xml|json|txt|js|css)$", one.url)
+        )
+        yield from copied
+
+    def _source(self, file: File, own: dict[str, Any]) -> Source:
+        collection, path = self._collection(file.path)
+        kind = "posts" if collection == "drafts" else collection
+        metadata = merged(self._defaults(file.path, kind or "pages"), own)
+        if (
+            kind == "posts"
+            and not metadata.get("date")
+            and (dated := _DATED_NAME.match(posixpath.basename(path)))
+        ):
+            century = (
+                "" if len(dated[1]) > 2 else "20" if dated[1] < "69" else "19"
+            )  # As Ruby does.
+            metadata["date"] = century + dated[1] + dated[2]
+        elif _YAML_TIME.fullmatch(str(metadata.get("date"))) and not _quotes_date(file):
+            metadata["date"] = f"{metadata['date']} +0000"  # To YAML, a time with no zone is UTC.
+        url = self._url(file, kind, path, metadata)
+        objection = self._objection(collection, metadata)
+        return Source(file.location, file.path, url, metadata, _RENDERING, objection)
 
     def copied_to(self, path: str) -> str:
         """A collection's file goes to a folder of the collection's name; others keep their path."""
@@ -135,10 +170,12 @@ class Jekyll(Generator):
 
     def _is_copied(self, path: str) -> bool:
         collection = self._collection(path)[0]
-        return not collection or (collection != "posts" and self._has_output(collection))
+        return not collection or (
+            collection not in ("posts", "drafts") and self._has_output(collection)
+        )
 
     def _has_output(self, collection: str) -> bool:
-        if collection in ("", "posts"):
+        if collection in ("", "posts", "drafts"):
             return True
         return is_true(as_mapping(self._collections.get(collection)).get("output"))
 
@@ -195,9 +232,11 @@ class Jekyll(Generator):
             return Reason.REDIRECT, "it has redirect_to"
         is_future = collection != "" and self.is_after_now(metadata.get("date"))
         causes = {
-            "in _drafts": collection == "drafts",
-            "published is false": is_false(metadata.get("published")),
-            "dated in the future": is_future and not is_true(self.setting("future")),
+            "in _drafts": collection == "drafts" and not is_true(self.setting("show_drafts")),
+            "published is false": is_false(metadata.get("published"))
+            and not is_true(self.setting("unpublished")),
+            "dated in the future": is_future
+            and not is_true(self.setting("future", GITHUB_PAGES in self._plugins)),
             "its collection has no output": not self._has_output(collection),
         }
         return (Reason.DRAFT, cause) if (cause := first_cause(causes)) else None
@@ -217,7 +256,7 @@ class Jekyll(Generator):
             own = as_mapping(self._collections.get(collection)).get("permalink")
             pattern = own or (style if collection == "posts" else "/:collection/:path" + ending)
             dated = _DATED_NAME.match(stem)
-            undated = dated[2] if dated else stem
+            undated = dated[3] if dated else stem
             slug = str(metadata.get("slug") or undated)
             categories = _categories(path if collection == "posts" else "", metadata)
             texts |= {
@@ -246,10 +285,18 @@ class Jekyll(Generator):
         Jekyll converts a time that names a zone to the site's zone, or to the machine's if the site
         sets none.
         """
+        if not metadata.get("date") and self._collection(file.path)[0] == "drafts":
+            return datetime.fromtimestamp(Path(file.location).stat().st_mtime, self.zone)
         moment = self.moment(metadata.get("date"), file)
-        if not re.search(r":\d\d *(Z|[+-]\d\d:?\d*)$", str(metadata.get("date"))):
+        if not re.search(r":\d\d(\.\d*)? *(Z|UTC|[+-]\d\d:?\d*)$", str(metadata.get("date"))):
             return moment
         return moment.astimezone(self.zone if self.config.get("timezone") else None)
+
+
+def _quotes_date(file: File) -> bool:
+    """Whether the front matter's date is text, which Jekyll reads in the site's own zone."""
+    found = re.search(r"^date *:\s*(.)", datafile.read_text(Path(file.location)), re.M)
+    return found is not None and found[1] in "'\""
 
 
 def _token(name: str, texts: dict[str, str], date: Callable[[], datetime]) -> str:

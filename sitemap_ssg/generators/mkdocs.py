@@ -21,16 +21,13 @@ from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 
 _DIALECT = Dialect(has_json=False, has_key_lines=True)
-_PLUGINS_THAT_MOVE_PAGES = {
-    "i18n",
-    "monorepo",
-    "multirepo",
-    "exclude",
-    "file-filter",
-    "simple",
-    "projects",
-    "pub-meta",
-}
+_PLUGINS_THAT_MOVE_PAGES = ("simple", "projects", "pub-meta", "pub-blog")
+_KNOWN_PLUGINS = (
+    "autorefs awesome-nav awesome-pages blog exclude-search git-authors git-committers "
+    "git-revision-date git-revision-date-localized glightbox include-markdown info literate-nav "
+    "macros markdown-exec mermaid2 meta mike minify mkdocstrings offline optimize privacy "
+    "redirects rss search section-index sitemap social table-reader tags typeset"
+).split()
 _DATE_FIELDS = {"yyyy": "%Y", "y": "%Y", "yy": "%y", "MM": "%m", "dd": "%d"}
 
 
@@ -56,8 +53,8 @@ class MkDocs(Generator):
     def sources(self, loader: Loader) -> Iterator[Source]:
         """The Markdown pages, with blog posts at their final URLs, then the copied files."""
         names = {name for name, _ in self._plugins}
-        if movers := names & _PLUGINS_THAT_MOVE_PAGES:
-            raise CannotFollowError(f"the {min(movers)} plugin moves pages")
+        self.check_plugins(names, _KNOWN_PLUGINS, _PLUGINS_THAT_MOVE_PAGES)
+        self.note_unseen(map(str, as_list(self.config.get("hooks"))))
         is_flat = is_false(self.setting("use_directory_urls")) or "offline" in names
         is_excluded = self._globs("exclude_docs", "/templates/")
         is_draft = self._globs("draft_docs")
@@ -107,7 +104,10 @@ class MkDocs(Generator):
         from pathspec import GitIgnoreSpec
 
         lines = "\n".join(map(str, as_list(self.setting(name)))).splitlines()
-        return GitIgnoreSpec.from_lines([*defaults, *lines]).match_file
+        try:
+            return GitIgnoreSpec.from_lines([*defaults, *lines]).match_file
+        except (ValueError, re.error) as error:
+            raise self.unknown_form(name) from error
 
     def _folder_metadata(self, path: str) -> dict[str, Any]:
         """The defaults that Material's meta plugin gives a page, from each `.meta.yml` above it."""
@@ -149,13 +149,17 @@ class _Blog:
 
         stem = posixpath.splitext(posixpath.basename(file.path))[0]
         title = metadata.get("title") or header.heading or stem.replace("-", " ").replace("_", " ")
-        most_categories = int(self._option("post_url_max_categories", 1))
-        categories = as_list(metadata.get("categories"))[:most_categories]
+        most_categories = str(self._option("post_url_max_categories", 1))
+        if not re.fullmatch(r"\d{1,9}", most_categories):
+            raise self._site.unknown_form("post_url_max_categories")
+        categories = as_list(metadata.get("categories"))[: int(most_categories)]
         pattern = str(self._option("post_url_format", "{date}/{slug}"))
         fields: dict[str, Callable[[], object]] = {
             "categories": lambda: "/".join(self._slug("categories", name) for name in categories),
             "date": lambda: re.sub(
-                r"([a-zA-Z])\1*", date_field, self._option("post_url_date_format", "yyyy/MM/dd")
+                r"([a-zA-Z])\1*",
+                date_field,
+                self._option("post_url_date_format", "yyyy/MM/dd") or "",
             ),
             "file": lambda: stem,
             "slug": lambda: metadata.get("slug") or self._slug("post", title),
@@ -169,7 +173,7 @@ class _Blog:
         self._option(f"{kind}_slugify")  # Raises if the site has a function of its own.
         plain = re.sub(r"</?[^>]*>", "", unicodedata.normalize("NFC", str(text))).strip().lower()
         separator = self._option(f"{kind}_slugify_separator", "-")
-        return re.sub(r"[^\w\- ]", "", plain).replace(" ", separator)
+        return re.sub(r"[^\w\- ]", "", plain).replace(" ", separator or "")
 
 
 def _load(config: Path, inherited_by: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -179,6 +183,8 @@ def _load(config: Path, inherited_by: tuple[Path, ...] = ()) -> dict[str, Any]:
     if config.suffix == ".toml":
         return as_mapping(values.get("project", values))
     if parent := values.get("INHERIT"):
+        if not isinstance(parent, str) or "\0" in parent:
+            raise CannotFollowError(f"INHERIT in {config.name} is no file's name")
         return merged(_load(config.parent / str(parent), (*inherited_by, config.resolve())), values)
     return values
 
@@ -186,8 +192,13 @@ def _load(config: Path, inherited_by: tuple[Path, ...] = ()) -> dict[str, Any]:
 def _enabled_plugins(plugins: object) -> Iterator[tuple[str, dict[str, Any]]]:
     for item in as_list(plugins):
         for name, options in item.items() if isinstance(item, dict) else [(item, None)]:
-            if not is_false(as_mapping(options).get("enabled")):
-                yield str(name).rpartition("/")[2], as_mapping(options)
+            short, table = str(name).rpartition("/")[2], as_mapping(options)
+            if short == "group":  # Material's, which is off unless it is turned on.
+                yield from _enabled_plugins(
+                    table.get("plugins") if is_true(table.get("enabled")) else []
+                )
+            elif not is_false(table.get("enabled")):
+                yield short, table
 
 
 def _created(metadata: dict[str, Any]) -> object:

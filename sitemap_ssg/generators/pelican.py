@@ -3,11 +3,12 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from fnmatch import fnmatch
 from html import unescape
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
 from sitemap_ssg.base import urls
@@ -29,7 +30,7 @@ _PATTERNS = {
     "PAGE": "pages/{slug}.html",
     "PAGE_LANG": "pages/{slug}-{lang}.html",
 }
-_SLUG_SUBSTITUTIONS = ((r"[^\w\s-]", ""), (r"\A\s+|\s+\Z", ""), (r"[-\s]+", "-"))
+_SLUG_SUBSTITUTIONS = [(r"[^\w\s-]", ""), (r"\A\s+|\s+\Z", ""), (r"[-\s]+", "-")]
 # Pelican transliterates with Unidecode, which is GPL. text-unidecode agrees with it once these are
 # patched, except where it has no answer and on the symbols in `_UNSURE`.
 _PATCHES = str.maketrans(
@@ -41,6 +42,11 @@ _PATCHES = str.maketrans(
 _UNSURE = re.compile(
     "[\u0590-\u05ff\u1d00-\u1dbf\u20b0-\u20bf\u2100-\u2121\u2123-\u218f\u2212\u2460-\u24ff]"
 )
+_KNOWN_PLUGINS = (
+    "i18n_subsites "  # With no I18N_SUBSITES, it only translates the theme.
+    "neighbors related_posts render_math search seo series share_post similar_posts sitemap "
+    "sitemap_ssg statistics summary tag_cloud tipue_search webassets"
+).split()
 _BASE = "https://site.invalid/"
 
 
@@ -62,7 +68,7 @@ class Pelican(Generator):
             for source, fields in placed.items()
             if as_mapping(fields).get("path") == "robots.txt"
         )
-        self.robots_file = self.content / next(robots, "robots.txt")
+        self.robots_file = self.content / str(next(robots, "robots.txt"))
 
     def sources(self, loader: Loader) -> Iterator[Source]:
         """The articles and pages, then the static files and documents that Pelican copies."""
@@ -70,8 +76,13 @@ class Pelican(Generator):
             raise CannotFollowError(f"{self.config_name} imports settings from another module")
         if self.config.get("I18N_SUBSITES"):
             raise CannotFollowError("i18n_subsites moves pages")
+        plugins = as_list(self.config.get("PLUGINS"))
+        names = (one.rpartition(".")[2] for one in plugins if isinstance(one, str))
+        self.check_plugins(names, _KNOWN_PLUGINS)
+        if not all(isinstance(one, str) for one in plugins):
+            self.note_unseen([f"PLUGINS in {self.config_name}"])
         self.setting("PATH")  # Raises if code computes it, so that the content folder is unknown.
-        ignored = self.setting("IGNORE_FILES", [])
+        ignored = list(map(str, self.setting("IGNORE_FILES", [])))
         is_in_root = self.content == self.root
         found = self.files(self.content, lambda path: path == "output/" and is_in_root)
         files = [
@@ -109,7 +120,9 @@ class Pelican(Generator):
     def copied_to(self, path: str) -> str:
         """Where EXTRA_PATH_METADATA or STATIC_SAVE_AS puts a static file."""
         fields = {"path": path} | self._path_metadata(path)
-        return str(fields.get("save_as") or self._filled("STATIC_SAVE_AS", "{path}", fields, path))
+        return str(
+            fields.get("save_as") or self._filled("STATIC_SAVE_AS", "{path}", fields.get, path)
+        )
 
     def _kind(self, path: str) -> str | None:
         pages, articles = self.setting("PAGE_PATHS", ["pages"]), self.setting("ARTICLE_PATHS", [""])
@@ -122,20 +135,27 @@ class Pelican(Generator):
 
     def _path_metadata(self, path: str) -> dict[str, Any]:
         metadata: dict[str, Any] = {}
-        for folder, fields in sorted(self.setting("EXTRA_PATH_METADATA", {}).items()):
+        for folder, fields in sorted(
+            self.setting("EXTRA_PATH_METADATA", {}).items(), key=lambda pair: str(pair[0])
+        ):
+            if not isinstance(fields, dict):
+                raise self.unknown_form("EXTRA_PATH_METADATA")
             if _is_in(path, [folder]):
                 metadata |= fields
         return metadata
 
     def _metadata(self, path: str, own: dict[str, Any]) -> dict[str, Any]:
-        defaults = lower_keys(dict(self.setting("DEFAULT_METADATA", {})))
+        try:
+            defaults = lower_keys(dict(self.setting("DEFAULT_METADATA") or {}))  # It may be pairs.
+        except (TypeError, ValueError) as error:
+            raise self.unknown_form("DEFAULT_METADATA") from error
         metadata = defaults | self._path_metadata(path)
         named: dict[str, Any] = {}
         for name, default, text in (
             ("FILENAME_METADATA", r"(?P<date>\d{4}-\d\d-\d\d)", Path(path).stem),
             ("PATH_METADATA", "", path),
         ):
-            if found := re.match(self.setting(name, default), text):
+            if found := self.regex(name, self.setting(name, default) or "").match(text):
                 groups = {key.lower(): value for key, value in found.groupdict().items() if value}
                 named = groups | named
         if self.setting("USE_FOLDER_AS_CATEGORY", True) and "/" in path:
@@ -164,15 +184,15 @@ class Pelican(Generator):
         if status != "published":
             objection = Reason.DRAFT, f"its status is {status}"
         if status not in ("published", "hidden"):  # A draft may lack what the usual pattern needs.
-            url = urls.quote_path(f"drafts/{fields['slug']}.html")
+            url = urls.quote_path(f"drafts/{fields('slug')}.html")
             return Source(file.location, file.path, url, metadata, Rendering(_DIALECT), objection)
         usual = _PATTERNS[kind]
         saved = metadata.get("save_as") or self._filled(f"{kind}_SAVE_AS", usual, fields, file.path)
         declared = metadata.get("url") or self._filled(f"{kind}_URL", usual, fields, file.path)
         if not saved:
             return None
-        saved_path = posixpath.normpath(saved).lstrip("/")
-        url = urls.served_at(_BASE, saved_path, declared).removeprefix(_BASE)
+        saved_path = posixpath.normpath(str(saved)).lstrip("/")
+        url = urls.served_at(_BASE, saved_path, str(declared)).removeprefix(_BASE)
         folder = SOURCE_ROOT + urls.quote_path(file.path[: file.path.rfind("/") + 1])
         substitutions = (
             (r"[{|](static|filename)[}|]/", SOURCE_ROOT),
@@ -184,9 +204,17 @@ class Pelican(Generator):
         rendering = Rendering(_DIALECT, substitutions)
         return Source(file.location, file.path, url, metadata, rendering, objection)
 
-    def _filled(self, name: str, default: str, fields: dict[str, Any], path: str) -> str:
+    def _filled(self, name: str, default: str, fields: Callable[[str], Any], path: str) -> str:
+        pattern = self.setting(name, default) or ""
         try:
-            return str(self.setting(name, default) or "").format_map(fields)
+            parts = (re.split(r"[.\[]", part[1] or "")[0] for part in Formatter().parse(pattern))
+            needed = list(filter(None, parts))
+        except ValueError as error:
+            raise self.unknown_form(name) from error
+        # These are worked out first, so that a fault in doing so is not taken for the pattern's.
+        values = {key: value for key in needed if (value := fields(key)) is not None}
+        try:
+            return str(pattern.format_map(values))
         except (LookupError, ValueError, AttributeError, TypeError) as error:
             raise CannotFollowError(f"{name} needs {error}, which {path} does not give") from error
 
@@ -203,25 +231,31 @@ class Pelican(Generator):
                 raise CannotFollowError(
                     f"the slug of {text!r} depends on Pelican's transliteration"
                 )
-        general = self.setting("SLUG_REGEX_SUBSTITUTIONS", _SLUG_SUBSTITUTIONS)
-        for pattern, replacement in self.setting(f"{kind}_REGEX_SUBSTITUTIONS", general):
-            value = re.sub(pattern, replacement, value, flags=re.I)
+        name = f"{kind}_REGEX_SUBSTITUTIONS"
+        name = name if name in self.config else "SLUG_REGEX_SUBSTITUTIONS"
+        for pair in self.setting(name, _SLUG_SUBSTITUTIONS):
+            if not isinstance(pair, list | tuple) or len(pair) != 2:
+                raise self.unknown_form(name)
+            try:
+                value = self.regex(name, pair[0], re.I).sub(str(pair[1]), value)
+            except (re.error, IndexError) as error:  # The replacement names no group.
+                raise self.unknown_form(name) from error
         return (value if self.setting("SLUGIFY_PRESERVE_CASE") else value.lower()).strip()
 
 
-class _Fields(dict[str, Any]):
+class _Fields:
     """The values for a URL pattern's placeholders, each worked out only if the pattern uses it."""
 
     def __init__(self, site: Pelican, file: File, metadata: dict[str, Any]) -> None:
         self._site, self._file, self._metadata = site, file, metadata
 
-    def __missing__(self, name: str) -> str | datetime:
+    def __call__(self, name: str) -> str | datetime | None:
         site, metadata = self._site, self._metadata
         match name:
             case "slug" if "slug" not in metadata:
                 by_name = site.setting("SLUGIFY_SOURCE") == "basename"
                 return site.slug(Path(self._file.path).stem if by_name else metadata["title"])
-            case "date" | "modified":
+            case "date" | "modified" if name in metadata:
                 return site.moment(metadata[name], self._file)
             case "category":
                 category = metadata.get(name) or site.setting("DEFAULT_CATEGORY", "misc")
@@ -231,7 +265,7 @@ class _Fields(dict[str, Any]):
                 first = authors.split(";" if ";" in authors else ",")[0]
                 author = metadata.get(name) or first or site.setting("AUTHOR", "")
                 return site.slug(author, "AUTHOR")
-        return str(metadata[name])
+        return str(metadata[name]) if name in metadata else None
 
 
 def _is_in(path: str, folders: object) -> bool:

@@ -47,6 +47,8 @@ def read(
 
     base, base_from = base_url.first_base(bases(), generator.root)
     sources = generator.all_sources(loader)
+    for message, subject in generator.notes:
+        log.note(message, subject)
     written = [
         (source.file, source.rendering, wanted)
         for source in sources

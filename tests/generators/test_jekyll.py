@@ -3,7 +3,8 @@
 import pytest
 
 from samples import MARK, assert_same_urls, doc
-from support import BASE, needs, run, write
+from sitemap_ssg import scan_dir
+from support import BASE, listed, needs, reasons, run, sitemap, unavailable, write
 
 
 @needs("jekyll")
@@ -46,3 +47,56 @@ defaults: [{{scope: {{path: wip, type: posts}}, values: {{published: false}}}}]
     write("p", {"_config.yml": config} | files)
     run("jekyll", "build", cwd="p", LC_ALL="C.UTF-8")
     assert_same_urls("p/_site", 13)
+
+
+@needs("jekyll")
+@pytest.mark.parametrize("config", ["", "show_drafts: true\nunpublished: true"])
+def test_dates_in_urls(config):
+    typed = [
+        "2020-01-02 05:00:00",
+        "2020-01-02T05:00:00.5",
+        "'2020-01-02 05:00:00'",
+        "2020-01-02 05:00",
+        "2020-01-02 05:00:00 UTC",
+        "2020-01-02",
+    ]
+    files = {f"_posts/2020-01-01-p{n}.md": doc("T", date=text) for n, text in enumerate(typed)}
+    files |= dict.fromkeys(["_posts/24-03-01-a.md", "_posts/99-3-1-b.md", "_drafts/c.md"], doc("T"))
+    files["_posts/2020-01-01-off.md"] = doc("T", published="false")
+    write("p", {"_config.yml": f"url: {BASE}\ntimezone: America/Los_Angeles\n{config}"} | files)
+    run("jekyll", "build", cwd="p")
+    assert_same_urls("p/_site", 8)
+
+
+BARE = dict.fromkeys(
+    "README.md LICENSE.md a.md d/README.md e/README.md e/index.md _hidden/b.md".split(), MARK
+) | {"f/README.md": doc("F")}
+
+
+@needs("jekyll")
+@pytest.mark.parametrize(
+    "config",
+    [
+        "",
+        "include: [LICENSE.md]\nreadme_index: {with_frontmatter: true}",
+        "optional_front_matter: {enabled: false}",
+    ],
+)
+def test_markdown_with_no_front_matter(config):
+    plugins = ["jekyll-optional-front-matter", "jekyll-readme-index"]
+    if not set(plugins) <= set(run("gem", "list", "--local", "--no-versions").split()):
+        unavailable(f"{' or '.join(plugins)} is not installed")
+    write("p", {"_config.yml": f"url: {BASE}\nplugins: {plugins}\n{config}"} | BARE)
+    run("jekyll", "build", cwd="p")
+    assert_same_urls("p/_site", 4)
+
+
+def test_the_github_pages_gem():
+    future = {"_posts/2999-01-01-p.md": doc("P")}
+    write("p", {"_config.yml": f"url: {BASE}", "Gemfile": "# gem 'github-pages'"} | BARE | future)
+    assert "no front matter" in sitemap("dir", "p").stderr
+    assert listed(scan_dir("p")) == ["f/README.html"]
+    assert reasons(scan_dir("p")) == {"2999/01/01/p.html": "draft"}
+    write("p", {"Gemfile": 'gem "github-pages", group: :jekyll_plugins'})
+    expected = ["", "2999/01/01/p.html", "a.html", "d/", "e/", "f/README.html"]
+    assert listed(scan_dir("p")) == expected
