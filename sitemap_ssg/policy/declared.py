@@ -50,15 +50,13 @@ def decide_declared(
             path = _path(entry.url, site.base_url)
             entry = _shaped(entry, path, selection, settings)
             objection = screen(entry.url, path)
-        if objection is None and entry.url in entries:
+        if objection is None and entries.setdefault(entry.url, entry) is not entry:
             entries[entry.url] = max(entries[entry.url], entry, key=_worth)
             objection = Reason.DUPLICATE, "given before"
         if objection:
             outcome.skipped.append(Skipped(entry.url, item.source, *objection))
-        else:
-            entries[entry.url] = entry
-            if explains:
-                outcome.provenance[entry.url] = Provenance(item.source)
+        elif explains:
+            outcome.provenance[entry.url] = Provenance(item.source)
     for url, past in selection.past_limit((urls.depth_of(url), url) for url in entries).items():
         source = outcome.provenance.pop(url, Provenance("")).source
         outcome.skipped.append(Skipped(entries.pop(url).url, source, *past))

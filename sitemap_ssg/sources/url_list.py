@@ -100,8 +100,9 @@ def _is_title(text: str, below: str, base: str | None, is_csv: bool) -> bool:
 
 
 def _plain(lines: Iterator[str], name: str, base: str | None, log: Log) -> Iterator[Declared]:
+    is_plain, longest = urls.is_plain, limits.URL_LENGTH  # Looked up once for millions of lines.
     for number, line in enumerate(lines, 1):
-        if urls.is_plain(line) and len(line) < limits.URL_LENGTH:
+        if is_plain(line) and len(line) < longest:
             yield Declared(Entry(line), name, number)
         elif _has_data(line):
             text = line.strip()
