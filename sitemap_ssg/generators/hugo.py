@@ -14,8 +14,6 @@ from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, ancestors, is_docume
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.markdown import Dialect, Rendering
 from sitemap_ssg.generators.base import (
-    MONTHS,
-    WEEKDAYS,
     CannotFollowError,
     Generator,
     Source,
@@ -24,6 +22,7 @@ from sitemap_ssg.generators.base import (
     with_headers,
 )
 from sitemap_ssg.generators.hugo_config import page_dates, pinned_release
+from sitemap_ssg.generators.hugo_permalinks import Tokens
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
@@ -34,16 +33,6 @@ _REWRITE = 123
 """Hugo 0.123 began to keep each space of a file's name, and to build a draft section's pages."""
 _PRETTY_SECTIONS = 148
 """From this release on, `uglyURLs` leaves a section in its folder."""
-_DATE_TOKENS = {
-    "year": "%Y",
-    "month": "%m",
-    "day": "%d",
-    "weekday": "%w",
-    "2006": "%Y",
-    "06": "%y",
-    "01": "%m",
-    "02": "%d",
-}
 _RENDERING = Rendering(
     _DIALECT, ((r"\{\{[<%]\s*figure\s[^}]*?\bsrc=\"([^\"]*)\"[^}]*\}\}", r'<img src="\1">'),)
 )
@@ -239,7 +228,7 @@ class Hugo(Generator):
         elif pattern := self._pattern(section, is_list):
             folders = ancestors(folder + stem)
             enclosing = [one for one in folders if one in sections or one == section + "/"]
-            tokens = _Tokens(self, file, metadata, stem, enclosing)
+            tokens = Tokens(self, file, metadata, stem, enclosing)
             filled = re.sub(r":(\w+)(\[[^]]*\])?", tokens.value, pattern)
             # Hugo decodes the result as it would a query, in which a plus stands for a space.
             path = self.sanitised(unquote_plus(filled)).lstrip("/")
@@ -288,47 +277,6 @@ class Hugo(Generator):
         )
         kept = re.sub(r"\s+", "-", re.sub(r"\s*-\s*", "-", kept.strip()))
         return kept if is_true(self.setting("disablepathtolower")) else kept.lower()
-
-
-class _Tokens:
-    """The values of `:year`, `:slug` and the like for one page."""
-
-    def __init__(
-        self, site: Hugo, file: File, metadata: dict[str, Any], stem: str, sections: list[str]
-    ) -> None:
-        self._site, self._file, self._metadata, self._stem = site, file, metadata, stem
-        self._sections = site.as_section(max(sections, default="")).strip("/").split("/")
-
-    def value(self, found: re.Match[str]) -> str:
-        token = found[0][1:]
-        slug, title = (
-            str(self._metadata.get("slug") or "").strip("-"),
-            self._metadata.get("title", ""),
-        )
-        texts = {
-            "title": title,
-            "slug": slug or title,
-            "section": self._sections[0],
-            "sections": "/".join(self._sections),
-        }
-        texts |= dict.fromkeys(("filename", "contentbasename"), self._stem)
-        texts |= dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or self._stem)
-        texts["sections[last]"] = self._sections[-1]
-        if token in texts:
-            return self._site.sanitised(str(texts[token]))
-        if token not in (*_DATE_TOKENS, "monthname", "weekdayname", "yearday"):
-            raise CannotFollowError(f"permalinks holds :{token}")
-        if re.search(
-            ":git|:filemodtime", str(self._site.setting("frontmatter", {}).get("date")).lower()
-        ):
-            raise CannotFollowError("frontmatter takes the date in a URL from git or the disk")
-        when = self._site.moment(self._site.dates(self._metadata)["date"], self._file)
-        names = {
-            "monthname": MONTHS[when.month - 1],
-            "weekdayname": WEEKDAYS[when.weekday()],
-            "yearday": when.timetuple().tm_yday,
-        }
-        return str(names[token]) if token in names else when.strftime(_DATE_TOKENS[token])
 
 
 def _folder(path: str) -> str:

@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from fnmatch import fnmatch
 from pathlib import Path
@@ -15,7 +14,6 @@ from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Rendering
 from sitemap_ssg.generators.base import (
-    MONTHS,
     CannotFollowError,
     Generator,
     Source,
@@ -23,28 +21,19 @@ from sitemap_ssg.generators.base import (
     merged,
     with_headers,
 )
+from sitemap_ssg.generators.jekyll_permalinks import (
+    POST_FOLDER,
+    STYLES,
+    categories_of,
+    slugified,
+    token_value,
+)
 from sitemap_ssg.generators.jekyll_plugins import GITHUB_PAGES, KNOWN, BareMarkdown, plugins_of
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 
 _DIALECT = Dialect(fences=("---",), has_json=False, is_exact=True)
-_STYLES = {
-    "date": "/:categories/:year/:month/:day/:title:output_ext",
-    "pretty": "/:categories/:year/:month/:day/:title/",
-    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
-    "none": "/:categories/:title:output_ext",
-}
-_DATE_TOKENS = {
-    "year": "%Y",
-    "month": "%m",
-    "day": "%d",
-    "hour": "%H",
-    "minute": "%M",
-    "second": "%S",
-    "short_year": "%y",
-    "y_day": "%j",
-}
 _ALWAYS_EXCLUDED = (
     "node_modules",
     "vendor/bundle",
@@ -55,7 +44,6 @@ _ALWAYS_EXCLUDED = (
 )
 _DATED_NAME = re.compile(r"(\d{2,4})(-\d\d?-\d\d?)-(.*)")
 _YAML_TIME = re.compile(r"\d{4}-\d\d?-\d\d?[Tt ]+\d\d?:\d\d:\d\d(\.\d*)?")
-_POST_FOLDER = re.compile(r"(.*/)?_(posts|drafts)/")
 _NO_FRONT_MATTER = (
     "left out Markdown with no front matter, which is a page only with the github-pages gem"
 )
@@ -204,7 +192,7 @@ class Jekyll(Generator):
     def _collection(self, path: str) -> tuple[str, str]:
         """The collection that a file is in, if any, and its path there."""
         inner = path.removeprefix(f"{self.setting('collections_dir', '')}/")
-        if found := _POST_FOLDER.match(inner):
+        if found := POST_FOLDER.match(inner):
             return found[2], inner
         name, _, rest = inner.partition("/")
         if name.startswith("_") and name[1:] in self._collections:
@@ -243,7 +231,7 @@ class Jekyll(Generator):
 
     def _url(self, file: File, collection: str, path: str, metadata: dict[str, Any]) -> str:
         stem, suffix = posixpath.splitext(posixpath.basename(path))
-        style = _STYLES.get(self._style, self._style)
+        style = STYLES.get(self._style, self._style)
         ending = next((end for end in ("/", ":output_ext") if style.endswith(end)), "")
         texts = {
             "output_ext": ".html" if suffix.lower() in MARKDOWN_SUFFIXES else suffix,
@@ -258,14 +246,14 @@ class Jekyll(Generator):
             dated = _DATED_NAME.match(stem)
             undated = dated[3] if dated else stem
             slug = str(metadata.get("slug") or undated)
-            categories = _categories(path if collection == "posts" else "", metadata)
+            categories = categories_of(path if collection == "posts" else "", metadata)
             texts |= {
                 "path": path.removesuffix(suffix),
-                "name": _slug(stem).lower(),
-                "slug": _slug(slug).lower(),
-                "title": _slug(slug, keep="._~!$&'()+,;=@"),
+                "name": slugified(stem).lower(),
+                "slug": slugified(slug).lower(),
+                "title": slugified(slug, keep="._~!$&'()+,;=@"),
                 "categories": "/".join(categories),
-                "slugified_categories": "/".join(map(_slug, categories)),
+                "slugified_categories": "/".join(map(slugified, categories)),
             }
         pattern = metadata.get("permalink") or pattern
         if not isinstance(pattern, str) or (collection == "posts" and pattern == "weekdate"):
@@ -274,7 +262,7 @@ class Jekyll(Generator):
             )
         url = re.sub(
             r":([a-z_]+)",
-            lambda found: _token(found[1], texts, lambda: self._date(metadata, file)),
+            lambda found: token_value(found[1], texts, lambda: self._date(metadata, file)),
             pattern,
         )
         return urls.of_file("", urls.decoded(re.sub("/+", "/", url)).lstrip("/"))
@@ -297,40 +285,6 @@ def _quotes_date(file: File) -> bool:
     """Whether the front matter's date is text, which Jekyll reads in the site's own zone."""
     found = re.search(r"^date *:\s*(.)", datafile.read_text(Path(file.location)), re.M)
     return found is not None and found[1] in "'\""
-
-
-def _token(name: str, texts: dict[str, str], date: Callable[[], datetime]) -> str:
-    if name.endswith("_"):  # As in `:year_:month`.
-        return _token(name[:-1], texts, date) + "_"
-    if name in texts:
-        return texts[name].replace("%", "%25")
-    if name in _DATE_TOKENS:
-        return date().strftime(_DATE_TOKENS[name])
-    if name in ("i_month", "i_day"):
-        return str(getattr(date(), name[2:]))
-    if name in ("short_month", "long_month"):
-        month = MONTHS[date().month - 1]
-        return month[:3] if name == "short_month" else month
-    raise CannotFollowError(f"a permalink holds :{name}")
-
-
-def _categories(path: str, metadata: dict[str, Any]) -> list[str]:
-    found = _POST_FOLDER.match(path)
-    names = (found[1] or "").split("/") if found else []
-    written = metadata.get("categories")
-    names += [
-        *(written.split() if isinstance(written, str) else as_list(written)),
-        *as_list(metadata.get("category")),
-    ]
-    return list(dict.fromkeys(str(name).lower() for name in names if name))
-
-
-def _slug(text: str, keep: str = "") -> str:
-    def is_kept(letter: str) -> bool:
-        return letter.isalnum() or letter in keep or unicodedata.category(letter)[0] == "M"
-
-    letters = (letter if is_kept(letter) else " " for letter in text)
-    return "-".join("".join(letters).split())
 
 
 PROFILE = Profile(
