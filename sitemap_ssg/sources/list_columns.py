@@ -53,9 +53,9 @@ _FINDINGS = (
 _MORE_THAN_A_URL = "holds more than a URL; give one a line, or add a header row"
 
 is_address = re.compile(r"https?://|/", re.I).match
-_is_relative_path = re.compile(r"[^\W\d][\w.~%-]+/\S*|\S+\.html?").fullmatch
+is_path = re.compile(r"[a-z][\w.~%-]+:?/\S*|\S+\.html?").fullmatch
 _is_figure = re.compile(r"[%<-]?\d[\d\s.,:/%TZ+-]*").fullmatch
-_is_date = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ].*)?|\w+ \w+,? \d{4}").fullmatch
+_is_date = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ]\d.*)?|\w+ \w+,? \d{4}").fullmatch
 _is_count = re.compile(r"\d+([.,]0|([.,]\d{3})*)").fullmatch
 _is_fraction = re.compile(r"[01][.,]\d\d?").fullmatch
 _is_not_a_path = re.compile(r"www\.|[\w-]+\.(com|org|net|io)(/|$)|[<`]|[^/]* [^/.]*$").match
@@ -93,6 +93,20 @@ def is_header(cells: list[str]) -> bool:
     )
 
 
+def header_index(rows: list[list[str]]) -> int | None:
+    """Which of a table's first rows is the header: the likeliest of those above the URLs."""
+    ranked: list[tuple[bool, bool, int]] = []
+    for index, cells in enumerate(rows):
+        if any(map(is_address, cells)):
+            return max(ranked)[-1] if ranked else None
+        if names_urls(cells):
+            return index
+        if not (is_path(cells[0]) or any(map(_is_date, cells))):
+            is_slug_and_title = cells[0].islower() and not "".join(cells).islower()
+            ranked.append((is_header(cells), not is_slug_and_title, index))
+    return 0 if rows and is_header(rows[0]) else None
+
+
 def _url_column(names: list[str], rows: list[list[str]]) -> int | None:
     def named(spellings: list[str]) -> list[int]:
         return [names.index(name) for name in spellings if name in names]
@@ -102,7 +116,7 @@ def _url_column(names: list[str], rows: list[list[str]]) -> int | None:
         return sorted(found, key=lambda index: (index not in likely, -found[index], index))
 
     likely = named(_LIKELY_URL_NAMES)
-    best = named(_URL_NAMES) or holding(is_address) or likely or holding(_is_relative_path)
+    best = named(_URL_NAMES) or holding(is_address) or likely or holding(is_path)
     return best[0] if best else None if names else 0
 
 

@@ -15,7 +15,15 @@ from sitemap_ssg.base.log import Log, quoted
 from sitemap_ssg.errors import InvalidValueError, SitemapError
 from sitemap_ssg.model.entry import CHANGEFREQS, Entry
 from sitemap_ssg.model.site import Declared
-from sitemap_ssg.sources.list_columns import Columns, is_address, is_header, names_urls, url_of
+from sitemap_ssg.sources.list_columns import (
+    Columns,
+    header_index,
+    is_address,
+    is_header,
+    is_path,
+    names_urls,
+    url_of,
+)
 
 _SEPARATORS = "\t;,|"
 _PADDING = ' \xa0"\ufeff'
@@ -62,7 +70,7 @@ def _lines(file: IO[bytes], name: str) -> Iterator[str]:
 
 def _has_data(line: str) -> bool:
     text = line.strip(_SEPARATORS + _PADDING)
-    return bool(text) and not _is_comment(text)
+    return bool(text.strip()) and not _is_comment(text)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -76,7 +84,8 @@ def _cells(line: str, separator: str) -> list[str]:
 def _separator(lines: list[str], is_csv: bool) -> str | None:
     """What divides the cells, if the lines are a table: by a header, by tabs or by their name."""
     for index, line in enumerate(lines[:_MOST_TITLES]):
-        if any(is_address(cell.strip(_PADDING)) for cell in re.split(f"[{_SEPARATORS}]", line)):
+        pieces = [piece.strip(_PADDING) for piece in re.split(f"[{_SEPARATORS}]", line)]
+        if is_path(pieces[0]) or any(map(is_address, pieces)):
             break
         separator = max(_SEPARATORS, key=lambda one: len(_cells(line, one)))
         cells, *below = (_cells(text, separator) for text in lines[index : index + 4])
@@ -151,21 +160,9 @@ def _rows(lines: Iterator[str], separator: str, name: str, log: Log) -> Iterator
         raise SitemapError(f"{name}, line {reader.line_num}: not a table ({error})") from error
 
 
-def _header_index(rows: list[list[str]]) -> int | None:
-    """Which of the first rows is the header: one that names the URLs, or the last above them."""
-    above: list[int] = []
-    for index, cells in enumerate(rows):
-        if any(map(is_address, cells)):
-            return max(above, key=lambda one: (is_header(rows[one]), one), default=None)
-        if names_urls(cells):
-            return index
-        above.append(index)
-    return 0 if rows and is_header(rows[0]) else None
-
-
 def _tables(rows: Iterator[_Row], name: str, base: str | None, log: Log) -> Iterator[Declared]:
     top = list(islice(rows, _MOST_TITLES))
-    start = _header_index([cells for _, cells, _ in top])
+    start = header_index([cells for _, cells, _ in top])
     for number, _, _ in top[: start or 0]:
         log.note("ignored lines above the header", f"{name}:{number}")
     for index, (_, table) in enumerate(groupby(chain(top[start:], rows), itemgetter(2))):

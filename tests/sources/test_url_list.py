@@ -24,6 +24,7 @@ from support import BASE, locs, paths, reasons, sitemap, write
         f"{A}\n{B}",
         f"\ufeff# pages\r\n\r\n  {B}\r\n{A}\r\n{A}#top\r\n",
         f"URL\n{A}\n{B}\n",
+        f"{A}\n\u3000\n{B}\n",
         f"Page,URL\nHome,{A}\nAbout,{B}\n",
         f"Our pages, May 2024\n\n{A}\n{B}\n",
         f'"{A}"\r"{B}"\r',
@@ -88,6 +89,7 @@ def test_a_row_with_no_header_in_a_plain_list_is_warned_of():
         "url,views\na,5\n/b,3",
         "url,owner\na,Kim\n\n# more\nb,Lee",
         "page,owner\na,Kim\nb,Lee",
+        "page,owner\na,Kim\n/b,Lee",
         f"Adresse\n{A}\n{B}",
     ],
 )
@@ -202,6 +204,14 @@ def test_a_bad_line_is_named_and_nothing_is_written(line, cause):
 def test_relative_urls_and_one_spelling():
     sitemap("build", "-", "--base-url", BASE + "docs", stdin="/é\n%c3%a9\n/docs/é\na/\n")
     assert paths("sitemap.xml") == ["docs/%C3%A9", "docs/a/"]
+
+
+def test_a_first_row_of_data_is_no_header():
+    build("about,2024-01-01\n/b,2024-01-01", "--base-url", BASE)
+    assert paths("sitemap.xml") == ["about", "b"]
+    plain("map/51.5,0.12\nmap/1,2", "--base-url", BASE)
+    assert paths("sitemap.xml") == ["map/1,2", "map/51.5,0.12"]
+    assert "line 1" in build(f"htps://example.com/a,0.5\n{B},0.5", status=1).stderr
 
 
 def test_a_code_fence_is_no_path():
