@@ -45,7 +45,9 @@ def read_list(
         outcome = decide_declared(declared, site, settings, log, urls.origin(site.base_url))
     run = Run(site, outcome, log)
     run.inputs = (Path(location),)
-    listed = run.outcome.entries
+    # Under a base that is a whole host, the policy has left no row to object to.
+    is_whole_host = site.base_url.count("/") == 3 and not settings.extra_urls
+    listed = {} if is_whole_host else outcome.entries
     if listed and (folder := urls.common_folder(listed)) is None:
         hosts = dict.fromkeys(map(urls.origin, listed))
         raise SitemapError(

@@ -39,10 +39,11 @@ def decide_declared(
     explains = settings.report or settings.verbose  # A record for each of millions is costly.
     outcome = Outcome()
     entries = outcome.entries
-    root = origin + "/"
+    # `0` sorts next after `/`. On millions of URLs, comparing is quicker than `startswith`.
+    first, past_last = origin + "/", origin + "0"
     for item in declared:
         entry, objection = item.entry, item.objection
-        if origin and not entry.url.startswith(root):
+        if origin and not first <= entry.url < past_last:
             objection = Reason.OFF_SITE, f"not on {origin}"
         if entry.lastmod and not unless_future(entry.lastmod, item.source, log):
             entry = structs.replace(entry, lastmod=None)
