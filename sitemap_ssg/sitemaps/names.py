@@ -20,7 +20,6 @@ USUAL_NAMES = (
 )
 
 
-
 # It ends in no number and is no role, so it is never the name of a part, not even of a section's.
 _PLAIN_SECTION = re.compile(r"(?!(extra|news|index)$)([a-z0-9]+-)*(?![0-9]+$)[a-z0-9]+")
 _SECTION_LENGTH = 50

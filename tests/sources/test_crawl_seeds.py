@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -62,7 +63,7 @@ def test_seeds_are_crawled_dated_and_marked(server):
     assert [(row["url"], row["linked"]) for row in rows if "linked" in row] == [
         (server.url + "orphan", False)
     ]
-    assert "orphan  2022-03-04 (sitemap)  (nothing links to it)" in said
+    assert re.search(r"orphan  2022-03-04 \(sitemap\): .*  \(nothing links to it\)", said)
     assert listed(crawl(server.url, sitemap_seeds=False), server.url) == ["", "linked"]
 
 

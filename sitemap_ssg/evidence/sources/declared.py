@@ -31,9 +31,10 @@ def by_url_rules(site: Site, folder: Path, inputs: Inputs) -> list[Source]:
         sources = generator.all_sources(inputs.loader)
     except CannotFollowError:
         return []
-    except SitemapError:
+    except Exception as error:
         if inputs.settings.sources:
             raise
+        inputs.log.note(f"matched pages to sources without their generator's rules: {error}")
         return []
     writes_drafts = any(
         profile.drafts for profile in generators.PROFILES if profile.url_rules is type(generator)
