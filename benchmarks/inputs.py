@@ -1,21 +1,26 @@
 """Seeded inputs for the benchmarks. Each is made once and then kept."""
 
+import os
 import random
+import shutil
+import tempfile
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 
 BASE = "https://example.com/"
-WORK = Path(__file__).resolve().parent / ".work"
+# Outside the checkout, or every scan would look through that for its pages' sources.
+WORK = Path(tempfile.gettempdir(), "sitemap-ssg-benchmarks")
 
 _random = random.Random(7)
 _VOCABULARY = [
     "".join(_random.choices("aeioubcdfglmnprst", k=_random.randint(2, 9))) for _ in range(4000)
 ] + ["thé"]
 _CHAPTER = 100
+_URLSET = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
 
 
-def _kept(make: Callable[[Path, int], None]) -> Callable[[int], Path]:
+def kept(make: Callable[[Path, int], None]) -> Callable[[int], Path]:
     """Give `make` a folder for each size and a fixed seed, and skip it if the folder is done."""
 
     @wraps(make)
@@ -95,7 +100,7 @@ def _html(number: int, pages: int) -> str:
     )
 
 
-@_kept
+@kept
 def site(folder: Path, pages: int) -> None:
     """A built documentation site in chapters of 100 pages, with a robots.txt."""
     for number in range(pages):
@@ -103,7 +108,34 @@ def site(folder: Path, pages: int) -> None:
     _write(folder / "robots.txt", "User-agent: *\nDisallow: /private/\n")
 
 
-@_kept
+@kept
+def usual_site(folder: Path, pages: int) -> None:
+    """The same, as most sites are: with a linked PDF, and with a generator's sitemap.
+
+    That sitemap lists every page, and is kept as `theirs.txt`, since a run replaces it.
+    """
+    shutil.copytree(site(pages), folder, copy_function=os.link, dirs_exist_ok=True)
+    page = folder / _address(pages // 2 + 1) / "index.html"
+    text = page.read_text(encoding="utf-8").replace("</h1>", '</h1><a href="/a.pdf">Print</a>')
+    page.unlink()
+    _write(page, text)
+    _write(folder / "a.pdf", "%PDF-1.4")
+    entries = "".join(
+        f"<url><loc>{BASE}{_address(number)}</loc><lastmod>2025-06-01</lastmod></url>\n"
+        for number in range(pages)
+    )
+    _write(folder / "theirs.txt", f"{_URLSET}\n{entries}</urlset>")
+
+
+def code() -> str:
+    """A module of about 2 KB."""
+    return "".join(
+        f'def {_prose(1)}({_prose(1)}):\n    """{_prose(20)}"""\n    return {_prose(1)}\n\n'
+        for _ in range(11)
+    )
+
+
+@kept
 def app(folder: Path, pages: int) -> None:
     """The same site as a single-page app: one shell everywhere, and a script that fills it."""
     for number in range(pages):
@@ -114,7 +146,7 @@ def app(folder: Path, pages: int) -> None:
     _write(folder / "app.js", f"fetch('page.txt').then((answer) => answer.text()).then({fill})")
 
 
-@_kept
+@kept
 def url_list(folder: Path, size: int) -> None:
     """`urls.txt`, with one plain ASCII URL a line."""
     with (folder / "urls.txt").open("w", encoding="utf-8") as file:
@@ -123,7 +155,7 @@ def url_list(folder: Path, size: int) -> None:
         )
 
 
-@_kept
+@kept
 def sitemap(folder: Path, size: int) -> None:
     """`sitemap.xml`, in which every entry has a date, a change frequency and a priority."""
     entries = "".join(
@@ -132,10 +164,7 @@ def sitemap(folder: Path, size: int) -> None:
         "<changefreq>weekly</changefreq><priority>0.5</priority></url>\n"
         for number in range(size)
     )
-    _write(
-        folder / "sitemap.xml",
-        f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n{entries}</urlset>',
-    )
+    _write(folder / "sitemap.xml", f"{_URLSET}\n{entries}</urlset>")
 
 
 def _markdown() -> str:
@@ -150,7 +179,7 @@ def _markdown() -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-@_kept
+@kept
 def mkdocs_project(folder: Path, pages: int) -> None:
     """A Material site with two configs: `with.yml` has our plugin, and `without.yml` does not."""
     for number in range(pages):
@@ -160,7 +189,7 @@ def mkdocs_project(folder: Path, pages: int) -> None:
     _write(folder / "with.yml", config + "plugins: [search, sitemap]\n")
 
 
-@_kept
+@kept
 def pelican_project(folder: Path, pages: int) -> None:
     """A blog with two configs: `with.py` has our plugin, and `without.py` does not."""
     for number in range(pages):

@@ -1,6 +1,7 @@
 """Run the benchmarks: python3 benchmarks/run.py [NAME ...]. See docs/performance.md."""
 
 import argparse
+import re
 import shutil
 import socket
 import subprocess
@@ -14,6 +15,7 @@ from functools import cache
 from pathlib import Path
 
 import inputs
+import repositories
 from inputs import BASE, WORK
 from measure import Job, in_turn, once
 
@@ -26,7 +28,9 @@ def programs(name: str = "core", *requirements: str) -> Path:
     """An environment with this checkout installed as a user would have it."""
     venv.create(WORK / name, with_pip=True, symlinks=True)
     pip = [WORK / name / "bin/pip", "install", "--quiet"]
-    subprocess.run([*pip, WORK.parent.parent, *requirements], check=True, stderr=subprocess.DEVNULL)
+    subprocess.run(
+        [*pip, Path(__file__).parent.parent, *requirements], check=True, stderr=subprocess.DEVNULL
+    )
     return WORK / name / "bin"
 
 
@@ -105,8 +109,43 @@ def crawling(pages: int, site: Callable[[int], Path] = inputs.site) -> Iterator[
 
 def dir_() -> Iterator[Row]:
     """Scan a built site, beside static-sitemap-cli."""
-    peer = Job([peers() / "sscli", "-b", BASE, "-r", ".", "-f", "xml", "-o"], inputs.site(10_000))
-    yield "dir, 10,000 pages", scanning(10_000), "static-sitemap-cli", peer, 1.0
+    command = [peers() / "sscli", "-b", BASE, "-r", ".", "-f", "xml", "-o"]
+    folder = inputs.usual_site(10_000)
+    usual = replace(
+        writing(folder, inputs.indexable(10_000) + 1, "dir", "."),
+        before=lambda: shutil.copy(folder / "theirs.txt", folder / "sitemap.xml"),
+    )
+    yield (
+        "dir, 10,000 pages, a sitemap, a PDF",
+        usual,
+        "static-sitemap-cli",
+        Job(command, folder),
+        1,
+    )
+    plain = scanning(10_000)
+    yield "dir, 10,000 pages", plain, "static-sitemap-cli", Job(command, plain.folder), 1
+
+
+def dating(repository: Callable[[int], Path], pages: int) -> Job:
+    """A job that scans a site in its repository, and must give every page its commit's date."""
+    folder = repository(pages) / "site"
+
+    def verify(_: bytes) -> None:
+        written = b"".join(path.read_bytes() for path in folder.glob("sitemap*.xml"))
+        expect(len(re.findall(rb"<lastmod>201[789]", written)), inputs.indexable(pages))
+
+    return replace(writing(folder, 0, "dir", "."), verify=verify)
+
+
+def history() -> Iterator[Row]:
+    """Trace 10,000 pages to their sources, and those through 2,000 commits."""
+    by_path = dating(repositories.same_paths, 10_000)
+    plain = writing(by_path.folder, inputs.indexable(10_000), "dir", ".", "--no-sources")
+    yield "history, sources found by path", by_path, "--no-sources", plain, 3
+    by_text = dating(repositories.other_paths, 10_000)
+    yield "history, sources found by text", by_text, "--no-sources", plain, 8
+    among_code = dating(repositories.among_code, 10_000)
+    yield "history, with 50,000 unrelated files", among_code, "without them", by_path, 2
 
 
 def build() -> Iterator[Row]:
@@ -114,7 +153,7 @@ def build() -> Iterator[Row]:
     folder = inputs.url_list(1_000_000)
     command = [peers() / "sitemap", "--index", "--limit=50000", "--index-base-url", BASE]
     peer = Job(command, folder, folder / "urls.txt", before=lambda: clear(folder))
-    yield "build, 1,000,000 URLs", building(1_000_000), "npm sitemap", peer, 0.75
+    yield "build, 1,000,000 URLs", building(1_000_000), "npm sitemap", peer, 0.65
 
 
 def parse() -> Iterator[Row]:
@@ -126,7 +165,7 @@ def parse() -> Iterator[Row]:
         verify=lambda out: expect(out.count(b"\n"), 50_000),
     )
     peer = Job([peers() / "sitemap", "--parse"], folder, folder / "sitemap.xml")
-    yield "parse, 50,000 URLs", ours, "npm sitemap", peer, 0.5
+    yield "parse, 50,000 URLs", ours, "npm sitemap", peer, 0.4
 
 
 def crawl() -> Iterator[Row]:
@@ -202,6 +241,14 @@ def startup() -> Iterator[Row]:
 def scale() -> Iterator[Row]:
     """Each large job beside a tenth of it, to show whether time grows linearly."""
     yield "dir, 100,000 pages", scanning(100_000), "a tenth", scanning(10_000), 12
+    for name, make in (("path", repositories.same_paths), ("text", repositories.other_paths)):
+        yield (
+            f"history by {name}, 10,000 pages",
+            dating(make, 10_000),
+            "a tenth",
+            dating(make, 1_000),
+            12,
+        )
     yield "build, 10,000,000 URLs", building(10_000_000), "a tenth", building(1_000_000), 12
     with crawling(30_000) as (large, _), crawling(3_000) as (small, _):
         yield "crawl, 30,000 pages", large, "a tenth", small, 12
@@ -231,7 +278,7 @@ def watch() -> Iterator[Row]:
 
 BENCHMARKS = {
     run.__name__.rstrip("_"): run
-    for run in (dir_, build, parse, crawl, render, mkdocs, pelican, startup, watch, scale)
+    for run in (dir_, history, build, parse, crawl, render, mkdocs, pelican, startup, watch, scale)
 }
 
 
