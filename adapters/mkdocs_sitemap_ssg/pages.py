@@ -1,15 +1,17 @@
 """MkDocs' files as the core's pages."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.utils import meta
 
-from sitemap_ssg import HostPage
+from sitemap_ssg import HostPage, Reason
 
 _VIEWS = {"Archive": "archive", "Category": "categories", "Profile": "authors_profiles"}
+_OF_THE_THEME = Reason.UTILITY, "part of the theme"
 
 
 def host_pages(files: Files, config: MkDocsConfig, language: str | None) -> Iterator[HostPage]:
@@ -19,14 +21,19 @@ def host_pages(files: Files, config: MkDocsConfig, language: str | None) -> Iter
             continue
         source = None if file.generated_by else file.abs_src_path
         if not file.is_documentation_page():
-            # A theme's own HTML files are fragments for its scripts.
-            if file.src_dir not in config.theme.dirs or file.src_dir == config.theme.custom_dir:
-                yield HostPage(path=file.dest_uri, url=file.url, source=source)
+            yield HostPage(
+                path=file.dest_uri,
+                url=file.url,
+                source=source,
+                source_name=file.src_uri,
+                left_out=_against_static(file, config),
+            )
         elif file.page:
             yield HostPage(
                 path=file.dest_uri,
                 url=file.url,
                 source=source,
+                source_name=file.src_uri,
                 metadata=_front_matter(file),
                 members=_posts(file.page, config),
                 translations=_translations(file, language) if language else None,
@@ -37,10 +44,21 @@ def template_pages(config: MkDocsConfig) -> Iterator[HostPage]:
     """Pages such as 404.html, which MkDocs renders from a template alone."""
     # A theme's search.html is empty until someone searches.
     return (
-        HostPage(path=name)
+        HostPage(path=name, left_out=_OF_THE_THEME if name == "search.html" else None)
         for name in sorted(config.theme.static_templates)
-        if name != "search.html"
     )
+
+
+def _against_static(file: File, config: MkDocsConfig) -> tuple[Reason, str] | None:
+    custom = config.theme.custom_dir
+    if file.src_dir in config.theme.dirs:
+        return None if file.src_dir == custom else _OF_THE_THEME
+    # MkDocs copies a custom_dir that is inside docs_dir, like any other folder there.
+    is_html = file.src_uri.endswith((".html", ".htm"))
+    if is_html and custom and Path(config.docs_dir).resolve() in Path(custom).resolve().parents:
+        is_template = Path(custom).resolve() in Path(file.abs_src_path or "").resolve().parents
+        return (Reason.NOT_A_PAGE, "a template in custom_dir") if is_template else None
+    return None
 
 
 def _front_matter(file: File) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Hands the core what MkDocs knows of a build, once every other plugin has had its turn."""
 
 import logging
+import time
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
     """Collects the pages of a MkDocs build, and writes their sitemap when it ends."""
 
     def __init__(self) -> None:
-        self._is_preview = False
+        self._is_preview = self._is_dirty = False
         self._pages: dict[str, sitemap_ssg.HostPage] = {}
 
     def load_config(
@@ -32,6 +33,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
     ) -> tuple[ConfigErrors, ConfigWarnings]:
         """Check the options one by one, so that MkDocs can report each error under its key."""
         self.config = LegacyConfig((), config_file_path)
+        self._started = time.time()
         self._project = Path(config_file_path or "mkdocs.yml").parent
         self._settings = sitemap_ssg.Settings()
         errors: ConfigErrors = []
@@ -48,7 +50,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Note whether this is `mkdocs serve`, whose builds are only previews."""
-        self._is_preview = command == "serve"
+        self._is_preview, self._is_dirty = command == "serve", dirty
 
     @plugins.event_priority(_LAST)
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -78,6 +80,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
             base_from="site_url",
             project=self._project,
             published=(Path(config.docs_dir),),
+            started=self._started if self._is_dirty else 0,  # A clean build empties the folder.
         )
         try:
             sitemap_ssg.publish_build(

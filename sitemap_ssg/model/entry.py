@@ -318,6 +318,7 @@ class Reason(StrEnum):
     UTILITY = "utility"
     OLD_VERSION = "old-version"
     MISSING = "missing"
+    STALE = "stale"
     DRAFT = "draft"
     OPT_OUT = "opt-out"
     EXCLUDED = "excluded"

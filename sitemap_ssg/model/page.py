@@ -93,7 +93,7 @@ class Page(Struct, frozen=True, gc=False):
     path: str = ""
     """Its file below the built site, with `/` between the parts."""
     source_path: str = ""
-    """In a source tree: its file below the content folder, for globs to match."""
+    """Its source below the content folder, for globs to match, in a plugin or a source tree."""
     is_document: bool = False
     """A file that is not HTML, whether or not it is of a kind that we list."""
     objection: Objection | None = None
@@ -131,6 +131,8 @@ class Page(Struct, frozen=True, gc=False):
     """The most trusted first."""
     has_no_file: bool = False
     """Only a sitemap says that it exists."""
+    is_stale: bool = False
+    """In a plugin: its file is older than the build, and the generator knows nothing of it."""
     withheld: bool = False
     """The generator's own sitemap left it out."""
     is_linked: bool = False

@@ -7,6 +7,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from sitemap_ssg.model.entry import Reason
+
 
 class Host(Struct, frozen=True, kw_only=True):
     """A site generator that has finished a build."""
@@ -23,6 +25,8 @@ class Host(Struct, frozen=True, kw_only=True):
     """For times that name none."""
     published: tuple[Path, ...] = ()
     """Source folders whose files it copies into the site."""
+    started: float = 0
+    """When the build began, as `time.time()` has it. An older file with no `HostPage` is stale."""
 
 
 class HostPage(Struct, frozen=True, kw_only=True):
@@ -34,10 +38,14 @@ class HostPage(Struct, frozen=True, kw_only=True):
     """Its address relative to the site's, if the generator declares one."""
     source: str | None = None
     """The path of the file that it was made from."""
+    source_name: str = ""
+    """That file below the content folder, for globs to match."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     """Front matter or its equivalent: dates, `sitemap`, `priority`, `changefreq`."""
     draft: str = ""
     """If the generator treats the page as draft or hidden: its word for that."""
+    left_out: tuple[Reason, str] | None = None
+    """Any other reason against it that only the generator knows, with the detail."""
     members: tuple[str, ...] = ()
     """For a listing: the `path` of each page on it."""
     translations: Mapping[str, str] | None = None

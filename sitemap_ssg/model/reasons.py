@@ -44,6 +44,10 @@ EXPLANATIONS = {
         "It is a generator's machinery, such as a search page, or only a password form.",
         "To list it anyway, name it in `extra_urls`.",
     ),
+    Reason.STALE: Explanation(
+        "It is in the output folder, but this build did not write it.",
+        "If it is left over, delete it. If it is meant to be there, name it in `extra_urls`.",
+    ),
     Reason.OPT_OUT: Explanation(
         "Its front matter keeps it out, as with `sitemap: false`.",
         "To list it, remove that line.",

@@ -33,7 +33,7 @@ def _robots_below_the_root(context: Context, log: Log) -> None:
 
 def _idle_excludes(context: Context, log: Log) -> None:
     skipped = (one for one in context.addresses.candidates if one.objection)
-    left_out = [(one.path, one.page.path or one.page.source_path) for one in skipped]
+    left_out = [(one.path, one.page.path, one.page.source_path) for one in skipped]
     for glob in context.selection.idle_excludes(left_out):
         log.note(
             "exclude matches no page; a glob matches a path below the base URL, such as guide/old/",

@@ -60,7 +60,7 @@ def _is_dead_end(named: Candidate, candidate: Candidate, addresses: Addresses) -
     page = named.page
     if page.content.refresh:
         return addresses.follow(page, page.content.refresh) is candidate
-    return page.objection is not None and page.objection[0] in _NOT_THERE
+    return page.is_stale or (page.objection is not None and page.objection[0] in _NOT_THERE)
 
 
 def check_base(addresses: Addresses) -> None:

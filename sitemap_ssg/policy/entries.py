@@ -34,7 +34,7 @@ class EntryMaker:
         """
         page, log = candidate.page, self._log
         priority, changefreq = self._context.selection.ruled(
-            candidate.path, page.path or page.source_path
+            candidate.path, page.path, page.source_path
         )
         changefreq = front_matter.hint(page, "changefreq", log) or changefreq
         news = page.content.news or candidate.inherit("news")

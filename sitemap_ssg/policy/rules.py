@@ -78,6 +78,13 @@ def _utility(candidate: Candidate, context: Context) -> str | None:
     return "only a password form" if candidate.page.content.is_login and candidate.path else None
 
 
+def _stale(candidate: Candidate, context: Context) -> str | None:
+    # Generators copy a document only when it has changed, so its links decide.
+    if candidate.page.is_stale and not candidate.page.is_document:
+        return f"this {context.site.plugin} build did not write it"
+    return None
+
+
 def _opt_out(candidate: Candidate, context: Context) -> str | None:
     return front_matter.opt_out(candidate.page.metadata)
 
@@ -119,7 +126,7 @@ def _excluded(candidate: Candidate, context: Context) -> str | None:
     if candidate.page.is_document and context.settings.docs == "none":
         return "docs is none"
     return context.selection.exclusion(
-        candidate.path, candidate.page.path or candidate.page.source_path
+        candidate.path, candidate.page.path, candidate.page.source_path
     )
 
 
@@ -176,6 +183,7 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
     (Reason.NOT_A_PAGE, _not_a_page),
     (Reason.ERROR_PAGE, _error_page),
     (Reason.UTILITY, _utility),
+    (Reason.STALE, _stale),
     (Reason.OPT_OUT, _opt_out),
     (Reason.REDIRECT, _redirect),
     (Reason.REDIRECT, _redirected_by_host),

@@ -10,8 +10,8 @@ from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
 from sitemap_ssg.settings import Settings
 
-Matcher = Callable[[str], str | None]
-"""Gives the glob that matches a path, if one does."""
+Matcher = Callable[[list[str]], str | None]
+"""Gives the glob that matches a page by any of its spellings, if one does."""
 
 
 def _matcher(globs: Sequence[str]) -> Matcher:
@@ -23,21 +23,23 @@ def _matcher(globs: Sequence[str]) -> Matcher:
     except (ValueError, re.error) as error:
         raise SettingsError(f"not a gitignore-style glob: {error}") from error
 
-    def matching(path: str) -> str | None:
-        found = spec.check_file(path)
-        return globs[found.index] if found.include and found.index is not None else None
+    def matching(spellings: list[str]) -> str | None:
+        # The last glob decides, so that `!notes/keep.md` holds against `notes/*`.
+        found = (one for one in map(spec.check_file, spellings) if one.index is not None)
+        last = max(found, key=lambda one: one.index or 0, default=None)
+        return globs[last.index or 0] if last and last.include else None
 
     return matching
 
 
-def _spellings(path: str, file: str) -> list[str]:
+def _spellings(path: str, file: str, source: str) -> list[str]:
     plain = urls.decoded(path.partition("?")[0])
     file = file or (plain + "index.html" if plain[-1:] in ("", "/") else plain)
-    return [plain, file] if plain and plain != file else [file]
+    return list(filter(None, dict.fromkeys((plain, file, source))))
 
 
 class Selection:
-    """Each method takes a URL's `path` below the base, and the page's `file` if it has one."""
+    """Each method takes a URL's `path` below the base, and any `file` and `source` of its page."""
 
     def __init__(self, settings: Settings, *, ranks_by_depth: bool = False) -> None:
         """`ranks_by_depth` is what holds where the `priority` setting is not given."""
@@ -48,22 +50,21 @@ class Selection:
         self._regexes = [re.compile(regex) for regex in settings.exclude_regex]
         self._rules = [(_matcher([rule.match]), rule) for rule in reversed(settings.rules)]
 
-    def exclusion(self, path: str, file: str = "") -> str | None:
+    def exclusion(self, path: str, file: str = "", source: str = "") -> str | None:
         """Why the settings exclude the page, if they do."""
-        if self._exclude:
-            for glob in filter(None, map(self._exclude, _spellings(path, file))):
-                return f"matches exclude {glob}"
+        if self._exclude and (glob := self._exclude(_spellings(path, file, source))):
+            return f"matches exclude {glob}"
         for regex in self._regexes:
             if regex.search("/" + urls.decoded(path)) or regex.search("/" + path):
                 return f"matches exclude_regex {regex.pattern}"
-        if self._include and not any(map(self._include, _spellings(path, file))):
+        if self._include and not self._include(_spellings(path, file, source)):
             return f"matches no include ({some(self._settings.include)})"
         return None
 
-    def idle_excludes(self, left_out: list[tuple[str, str]]) -> Iterator[str]:
-        """The globs that match none of these paths and files, and so are probably mistyped."""
+    def idle_excludes(self, left_out: list[tuple[str, str, str]]) -> Iterator[str]:
+        """The globs that match none of these pages, and so are probably mistyped."""
         for glob in self._settings.exclude:
-            spellings = (spelling for path, file in left_out for spelling in _spellings(path, file))
+            spellings = (_spellings(*page) for page in left_out)
             if not glob.startswith("!") and not any(map(_matcher([glob]), spellings)):
                 yield glob
 
@@ -73,12 +74,12 @@ class Selection:
         dropped = sorted(ranks)[most:] if most else []
         return {url: (Reason.LIMIT, f"past max_urls {most}") for _, url in dropped}
 
-    def ruled(self, path: str, file: str = "") -> tuple[float | None, str | None]:
+    def ruled(self, path: str, file: str = "", source: str = "") -> tuple[float | None, str | None]:
         """The priority and the change frequency of the last matching rule that gives each."""
         if not self._rules:
             return None, None
-        spellings = _spellings(path, file)
-        rules = [rule for matches, rule in self._rules if any(map(matches, spellings))]
+        spellings = _spellings(path, file, source)
+        rules = [rule for matches, rule in self._rules if matches(spellings)]
         priority = next((rule.priority for rule in rules if rule.priority is not None), None)
         return priority, next((rule.changefreq for rule in rules if rule.changefreq), None)
 

@@ -72,6 +72,8 @@ def drop_unlinked(context: Context) -> None:
 def _doubt(page: Page, settings: Settings) -> Objection | None:
     """Why a page is left out, should nothing link to it."""
     unlinked = "no listed page links to it"
+    if page.is_stale:
+        return Reason.STALE, f"this build did not write it, and {unlinked}"
     if page.is_document:
         is_listed = any(listing.entry.url for listing in page.listings)
         return (Reason.UNLINKED, unlinked) if settings.docs == "linked" and not is_listed else None

@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import lower_keys
-from sitemap_ssg.disk.files import is_document, is_page, read_robots
+from sitemap_ssg.disk.files import is_document, is_page, read_robots, walk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NoBaseUrlError
 from sitemap_ssg.extract.files import read_html
@@ -26,14 +26,17 @@ def read(
     wanted: Wanted,
     last_resort: base_url.Found | None,
 ) -> Site:
-    """The pages that a generator says it wrote, with what their HTML says."""
-    by_path = {_posix(page.path): page for page in written}
+    """Every page in the output, with what the generator and its own HTML say of it."""
+    described = {_posix(page.path): page for page in written}
+    files = [file.path for file in walk(host.folder)] if host.folder.is_dir() else ()
+    by_path = {path: HostPage(path=path) for path in files if path not in described} | described
     wanted_files = {
         path: page
         for path, page in by_path.items()
         if _is_candidate(path, page, host.folder, settings)
     }
-    html = [path for path in wanted_files if not is_document(path)]
+    stale = {path for path in wanted_files if path not in described and _is_older(path, host)}
+    html = [path for path in wanted_files if not (is_document(path) or path in stale)]
     jobs = [(os.path.join(host.folder, path), wanted) for path in html]
     contents = dict(zip(html, Loader().read(read_html, jobs), strict=True))
     robots_txt = read_robots(host.folder / "robots.txt")
@@ -45,8 +48,9 @@ def read(
         base, base_from = _base_from_files(host, robots_txt, last_resort)
     here = os.getcwd() + os.sep
     pages = [
-        _page(path, page, contents.get(path, Content()), base, here)
-        for path, page in sorted(wanted_files.items())
+        _page(path, wanted_files[path], contents.get(path, Content()), base, here, path in stale)
+        # Where two files answer for one address, the first is taken for it.
+        for path in sorted(wanted_files, key=lambda path: (path in stale, path))
     ]
     return Site(
         base_url=base,
@@ -55,6 +59,7 @@ def read(
         pages=pages,
         aliases=(own_base,) if own_base else (),
         robots_txt=robots_txt,
+        files=frozenset(files),
         zone=host.zone,
         folder=host.folder,
         project=host.project,
@@ -79,6 +84,11 @@ def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -
     return is_wanted and os.path.isfile(os.path.join(folder, path))
 
 
+def _is_older(path: str, host: Host) -> bool:
+    status = (host.folder / path).stat()
+    return max(status.st_mtime, status.st_ctime) < host.started  # A copy may keep its mtime.
+
+
 def _base_from_files(
     host: Host, robots_txt: bytes, last_resort: base_url.Found | None
 ) -> tuple[str, str]:
@@ -92,9 +102,11 @@ def _base_from_files(
     )
 
 
-def _page(path: str, page: HostPage, content: Content, base: str, here: str) -> Page:
+def _page(
+    path: str, page: HostPage, content: Content, base: str, here: str, is_stale: bool
+) -> Page:
     url = urls.served_at(base, path, page.url)
-    objection: Objection | None = (Reason.DRAFT, page.draft) if page.draft else None
+    objection: Objection | None = (Reason.DRAFT, page.draft) if page.draft else page.left_out
     if page.url and urls.is_web(page.url) and urls.below(base, page.url) is None:
         url, objection = (
             urls.normalise(page.url) or url,
@@ -105,6 +117,8 @@ def _page(path: str, page: HostPage, content: Content, base: str, here: str) -> 
         source=page.source.removeprefix(here) if page.source else path,
         content=content,
         path=path,
+        source_path=_posix(page.source_name),
+        is_stale=is_stale,
         is_document=is_document(path),
         objection=objection,
         metadata=lower_keys(page.metadata),

@@ -106,7 +106,7 @@ def test_a_dirty_build_equals_a_clean_one():
 
 
 def test_settings_flat_urls_and_redirects():
-    plugins = "[sitemap: {exclude: [secret.md, secret.html], report: report.json, priority: true},"
+    plugins = "[sitemap: {exclude: [secret.md], report: report.json, priority: true},"
     plugins += " redirects: {redirect_maps: {old.md: a.md, b.md: a.md}}]"
     files = PAGES | {"docs/secret.md": "", "docs/draft.md": "", "docs/static.html": html()}
     project(files, "use_directory_urls: false\ndraft_docs: draft.md", plugins, BASE + "docs")
@@ -119,6 +119,7 @@ def test_settings_flat_urls_and_redirects():
     assert reasons("p/report.json") == {
         "docs/404.html": "error-page",
         "docs/b.html": "redirect",
+        "docs/old.html": "redirect",
         "docs/secret.html": "excluded",
     }
 
@@ -206,3 +207,36 @@ def test_the_schema_for_editors():
         jsonschema.validate(plugin, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"sitemap": {"exlude": []}}, schema)
+
+
+def test_every_file_in_the_output_has_a_verdict():
+    hook = f"""
+import pathlib
+def on_post_build(config):
+    pathlib.Path(config.site_dir, "late.html").write_text({html()!r})
+"""
+    files = {"hook.py": hook, "docs/theme/banner.html": html(), "docs/themes.html": html()}
+    config = "hooks: [hook.py]\ntheme: {name: readthedocs, custom_dir: docs/theme}"
+    project(PAGES | files, config, "[search, sitemap: {report: report.json}]")
+    build("--strict")
+    assert paths(MAP) == ["", "a/", "b/", "late.html", "themes.html"]
+    skipped = {
+        "404.html": "error-page",
+        "search.html": "utility",
+        "theme/banner.html": "not-a-page",
+    }
+    assert reasons("p/report.json") == skipped
+    Path("p/docs/b.md").unlink()
+    build("--dirty")
+    assert paths(MAP) == ["", "a/", "late.html", "themes.html"]
+    assert reasons("p/report.json") == skipped | {"b/": "stale"}
+
+
+def test_globs_match_source_names():
+    notes = {f"docs/notes/{name}": f"# {name}" for name in ("x.md", "keep.md", "deep/y.md")}
+    options = "exclude: [notes/*.md, old/*, '!keep.md'], rules: [{match: a.md, priority: 0.3}]"
+    old = {"docs/old/keep.md": "# Kept", "docs/old/z.md": "# Z"}
+    project(PAGES | notes | old, plugins=f"[sitemap: {{{options}}}]")
+    assert "matches no page" not in build("--strict")
+    assert paths(MAP) == ["", "a/", "b/", "notes/deep/y/", "notes/keep/", "old/keep/"]
+    assert field(MAP, "priority")["a/"] == "0.3"

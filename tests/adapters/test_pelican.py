@@ -10,6 +10,7 @@ from support import (
     BASE,
     PELICAN_PYTHON,
     ROOT,
+    canonical,
     commit,
     eventually,
     field,
@@ -19,6 +20,7 @@ from support import (
     needs_pelican,
     noon,
     paths,
+    reasons,
     run,
     sitemap,
     write,
@@ -270,3 +272,34 @@ def test_the_example():
     written = ["first-brew.html", "first-brew-fr.html", "pages/about.html"]
     assert set(paths(MAP)) >= {*LISTINGS, *written}
     assert sitemap("check", "p/output", "--strict").stdout == ""
+
+
+def test_every_file_in_the_output_has_a_verdict():
+    late = f"""
+import pathlib
+from pelican import signals
+def write(pelican):
+    pathlib.Path(pelican.output_path, "late.html").write_text({html()!r})
+def register():
+    signals.finalized.connect(write)
+"""
+    files = {"a.md": post("A", text="[Paper](/kept.pdf)"), "notes/n.md": post("N")}
+    project(
+        files | {"extra/moved.html": html(head=canonical(BASE + "old.html"))},
+        PLUGINS=["sitemap_ssg", "late"],
+        PLUGIN_PATHS=["."],
+        THEME=str(Path("p/theme").resolve()),
+        STATIC_PATHS=["extra"],
+        READERS={"html": None},
+        SITEMAP_SSG={"report": "report.json", "exclude": "notes/*.md"},
+    )
+    old = {"output/old.html": html(), "output/old.pdf": "%PDF", "output/kept.pdf": "%PDF"}
+    write("p", old | {"late.py": late, "theme/static/demo.html": html()})
+    build("--fatal", "warnings")
+    assert {"a.html", "late.html", "kept.pdf", "extra/moved.html"} <= set(paths(MAP))
+    assert reasons("p/report.json") == {
+        "n.html": "excluded",
+        "old.html": "stale",
+        "old.pdf": "stale",
+        "theme/demo.html": "utility",
+    }

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from pathlib import Path
 from typing import Any
 
 from pelican.plugins.sitemap_ssg.settings import Defaults
-from sitemap_ssg import HostPage
+from sitemap_ssg import HostPage, Reason
 
 Context = dict[str, Any]
 
@@ -31,8 +32,8 @@ class _Written:
 class Build:
     """The files that one run of Pelican writes, for the main site and its subsites."""
 
-    def __init__(self, settings: Context) -> None:
-        self.settings = settings
+    def __init__(self, settings: Context, started: float) -> None:
+        self.settings, self.started = settings, started
         self._output = os.path.join(os.path.abspath(settings["OUTPUT_PATH"]), "")
         self._sites: dict[str, tuple[Context, Context]] = {}
         self._written: dict[str, _Written] = {}
@@ -71,6 +72,9 @@ class Build:
     def _relative(self, path: str) -> str:
         return os.path.abspath(path).removeprefix(self._output)
 
+    def _name(self, source: str) -> str:
+        return source.removeprefix(os.path.join(self.settings["PATH"], ""))
+
     def _url(self, url: str, settings: Context) -> str:
         """Make a subsite's address relative to the main site, or absolute if it is outside it."""
         absolute = f"{settings['SITEURL']}/{url.lstrip('/')}"
@@ -99,10 +103,12 @@ class Build:
                     draft = f"its status is {content.status}"
             elif page.is_home and len(homes) > 1:
                 translations = homes
+            source = content.source_path if content else page.source
             yield HostPage(
                 path=path,
                 url=page.url,
-                source=content.source_path if content else page.source,
+                source=source,
+                source_name=self._name(source or ""),
                 metadata=_metadata(content) if content else {},
                 draft=draft,
                 members=tuple(path_of[source] for source in page.members if source in path_of),
@@ -110,16 +116,26 @@ class Build:
                 default_priority=priority,
                 default_changefreq=changefreq,
             )
-        yield from (page for page in self._static_pages() if page.path not in written)
+        copied = (*self._theme_pages(), *self._static_pages())
+        yield from (page for page in copied if page.path not in written)
+
+    def _theme_pages(self) -> Iterator[HostPage]:
+        """HTML among a theme's static files, such as the demo page of an icon font."""
+        for settings, _ in self._sites.values():
+            target = Path(settings["OUTPUT_PATH"], settings["THEME_STATIC_DIR"])
+            for folder in (Path(settings["THEME"], one) for one in settings["THEME_STATIC_PATHS"]):
+                for file in folder.rglob("*.htm*"):
+                    path = self._relative(str(target / file.relative_to(folder)))
+                    if not os.path.isabs(path):
+                        yield HostPage(path=path, left_out=(Reason.UTILITY, "part of the theme"))
 
     def _static_pages(self) -> Iterator[HostPage]:
         for settings, context in self._sites.values():
             for static in context["static_content"].values():
                 path = os.path.join(settings["OUTPUT_PATH"], static.save_as)
                 if os.path.isfile(path) and not os.path.isabs(relative := self._relative(path)):
-                    yield HostPage(
-                        path=relative, source=os.path.join(settings["PATH"], static.source_path)
-                    )
+                    source = os.path.join(settings["PATH"], static.source_path)
+                    yield HostPage(path=relative, source=source, source_name=self._name(source))
 
 
 def _has_own_urls(settings: Context) -> bool:

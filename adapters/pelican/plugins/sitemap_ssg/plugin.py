@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import time
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -37,7 +38,10 @@ def _start(generators: list[Any]) -> None:
     # A main site always starts afresh: under --autoreload, a run that failed half-way may have
     # left its build behind.
     if not (_builds and _is_subsite(settings)):
-        _builds[:] = [Build(settings)]
+        _builds[:] = [Build(settings, time.time())]
+        # Receivers are called in order. Go last, so as to see the pages that the others write.
+        signals.finalized.disconnect(_finish)
+        signals.finalized.connect(_finish)
     _builds[0].add_site(settings, context)
 
 
@@ -64,6 +68,7 @@ def _finish(pelican: Any) -> None:
         project=_project(config),
         zone=ZoneInfo(config.get("TIMEZONE") or "UTC"),
         published=tuple(Path(config["PATH"], folder) for folder in config["STATIC_PATHS"]),
+        started=build.started,
     )
     try:
         settings, defaults = read_settings(config, host.project)
