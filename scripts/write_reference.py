@@ -175,6 +175,8 @@ def public_stub() -> str:
 
 def keyword_type(name: str) -> str:
     """The Python type of what a caller may give for a setting."""
+    if name == "extra_urls":
+        return "str | Iterable[str | Mapping[str, object]]"
     match kind_of(name):
         case inspect.LiteralType(values=values):
             return "Literal[{}]".format(", ".join(f'"{value}"' for value in values))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from typing import Any, Unpack
 
-from sitemap_ssg.base import dates
+from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.jobs.write import write
 from sitemap_ssg.model.entry import Alternate, Entry, Image, News, Skipped, Video
@@ -52,8 +52,12 @@ class Sitemap:
             raise InvalidValueError(
                 f"the lastmod of {entry.url} is in the future; give the date of its last change"
             )
-        self._run.outcome.entries[entry.url] = entry
+        self._run.outcome.put(entry)
         return entry
+
+    def remove(self, url: str) -> Entry | None:
+        """Leave a URL out, as `excluded`. Gives its entry, or None if it was not listed."""
+        return self._run.outcome.drop(urls.checked(url, self.base_url), "Sitemap.remove dropped it")
 
     def write(
         self, path: str | os.PathLike[str] | None = None, **options: Unpack[WriteKeywords]

@@ -1,8 +1,8 @@
 """What the policy decided."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from sitemap_ssg.model.entry import Entry, Skipped
+from sitemap_ssg.model.entry import Entry, Reason, Skipped
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.state import State
 
@@ -34,3 +34,29 @@ class Outcome(Struct, kw_only=True):
     """By URL: the record of what an entry took from another's sitemap."""
     state: State | None = None
     """The next state file."""
+
+    def put(self, entry: Entry, source: str = "") -> None:
+        """List an entry that a person gave, whatever was decided for its URL."""
+        url = entry.url
+        before, origin = self.entries.get(url), self.provenance.get(url)
+        self.entries[url] = entry
+        if before is None and (skipped := [one for one in self.skipped if one.url == url]):
+            self.skipped = [one for one in self.skipped if one.url != url]
+            source = source or skipped[0].source
+        if before is None and source:
+            self.provenance[url] = Provenance(source)
+        elif before and origin and before.lastmod != entry.lastmod:
+            self.provenance[url] = Provenance(origin.source, is_orphan=origin.is_orphan)
+
+    def drop(self, url: str, detail: str) -> Entry | None:
+        """Skip a URL that is listed, and take it out of its translations' links."""
+        entry = self.entries.pop(url, None)
+        if entry is None:
+            return None
+        source = self.provenance.pop(url, Provenance("")).source
+        self.skipped.append(Skipped(url, source, Reason.EXCLUDED, detail))
+        for other in filter(None, (self.entries.get(link.href) for link in entry.alternates)):
+            links = tuple(link for link in other.alternates if link.href != url)
+            is_alone = all(link.href == other.url for link in links)
+            self.entries[other.url] = structs.replace(other, alternates=() if is_alone else links)
+        return entry

@@ -7,7 +7,6 @@ from msgspec import structs
 
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.model.entry import Entry, Reason, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.site import Declared, Site
@@ -66,18 +65,13 @@ def decide_declared(
 
 
 def add_extra_urls(outcome: Outcome, base: str, selection: Selection, settings: Settings) -> None:
-    """List the URLs that the settings add, even those that were skipped."""
-    try:
-        wanted = {
-            urls.checked(written, base) for written in settings.extra_urls
-        } - outcome.entries.keys()
-    except InvalidValueError as error:
-        raise SettingsError(f"extra_urls: {error}") from error
-    if wanted:
-        outcome.skipped = [skipped for skipped in outcome.skipped if skipped.url not in wanted]
-    for url in wanted:
-        outcome.entries[url] = _ruled(Entry(url), _path(url, base), selection)
-        outcome.provenance[url] = Provenance("extra_urls")
+    """List the URLs that the settings add, even if skipped. Their fields overrule a page's own."""
+    for extra in settings.extra_entries(base):
+        if extra.url not in outcome.entries:
+            outcome.put(_ruled(Entry(extra.url), _path(extra.url, base), selection), "extra_urls")
+        fields = structs.asdict(_as_wanted(extra, settings)).items()
+        given = {name: value for name, value in fields if value not in (None, (), "")}
+        outcome.put(structs.replace(outcome.entries[extra.url], **given))
 
 
 def _path(url: str, base: str) -> str:
@@ -92,9 +86,15 @@ def _ruled(entry: Entry, path: str, selection: Selection) -> Entry:
 
 
 def _shaped(entry: Entry, path: str, selection: Selection, settings: Settings) -> Entry:
+    url = entry.url.removesuffix(path) + selection.restyled(path)
+    return _as_wanted(structs.replace(_ruled(entry, path, selection), url=url), settings)
+
+
+def _as_wanted(entry: Entry, settings: Settings) -> Entry:
+    """Without the parts that the settings turn off."""
     return structs.replace(
-        _ruled(entry, path, selection),
-        url=entry.url.removesuffix(path) + selection.restyled(path),
+        entry,
+        priority=None if settings.priority is False else entry.priority,
         lastmod=entry.lastmod if settings.lastmod else None,
         images=entry.images if settings.images else (),
         alternates=entry.alternates if settings.hreflang else (),

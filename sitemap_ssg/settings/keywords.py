@@ -72,7 +72,7 @@ class _ConfigOnly(TypedDict, total=False):
     """Config only."""
 
     rules: Iterable[Mapping[str, object]] | None
-    extra_urls: str | Iterable[str] | None
+    extra_urls: str | Iterable[str | Mapping[str, object]] | None
     extra_sitemaps: str | Iterable[str] | None
 
 
@@ -265,7 +265,7 @@ class CheckKeywords(_Address, _Selection, _Crawl, _Network, total=False):
     sources: str | PathLike[str] | Literal[False] | None
     ignore_commits: str | Iterable[str] | None
     recursive_depth: int | None
-    extra_urls: str | Iterable[str] | None
+    extra_urls: str | Iterable[str | Mapping[str, object]] | None
 
 
 class NotifyKeywords(TypedDict, total=False):

@@ -87,6 +87,8 @@ def _as_meant(name: str, kind: inspect.Type, value: Any) -> Any:
         return str(value).strip().lower()
     if name == "rules":
         return [_rule_as_meant(rule) for rule in as_list(value)]
+    if name == "extra_urls":
+        return [_extra_url_as_meant(item) for item in as_list(value)]
     if OPTIONS[name].metavar == "LIST":
         return re.findall(r"[^\s,.][^\s,]*", ",".join(map(str, as_list(value))).lower())
     if isinstance(kind, inspect.VarTupleType):
@@ -109,6 +111,18 @@ def _rule_as_meant(rule: Any) -> Any:
     if key := first_unknown(fields, Rule.__struct_fields__):
         raise SettingsError(f"unknown key {quoted(key)}{suggestion(key, Rule.__struct_fields__)}")
     return {key: Entry.PARSERS.get(key, lambda same: same)(value) for key, value in fields.items()}
+
+
+def _extra_url_as_meant(item: Any) -> Any:
+    from sitemap_ssg.base import dates
+    from sitemap_ssg.model.entry import Entry
+
+    if isinstance(item, str | int | float):
+        return str(item)
+    entry = Entry.of(item)
+    if entry.lastmod and dates.is_future(entry.lastmod):
+        raise SettingsError(f"the lastmod of {quoted(urls.redact(entry.url))} is in the future")
+    return entry.to_dict()
 
 
 def _explain(kind: inspect.Type, value: Any, error: Exception) -> str:

@@ -6,15 +6,18 @@ The flags, the config checks, the plugins' options and the reference all come fr
 import re
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import quoted
-from sitemap_ssg.errors import SettingsError
+from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.version import __version__
+
+if TYPE_CHECKING:
+    from sitemap_ssg.model.entry import Entry
 
 
 class Group(StrEnum):
@@ -311,8 +314,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     rules: Annotated[tuple[Rule, ...], Option(
         Group.CONFIG_ONLY, "A list of match (a glob), priority and changefreq; "
         "the last match wins.")] = ()
-    extra_urls: Annotated[Texts, Option(
-        Group.CONFIG_ONLY, "More URLs to list, absolute or below the base URL.")] = ()
+    extra_urls: Annotated[tuple[str | dict[str, Any], ...], Option(
+        Group.CONFIG_ONLY, "More URLs to list, absolute or below the base URL. Each is a URL, or a "
+        "table of url and other fields of an entry, such as lastmod.")] = ()
     extra_sitemaps: Annotated[Texts, Option(
         Group.CONFIG_ONLY, "Others' sitemaps for our index to name.")] = ()
 
@@ -320,6 +324,16 @@ class Settings(Struct, frozen=True, kw_only=True):
     def follows_indexes(self) -> bool:
         """Whether to read the sitemaps that an index names. Giving a depth implies it."""
         return self.recursive or self.recursive_depth > 0
+
+    def extra_entries(self, base_url: str) -> list["Entry"]:
+        """The `extra_urls` as entries, with their URLs in full."""
+        from sitemap_ssg.model.entry import Entry
+
+        tables = (one if isinstance(one, dict) else {"url": one} for one in self.extra_urls)
+        try:
+            return [Entry.from_dict(table).checked(base_url) for table in tables]
+        except InvalidValueError as error:
+            raise SettingsError(f"extra_urls: {error}") from error
 # fmt: on
 
 

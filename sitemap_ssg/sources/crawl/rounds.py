@@ -35,7 +35,7 @@ class Rounds:
             self._live.read_named(crawler.site.robots_txt)
         # A job that starts from an empty folder has only the copy that the site serves.
         rows = rows_of(replaced, crawler.scope) or [row for row in self._live.rows if row.mark]
-        extra = {urls.checked(url, crawler.scope.base) for url in settings.extra_urls}
+        extra = {entry.url for entry in settings.extra_entries(crawler.scope.base)}
         self._outages.previous = {bare(row.path): row for row in rows if row.entry.url not in extra}
         self._has_lost_links = False
 
