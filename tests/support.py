@@ -190,6 +190,12 @@ def commit(folder, day, files=None):
     git(folder, "commit", "-m", day, GIT_AUTHOR_DATE=moment, GIT_COMMITTER_DATE=moment)
 
 
+def manuals_hook(page):
+    """The example of the site's own code on that page of the manual."""
+    section = (ROOT / "docs" / page).read_text(encoding="utf-8").partition("## Your own code")[2]
+    return section.partition("```python\n")[2].partition("```")[0]
+
+
 def noon(day):
     return f"{day}T12:00:00Z"
 

@@ -112,6 +112,8 @@ def test_examples(page, serve, monkeypatch):
             written.replace("https://example.com", address),
             written.partition("\n")[0].removeprefix("# "),
         )
+        if "import sitemap_ready" in code:
+            continue  # The plugin's tests run it, in Pelican's environment.
         if language == "python":
             exec(code, names := {})
             parse_settings(names.get("SITEMAP_SSG", {}))

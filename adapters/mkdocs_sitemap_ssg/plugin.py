@@ -2,6 +2,7 @@
 
 import logging
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -88,9 +89,17 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
                 [*template_pages(config), *pages.values()],
                 self._settings,
                 log,
+                edit=partial(_run_hooks, config),
                 is_preview=self._is_preview,
             )
         except sitemap_ssg.NoBaseUrlError as error:
             log.warning("sitemap: %s; set site_url in mkdocs.yml", error)
         except sitemap_ssg.SitemapError as error:
             raise PluginError(f"sitemap: {error}") from error
+
+
+def _run_hooks(config: MkDocsConfig, sitemap: sitemap_ssg.Sitemap) -> None:
+    """Hooks are among the plugins. The name has no `on_`, since MkDocs refuses unknown events."""
+    for plugin in config.plugins.values():
+        if edit := getattr(plugin, "edit_sitemap", None):
+            edit(sitemap)

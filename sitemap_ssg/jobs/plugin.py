@@ -2,7 +2,7 @@
 
 import gc
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,13 +25,15 @@ def publish_build(
     host: Host,
     pages: Iterable[HostPage],
     settings: Settings,
-    logger: logging.Logger,
+    logger: "logging.Logger | logging.LoggerAdapter[logging.Logger]",
     *,
+    edit: Callable[[Sitemap], object] = lambda sitemap: None,
     is_preview: bool = False,
 ) -> Report | None:
     """Write the sitemap of the files that `host` has just built.
 
-    A preview changes nothing outside them: it keeps no state, and sends no report or ping.
+    `edit` may add, drop and change entries before they are written. A preview changes nothing
+    outside the site: it keeps no state, and sends no report or ping.
     """
     if is_preview:
         settings = structs.replace(
@@ -42,10 +44,9 @@ def publish_build(
     def produce() -> Sitemap:
         inputs = Inputs(settings, folder=host.project)
         inputs.log = Log(is_lenient=True)
-        return sitemap_of(
-            judge(plugin.read(host, pages, settings, inputs.wanted, production_url()), inputs),
-            settings,
-        )
+        run = judge(plugin.read(host, pages, settings, inputs.wanted, production_url()), inputs)
+        edit(sitemap := sitemap_of(run, settings))
+        return sitemap
 
     def say(level: Level, text: str) -> None:
         # Only a warning may fail a strict build.

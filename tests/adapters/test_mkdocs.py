@@ -26,6 +26,7 @@ from support import (
     html,
     listed,
     locs,
+    manuals_hook,
     noon,
     paths,
     reasons,
@@ -240,3 +241,21 @@ def test_globs_match_source_names():
     assert "matches no page" not in build("--strict")
     assert paths(MAP) == ["", "a/", "b/", "notes/deep/y/", "notes/keep/", "old/keep/"]
     assert field(MAP, "priority")["a/"] == "0.3"
+
+
+def test_the_sites_own_code_edits_the_sitemap():
+    files = {
+        "docs/changelog.md": "# Changes",
+        "docs/guide/a.md": "---\nlastmod: 2024-01-02\n---\nA",
+    }
+    files["hooks.py"] = manuals_hook("mkdocs.md")
+    project(files, "hooks: [hooks.py]", "[sitemap: {report: report.json}]")
+    build("--strict")
+    assert field(MAP, "lastmod") == {"app/": "2025-03-01", "guide/a/": "2024-01-02"}
+    assert field(MAP, "priority") == {"app/": None, "guide/a/": "0.9"}
+    assert reasons("p/report.json")["changelog/"] == "excluded"
+
+    write("p", {"hooks.py": "def edit_sitemap(sitemap): sitemap.add('a', priority=7)"})
+    output = build(status=1)
+    assert "priority '7' is not a number" in output
+    assert "Traceback" not in output

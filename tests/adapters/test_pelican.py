@@ -17,6 +17,7 @@ from support import (
     hreflang,
     html,
     listed,
+    manuals_hook,
     needs_pelican,
     noon,
     paths,
@@ -303,3 +304,13 @@ def register():
         "old.pdf": "stale",
         "theme/demo.html": "utility",
     }
+
+
+def test_the_sites_own_code_edits_the_sitemap():
+    project({"a.md": post("A"), "pages/p.md": post("P")})
+    with open("p/pelicanconf.py", "a") as config:
+        config.write(manuals_hook("pelican.md"))
+    build("--fatal", "warnings")
+    assert field(MAP, "lastmod")["app/"] == "2025-03-01"
+    assert field(MAP, "priority")["pages/p.html"] == "0.9"
+    assert "authors.html" not in paths(MAP)

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 import sitemap_ssg
 from pelican.plugins import signals  # type: ignore[attr-defined]
+from pelican.plugins.sitemap_ssg import sitemap_ready
 from pelican.plugins.sitemap_ssg.pages import Build
 from pelican.plugins.sitemap_ssg.settings import read_settings
 
@@ -72,7 +73,9 @@ def _finish(pelican: Any) -> None:
     )
     try:
         settings, defaults = read_settings(config, host.project)
-        sitemap_ssg.publish_build(host, build.pages(defaults), settings, log)
+        sitemap_ssg.publish_build(
+            host, build.pages(defaults), settings, log, edit=sitemap_ready.send
+        )
     except sitemap_ssg.NoBaseUrlError as error:
         log.info("sitemap: %s, as is usual in a development build", error)
     except sitemap_ssg.SitemapError as error:
