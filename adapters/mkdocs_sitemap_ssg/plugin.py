@@ -81,6 +81,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
             base_from="site_url",
             project=self._project,
             published=(Path(config.docs_dir),),
+            own_sitemap=_built_in_sitemap(config),
             started=self._started if self._is_dirty else 0,  # A clean build empties the folder.
         )
         try:
@@ -96,6 +97,13 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
             log.warning("sitemap: %s; set site_url in mkdocs.yml", error)
         except sitemap_ssg.SitemapError as error:
             raise PluginError(f"sitemap: {error}") from error
+
+
+def _built_in_sitemap(config: MkDocsConfig) -> Path | None:
+    """MkDocs' own file, unless the site has a template of its own for it."""
+    custom = config.theme.custom_dir
+    is_custom = custom and Path(custom, "sitemap.xml").exists()
+    return None if is_custom else Path(config.site_dir, "sitemap.xml")
 
 
 def _run_hooks(config: MkDocsConfig, sitemap: sitemap_ssg.Sitemap) -> None:

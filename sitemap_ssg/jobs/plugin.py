@@ -15,8 +15,11 @@ from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
+from sitemap_ssg.jobs.write import write
+from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.model.plugin import Host, HostPage
 from sitemap_ssg.publish.report import Report
+from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import plugin
 
@@ -41,10 +44,13 @@ def publish_build(
         )
     settings = structs.replace(settings, output=_in_site(settings.output, host))
 
+    runs: list[Run] = []
+
     def produce() -> Sitemap:
         inputs = Inputs(settings, folder=host.project)
         inputs.log = Log(is_lenient=True)
         run = judge(plugin.read(host, pages, settings, inputs.wanted, production_url()), inputs)
+        runs.append(run)
         edit(sitemap := sitemap_of(run, settings))
         return sitemap
 
@@ -55,10 +61,21 @@ def publish_build(
 
     try:
         with _without_garbage_collection():
-            return generate(produce, settings, say)
+            report = generate(produce, settings, say)
     except NothingToListError as error:  # Previews are noindex on purpose.
         logger.info("sitemap: none was written; %s", error)
         return None
+    if host.own_sitemap and host.own_sitemap.resolve() not in map(Path.resolve, report.files):
+        _replace_own_sitemap(host.own_sitemap, runs[0])
+    return report
+
+
+def _replace_own_sitemap(path: Path, run: Run) -> None:
+    """Search engines still find that file, and a theme may need its own pages there."""
+    listed = run.outcome.entries
+    entries = {url: listed[url] for url in run.outcome.themed & listed.keys()} or listed
+    plain = Run(run.site, Outcome(entries=entries), news_stays_inline=True)
+    write(plain, Settings(output=str(path), force=True))
 
 
 @contextmanager

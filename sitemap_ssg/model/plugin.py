@@ -25,6 +25,8 @@ class Host(Struct, frozen=True, kw_only=True):
     """For times that name none."""
     published: tuple[Path, ...] = ()
     """Source folders whose files it copies into the site."""
+    own_sitemap: Path | None = None
+    """A sitemap that it always writes. That gets our entries too, wherever ours goes."""
     started: float = 0
     """When the build began, as `time.time()` has it. An older file with no `HostPage` is stale."""
 

@@ -259,3 +259,26 @@ def test_the_sites_own_code_edits_the_sitemap():
     output = build(status=1)
     assert "priority '7' is not a number" in output
     assert "Traceback" not in output
+
+
+@pytest.mark.parametrize(
+    ("options", "theme", "ours"),
+    [
+        ("format: txt, max_urls_per_file: 1", MATERIAL, "sitemap-index.xml"),
+        ("output: maps/all.xml", "", "maps/all.xml"),
+        ("compress: true", "", "sitemap.xml.gz"),
+    ],
+)
+def test_the_built_in_sitemap_is_never_left_as_it_was(options, theme, ours):
+    project(PAGES | {"docs/b.md": NOINDEX}, theme, f"[sitemap: {{{options}}}]")
+    build("--strict")
+    assert field(MAP, "lastmod") == {"": None, "a/": None}
+    assert gzip.decompress(Path(MAP + ".gz").read_bytes()) == Path(MAP).read_bytes()
+    assert Path("p/site", ours).exists()
+
+
+def test_a_sitemap_template_of_the_sites_own_stays_beside_another_output():
+    config = "theme: {name: mkdocs, custom_dir: overrides}"
+    project(PAGES | {"overrides/sitemap.xml": "<mine/>"}, config, "[sitemap: {output: map.xml}]")
+    build("--strict")
+    assert Path(MAP).read_text() == "<mine/>"
