@@ -43,5 +43,5 @@ def fetch(address: str, inputs: Inputs) -> State:
     except SitemapError as error:
         if not inputs.settings.force:
             raise SitemapError(f"{error}; --force starts a new one, without its dates") from error
-        inputs.log.warn(f"{error}; started a new one")
+        inputs.log.warn(f"{error}; started a new one", is_ours=True)
         return State()

@@ -104,7 +104,8 @@ class Layout:
             self._log.warn(
                 f"the theme's {len(own):,} pages are past max_urls_per_file or 50 MB, so "
                 "sitemap.xml is an index; the theme cannot read one, and its instant navigation "
-                "and version switch stop working"
+                "and version switch stop working",
+                is_ours=self._settings.max_urls_per_file < limits.URLS_PER_FILE,
             )
         return data
 

@@ -161,7 +161,8 @@ class Plan:
     def _llms_txt(self, ours: list[Path]) -> Iterator[Step]:
         path, run = self.names.folder / llms.NAME, self._run
         if path in ours or (os.path.lexists(path) and not llms.is_ours(read_start(path))):
-            run.log.warn(f"left {path} as it is, since it is not ours; remove it, or drop llms_txt")
+            problem = f"left {path} as it is, since it is not ours; remove it, or drop llms_txt"
+            run.log.warn(problem, is_ours=True)
         else:
             self.report.llms_txt = path
             yield Write(path, llms.render(run.sorted_entries(), self._frame, run.descriptions()))

@@ -282,3 +282,34 @@ def test_a_sitemap_template_of_the_sites_own_stays_beside_another_output():
     project(PAGES | {"overrides/sitemap.xml": "<mine/>"}, config, "[sitemap: {output: map.xml}]")
     build("--strict")
     assert Path(MAP).read_text() == "<mine/>"
+
+
+def test_keys_that_may_be_anothers_never_fail_a_strict_build():
+    keys = ("updated: TBD", "modified: true", "priority: 2", "date: 2999-01-01", "changefreq: x")
+    files = {f"docs/{n}.md": f"---\n{key}\n---\n# Page {n}" for n, key in enumerate(keys)}
+    project(files | {"docs/ld.md": '# LD\n\n<script type="application/ld+json">{"a":</script>'})
+    build("--strict")
+    assert len(paths(MAP)) == 6
+    assert {*field(MAP, "lastmod").values(), *field(MAP, "priority").values()} == {None}
+
+
+@pytest.mark.parametrize(
+    ("key", "options", "cause"),
+    [
+        ("lastmod: TBD", "", "a.md"),
+        ("sitemap: {priority: 2}", "", "a.md"),
+        ("title: A", "llms_txt: true", "llms.txt"),
+        ("title: A", "max_urls_per_file: 1", "instant navigation"),
+    ],
+)
+def test_a_fault_in_what_is_ours_alone_warns(key, options, cause):
+    files = {"docs/a.md": f"---\n{key}\n---\n# A", "docs/llms.txt": "Mine"}
+    project(PAGES | files, MATERIAL, f"[sitemap: {{{options}}}]")
+    assert cause in build("--strict", status=1).partition("WARNING -  sitemap")[2]
+
+
+def test_a_refused_ping_fails_the_build(serve, monkeypatch):
+    monkeypatch.setenv("SITEMAP_INDEXNOW_KEY", "0123456789")
+    endpoint = serve({"/": (403, {}, "")}).url
+    project(plugins=f"[sitemap: {{ping: true, indexnow_endpoint: '{endpoint}'}}]")
+    assert "the sitemap was written, but IndexNow" in build(status=1)

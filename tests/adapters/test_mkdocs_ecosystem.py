@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from mkdocs_project import MAP, MATERIAL, PAGES, build, codes, project
-from support import commit, field, git, hreflang, html, paths, run, sitemap, write
+from samples import BREWING, PICKING, SERVING, STORING
+from support import commit, field, git, hreflang, html, noon, paths, run, sitemap, write
 
 
 def test_materials_blog_and_tags():
@@ -36,6 +37,7 @@ def test_materials_blog_and_tags():
         "blog/category/tea/": "2024-01-01",
     }
     assert field(MAP, "lastmod")["blog/2024/01/01/one/"] == "2024-01-01"
+    assert field(MAP, "lastmod")["blog/2023/02/02/two/"] == "2024-03-01"  # With no midnight.
 
 
 I18N = (
@@ -136,3 +138,29 @@ def test_a_material_override_reads_the_same_in_every_run():
     sitemap("dir", "p/site", "--state", "state.txt")
     assert Path(MAP).read_bytes() == first
     assert first.count(b"/hero.jpg") == 3
+
+
+def test_generated_pages_are_dated_by_the_docstrings_that_they_show():
+    def module(text, value=1):
+        return f'def run():\n    """{text}"""\n    return {value}\n'
+
+    script = """
+import mkdocs_gen_files
+for name in ("brew", "store"):
+    with mkdocs_gen_files.open(f"api/{name}.md", "w") as page:
+        page.write(f"::: tea.{name}")
+"""
+    files = {"tea/brew.py": module(BREWING), "tea/store.py": module(STORING), "tea/__init__.py": ""}
+    files |= {"gen.py": script, "docs/index.md": SERVING, "docs/stub.md": "::: tea.brew"}
+    handlers = "{handlers: {python: {options: {show_source: false}}}}"
+    plugins = f"[sitemap, gen-files: {{scripts: [gen.py]}}, mkdocstrings: {handlers}]"
+    commit(project(files, MATERIAL, plugins), "2021-01-05")
+    commit("p", "2022-02-06", {"tea/brew.py": module(PICKING)})
+    commit("p", "2023-03-07", {"tea/store.py": module(STORING, 2)})
+    build("--strict")
+    assert field(MAP, "lastmod") == {
+        "": noon("2021-01-05"),
+        "api/brew/": noon("2022-02-06"),
+        "api/store/": noon("2021-01-05"),
+        "stub/": noon("2022-02-06"),
+    }

@@ -314,3 +314,24 @@ def test_the_sites_own_code_edits_the_sitemap():
     assert field(MAP, "lastmod")["app/"] == "2025-03-01"
     assert field(MAP, "priority")["pages/p.html"] == "0.9"
     assert "authors.html" not in paths(MAP)
+
+
+def test_keys_that_may_be_anothers_never_fail_a_strict_build():
+    broken = '<script type="application/ld+json">{"a":</script>'
+    project({"a.md": post("A", text=broken + "\n\nText", Updated="TBD", Priority="2")})
+    build("--fatal", "warnings")
+    assert (field(MAP, "lastmod")["a.html"], field(MAP, "priority")["a.html"]) == (
+        "2024-01-01",
+        None,
+    )
+    project({"a.md": post("A", Lastmod="TBD")})
+    assert "unreadable" in build("--fatal", "warnings", status=1)
+
+
+def test_a_new_post_dates_every_page_that_it_shifts():
+    posts = {f"{year}.md": post(f"Of {year}", f"{year}-05-05") for year in (2020, 2021, 2024)}
+    project(posts, DEFAULT_PAGINATION=1)
+    build("--fatal", "warnings")
+    days = field(MAP, "lastmod")
+    assert [days[page] for page in ("", "index2.html", "index3.html")] == ["2024-05-05"] * 3
+    assert days["of-2021.html"] == "2021-05-05"
