@@ -62,10 +62,13 @@ def _against_static(file: File, config: MkDocsConfig) -> tuple[Reason, str] | No
 
 
 def _front_matter(file: File) -> dict[str, Any]:
-    if file.page and file.page.markdown is not None:
-        return dict(file.page.meta)
     # Under `--dirty`, MkDocs does not read a page that has not changed, so read it here.
-    _, front_matter = meta.get_data(file.content_string)
+    if not file.page or file.page.markdown is None:
+        return meta.get_data(file.content_string)[1]
+    front_matter = dict(file.page.meta)
+    if isinstance(front_matter.get("date"), dict):  # Material's blog has added midnight to days.
+        written = meta.get_data(file.content_string)[1]
+        front_matter["date"] = written.get("date", front_matter["date"])
     return front_matter
 
 
