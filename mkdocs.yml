@@ -18,6 +18,7 @@ nav:
   - Use:
       - mkdocs.md
       - pelican.md
+      - sphinx.md
       - folders.md
       - crawling.md
       - lists.md

@@ -107,9 +107,8 @@ def generators(arguments: list[str]) -> None:
 
 def lint(arguments: list[str]) -> None:
     """Run ruff, mypy and import-linter."""
-    tools = environment(
-        "lint", [*GROUPS["lint"], *CONFIG["project"]["optional-dependencies"]["mkdocs"]]
-    ).parent
+    extras = CONFIG["project"]["optional-dependencies"]
+    tools = environment("lint", [*GROUPS["lint"], *extras["mkdocs"], *extras["sphinx"]]).parent
     run(tools / "ruff", "check", *arguments)
     run(tools / "ruff", "format", "--check")
     run(tools / "mypy")

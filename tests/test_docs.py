@@ -116,7 +116,7 @@ def test_examples(page, serve, monkeypatch):
             continue  # The plugin's tests run it, in Pelican's environment.
         if language == "python":
             exec(code, names := {})
-            parse_settings(names.get("SITEMAP_SSG", {}))
+            parse_settings(names.get("SITEMAP_SSG", names.get("sitemap_ssg", {})))
         elif name == "mkdocs.yml":
             site_url = "" if "site_url" in code else f"site_url: {address}"
             write(".", {name: f"site_name: T\n{code}{site_url}"})

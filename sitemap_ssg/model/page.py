@@ -102,6 +102,8 @@ class Page(Struct, frozen=True, gc=False):
     """Front matter, or the generator's equivalent, with keys in lower case."""
     file: str = ""
     """Its own source if that is known, and otherwise the built file."""
+    dependencies: tuple[str, ...] = ()
+    """Other files that its generator read for it."""
     file_is_output: bool = False
     """That file is the built one, so its commit may be a deploy's."""
     history: History = History()

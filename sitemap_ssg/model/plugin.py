@@ -19,6 +19,8 @@ class Host(Struct, frozen=True, kw_only=True):
     base_url: str = ""
     base_from: str
     """The name of its setting for the site's address."""
+    canonical_base: str = ""
+    """The address that it starts each page's canonical link with, if that is not `base_url`."""
     project: Path
     """The folder of its config file."""
     zone: tzinfo = UTC
@@ -42,6 +44,8 @@ class HostPage(Struct, frozen=True, kw_only=True):
     """The path of the file that it was made from."""
     source_name: str = ""
     """That file below the content folder, for globs to match."""
+    dependencies: tuple[str, ...] = ()
+    """The paths of other files that it read for the page: includes, or modules with docstrings."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     """Front matter or its equivalent: dates, `sitemap`, `priority`, `changefreq`."""
     draft: str = ""

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
+from msgspec import structs
+
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import lower_keys
 from sitemap_ssg.disk.files import is_document, is_page, read_robots, walk
@@ -39,6 +41,8 @@ def read(
     html = [path for path in wanted_files if not (is_document(path) or path in stale)]
     jobs = [(os.path.join(host.folder, path), wanted) for path in html]
     contents = dict(zip(html, Loader().read(read_html, jobs), strict=True))
+    if host.canonical_base:
+        contents = {path: _rebased(path, content, host) for path, content in contents.items()}
     robots_txt = read_robots(host.folder / "robots.txt")
     own_base = urls.as_base(host.base_url) if urls.is_web(host.base_url) else None
     base, base_from = (
@@ -89,6 +93,14 @@ def _is_older(path: str, host: Host) -> bool:
     return max(status.st_mtime, status.st_ctime) < host.started  # A copy may keep its mtime.
 
 
+def _rebased(path: str, content: Content, host: Host) -> Content:
+    """A canonical link by which the generator means the page itself, moved to the true base."""
+    rest = content.canonical.removeprefix(host.canonical_base.rstrip("/") + "/")
+    if content.canonical and urls.without_index(path) in urls.spellings(urls.decoded(rest)):
+        return structs.replace(content, canonical=f"{host.base_url.rstrip('/')}/{rest}")
+    return content
+
+
 def _base_from_files(
     host: Host, robots_txt: bytes, last_resort: base_url.Found | None
 ) -> tuple[str, str]:
@@ -123,6 +135,7 @@ def _page(
         objection=objection,
         metadata=lower_keys(page.metadata),
         file=page.source or "",
+        dependencies=page.dependencies,
         members=tuple(map(_posix, page.members)),
         translations=page.translations
         and {code: _posix(other) for code, other in page.translations.items()},

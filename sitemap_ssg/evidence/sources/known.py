@@ -4,9 +4,11 @@ import os
 import posixpath
 import re
 from collections import defaultdict
+from pathlib import Path
 
 from msgspec import structs
 
+from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.sources import trace
 from sitemap_ssg.evidence.sources.compare import Candidates, read_text
 from sitemap_ssg.evidence.sources.space import Space
@@ -30,6 +32,9 @@ _UNSEEN = History(
 
 def trace_built(site: Site, space: Space | None) -> None:
     """In a plugin's build: look for the text that a page's source does not explain."""
+    if space:
+        tracked = set(map(space.file, space.paths))
+        site.pages = [_without_stub(page, tracked, space) for page in site.pages]
     # A listing is dated by its members, and a document is copied whole.
     pages = {
         key: page
@@ -47,7 +52,8 @@ def trace_built(site: Site, space: Space | None) -> None:
         for key, page in pages.items()
     }
     matches, _ = trace.own_sources(candidates, None)
-    histories = trace.histories(matches, set(), space)
+    read = {key: set(map(os.path.realpath, page.dependencies)) for key, page in pages.items()}
+    histories = trace.histories(matches, set(), space, read)
     site.pages = [
         structs.replace(page, history=histories.get(key) or _of_own_file(page))
         for key, page in enumerate(site.pages)
@@ -62,6 +68,14 @@ def follow_includes(site: Site, space: Space | None) -> None:
     site.pages = [
         structs.replace(page, history=_with_includes(page, by_name)) for page in site.pages
     ]
+
+
+def _without_stub(page: Page, tracked: set[str], space: Space) -> Page:
+    """An untracked source that only calls up docstrings was generated, as by autosummary."""
+    if not page.dependencies or (file := os.path.realpath(page.file)) in tracked:
+        return page
+    is_stub = work_tree(Path(file)) == Path(space.root) and _FROM_CODE.search(read_text(file))
+    return structs.replace(page, file="") if is_stub else page
 
 
 def _of_own_file(page: Page) -> History:

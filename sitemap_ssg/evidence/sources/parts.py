@@ -22,6 +22,8 @@ class Rest(Struct, frozen=True):
     """The page's own source, which may name what it includes."""
     with_shared: bytes
     """The passages, with those that many pages share. Those make no file a source."""
+    known: tuple[str, ...] = ()
+    """Those of the files that the generator says it read for the page."""
 
 
 class Parts(Struct, frozen=True):
@@ -39,7 +41,11 @@ def other_sources(rest: Rest) -> Parts:
     shares = {file: unshared & held[file] for file in held}
     named = set(words(read_text(rest.source))) if rest.source else set()
     is_named = {
-        file: named.issuperset(words(os.path.splitext(os.path.basename(file))[0])) for file in held
+        file: (
+            file in rest.known,
+            named.issuperset(words(os.path.splitext(os.path.basename(file))[0])),
+        )
+        for file in held
     }
     passages = [line.split() for line in rest.with_shared.split(b"\n")]
     origins, found = [], set[Run]()
@@ -54,7 +60,8 @@ def other_sources(rest: Rest) -> Parts:
             file for file in tied if shares[file] == shown and len(held[file]) <= 2 * smallest
         ]
         # A few words may be anywhere by chance, unless they are most of what the file holds.
-        if len(shown) >= _FEWEST_RUNS_OF_A_PART or len(shown) * 2 >= smallest:
+        is_enough = len(shown) >= _FEWEST_RUNS_OF_A_PART or len(shown) * 2 >= smallest
+        if is_enough or first in rest.known:
             shown = (every & held[first]) - found
             lines = _as_lines(shown, passages)
             origins.append(tuple(Origin(file, lines) for file in copies))

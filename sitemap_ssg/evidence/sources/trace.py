@@ -66,9 +66,12 @@ def _likeliest(files: list[str]) -> tuple[str, ...]:
 
 
 def histories(
-    matches: Mapping[int, Match], nowhere: set[int], space: Space | None
+    matches: Mapping[int, Match],
+    nowhere: set[int],
+    space: Space | None,
+    read: Mapping[int, set[str]] | None = None,
 ) -> dict[int, History]:
-    """All the files that each page's text comes from."""
+    """All the files that each page's text comes from. Its generator may say which it `read`."""
     theme = search.theme_runs([match.rest for match in matches.values()])
     rests = {
         key: search.without(match.rest, theme)
@@ -83,8 +86,10 @@ def histories(
     for key, files in found.items():
         match = matches[key]
         barred = space.outer if space and not match.declaring else match.sources
-        if likeliest := [file for file in files if file not in barred][:_LIKELIEST_PARTS]:
-            jobs[key] = Rest(rests[key], tuple(likeliest), match.declaring, match.rest)
+        known = tuple(file for file in files if read and file in read[key])
+        ranked = dict.fromkeys((*known, *files))
+        if likeliest := [file for file in ranked if file not in barred][:_LIKELIEST_PARTS]:
+            jobs[key] = Rest(rests[key], tuple(likeliest), match.declaring, match.rest, known)
     parts = dict(zip(jobs, workers.spread(other_sources, list(jobs.values())), strict=True))
     return {
         key: _history(match, parts.get(key) or Parts((), 0, len(rests.get(key, b"").split())))

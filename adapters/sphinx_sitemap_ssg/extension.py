@@ -1,0 +1,123 @@
+"""Hands the core what Sphinx knows of a build, once every other extension has had its turn."""
+
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.config import Config
+from sphinx.util import logging
+from sphinx.util.typing import ExtensionMetadata
+
+import sitemap_ssg
+from sphinx_sitemap_ssg import sphinx_sitemap
+from sphinx_sitemap_ssg.pages import copied_pages, rendered_page
+
+log = logging.getLogger(__name__)
+
+# Others, such as epub and singlehtml, derive from the same class and make no site.
+_BUILDERS = ("html", "dirhtml")
+_LAST = 950
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    """Add the `sitemap_ssg` setting and the `sitemap-ready` event."""
+    app.add_config_value("sitemap_ssg", {}, "")
+    app.add_event("sitemap-ready")
+    sphinx_sitemap.add_settings(app)
+    app.connect("builder-inited", _start)
+    return {
+        "version": sitemap_ssg.__version__,
+        "parallel_read_safe": True,
+        "parallel_write_safe": True,
+    }
+
+
+def _start(app: Sphinx) -> None:
+    builder = app.builder
+    if not (isinstance(builder, StandaloneHTMLBuilder) and builder.name in _BUILDERS):
+        return
+    started, rendered = time.time(), set[str]()
+
+    # This event misses the documents that are up to date or that -j writes in another process,
+    # so it serves only for the pages that have none.
+    def collect(app: Sphinx, name: str, *_: Any) -> None:
+        rendered.add(name)
+
+    def finish(app: Sphinx, failure: Exception | None) -> None:
+        if failure:
+            return
+        try:
+            _publish(app, builder, rendered | app.env.found_docs, started)
+        except sitemap_ssg.NoBaseUrlError as error:
+            log.info("sitemap: %s, as is usual in a development build", error)
+        except sitemap_ssg.SitemapError as error:
+            log.error("sitemap: %s", error)
+            app.statuscode = 1  # Sphinx would bury an exception's message in a crash report.
+
+    app.connect("html-page-context", collect)
+    app.connect("build-finished", finish, priority=_LAST)
+
+
+def _publish(app: Sphinx, builder: StandaloneHTMLBuilder, names: set[str], started: float) -> None:
+    config, project = app.config, Path(app.confdir)
+    if sphinx_sitemap.NAME in app.extensions:
+        log.warning(
+            "sitemap: sphinx-sitemap is on too, and writes the same file; "
+            "remove 'sphinx_sitemap' from extensions",
+            type="sitemap",
+            subtype="configuration",
+        )
+    settings = _settings(app, builder)
+    address, base_from = _address(config)
+    layout = sphinx_sitemap.Layout(config, project, address)
+    base = layout.base(config.language or "en")
+    host = sitemap_ssg.Host(
+        name="Sphinx",
+        folder=Path(app.outdir),
+        base_url=base,
+        base_from=base_from,
+        canonical_base=config.html_baseurl or "",
+        project=project,
+        published=tuple(
+            project / one for one in (*config.html_extra_path, *config.html_static_path)
+        ),
+        started=started,
+    )
+
+    def edit(sitemap: sitemap_ssg.Sitemap) -> None:
+        if settings.hreflang:
+            layout.link_translations(sitemap)
+        app.emit("sitemap-ready", sitemap, allowed_exceptions=(sitemap_ssg.SitemapError,))
+
+    pages = [*copied_pages(app), *(rendered_page(app, builder, name) for name in names)]
+    sitemap_ssg.publish_build(host, pages, settings, log, edit=edit)
+
+
+def _settings(app: Sphinx, builder: StandaloneHTMLBuilder) -> sitemap_ssg.Settings:
+    """`sitemap_ssg`, on top of what other settings imply."""
+    implied: dict[str, object] = {"page_extensions": builder.out_suffix}
+    if name := app.config.sitemap_filename:
+        implied["output"] = Path(app.outdir, name)
+    try:
+        return sitemap_ssg.parse_settings(
+            app.config.sitemap_ssg,
+            over=sitemap_ssg.parse_settings(implied),
+            relative_to=app.confdir,
+        )
+    except sitemap_ssg.SitemapError as error:
+        raise sitemap_ssg.SettingsError(f"sitemap_ssg: {error}") from error
+
+
+def _address(config: Config) -> tuple[str, str]:
+    """The site's address, and the name of what gives it."""
+    for name in ("site_url", "html_baseurl"):
+        if address := config[name]:
+            return str(address), name
+    # The core would ask robots.txt first, which there names the root and not this version.
+    variable = "READTHEDOCS_CANONICAL_URL"
+    is_preview = os.environ.get("READTHEDOCS_VERSION_TYPE") == "external"
+    address = "" if is_preview else os.environ.get(variable, "")
+    return address, variable if address else "html_baseurl"

@@ -1,0 +1,3 @@
+project = "Tea"
+html_baseurl = "https://example.com/"
+extensions = ["sphinx_sitemap_ssg"]
