@@ -95,7 +95,15 @@ def _committed(page: Page, dating: Dating) -> Dated | None:
         return Dated(None, _IN_DOUBT)
     moment = latest.lastmod and unless_future(latest.lastmod, page.source, dating.log)
     is_deploy = page.own_commit and not dating.written.unless_deploy(page.own_commit)
-    return latest if moment and not is_deploy else None
+    return latest if moment and not (is_deploy or _is_added_late(page, dating)) else None
+
+
+def _is_added_late(page: Page, dating: Dating) -> bool:
+    """A deploy added the built file, as mike does, and a sitemap's date is older."""
+    if not (page.own_commit and page.content.generator and page.history.changes[0][0].only_adds):
+        return False
+    listed = _in_sitemap(page, dating)
+    return listed is not None and _is_later(page.own_commit, listed.lastmod)
 
 
 def _is_of_a_member(change: Change, page: Page, dating: Dating) -> bool:

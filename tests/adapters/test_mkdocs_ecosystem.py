@@ -1,14 +1,28 @@
 """The MkDocs plugin beside Material, translations, mike and ProperDocs."""
 
-import shutil
+import os
 import sys
 from pathlib import Path
 
 import pytest
 
 from mkdocs_project import MAP, MATERIAL, PAGES, build, codes, project
-from samples import BREWING, PICKING, SERVING, STORING
-from support import commit, field, git, hreflang, html, noon, paths, run, sitemap, write
+from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
+from support import (
+    BASE,
+    ROOT,
+    commit,
+    field,
+    git,
+    hreflang,
+    html,
+    noon,
+    paths,
+    run,
+    sitemap,
+    urlset,
+    write,
+)
 
 
 def test_materials_blog_and_tags():
@@ -72,18 +86,28 @@ def test_check_finds_the_faults_of_the_built_in_sitemap():
     assert "hreflang-untranslated" in codes("p/site", 0)
 
 
-def test_mike():
-    commit(
-        project(config=MATERIAL, plugins="[sitemap, mike: {canonical_version: latest}]"),
-        "2023-01-05",
-    )
-    scripts = str(Path(sys.executable).parent)
-    identity = {"GIT_COMMITTER_NAME": "Test", "GIT_COMMITTER_EMAIL": "test@example.com"}
-    mike = shutil.which("mike", path=scripts)
-    path = f"{scripts}:{Path(shutil.which('git')).parent}"
-    run(mike, "deploy", "1.0", "latest", cwd="p", PATH=path, **identity)
-    write(".", {"deployed.xml": git("p", "show", "gh-pages:1.0/sitemap.xml")})
-    assert paths("deployed.xml") == ["latest/", "latest/a/", "latest/b/"]
+def test_mike_and_the_recipe_for_one_sitemap_at_the_root():
+    section = (ROOT / "docs/recipes.md").read_text(encoding="utf-8").partition("## mike")[2]
+    recipe = section.partition("```text\n")[2].partition("```")[0]
+    variables = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for role in ("AUTHOR", "COMMITTER"):
+        variables |= {f"GIT_{role}_NAME": "Test", f"GIT_{role}_EMAIL": "test@example.com"}
+
+    def deploy(version):
+        run("sh", "-ec", recipe.replace("2.0", version), cwd="p", **variables)
+        write(".", {"root.xml": git("p", "show", "gh-pages:sitemap.xml")})
+        return field("root.xml", "lastmod")
+
+    files = {"docs/index.md": BREWING, "docs/a.md": STORING, "docs/b.md": PICKING}
+    plugins = "[sitemap, mike: {canonical_version: latest}]"
+    commit(project(files | {".gitignore": "site"}, MATERIAL, plugins), "2023-01-05")
+    first = dict.fromkeys(["latest/", "latest/a/", "latest/b/"], noon("2023-01-05"))
+    assert deploy("1.0") == first
+    Path("p/docs/b.md").unlink()
+    commit("p", "2024-02-06", {"docs/a.md": SERVING})
+    assert deploy("2.0") == {"latest/": noon("2023-01-05"), "latest/a/": noon("2024-02-06")}
+    write(".", {"old.xml": git("p", "show", "gh-pages:1.0/sitemap.xml")})
+    assert field("old.xml", "lastmod") == first
 
 
 def test_properdocs():
@@ -164,3 +188,12 @@ for name in ("brew", "store"):
         "api/store/": noon("2021-01-05"),
         "stub/": noon("2022-02-06"),
     }
+
+
+def test_an_edit_of_a_deployed_page_still_beats_an_older_sitemap():
+    head = '<meta name="generator" content="mkdocs">'
+    old = urlset(*(f"<loc>{BASE}{name}</loc><lastmod>2020-01-01</lastmod>" for name in ("", "a/")))
+    files = {"index.html": prose(BREWING, head=head), "a/index.html": prose(STORING, head=head)}
+    commit("pages", "2022-01-05", files | {"sitemap.xml": old})
+    commit("pages", "2023-01-05", {"a/index.html": prose(PICKING, head=head)})
+    assert lastmods("pages") == {"": "2020-01-01", "a/": noon("2023-01-05")}
