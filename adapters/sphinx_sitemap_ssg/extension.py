@@ -3,7 +3,6 @@
 import os
 import time
 from pathlib import Path
-from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
@@ -13,7 +12,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 import sitemap_ssg
 from sphinx_sitemap_ssg import sphinx_sitemap
-from sphinx_sitemap_ssg.pages import copied_pages, rendered_page
+from sphinx_sitemap_ssg.pages import host_pages
 
 log = logging.getLogger(__name__)
 
@@ -39,18 +38,19 @@ def _start(app: Sphinx) -> None:
     builder = app.builder
     if not (isinstance(builder, StandaloneHTMLBuilder) and builder.name in _BUILDERS):
         return
-    started, rendered = time.time(), set[str]()
+    started, templated = time.time(), set[str]()
 
     # This event misses the documents that are up to date or that -j writes in another process,
-    # so it serves only for the pages that have none.
-    def collect(app: Sphinx, name: str, *_: Any) -> None:
-        rendered.add(name)
+    # so it serves only for the pages that come from a template alone.
+    def collect(app: Sphinx, name: str, template: str, context: object, doctree: object) -> None:
+        if doctree is None:
+            templated.add(name)
 
     def finish(app: Sphinx, failure: Exception | None) -> None:
         if failure:
             return
         try:
-            _publish(app, builder, rendered | app.env.found_docs, started)
+            _publish(app, builder, templated, started)
         except sitemap_ssg.NoBaseUrlError as error:
             log.info("sitemap: %s, as is usual in a development build", error)
         except sitemap_ssg.SitemapError as error:
@@ -61,7 +61,9 @@ def _start(app: Sphinx) -> None:
     app.connect("build-finished", finish, priority=_LAST)
 
 
-def _publish(app: Sphinx, builder: StandaloneHTMLBuilder, names: set[str], started: float) -> None:
+def _publish(
+    app: Sphinx, builder: StandaloneHTMLBuilder, templated: set[str], started: float
+) -> None:
     config, project = app.config, Path(app.confdir)
     if sphinx_sitemap.NAME in app.extensions:
         log.warning(
@@ -92,8 +94,7 @@ def _publish(app: Sphinx, builder: StandaloneHTMLBuilder, names: set[str], start
             layout.link_translations(sitemap)
         app.emit("sitemap-ready", sitemap, allowed_exceptions=(sitemap_ssg.SitemapError,))
 
-    pages = [*copied_pages(app), *(rendered_page(app, builder, name) for name in names)]
-    sitemap_ssg.publish_build(host, pages, settings, log, edit=edit)
+    sitemap_ssg.publish_build(host, host_pages(app, builder, templated), settings, log, edit=edit)
 
 
 def _settings(app: Sphinx, builder: StandaloneHTMLBuilder) -> sitemap_ssg.Settings:

@@ -17,24 +17,39 @@ from sphinx_sitemap_ssg import sphinx_sitemap
 _FIELD_WITH_SUBSTITUTION = re.compile(r"^:([\w-]+):.*\|\w+\|", re.M)
 
 
-def rendered_page(app: Sphinx, builder: StandaloneHTMLBuilder, name: str) -> HostPage:
-    """The page of a document, or one that Sphinx or an extension renders from a template alone."""
-    env, link = app.env, builder.get_target_uri(name)
-    is_document = name in env.found_docs
-    source = Path(env.doc2path(name))
-    has_source = is_document and source.is_file()  # sphinx-autoapi deletes those that it made.
+def host_pages(
+    app: Sphinx, builder: StandaloneHTMLBuilder, templated: set[str]
+) -> Iterator[HostPage]:
+    """In the order of writing, since the index may replace a document called `genindex`."""
+    yield from _copied_pages(app)
+    for name in app.env.found_docs:
+        yield _page(app, builder, name, **_from_source(app, name))
+    for name in templated:
+        yield _page(app, builder, name)
+
+
+def _page(app: Sphinx, builder: StandaloneHTMLBuilder, name: str, **more: Any) -> HostPage:
+    link = builder.get_target_uri(name)
     return HostPage(
         path=Path(builder.get_outfilename(name)).relative_to(app.outdir).as_posix(),
         url=link,
-        source=str(source) if has_source else None,
-        source_name=str(env.doc2path(name, base=False)) if is_document else "",
-        dependencies=tuple(str(app.srcdir / one) for one in env.dependencies.get(name, ())),
-        metadata=_front_matter(env.metadata.get(name, {}), source) if has_source else {},
         left_out=sphinx_sitemap.exclusion(app.config, link),
+        **more,
     )
 
 
-def copied_pages(app: Sphinx) -> Iterator[HostPage]:
+def _from_source(app: Sphinx, name: str) -> dict[str, Any]:
+    env, source = app.env, Path(app.env.doc2path(name))
+    is_there = source.is_file()  # sphinx-autoapi deletes those that it made.
+    return {
+        "source": str(source) if is_there else None,
+        "source_name": str(env.doc2path(name, base=False)),
+        "dependencies": tuple(str(app.srcdir / one) for one in env.dependencies.get(name, ())),
+        "metadata": _front_matter(env.metadata.get(name, {}), source) if is_there else {},
+    }
+
+
+def _copied_pages(app: Sphinx) -> Iterator[HostPage]:
     """The files of `html_extra_path`. Sphinx does not write again those that are unchanged."""
     for extra in (Path(app.confdir, one) for one in app.config.html_extra_path):
         if extra.is_file():

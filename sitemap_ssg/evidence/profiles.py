@@ -43,6 +43,7 @@ def _with_profile(page: Page, profile: Profile, roots: set[str], site: Site) -> 
         # A plugin says itself which pages are drafts.
         if profile.drafts and site.is_unknown_build and re.match(profile.drafts, inner):
             page = structs.replace(page, objection=(Reason.DRAFT, f"in {profile.name}'s drafts/"))
-        if profile.machinery and re.match(profile.machinery, inner):
+        is_authored = page.source_path and site.plugin == profile.name  # As search/index.rst is.
+        if profile.machinery and not is_authored and re.match(profile.machinery, inner):
             page = structs.replace(page, machinery_of=profile.name)
     return page

@@ -235,3 +235,9 @@ def test_the_example():
     shutil.copytree(ROOT / "examples/sphinx-site", "p", ignore=shutil.ignore_patterns("_build"))
     build()
     assert field(MAP, "lastmod") == {"guide/install.html": "2025-03-01", "index.html": None}
+
+
+def test_a_document_is_no_machinery_unless_sphinx_replaces_it():
+    project(PAGES | {"search/index.rst": document("Searching"), "genindex.rst": document("Index")})
+    build()
+    assert paths(MAP) == ["guide/a.html", "guide/index.html", "index.html", "search/index.html"]
