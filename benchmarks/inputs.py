@@ -2,11 +2,14 @@
 
 import os
 import random
+import re
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
+from textwrap import indent
 
 BASE = "https://example.com/"
 # Outside the checkout, or every scan would look through that for its pages' sources.
@@ -179,29 +182,71 @@ def _markdown() -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-@kept
-def mkdocs_project(folder: Path, pages: int) -> None:
-    """A Material site with two configs: `with.yml` has our plugin, and `without.yml` does not."""
-    for number in range(pages):
-        _write(folder / f"docs/c{number // 50}/t{number}.md", f"# Topic {number}\n\n{_markdown()}")
-    config = f"site_name: Bench\nsite_url: {BASE}\ntheme: {{name: material, font: false}}\n"
-    _write(folder / "without.yml", config + "plugins: [search]\n")
-    _write(folder / "with.yml", config + "plugins: [search, sitemap]\n")
+def _rst(title: str) -> str:
+    """The same article in reStructuredText."""
+    text = re.sub(r"## (.*)", lambda found: f"{found[1]}\n{'-' * len(found[1])}", _markdown())
+    text = re.sub(
+        r"```python\n(.*?)```",
+        lambda found: f".. code:: python\n\n{indent(found[1], '   ')}",
+        text,
+        flags=re.S,
+    )
+    return f"{title}\n{'=' * len(title)}\n\n{text}"
 
 
-@kept
-def pelican_project(folder: Path, pages: int) -> None:
-    """A blog with two configs: `with.py` has our plugin, and `without.py` does not."""
-    for number in range(pages):
-        day = f"20{number % 20 + 5:02}-{number % 12 + 1:02}-{number % 28 + 1:02}"
-        head = (
-            f"Title: Post {number}\nDate: {day}\n"
-            f"Tags: t{number % 20}x\nCategory: c{number % 5}x\n\n"
+def _with_history(folder: Path, pages: dict[str, str]) -> None:
+    """Commit the pages two a day, and with each pair add a paragraph to three earlier ones."""
+    names, stream = list(pages), []
+    for day, start in enumerate(range(0, len(names), 2)):
+        edited = _random.sample(names[:start], min(start, 3))
+        for name in edited:
+            pages[name] += f"\n{_prose(20)}\n"
+        when = 1_735_732_800 + day * 86_400
+        stream.append(f"commit refs/heads/main\ncommitter B <b@example.com> {when} +0000\ndata 0\n")
+        stream += (
+            f"M 644 inline {name}\ndata {len(pages[name].encode())}\n{pages[name]}\n"
+            for name in (*names[start : start + 2], *edited)
         )
-        _write(folder / f"content/p{number}.md", head + _markdown())
+    for command in ("init -q -b main", "fast-import --quiet", "reset -q --hard", "gc -q"):
+        given = "".join(stream).encode() if "import" in command else b""
+        subprocess.run(["git", *command.split()], cwd=folder, input=given, check=True)
+
+
+@kept
+def material_history(folder: Path, pages: int) -> None:
+    """A Material site. `ours.yml` has our plugin, and `peer.yml` the usual one for git's dates."""
+    texts = {f"docs/c{n // 50}/t{n}.md": f"# Topic {n}\n\n{_markdown()}" for n in range(pages)}
+    _with_history(folder, texts)
+    config = f"site_name: Bench\nsite_url: {BASE}\ntheme: {{name: material, font: false}}\n"
+    _write(folder / "ours.yml", config + "plugins: [search, sitemap]\n")
+    _write(folder / "peer.yml", config + "plugins: [search, git-revision-date-localized]\n")
+
+
+@kept
+def sphinx_history(folder: Path, pages: int) -> None:
+    """A Sphinx manual in the default theme, in chapters of 50 pages."""
+    contents = "\n.. toctree::\n   :glob:\n   :maxdepth: 1\n\n   {}\n"
+    texts = {"docs/index.rst": _rst("Bench") + contents.format("*/index")}
+    for number in range(pages - 1):
+        chapter, place = divmod(number, 50)
+        name, more = (f"t{number}", "") if place else ("index", contents.format("t*"))
+        texts[f"docs/c{chapter}/{name}.rst"] = _rst(f"Topic {number}") + more
+    _with_history(folder, texts)
+    _write(folder / "docs/conf.py", f"html_baseurl = '{BASE}'\nextensions = ['sphinx_sitemap_ssg']")
+
+
+@kept
+def pelican_history(folder: Path, pages: int) -> None:
+    """A blog with tags, categories and ten posts a page."""
+    head = "Title: Post {}\nDate: {}\nTags: t{}x\nCategory: c{}x\n\n"
+    days = (f"20{n % 20 + 5:02}-{n % 12 + 1:02}-{n % 28 + 1:02}" for n in range(pages))
+    texts = {
+        f"content/p{n}.md": head.format(n, day, n % 20, n % 5) + _markdown()
+        for n, day in enumerate(days)
+    }
+    _with_history(folder, texts)
     config = (
         f"SITEURL = '{BASE[:-1]}'\nPATH = 'content'\nTIMEZONE = 'UTC'\nAUTHOR = 'Bench'\n"
-        "DEFAULT_PAGINATION = 10\nDELETE_OUTPUT_DIRECTORY = True\n"
+        "DEFAULT_PAGINATION = 10\nPLUGINS = ['sitemap_ssg']\n"
     )
-    _write(folder / "without.py", config + "PLUGINS = []\n")
-    _write(folder / "with.py", config + "PLUGINS = ['sitemap_ssg']\n")
+    _write(folder / "pelicanconf.py", config)

@@ -189,48 +189,6 @@ def render() -> Iterator[Row]:
     yield from ()
 
 
-def _with_and_without(
-    name: str, folder: Path, output: str, command: Callable[[str], list[str | Path]]
-) -> Row:
-    if not (folder / ".git").exists():  # So that the plugin has history to read.
-        identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
-        for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Add the pages"]):
-            subprocess.run(["git", *identity, *arguments], cwd=folder, check=True)
-
-    def verify(_: bytes) -> None:
-        pages = [path for path in (folder / output).rglob("*.html") if path.name != "404.html"]
-        expect((folder / output / "sitemap.xml").read_bytes().count(b"<lastmod>"), len(pages))
-
-    def before() -> None:
-        shutil.rmtree(folder / output, ignore_errors=True)
-
-    ours = Job(command("with"), folder, before=before, verify=verify)
-    plain = Job(command("without"), folder, before=before)
-    return f"{name} build, 1,000 pages", ours, "without the plugin", plain, 1.05
-
-
-def mkdocs() -> Iterator[Row]:
-    """What the plugin adds to the time of a MkDocs build."""
-    program = programs("mkdocs", "mkdocs-material") / "mkdocs"
-    yield _with_and_without(
-        "MkDocs",
-        inputs.mkdocs_project(1_000),
-        "site",
-        lambda kind: [program, "build", "-f", f"{kind}.yml"],
-    )
-
-
-def pelican() -> Iterator[Row]:
-    """What the plugin adds to the time of a Pelican build."""
-    program = programs("pelican", "pelican[markdown]") / "pelican"
-    yield _with_and_without(
-        "Pelican",
-        inputs.pelican_project(1_000),
-        "output",
-        lambda kind: [program, "-s", f"{kind}.py"],
-    )
-
-
 def startup() -> Iterator[Row]:
     """Runs with almost no work to do, beside a Python that does nothing."""
     bare = Job([programs() / "python", "-c", "pass"], WORK)
@@ -278,7 +236,7 @@ def watch() -> Iterator[Row]:
 
 BENCHMARKS = {
     run.__name__.rstrip("_"): run
-    for run in (dir_, history, build, parse, crawl, render, mkdocs, pelican, startup, watch, scale)
+    for run in (dir_, history, build, parse, crawl, render, startup, watch, scale)
 }
 
 
