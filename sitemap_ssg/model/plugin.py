@@ -29,8 +29,8 @@ class Host(Struct, frozen=True, kw_only=True):
     """Source folders whose files it copies into the site."""
     own_sitemap: Path | None = None
     """A sitemap that it always writes. That gets our entries too, wherever ours goes."""
-    started: float = 0
-    """When the build began, as `time.time()` has it. An older file with no `HostPage` is stale."""
+    started: float | None = None
+    """The `time.time()` at which the build began. A file with no `HostPage` counts if newer."""
 
 
 class HostPage(Struct, frozen=True, kw_only=True):

@@ -89,6 +89,8 @@ def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -
 
 
 def _is_older(path: str, host: Host) -> bool:
+    if host.started is None:
+        return True
     status = (host.folder / path).stat()
     return max(status.st_mtime, status.st_ctime) < host.started  # A copy may keep its mtime.
 
