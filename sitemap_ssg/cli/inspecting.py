@@ -86,7 +86,7 @@ def parse(location: str, as_json: bool, settings: Settings) -> None:
 
 @command(
     "check", Group.ADDRESS, Group.SELECTION, "sources", "concurrency", "delay", "time_limit",
-    "render", "page_extensions", "hosting", Group.NETWORK,
+    "render", "page_extensions", "hosting", "ignore_commits", "state", Group.NETWORK,
     examples="""
     sitemap check site/sitemap.xml
     sitemap check ./site --strict

@@ -67,6 +67,10 @@ class Site(Struct, kw_only=True):
         """A path below the base as one from the host's root, as a host's rules have it."""
         return self.base_url[len(urls.origin(self.base_url)) :] + path
 
+    def serves_without_file(self, path: str) -> bool:
+        """Whether the build's server, or a rewrite of the host, answers for a path."""
+        return bool(self.server or self.hosting.rewrite(self.on_host(path)))
+
     def path_of(self, page: Page) -> str:
         """A name for the page that is the same whatever the base URL and the URL style."""
         return page.url.removeprefix(self.base_url)

@@ -12,6 +12,13 @@ _MANY_PAGES = 10
 _NOT_THERE = (Reason.HTTP_ERROR, Reason.ERROR_PAGE)
 
 
+def read_canonicals(addresses: Addresses) -> None:
+    """Read every page's link, and ignore those that are a layout's bug."""
+    for candidate in addresses.candidates:
+        read_canonical(candidate, addresses)
+    _ignore_shared_canonical(addresses)
+
+
 def read_canonical(candidate: Candidate, addresses: Addresses) -> None:
     """Take the link's spelling of the page's URL, or note that it names another page or none."""
     page = candidate.page
@@ -33,7 +40,7 @@ def read_canonical(candidate: Candidate, addresses: Addresses) -> None:
         candidate.other_canonical = url
 
 
-def ignore_shared_canonical(addresses: Addresses) -> None:
+def _ignore_shared_canonical(addresses: Addresses) -> None:
     """Ignore the links by which most of a site's different pages name one other page.
 
     That is a layout with a fixed address in it. Copies of one page may well do it, and count once.

@@ -10,7 +10,12 @@ _ONE_BUILD = timedelta(hours=1)
 _FEWEST_OF_A_BUILD = 3
 
 
-def is_time_of_writing(moment: date, written: datetime | None) -> bool:
+def is_clock(moment: date, written: datetime | None, build: datetime | None) -> bool:
+    """Whether a date is a clock's, given when its file was written and the `start_of_build`."""
+    return _is_time_of_writing(moment, written) or bool(build and dates.instant(moment) >= build)
+
+
+def _is_time_of_writing(moment: date, written: datetime | None) -> bool:
     """Whether a date is when the file that holds it was written or, having no time, that day."""
     if written is None:
         return False
@@ -29,7 +34,12 @@ def start_of_build(moments: Iterable[date]) -> datetime | None:
     start = max(times) - _ONE_BUILD
     # Generators spell an author's day as its midnight, and no build ends on that second.
     newest = [time for time in times if time >= start and time not in midnights]
-    return start if len(newest) >= _FEWEST_OF_A_BUILD and len(newest) * 2 > len(times) else None
+    return start if are_most(len(newest), len(times)) else None
+
+
+def are_most(some: int, of_all: int) -> bool:
+    """Whether so many of one source's dates are too many for pages that were edited together."""
+    return some >= _FEWEST_OF_A_BUILD and some * 2 > of_all
 
 
 def _is_midnight(moment: date) -> bool:

@@ -12,7 +12,7 @@ from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import dating, hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.advice import advise
-from sitemap_ssg.policy.canonical import check_base, ignore_shared_canonical, read_canonical
+from sitemap_ssg.policy.canonical import check_base, read_canonical, read_canonicals
 from sitemap_ssg.policy.declared import add_extra_urls
 from sitemap_ssg.policy.entries import EntryMaker
 from sitemap_ssg.policy.rules import Context, first_objection
@@ -31,9 +31,7 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     """List or skip every page of `site`, exactly once."""
     context = Context.of(site, settings)
     addresses = context.addresses
-    for candidate in addresses.candidates:
-        read_canonical(candidate, addresses)
-    ignore_shared_canonical(addresses)
+    read_canonicals(addresses)
     speller = Speller(site, settings, addresses)
     for candidate in addresses.candidates:
         _judge(candidate, context, speller)

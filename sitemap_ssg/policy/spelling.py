@@ -26,7 +26,7 @@ class Speller:
         if self._style is None:
             if not candidate.is_spelled:
                 candidate.path = self._as_the_site_has_it(candidate)
-            candidate.path = self._as_the_host_serves_it(candidate)
+            candidate.path = self.as_the_host_serves_it(candidate)
         elif self._style != "as-built" and not (page.is_document or page.has_no_file):
             # A folder keeps its slash, and a file gets none, whatever the canonical link says.
             is_folder = page.url.partition("?")[0].endswith("/")
@@ -45,7 +45,8 @@ class Speller:
         candidate.taken.add("url")
         return listed.removeprefix(self._site.base_url)
 
-    def _as_the_host_serves_it(self, candidate: Candidate) -> str:
+    def as_the_host_serves_it(self, candidate: Candidate) -> str:
+        """The candidate's path, or the other spelling of it to which the host redirects."""
         site, page = self._site, candidate.page
         if not (site.hosting.candidates and page.path):
             return candidate.path

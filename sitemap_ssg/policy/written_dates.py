@@ -61,12 +61,9 @@ class WrittenDates:
         """A date from built HTML, a header or a sitemap, unless it tells when that was made."""
         if moment is None:
             return None
-        build = self._builds.get(source)
-        is_clock = clocks.is_time_of_writing(moment, written) or (
-            build and dates.instant(moment) >= build
-        )
+        is_clock = clocks.is_clock(moment, written, self._builds.get(source))
         # A small blog's newest post dates its home page and its tags too, all to the second.
-        if is_clock and dates.instant(moment) not in self._authors_dates:
+        if is_clock and dates.instant(moment) not in self.authors_dates:
             self._log.note("dropped dates that only tell when the site was built", source)
             return None
         return moment
@@ -92,7 +89,7 @@ class WrittenDates:
         return {source: clocks.start_of_build(moments) for source, moments in found.items()}
 
     @cached_property
-    def _authors_dates(self) -> set[datetime]:
+    def authors_dates(self) -> set[datetime]:
         """The times in all front matter. Days are left out, as a post may be of the build's day."""
         values = (
             one.value

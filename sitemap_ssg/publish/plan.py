@@ -49,6 +49,7 @@ class Plan:
             withheld=withheld,
             decided=run.site.decided_by if withheld else "",
             crawled=run.site.is_crawl,
+            state=run.outcome.state is not None,
         )
         self._frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken)
         if self.names.format == "html" or settings.split_by == "language" or settings.llms_txt:

@@ -33,7 +33,7 @@ TAKEN_BY: dict[str, tuple[Group | str, ...]] = {
     "fetch": (Group.NETWORK, Group.READING, "output", "format", "force", "pretty"),
     "check": (
         *_READING, Group.ADDRESS, Group.SELECTION, Group.CRAWL, "sources", "output", "extra_urls",
-        "page_extensions", "hosting", "ignore_commits",
+        "page_extensions", "hosting", "ignore_commits", "state",
     ),
     "notify": ("indexnow_endpoint", "base_url", "timeout", "user_agent"),
 }  # fmt: skip

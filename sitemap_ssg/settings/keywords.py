@@ -260,6 +260,7 @@ class CheckKeywords(_Address, _Selection, _Crawl, _Network, total=False):
     """Those of `check`."""
 
     output: str | PathLike[str] | None
+    state: str | PathLike[str] | None
     hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | Literal[False] | None

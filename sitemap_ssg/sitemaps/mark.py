@@ -29,6 +29,8 @@ class Mark(Struct, frozen=True):
     """On the file of a section or a language: that, as the file's name has it."""
     own: int = 0
     """On an index of sections: how many of its first children are ours, which no name shows."""
+    state: bool = False
+    """A state file had a say in its dates, so one of them may well be the time of a run."""
 
     def __str__(self) -> str:
         fields = {
@@ -40,6 +42,7 @@ class Mark(Struct, frozen=True):
             "crawled": "yes" if self.crawled else "",
             "section": self.section,
             "own": self.own,
+            "state": "yes" if self.state else "",
         }
         return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
 
@@ -61,6 +64,7 @@ def find_mark(data: bytes) -> Mark | None:
         "crawled" in fields,
         fields.get("section", ""),
         int(own) if re.fullmatch(r"\d{1,9}", own := fields.get("own", "")) else 0,
+        "state" in fields,
     )
 
 

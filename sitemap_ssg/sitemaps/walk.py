@@ -70,7 +70,7 @@ class Walk:
         self._own_only, self._waits_for_401 = own_only, waits_for_401
         self._typed, self._settings, self._log = os.fspath(start), settings, log
         self.is_remote = urls.is_web(start)
-        self.start = urls.web_address(self._typed) if self.is_remote else _file_meant(self._typed)
+        self.start = urls.web_address(self._typed) if self.is_remote else file_meant(self._typed)
         self._follow, self._strict = follow, strict
         self._stack = ExitStack()
         self._client: Client | None = None
@@ -270,7 +270,7 @@ def _is_our_part(url: str, first: str) -> bool:
     return re.fullmatch(r"(-(extra|news))?(-\d+)?\.\w+(\.gz)?", url.removeprefix(stem)) is not None
 
 
-def _file_meant(name: str) -> str:
+def file_meant(name: str) -> str:
     """A folder stands for the sitemap in it."""
     if not os.path.isdir(name):
         return name

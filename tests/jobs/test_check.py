@@ -89,6 +89,8 @@ def news(language="en"):
         (urlset(LOC + link("en", A)).replace("http://www.w3", "https://www.w3"), "namespace"),
         (urlset(LOC + link("en", A)).replace("xmlns:xhtml", "xmlns:html"), "namespace"),
         (urlset(LOC + link("en_GB", A)), "bad-hreflang"),
+        (urlset(LOC + link("en-UK", A)), "bad-hreflang"),
+        (urlset(LOC + link("en-GB", A)), ""),
         (urlset(LOC + "<lastmod>2024-03</lastmod>"), "off-schema"),
         (urlset(LOC + "<lastmod>2024-13</lastmod>"), "bad-lastmod"),
         (urlset(LOC + "<changefreq> daily </changefreq>"), "off-schema"),
@@ -225,13 +227,4 @@ def test_every_candidate_is_listed_or_skipped_once_and_our_output_passes_check(f
         assert sorted(one["source"] for one in report["listed"] + report["skipped"]) == sorted(
             files
         )
-        assert (
-            check(
-                "site",
-                base_url=BASE,
-                url_style=style,
-                max_urls=most,
-                ignore=["hreflang-untranslated"],
-            )
-            == []
-        )
+        assert check("site", base_url=BASE, url_style=style, max_urls=most) == []

@@ -35,16 +35,19 @@ class Found(Struct, frozen=True):
         return url if path is None else self.our_base + path
 
 
-def named_in_robots(site: Site) -> list[str]:
-    """The files of the site that its robots.txt names as sitemaps, even on a preview's host."""
-    found = []
+def paths_in_robots(site: Site) -> Iterator[str]:
+    """The paths below the base that robots.txt names as sitemaps, even on a preview's host."""
     for line in Robots(site.robots_txt).sitemaps:
         url = urls.resolve(site.base_url, line) or ""
         if urls.is_loopback(url):
             url = urls.origin(site.base_url) + url.removeprefix(urls.origin(url))
-        if (path := urls.decoded(urls.below(site.base_url, url) or "")) in site.files:
-            found.append(path)
-    return found
+        if path := urls.below(site.base_url, url):
+            yield path
+
+
+def named_in_robots(site: Site) -> list[str]:
+    """The files of the site that its robots.txt names as sitemaps."""
+    return [path for path in map(urls.decoded, paths_in_robots(site)) if path in site.files]
 
 
 def named_files(site: Site) -> list[str]:

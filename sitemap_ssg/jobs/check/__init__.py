@@ -11,11 +11,11 @@ from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError, first_unknown, suggestion
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.jobs.check.findings import CODES, Finding
+from sitemap_ssg.jobs.check.lastmod import judge_dates
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import CheckKeywords
 from sitemap_ssg.sitemaps.manifest import Manifest
-from sitemap_ssg.sitemaps.names import Names, whole_set
 from sitemap_ssg.sitemaps.walk import Walk
 
 __all__ = ["CODES", "Finding", "check"]
@@ -41,10 +41,13 @@ def check(
     if urls.is_web(target):
         findings = _check_url(os.fspath(target), live, settings, progress)
     elif Path(target).is_dir() and not _is_fetched(Path(target)):
-        findings = _check_folder(Path(target), settings, progress)
+        from sitemap_ssg.jobs.check.folder import check_folder
+
+        findings = check_folder(Path(target), settings, progress)
     else:
         with Walk(target, settings, Log(), follow=True, strict=True, own_only=True) as walk:
-            findings = FileCheck(walk).run(settings.base_url)
+            files = FileCheck(walk)
+            findings = [*files.run(settings.base_url), *judge_dates(files)]
     kept = (finding for finding in dict.fromkeys(findings) if finding.code not in ignored)
     return sorted(kept, key=lambda finding: (finding.severity, finding.code))
 
@@ -52,19 +55,6 @@ def check(
 def _is_fetched(folder: Path) -> bool:
     """Whether it holds what `fetch` saved, and no pages to compare that with."""
     return bool(Manifest.of(folder).ways) and not any(folder.rglob("*.htm*"))
-
-
-def _check_folder(folder: Path, settings: Settings, progress: Progress | None) -> list[Finding]:
-    from sitemap_ssg.jobs.check import pages
-
-    named = Path(settings.output or "")
-    is_in_site = named.is_file() and named.resolve().is_relative_to(folder.resolve())
-    start = whole_set(Names(named, "xml")) if is_in_site else folder
-    with Walk(start, settings, Log(), follow=True, strict=True, own_only=True) as walk:
-        site = pages.read_built(folder, settings, progress)
-        files = FileCheck(walk)
-        findings = files.run(site.base_url)
-    return findings + pages.compare(files, site, settings, {})
 
 
 def _check_url(
@@ -88,8 +78,10 @@ def _check_url(
             if is_in_robots
             else urls.folder_of(files.first_name)
         )
-        findings = files.finish(settings.base_url or folder)
+        findings = [*files.finish(settings.base_url or folder), *judge_dates(files)]
         if live and files.listed:
             site, faults = pages.read_live(walk.client, folder, files, settings, progress)
-            findings += pages.compare(files, site, settings, faults)
+            findings += pages.Verdicts(files, site, pages.inputs_for(settings).settings).findings(
+                faults
+            )
     return findings

@@ -46,12 +46,15 @@ class FileCheck:
         """Every page that has been read, by its normalised URL."""
         self.mark: Mark | None = None
         """Set if we wrote the sitemap."""
+        self.has_state = False
+        """Whether a state file had a say in its dates."""
         self.first_name = ""
         walk.on_flaw, walk.on_read = self._on_flaw, self._on_read
 
-    def run(self, base: str | None) -> list[Finding]:
-        """Read from the walk's start, and return every finding."""
-        self.read_or_report(self._walk.start)
+    def run(self, base: str | None, others: Iterable[str] = ()) -> list[Finding]:
+        """Read from the walk's start and from any `others`, and return every finding."""
+        for location in (self._walk.start, *others):
+            self.read_or_report(location)
         return self.finish(base)
 
     def read_or_report(self, location: str) -> None:
@@ -64,6 +67,7 @@ class FileCheck:
 
     def read(self, location: str) -> None:
         """Check each entry of a sitemap, or of the sitemaps that an index names."""
+        self._seen.clear()  # Separate sitemaps may overlap, as one of images or a feed does.
         for item in self._walk.entries(location):
             if isinstance(item, FailedSitemap):
                 self.report_failed([item])
@@ -83,6 +87,7 @@ class FileCheck:
 
     def _on_read(self, file: SitemapFile, children: list[tuple[Entry, int]], depth: int) -> None:
         self.first_name = self.first_name or file.name
+        self.has_state |= bool(file.mark and file.mark.state)
         if file.mark and not (self.mark and self.mark.plugin):  # Once seen, a plugin's mark stays.
             self.mark = file.mark
         for entry, line in children:
@@ -138,7 +143,7 @@ class FileCheck:
         self._findings += (
             one for one in self._formal if (one.code, one.file, one.line, one.url) not in said
         )
-        return self._findings + list(self._build_time())
+        return self._findings
 
     def _hreflang_faults(self, url: str, site: str) -> Iterator[Fault]:
         alternates = self.listed[url].entry.alternates
@@ -157,23 +162,6 @@ class FileCheck:
                     yield "hreflang-return", f"{target} does not link back"
             elif (target or "").startswith(site):
                 yield "hreflang-return", f"{target} is not listed"
-
-    def _build_time(self) -> Iterator[Finding]:
-        # We never write a build's time. If many pages share a date in a sitemap that we wrote,
-        # they really did change together, in one commit.
-        if self.mark:
-            return
-        dated = [
-            (one, dates.instant(moment))
-            for one in self.listed.values()
-            if (moment := one.entry.lastmod)
-        ]
-        if shared := dates.shared_moment((moment for _, moment in dated), len(dated)):
-            stamped = [one for one, moment in dated if shared[0] <= moment <= shared[1]]
-            when = dates.to_text(stamped[0].entry.lastmod or shared[0])
-            yield stamped[0].finding(
-                "build-time", f"{len(stamped):,} of {len(self.listed):,} pages carry {when}"
-            )
 
 
 def _url_faults(url: str) -> Iterator[Fault]:

@@ -70,7 +70,15 @@ _ERRORS = {
 }
 _WARNINGS = {
     "build-time": (
-        "Many pages carry one date, so it seems to be the build's. Give true dates, or none."
+        "Many dates seem to be the time of a build, or of one sweeping commit. "
+        "Give true dates, or none. "
+        "If they are true, check the built folder, where their sources can confirm them."
+    ),
+    "wrong-lastmod": (
+        "The git history contradicts a date. Give the date of the text's last change, or none."
+    ),
+    "shared-canonical": (
+        "Most pages name one other page as canonical. Mend the layout, so that each names itself."
     ),
     "off-schema": (
         "Search engines may read this, but the official schemas refuse it. "

@@ -1,6 +1,5 @@
 """A sitemap beside the site that it describes, judged by the policy that writes ours."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -8,20 +7,20 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from sitemap_ssg import evidence
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
 from sitemap_ssg.jobs.check.findings import Finding, finding
-from sitemap_ssg.jobs.scan import read_folder
 from sitemap_ssg.model.entry import Reason, Skipped
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy.addresses import Addresses
+from sitemap_ssg.policy.addresses import Addresses, Candidate
+from sitemap_ssg.policy.canonical import SHARED, read_canonicals
 from sitemap_ssg.policy.decide import decide
 from sitemap_ssg.policy.rules import Screen
+from sitemap_ssg.policy.spelling import Speller
 from sitemap_ssg.settings import Settings
 
 if TYPE_CHECKING:
@@ -41,22 +40,16 @@ _CODE_OF = {
 }
 
 
-def _inputs(
+def inputs_for(
     settings: Settings, progress: Progress | None = None, folder: Path | None = None
 ) -> Inputs:
     """For judging pages only: no entry is written, and fingerprints show what is untranslated."""
-    settings = structs.replace(settings, kind="build", lastmod=False, hreflang=False)
+    settings = structs.replace(
+        settings, kind="build", lastmod=folder is not None, state=None, hreflang=False
+    )
     inputs = Inputs(settings, Loader(progress), folder=folder)
     inputs.wanted = structs.replace(inputs.wanted, images=False, fingerprint=True)
     return inputs
-
-
-def read_built(folder: Path, settings: Settings, progress: Progress | None) -> Site:
-    """The built site in `folder`, with all that is known of its pages."""
-    inputs = _inputs(settings, progress, folder)
-    site = read_folder(folder, inputs)
-    evidence.gather(site, inputs)
-    return site
 
 
 def read_live(
@@ -66,7 +59,7 @@ def read_live(
     from sitemap_ssg.sources.crawl.crawler import Crawler
     from sitemap_ssg.sources.crawl.fetcher import Fetcher
 
-    wanted = _inputs(settings).wanted
+    wanted = inputs_for(settings).wanted
     screen_for = partial(Screen, settings=settings, agent=settings.user_agent)
     with Fetcher(client, settings, Log()) as fetcher:
         crawler = Crawler(fetcher, folder, settings, wanted, screen_for, Log(), exact=True)
@@ -111,60 +104,89 @@ def _lookalikes(listed: dict[str, Page], home: str) -> dict[str, Fault]:
     return faults
 
 
-def compare(
-    files: FileCheck, site: Site, settings: Settings, faults: dict[str, Fault]
-) -> list[Finding]:
-    """What the site shows to be wrong with the sitemap, and the pages that it lacks."""
-    # That another tool's sitemap leaves a page out is the very thing to report.
-    settings = structs.replace(
-        _inputs(settings).settings, orphans=settings.orphans or files.mark is None
-    )
-    outcome, addresses = decide(site, settings, Log()), Addresses(site)
-    skipped = {one.source: one for one in outcome.skipped}
-    unlisted = {
-        origin.source: url
-        for url, origin in outcome.provenance.items()
-        if origin.source != "extra_urls"
-    }
-    own_url = dict(unlisted)
-    ours = {own_url[page.source]: page for page in site.pages if page.source in own_url}
-    findings = []
-    for url, listed in files.listed.items():
-        found = addresses.locate(url) or addresses.locate(url.partition("?")[0])
-        if page := ours.get(url) or (found and found.page):
-            unlisted.pop(page.source, None)
+class Verdicts:
+    """What the policy makes of the site's pages, beside what the sitemap lists."""
+
+    def __init__(self, files: FileCheck, site: Site, settings: Settings) -> None:
+        # That another tool's sitemap leaves a page out is the very thing to report.
+        settings = structs.replace(settings, orphans=settings.orphans or files.mark is None)
+        self.files, self.outcome = files, decide(site, settings, Log())
+        self._site, self._addresses = site, Addresses(site)
+        self._speller = Speller(site, settings, self._addresses)
+        pages = self.outcome.pages
+        self._skipped = {
+            _key(page): one
+            for one in self.outcome.skipped
+            if (page := pages.get((one.url, one.source)))
+        }
+        self._ours = {
+            url: page
+            for url, origin in self.outcome.provenance.items()
+            if (page := pages.get((url, origin.source)))
+        }
+        self._own_urls = {_key(page): url for url, page in self._ours.items()}
+
+    def page_at(self, url: str) -> Page | None:
+        """The page that a listed URL leads to. A static host ignores the query."""
+        found = self._addresses.locate(url) or self._addresses.locate(url.partition("?")[0])
+        return self._ours.get(url) or (found.page if found else None)
+
+    def own_url(self, page: Page) -> str | None:
+        """Where we would list the page, if at all."""
+        return self._own_urls.get(_key(page))
+
+    def findings(self, faults: dict[str, Fault]) -> Iterator[Finding]:
+        """What the site shows to be wrong with the sitemap, and the pages that it lacks."""
+        unlisted = dict(self._ours)
+        for url, listed in self.files.listed.items():
+            if (page := self.page_at(url)) is None:
+                continue
+            own_url = self.own_url(page)
+            unlisted.pop(own_url or "", None)
             if url in faults:
-                findings.append(listed.finding(*faults[url]))
-            elif page.source in skipped:
-                findings += _objection(listed, skipped[page.source], page)
-            elif (
-                page.content.canonical
-                and not files.mark
-                and _is_other_spelling(url, own_url[page.source], page, addresses)
-            ):
-                findings.append(
-                    listed.finding(
-                        "non-canonical", f"its canonical link names {own_url[page.source]}"
-                    )
-                )
-            findings += _untranslated(listed, page, addresses)
-        elif url not in outcome.entries and _is_missing_file(addresses.inside(url), site.folder):
-            findings.append(listed.finding("missing", f"no such file in {site.folder}"))
-    # A plugin knew of drafts and opt-outs that the HTML does not show, so its gaps are no faults.
-    if files.listed and not (files.mark and files.mark.plugin):
-        findings += (
-            finding("unlisted", str(site.folder / source) if site.folder else source, url=url)
-            for source, url in unlisted.items()
-        )
-    return findings
+                yield listed.finding(*faults[url])
+            elif skipped := self._skipped.get(_key(page)):
+                yield from _objection(listed, skipped, page)
+            elif own_url and (fault := self._spelling_fault(url, own_url, page)):
+                yield listed.finding(*fault)
+            yield from _untranslated(listed, page, self._addresses)
+        # A plugin knew of drafts and opt-outs that the HTML does not show, so it may have gaps.
+        if self.files.listed and not (self.files.mark and self.files.mark.plugin):
+            for url, page in unlisted.items():
+                if not page.has_no_file:
+                    yield finding("unlisted", self._file_of(page), url=url)
+        yield from self._shared_canonical()
+
+    def _spelling_fault(self, url: str, own_url: str, page: Page) -> Fault | None:
+        if urls.decoded(url) == urls.decoded(own_url):
+            return None
+        path = (self._addresses.inside(url) or "").partition("?")[0]
+        served = self._speller.as_the_host_serves_it(Candidate(page, path, url))
+        if urls.decoded(served) != urls.decoded(path):
+            return "redirect", f"the host redirects it to {self._site.base_url}{served}"
+        canonical = page.content.canonical and self._addresses.target(page, page.content.canonical)
+        if canonical == own_url:
+            return "non-canonical", f"its canonical link names {own_url}"
+        return None
+
+    def _shared_canonical(self) -> Iterator[Finding]:
+        addresses = Addresses(self._site)
+        read_canonicals(addresses)
+        pages = [one.page for one in addresses.candidates if one.broken_canonical == SHARED]
+        if pages:
+            named = addresses.target(pages[0], pages[0].content.canonical)
+            detail = f"{len(pages):,} pages name {named}"
+            yield finding(
+                "shared-canonical", self._file_of(pages[0]), url=pages[0].url, detail=detail
+            )
+
+    def _file_of(self, page: Page) -> str:
+        return str(self._site.folder / page.source) if self._site.folder else page.source
 
 
-def _is_missing_file(path: str | None, folder: Path | None) -> bool:
-    return bool(
-        folder
-        and path is not None
-        and not os.path.isfile(folder / urls.decoded(path.partition("?")[0]))
-    )
+def _key(page: Page) -> tuple[str, str]:
+    """Two files may have one URL, and all URLs with no file have the sitemap for their source."""
+    return page.url, page.source
 
 
 def _objection(listed: Listed, skipped: Skipped, page: Page) -> Iterator[Finding]:
@@ -173,11 +195,6 @@ def _objection(listed: Listed, skipped: Skipped, page: Page) -> Iterator[Finding
     )  # Engines index plain text too.
     if skipped.reason in _CODE_OF and not is_other_file:
         yield listed.finding(_CODE_OF[skipped.reason], skipped.detail)
-
-
-def _is_other_spelling(url: str, own_url: str, page: Page, addresses: Addresses) -> bool:
-    canonical = addresses.target(page, page.content.canonical)
-    return canonical == own_url and urls.decoded(url) != urls.decoded(own_url)
 
 
 def _untranslated(listed: Listed, page: Page, addresses: Addresses) -> Iterator[Finding]:
@@ -189,9 +206,12 @@ def _untranslated(listed: Listed, page: Page, addresses: Addresses) -> Iterator[
         (other, found.page) for other, found in located if found and other.hreflang != "x-default"
     ]
     own = {other.hreflang[:2] for other, version in versions if version is page}
+    # A page may say itself that it has such a version. Google advises that for a translated theme.
+    declared = {addresses.follow(page, href) for _, href in page.content.alternates}
+    vouched = {one.page.source for one in declared if one}
     for other, version in versions:
         is_same = (
             page.content.text_digest and version.content.text_digest == page.content.text_digest
         )
-        if own and other.hreflang[:2] not in own and is_same:
+        if own and other.hreflang[:2] not in own and is_same and version.source not in vouched:
             yield listed.finding("hreflang-untranslated", f"{other.href} as {other.hreflang}")

@@ -1,0 +1,129 @@
+"""A built folder: its sitemaps, held to its pages, its web host and its history."""
+
+import os
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+from msgspec import structs
+
+from sitemap_ssg import evidence, generators
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import read_text
+from sitemap_ssg.base.log import Log, Progress
+from sitemap_ssg.disk.files import read_robots, work_tree
+from sitemap_ssg.evidence.existing.find import paths_in_robots
+from sitemap_ssg.jobs.check import pages
+from sitemap_ssg.jobs.check.files import FileCheck
+from sitemap_ssg.jobs.check.findings import Finding
+from sitemap_ssg.jobs.check.lastmod import Known, Witnesses, judge_dates
+from sitemap_ssg.jobs.scan import read_folder
+from sitemap_ssg.model.page import Listing, Page
+from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.model.state import State
+from sitemap_ssg.policy.written_dates import WrittenDates
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps.names import Names, mark_of, usual_file, whole_set
+from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, file_meant
+from sitemap_ssg.web.robots import Robots
+
+
+def check_folder(folder: Path, settings: Settings, progress: Progress | None) -> list[Finding]:
+    """Every finding in the folder's own sitemap, and in those that its robots.txt names."""
+    own = _own_sitemap(folder, settings)
+    inputs = pages.inputs_for(_with_project(settings, folder, own), progress, folder)
+    site = read_folder(folder, inputs)
+    evidence.gather(site, inputs)
+    starts = [str(path) for path in (own, *site.sitemaps_in_robots) if path] or [str(folder)]
+    with Walk(starts[0], settings, Log(), follow=True, strict=True, own_only=True) as walk:
+        files = FileCheck(walk)
+        files.report_failed(_absent_sitemaps(site, folder))
+        findings = files.run(site.base_url, starts[1:])
+    site.pages = [_without_sitemap_dates(page, site) for page in site.pages]
+    _add_routes(site, files)
+    verdicts = pages.Verdicts(files, site, inputs.settings)
+    witnesses = Witnesses(
+        dict(_known(verdicts)),
+        WrittenDates(site, site.pages, Log()).authors_dates,
+        _dates_in_state(site, folder, settings),
+    )
+    return [*findings, *verdicts.findings({}), *judge_dates(files, witnesses)]
+
+
+def _own_sitemap(folder: Path, settings: Settings) -> Path | None:
+    """The `output`, or else one under a usual name. Only robots.txt can stand in for it."""
+    named = Path(settings.output or "")
+    if named.is_file() and named.resolve().is_relative_to(folder.resolve()):
+        return whole_set(Names(folder / named.resolve().relative_to(folder.resolve()), "xml"))
+    if usual_file(folder) is None and Robots(read_robots(folder / "robots.txt")).sitemaps:
+        return None
+    return Path(file_meant(str(folder)))
+
+
+def _with_project(settings: Settings, folder: Path, sitemap: Path | None) -> Settings:
+    """A plugin reads front matter even outside git, where sources are not looked for unasked."""
+    mark = sitemap and mark_of(sitemap)
+    if mark and mark.plugin and settings.sources is None and not work_tree(folder.resolve()):
+        project = generators.configured_in(folder.resolve().parent)
+        return structs.replace(settings, sources=str(project.root)) if project else settings
+    return settings
+
+
+def _absent_sitemaps(site: Site, folder: Path) -> Iterator[FailedSitemap]:
+    for path in paths_in_robots(site):
+        is_answered = site.serves_without_file(path) or site.hosting.redirect(
+            site.on_host(path), has_file=False
+        )
+        if urls.decoded(path) not in site.files and not is_answered:
+            reason = f"no such file in {folder}"
+            yield FailedSitemap(site.base_url + path, reason, str(folder / "robots.txt"))
+
+
+def _without_sitemap_dates(page: Page, site: Site) -> Page:
+    """A sitemap is no witness for itself. Only what `dir` kept from another has been judged."""
+    listings = (
+        Listing(structs.replace(one.entry, lastmod=None), one.file)
+        if one.written or site.decided_by
+        else one
+        for one in page.listings
+    )
+    return structs.replace(page, listings=tuple(listings))
+
+
+def _add_routes(site: Site, files: FileCheck) -> None:
+    """Let the rules judge each listed URL that has no file, whoever wrote the sitemap."""
+    index = PageIndex(site)
+    for url, listed in files.listed.items():
+        bare = url.partition("?")[0]
+        path = index.inside(bare)
+        if path is None or index.position(url) is not None or index.position(bare) is not None:
+            continue
+        if not (site.folder and os.path.isfile(site.folder / urls.decoded(path))):
+            site.pages.append(Page(url, Path(listed.file).name, has_no_file=True))
+
+
+def _known(verdicts: pages.Verdicts) -> Iterator[tuple[str, Known]]:
+    outcome = verdicts.outcome
+    for url in verdicts.files.listed:
+        page = verdicts.page_at(url)
+        own_url = verdicts.own_url(page) if page else url
+        if (entry := outcome.entries.get(own_url or url)) and entry.lastmod:
+            page = page or Page(url, "")
+            provenance = outcome.provenance[entry.url]
+            yield url, Known(entry.lastmod, provenance, page.history, bool(page.content.main_links))
+
+
+def _dates_in_state(site: Site, folder: Path, settings: Settings) -> frozenset[date] | None:
+    """From the file as this build left it: the published one is a deploy behind."""
+    if not settings.state:
+        return None
+    path = Path(settings.state)
+    if urls.is_web(settings.state):
+        from sitemap_ssg.evidence.published_state import place_in
+
+        path = folder / place_in(site, settings.state)
+    if not path.exists():
+        return None
+    records = State.from_text(read_text(path), str(path)).records
+    return frozenset(one.lastmod for one in records.values() if one.lastmod)

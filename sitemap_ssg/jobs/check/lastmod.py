@@ -1,0 +1,99 @@
+"""A sitemap's dates, held to the clock rule and to what the pages' sources say."""
+
+import os
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sitemap_ssg.base import dates
+from sitemap_ssg.jobs.check.files import FileCheck
+from sitemap_ssg.jobs.check.findings import Finding
+from sitemap_ssg.model.history import History
+from sitemap_ssg.model.outcome import Provenance
+from sitemap_ssg.policy import clocks
+
+# A day is counted from its midnight in UTC, and may be meant in any zone.
+_LEEWAY = timedelta(hours=38)
+
+
+class Known(Struct, frozen=True, gc=False):
+    """The date that we would give a page if there were no sitemap, and the grounds for it."""
+
+    lastmod: date
+    provenance: Provenance
+    history: History
+    has_links: bool
+    """Its main text links to other pages, so it may be a listing."""
+
+    def confirms(self, moment: date) -> bool:
+        """Whether it is the same time or, where either has no time, the same day."""
+        if isinstance(moment, datetime) and isinstance(self.lastmod, datetime):
+            return moment == self.lastmod
+        return moment.toordinal() == self.lastmod.toordinal()
+
+    def contradicts(self, moment: date) -> bool:
+        """Whether the text was edited well after that date, or last changed well before it."""
+        groups = self.history.changes
+        if self.provenance.lastmod_from not in ("git", "published") or not groups:
+            return False
+        newest = max(dates.instant(one.date) for group in groups for one in group)
+        when, own = dates.instant(moment), dates.instant(self.lastmod)
+        # A commit that only adds a file says nothing against an earlier date.
+        is_stale = any(
+            all(not one.only_adds and dates.instant(one.date) - when > _LEEWAY for one in group)
+            for group in groups
+        )
+        return is_stale or when - max(newest, own) > _LEEWAY
+
+
+class Witnesses(NamedTuple):
+    """All that a built folder and its project say of the dates."""
+
+    known: dict[str, Known]
+    """By listed URL."""
+    by_authors: set[datetime]
+    """The times in all front matter, which may be out of date but are no clock's."""
+    in_state: frozenset[date] | None
+    """The dates in the state file, if there is one."""
+
+
+def judge_dates(files: FileCheck, witnesses: Witnesses | None = None) -> Iterator[Finding]:
+    """The dates that are a clock's, as one finding, and each other that the history contradicts."""
+    known, by_authors, in_state = witnesses or Witnesses({}, set(), None)
+    if files.has_state and in_state is None:
+        return  # A state file dates a change by the run that saw it, and only that file can tell.
+    dated = {url: moment for url, one in files.listed.items() if (moment := one.entry.lastmod)}
+    build, written = clocks.start_of_build(dated.values()), cache(_written_at)
+    # A listing has the date of one of its members, and we may not know which those are.
+    of_any_page = {one.lastmod for one in known.values()}
+    stamped: list[str] = []
+    wrong: dict[str, Known] = {}
+    for url, moment in dated.items():
+        truth = known.get(url)
+        if moment in (in_state or ()) or (truth and truth.confirms(moment)):
+            continue
+        is_borrowed = moment in of_any_page
+        if truth and truth.contradicts(moment) and not (is_borrowed and truth.has_links):
+            wrong[url] = truth
+        is_explained = moment in by_authors or (is_borrowed and url not in wrong)
+        if not is_explained and clocks.is_clock(moment, written(files.listed[url].file), build):
+            stamped.append(url)
+    # Where no source can be asked, a few pages may just have been edited.
+    has_sources = any(one.history.origins for one in known.values())
+    if clocks.are_most(len(stamped), len(stamped) if has_sources else len(dated)):
+        when = dates.to_text(dated[stamped[0]])
+        detail = f"{len(stamped):,} of {len(files.listed):,} pages carry {when}"
+        yield files.listed[stamped[0]].finding("build-time", detail)
+        for url in stamped:
+            wrong.pop(url, None)
+    for url, truth in wrong.items():
+        said, true = dates.to_text(dated[url]), dates.to_text(truth.lastmod)
+        detail = f"{said}, not {true}: {truth.provenance.lastmod_why}"
+        yield files.listed[url].finding("wrong-lastmod", detail)
+
+
+def _written_at(file: str) -> datetime | None:
+    return datetime.fromtimestamp(os.path.getmtime(file), UTC) if os.path.isfile(file) else None

@@ -1,0 +1,89 @@
+"""`check` on a built folder: its web host, its robots.txt and its layout."""
+
+import pytest
+
+from samples import prose
+from sitemap_ssg import check
+from support import BASE, NOINDEX, canonical, html, index, pages, sitemap, urlset, write
+
+MARKS = ["", "<!-- Written by sitemap-ssg -->"]
+
+
+def found(files, *paths, mark="", **options):
+    if paths:
+        listed = urlset(*(BASE + path for path in paths))
+        files = files | {"sitemap.xml": listed.replace("?>", f"?>{mark}", 1)}
+    findings = check(write("site", files), base_url=BASE, **options)
+    return [(one.code, one.url.removeprefix(BASE)) for one in findings]
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_the_hosts_rules(mark):
+    files = pages("index.html", "old/index.html", "private/index.html") | {
+        "_redirects": "/old/ / 301!\n/moved / 301\n/app/* /index.html 200\n/* /index.html 200",
+        "_headers": "/private/*\n  X-Robots-Tag: noindex",
+    }
+    listed = "", "old/", "moved", "private/", "app/a", "app/b", "gone"
+    assert found(files, *listed, mark=mark) == [
+        ("missing", "gone"),
+        ("noindex", "private/"),
+        ("redirect", "old/"),
+        ("redirect", "moved"),
+    ]
+    assert ("missing", "gone") not in found(files, *listed, mark=mark, extra_urls=["gone"])
+    assert found(files, "", mark=mark) == []
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_a_spelling_that_the_host_redirects(mark):
+    files = pages("a.html")
+    assert found(files, "a.html", mark=mark, hosting="cloudflare") == [("redirect", "a.html")]
+    assert found(files, "a", mark=mark, hosting="cloudflare") == []
+    assert found(files, "a", mark=mark) == found(files, "a.html", mark=mark) == []
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_a_spelling_that_the_canonical_link_refuses(mark):
+    files = {"a.html": html(head=canonical("/a"))}
+    assert found(files, "a.html", mark=mark) == [("non-canonical", "a.html")]
+
+
+def test_every_sitemap_that_robots_txt_names():
+    lines = ["maps/more.xml", "maps/all.xml", "gone.xml", "https://other.example/sitemap.xml"]
+    files = pages("index.html", "a.html", "c.html") | {
+        "b.html": html(head=NOINDEX),
+        "robots.txt": "".join(
+            f"Sitemap: {line if ':' in line else BASE + line}\n" for line in lines
+        ),
+        "maps/all.xml": index(BASE + "maps/more.xml"),
+        "maps/more.xml": urlset(BASE, BASE + "a.html", BASE + "b.html"),
+    }
+    expected = [("broken-child", "gone.xml"), ("noindex", "b.html"), ("unlisted", "c.html")]
+    assert found(files) == found(files, "") == expected
+    assert found(files | {"_redirects": "/gone.xml /api/map 200"}) == expected[1:]
+
+
+def test_a_folder_with_no_sitemap():
+    write("site", pages("index.html") | {"robots.txt": "Sitemap: https://other.example/map.xml"})
+    assert "no sitemap" in sitemap("check", "site", "--base-url", BASE, status=1).stderr
+
+
+@pytest.mark.parametrize("are_copies", [False, True])
+def test_pages_that_all_name_one_canonical(are_copies):
+    texts = {f"{n}.html": "One text" if are_copies else f"Page {n}" for n in range(12)}
+    files = {name: prose(text, head=canonical(BASE)) for name, text in texts.items()}
+    sitemap("dir", write("site", files | pages("index.html")), "--base-url", BASE)
+    assert found({}) == ([] if are_copies else [("shared-canonical", "0.html")])
+
+
+def test_a_translated_theme_is_a_translation_if_the_pages_say_so():
+    versions = {"en": BASE, "fr": BASE + "fr/"}
+    links = "".join(
+        f'<link rel="alternate" hreflang="{code}" href="{url}"/>' for code, url in versions.items()
+    )
+    listed = urlset(
+        *(f"<loc>{url}</loc>" + links.replace("<link", "<xhtml:link") for url in versions.values())
+    )
+    for head, codes in (("", {"hreflang-untranslated"}), (links, set())):
+        files = {"index.html": html("Same", head), "fr/index.html": html("Same", head, "fr")}
+        assert {code for code, _ in found(files | {"sitemap.xml": listed})} == codes
