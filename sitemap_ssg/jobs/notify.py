@@ -76,14 +76,14 @@ def _key_location(host: str, key: str, base: str | None) -> dict[str, str]:
 
 
 def after_writing(
-    before: list[Entry], after: list[Entry], folder_url: str | None, settings: Settings
+    before: list[Entry], after: list[Entry], key_url: str | None, settings: Settings
 ) -> str:
     """Send the URLs in which the sitemap just written differs from the one that it replaced."""
     # The file that was replaced may have been another site's, or a preview's.
     hosts = {urls.origin(entry.url) for entry in after}
     changed = [url for url in compare(before, after).urls if urls.origin(url) in hosts]
     try:
-        return notify(changed, settings=structs.replace(settings, base_url=folder_url))
+        return notify(changed, settings=structs.replace(settings, base_url=key_url))
     except SitemapError as error:
         raise SitemapError(
             f"the sitemap was written, but {error}; send its URLs later with sitemap notify"

@@ -43,7 +43,7 @@ def write(run: Run, settings: Settings) -> Report:
     if settings.ping:  # If this fails, the report is still true: the sitemap is written.
         with _key_hidden(settings):
             after = run.sorted_entries()
-            plan.report.notified = notify.after_writing(before, after, plan.folder_url, settings)
+            plan.report.notified = notify.after_writing(before, after, plan.key_url, settings)
     return plan.report
 
 

@@ -56,10 +56,14 @@ def addresses_of(run: Run, names: Names, settings: Settings) -> tuple[str, str |
         root = urls.origin(min(run.outcome.entries, default="")) + "/"
         # A sitemap may list only what is below it, so for URLs all over a host it lies at the root.
         return common or root, root if common == root else None
+    return base, base + urls.quote_path(subfolder(run, names))
+
+
+def subfolder(run: Run, names: Names) -> str:
+    """The output's folder, such as `maps/`, if that is below the root of the built site."""
     output, site = names.folder.resolve(), run.site.folder and run.site.folder.resolve()
-    if site and output != site and output.is_relative_to(site):
-        return base, f"{base}{urls.quote_path(output.relative_to(site).as_posix())}/"
-    return base, base
+    is_below = site and output != site and output.is_relative_to(site)
+    return f"{output.relative_to(site).as_posix()}/" if site and is_below else ""
 
 
 def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:

@@ -23,6 +23,7 @@ from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.common import Frame, render_text
 from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.names import mark_of, read_start, whole_set
+from sitemap_ssg.web.robots import Robots
 
 
 class Plan:
@@ -33,6 +34,9 @@ class Plan:
         self.names = destination.names_for(settings, run.site.folder, run.stem)
         destination.check_report_is_safe(run, self.names, settings)
         home, self.folder_url = destination.addresses_of(run, self.names, settings)
+        self._subfolder = destination.subfolder(run, self.names)
+        self.key_url = home if self._subfolder else self.folder_url
+        """The folder of the IndexNow key, which covers only the URLs below it."""
         may_adopt = run.outcome.entries and settings.output != "-"
         self._adopted = (
             others.indexes_to_adopt(run, self.names, self.folder_url) if may_adopt else []
@@ -153,11 +157,27 @@ class Plan:
         self.report.submit = [(self.folder_url or "") + urls.quote_path(name) for name in to_submit]
         if self._settings.update_robots:
             yield from self._robots_txt(ours)
+        elif self._subfolder and self.names.format != "html":
+            self._doubt_scope()
         if self._settings.llms_txt:
             yield from self._llms_txt(ours)
         if self._settings.indexnow_key_file:
             key = indexnow_key()
-            yield Write(self.names.folder / f"{key}.txt", key.encode())
+            root = self._run.site.folder if self._subfolder else None
+            yield Write((root or self.names.folder) / f"{key}.txt", key.encode())
+
+    def _doubt_scope(self) -> None:
+        """A sitemap counts only for URLs below its folder, unless robots.txt names it."""
+        site, folder = self._run.site, self.folder_url or ""
+        named = {urls.resolve(site.base_url, url) for url in Robots(site.robots_txt).sitemaps}
+        if not named.issuperset(self.report.submit) and not all(
+            url.startswith(folder) for url in self._run.outcome.entries
+        ):
+            self._run.log.warn(
+                f"a sitemap in {folder} counts only for the URLs below that; write it at the "
+                "site's root, or name it in robots.txt with --update-robots",
+                is_ours=True,
+            )
 
     def _llms_txt(self, ours: list[Path]) -> Iterator[Step]:
         path, run = self.names.folder / llms.NAME, self._run

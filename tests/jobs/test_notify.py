@@ -85,6 +85,31 @@ def test_ping_and_the_key_file(indexnow):
     ]
 
 
+def test_the_key_of_a_sitemap_in_a_subfolder_is_at_the_root(indexnow):
+    flags = "dir", write("site", {"a.html": html()}), "--base-url", BASE + "docs", *indexnow.flags
+    sitemap(*flags, "-o", "site/maps/sitemap.xml", "--ping", "--indexnow-key-file")
+    assert list(Path("site").rglob(f"{KEY}.txt")) == [Path(f"site/{KEY}.txt")]
+    [sent] = indexnow.sent()
+    assert (sent["keyLocation"], sent["urlList"]) == (
+        f"{BASE}docs/{KEY}.txt",
+        [BASE + "docs/a.html"],
+    )
+
+
+def test_a_sitemap_in_a_subfolder_has_that_for_its_scope():
+    def warns(*flags, name="sitemap.xml"):
+        result = sitemap("dir", "site", "--base-url", BASE, "-o", f"site/maps/{name}", *flags)
+        return f"a sitemap in {BASE}maps/ counts only" in result.stderr
+
+    write("site", {"a.html": html(), "maps/b.html": html()})
+    assert warns()
+    assert not warns("--include", "maps/**")
+    assert not warns("--update-robots")
+    assert not warns()
+    sitemap("check", "site", "--base-url", BASE, "--strict")
+    assert not warns(name="sitemap.html")
+
+
 def test_ping_with_no_key_does_no_work(indexnow, monkeypatch):
     monkeypatch.delenv("SITEMAP_INDEXNOW_KEY")
     message = sitemap("crawl", indexnow.url, "--ping", *indexnow.flags, status=2).stderr
