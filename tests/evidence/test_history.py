@@ -106,6 +106,8 @@ def test_ignored_commits():
     assert date_of(f"{BREWING} {STORING}", "--ignore-commits", name[:8].upper()) == noon(WRITTEN)
     write("p", {".git-blame-ignore-revs": f"\ufeff# Spelling\r\n\r\n{name}  # of pot\r\n"})
     assert date_of() == noon(WRITTEN)
+    write("p", {".git-blame-ignore-revs": f"# Spelling\r{name}\r"})
+    assert date_of() == noon(WRITTEN)
 
 
 def test_a_post_that_was_imported_keeps_its_date_until_it_is_edited():

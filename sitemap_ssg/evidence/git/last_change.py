@@ -120,4 +120,4 @@ def _is_edited(question: Question, version: Version, repository: Repository) -> 
 def _ignored_in_blame(root: str) -> list[str]:
     file = Path(root, _IGNORED_IN)
     text = file.read_bytes().decode("utf-8-sig", errors="replace") if file.is_file() else ""
-    return re.findall(r"^[ \t]*([0-9a-f]{7,64})\b", text.lower(), re.M)
+    return re.findall(r"(?:^|\r)[ \t]*([0-9a-f]{7,64})\b", text.lower(), re.M)
