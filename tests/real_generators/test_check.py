@@ -3,8 +3,6 @@
 import shutil
 from contextlib import chdir
 
-import pytest
-
 from sitemap_ssg import check
 from support import sitemap
 
@@ -32,9 +30,11 @@ def test_our_own_output_passes_with_a_state_file(project, built, tmp_path):
 
 
 def test_the_generators_own_sitemap(project, built):
-    if project.name not in FAULTS:
-        pytest.skip("it writes no sitemap at the site's root")
     # Some versions of Hugo write a blank line before the XML declaration.
     ignored = ["malformed"] if project.name == "hugo" else []
     with chdir(built):
-        assert {one.code for one in check(project.output, ignore=ignored)} == FAULTS[project.name]
+        if project.name in FAULTS:
+            codes = {one.code for one in check(project.output, ignore=ignored)}
+            assert codes == FAULTS[project.name]
+        else:
+            assert "no sitemap" in sitemap("check", project.output, status=1).stderr
