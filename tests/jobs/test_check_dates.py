@@ -7,7 +7,7 @@ import pytest
 
 from samples import prose
 from sitemap_ssg import check
-from support import BASE, commit, field, git, sitemap, urlset, write
+from support import BASE, commit, field, git, links, noon, sitemap, urlset, write
 
 NAMES = "ash beech cedar elm fir hazel larch maple oak pine rowan yew".split()
 MARKS = ["", "<!-- Written by sitemap-ssg -->", "<!-- Written by sitemap-ssg; plugin=mkdocs -->"]
@@ -138,3 +138,11 @@ def test_an_ignored_commit_contradicts_nothing():
     list_with(["2021-03-01"])
     sitemap("check", "site", "--strict", status=1)
     sitemap("check", "site", "--strict", "--ignore-commits", git(".", "rev-parse", "HEAD").strip())
+
+
+@pytest.mark.parametrize(("more", "expected"), [(links("ash.html"), []), ("", ["wrong-lastmod"])])
+def test_a_page_with_links_may_have_the_date_of_another(more, expected):
+    commit(".", "2021-03-01", forest() | {"site/beech.html": prose(text("beech"), more)})
+    commit(".", "2022-06-01", tree("ash", "second"))
+    list_with([noon("2022-06-01"), noon("2022-06-01")])
+    assert codes() == expected
