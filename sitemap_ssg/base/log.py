@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from typing import Literal
 
+from sitemap_ssg.base.credentials import redact
+
 Progress = Callable[[int, int], None]
 """Called with the pages done and the pages known so far."""
 
@@ -88,7 +90,7 @@ def count(number: int, noun: str) -> str:
 
 def quoted(value: object) -> str:
     """A user's value, short and harmless enough to show in a message."""
-    text = str(value)
+    text = redact(str(value)[:2000])  # Before it is cut short, which could take the `@` away.
     return repr(text if len(text) <= 100 else text[:100] + "...")
 
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 from urllib.parse import quote, unquote, urlsplit
 
 from sitemap_ssg import limits
+from sitemap_ssg.base.credentials import redact as redact
+from sitemap_ssg.base.credentials import require_clear
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 
@@ -27,9 +29,6 @@ _PARTS = re.compile(r"([a-z]+://)(?:[^/@]*@)?([\w.:\[\]-]*)(/[^#]*)")
 # Escapes to tidy, and what browsers leave bare though RFC 3986 forbids it.
 _TO_TIDY = re.compile(r"%[0-9a-fA-F]{2}|[%|\[\]^`{}\\]")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
-_CREDENTIALS = re.compile(
-    r"(?<=://)([^/\s]*|[^/\s:]*:[^/@]*)@|(?<![\w/:.-])(?!mailto:)[\w.-]+:[^\s/@]+@"
-)
 _TRACKING = re.compile(
     r"(utm_\w+|mtm_\w+|pk_campaign|pk_kwd|gclid|gbraid|wbraid|dclid|fbclid|msclkid|yclid|twclid"
     r"|ttclid|igshid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi|mkt_tok"
@@ -103,7 +102,7 @@ def checked(url: object, base: str | None = None) -> str:
         mend = ""
         if not base and "://" not in text:
             mend = "; write it in full, or give a base URL (--base-url)"
-        raise InvalidValueError(f"{quoted(redact(text))} is not an absolute http(s) URL{mend}")
+        raise InvalidValueError(f"{quoted(text)} is not an absolute http(s) URL{mend}")
     if len(result) >= limits.URL_LENGTH:
         raise InvalidValueError(
             f"{quoted(result)} is too long: a URL must be under {limits.URL_LENGTH:,} characters"
@@ -119,6 +118,7 @@ def _inside(base: str, path: str) -> str:
 def with_scheme(typed: str) -> str:
     """A site's address as a person typed it, credentials and all; https if they gave no scheme."""
     address = typed.strip() if "://" in typed else "https://" + typed.strip()
+    require_clear(address)
     if normalise(address) is None:
         shown = quoted(typed.rpartition("@")[2])
         raise SettingsError(f"{shown} is not an http(s) address; write it like https://example.com")
@@ -133,14 +133,14 @@ def web_address(typed: str) -> str:
 def as_base(url: str) -> str:
     """A site's address as a folder, with its final slash."""
     url = url.strip()
+    require_clear(url)
     result = _join("file:///", url) if url.startswith("file:///") else normalise(url)
     is_malformed = re.search(r"://.*://|/sitemap[\w-]*\.(xml|txt)(\.gz)?$", url)
     if result is None or "?" in result or is_malformed:
+        shown = quoted(url.rpartition("@")[2])
         lacks_scheme = re.fullmatch(r"[\w-]+(\.[\w-]+)+(/.*)?", url)
         example = f"https://{url}" if lacks_scheme else "https://example.com/docs/"
-        raise SettingsError(
-            f"{quoted(redact(url))} is not a site's address; write it like {example}"
-        )
+        raise SettingsError(f"{shown} is not a site's address; write it like {example}")
     return without_index(result).rstrip("/") + "/" if result != "file:///" else result
 
 
@@ -258,11 +258,6 @@ def is_web(location: object) -> bool:
 def is_loopback(url: str) -> bool:
     """Whether the URL's host means this machine, judged by its spelling alone."""
     return _LOOPBACK.fullmatch(urlsplit(url).hostname or "") is not None
-
-
-def redact(text: str) -> str:
-    """Text without the user and password of any URL in it."""
-    return _CREDENTIALS.sub("", text)
 
 
 def lasting_name(link: str) -> str:

@@ -9,11 +9,13 @@ import msgspec
 from msgspec import inspect, structs
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import require_clear
 from sitemap_ssg.base.datafile import as_bool, as_key, as_list
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import SettingsError, SitemapError, first_unknown, suggestion
 from sitemap_ssg.settings.schema import OPTIONS, TYPES, Format, Rule, Settings
 
+_URL = re.compile(r"\w{2,}://")
 _EXTENSION = re.compile(rf"\.({'|'.join(get_args(Format))})(?=(\.gz)?$)", re.I)
 
 
@@ -74,6 +76,10 @@ def _parse(name: str, value: Any) -> Any:
         raise SettingsError(_explain(kind, value, error)) from error
     if option.is_path and (not value or "\0" in value):
         raise SettingsError(f"{quoted(value)} is not a path")
+    for url in filter(urls.is_web, as_list(value)):
+        require_clear(url)
+    if option.is_path and _URL.match(value) and not (name == "state" and urls.is_web(value)):
+        raise SettingsError(f"a path is needed, not an address ({value.partition(':')[0]}://)")
     if option.check is None:
         return value
     return tuple(map(option.check, value)) if isinstance(value, tuple) else option.check(value)

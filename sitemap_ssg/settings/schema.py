@@ -69,6 +69,12 @@ def _one_line(text: str) -> str:
     return text
 
 
+def _public_url(text: str) -> str:
+    if urls.redact(text) != text:
+        raise SettingsError("every sitemap would show this address; leave its password out")
+    return _one_line(text)
+
+
 def _email(text: str) -> str:
     if not re.fullmatch(r"[^\s@<>,;\"():\[\]\\]+@[\w.-]+", text):
         raise SettingsError(f"{quoted(text)} is not an email address")
@@ -76,7 +82,7 @@ def _email(text: str) -> str:
 
 
 def _smtp(text: str) -> str:
-    if re.match(r"\w+://[^/@:]*:.*@", text):
+    if re.match(r"\w+://.*:.*@", text):
         raise SettingsError("keep the password out of the URL; put it in SITEMAP_SMTP_PASSWORD")
     if not re.fullmatch(r"smtps?://(\S+@)?([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?/?", text):
         raise SettingsError(
@@ -150,7 +156,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     style: Annotated[bool, Option(
         Group.OUTPUT, "Ship a stylesheet, so that the XML reads well in a browser.")] = False
     xsl: Annotated[str | None, Option(
-        Group.OUTPUT, "Refer to an XSL stylesheet of your own.", "URL", check=_one_line)] = None
+        Group.OUTPUT, "Refer to an XSL stylesheet of your own.", "URL", check=_public_url)] = None
     max_urls_per_file: Annotated[Annotated[int, Meta(ge=1, le=limits.URLS_PER_FILE)], Option(
         Group.OUTPUT, "Split into an index and parts past this many URLs.",
         "N", "-m")] = limits.URLS_PER_FILE

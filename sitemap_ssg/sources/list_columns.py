@@ -70,9 +70,9 @@ def url_of(text: str, base: str | None) -> str:
     # An overlong text skips the patterns, which would be slow on it.
     if not urls.is_plain(text) and len(text) < limits.URL_LENGTH:
         if _has_more_cells(text):
-            raise InvalidValueError(f"{quoted(urls.redact(text))} {_MORE_THAN_A_URL}")
+            raise InvalidValueError(f"{quoted(text)} {_MORE_THAN_A_URL}")
         if base and not urls.is_web(text) and _is_not_a_path(text):
-            raise InvalidValueError(f"{quoted(urls.redact(text))} is neither a full URL nor a path")
+            raise InvalidValueError(f"{quoted(text)} is neither a full URL nor a path")
     return urls.checked(text, base)
 
 

@@ -15,7 +15,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
 from typing import Any, Self, TypeVar
-from urllib.parse import unquote
+from urllib.parse import quote, unquote, unquote_to_bytes
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
@@ -269,7 +269,12 @@ def _proxy_for(origin: str) -> str | None:
     scheme, _, host = origin.partition("://")
     proxies = getproxies()
     proxy = None if proxy_bypass(host) else proxies.get(scheme) or proxies.get("all")
-    return proxy if proxy is None or "://" in proxy else "http://" + proxy
+    if not proxy:
+        return None
+    # A proxy has no path, so all before the last `@` is the user and password, escaped or not.
+    [(kind, user, place)] = re.findall(r"\A(\w+://)?(?:(.*)@)?(.*)", proxy, re.S)
+    escaped = quote(unquote_to_bytes(os.fsencode(user)), safe=":")
+    return (kind or "http://") + (f"{escaped}@{place}" if user else place)
 
 
 def _retry_after(response: Response) -> float:

@@ -1,0 +1,36 @@
+"""Users and passwords in URLs, which people type without escaping them."""
+
+import re
+
+from sitemap_ssg.errors import SettingsError
+
+_AFTER_SCHEME = r"(?:(?<=://)|(?<=http:/)(?!/)|(?<=https:/)(?!/))"  # A path has lost a slash.
+_IN_TEXT = re.compile(
+    # After a colon that starts no port, anything up to the last `@` may be the password.
+    rf"{_AFTER_SCHEME}(?:[^/\s:\[]*+:(?!\d+(?:[/?#\s]|\W\s)|\s).{{0,2000}}"
+    r"|[^/\s]*|[^/\s:]*+:[^/@\n]*)@"
+    r"|(?<![\w/:.-])(?!mailto:)[\w.-]{2,}+:(?!//|\d+[:/])\S{1,2000}@"
+)
+_AT_PAST_THE_HOST = re.compile(r"\s*\w+://([^/\\?#]*:[^/\\?#]*)(?=[/\\?#])(.*)@", re.S)
+_THIS_MACHINE = re.compile(r"(.*@)?(localhost|127(\.\d+){3}|\[::1\]):\d+")
+
+
+def redact(text: str) -> str:
+    """Text without the user and password of any URL in it."""
+    return _IN_TEXT.sub("", text) if "@" in text else text
+
+
+def require_clear(typed: str) -> None:
+    """Refuse a URL such as `https://bob:12/ab@example.com`, whose host would be `bob`.
+
+    The rest of the password would be taken for its path, and so be shown and sent.
+    """
+    found = _AT_PAST_THE_HOST.match(typed)
+    if found is None or _THIS_MACHINE.fullmatch(found[1]):
+        return
+    host = found[1].rpartition("@")[2]
+    if not (found[2].endswith("/") and re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?", host)):  # `/@ann`
+        raise SettingsError(
+            "cannot tell where the address's password ends; in a password write / as %2F, "
+            "? as %3F and # as %23, and in a path write @ as %40"
+        )
