@@ -12,7 +12,6 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sitemap_ssg.base.log import Progress
-from sitemap_ssg.errors import SitemapError
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -31,6 +30,8 @@ job, sys.path[:] = sys.stdin.buffer.read(), sys.argv[1:]
 from sitemap_ssg.disk.workers import serve
 serve(job)
 """
+_RESULTS = b"\0results\n"
+"""Ends whatever else a worker has printed, as a `sitecustomize` may."""
 
 
 def cores() -> int:
@@ -65,7 +66,7 @@ def spread(
     per_start = int(SECONDS_TO_START * _ITEMS_TIMED / elapsed) + 1
     remaining = everything[_ITEMS_TIMED:]
     while_starting, shared = remaining[:per_start], remaining[per_start:]
-    shares = min(cores(), len(shared) // per_start + 1)
+    shares = min(cores() if _is_run_by_python() else 1, len(shared) // per_start + 1)
     with ExitStack() as stack:
         workers = [(slice(first, None, shares), _start(stack)) for first in shared[1:shares]]
         for share, worker in workers:
@@ -73,50 +74,53 @@ def spread(
         do(while_starting)
         do(shared[::shares])
         for share, worker in workers:
-            results[share] = _receive(worker)
+            # Whatever kept a worker from answering, the work is done here. So is its error raised.
+            results[share] = _receive(worker) or list(map(function, items[share]))
     return results
 
 
-def _start(stack: ExitStack) -> "Popen[bytes]":
+def _is_run_by_python() -> bool:
+    """In a frozen or an embedding program, `sys.executable` would start that program again."""
+    name = os.path.basename(sys.executable or "").lower()
+    return not getattr(sys, "frozen", False) and ("python" in name or "pypy" in name)
+
+
+def _start(stack: ExitStack) -> "Popen[bytes] | None":
     from subprocess import DEVNULL, PIPE, Popen
 
     command = [sys.executable, "-c", _BOOT, *map(str, sys.path)]
-    worker = stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+    try:
+        worker = stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+    except OSError:
+        return None
     stack.callback(worker.kill)
     return worker
 
 
-def _send(worker: "Popen[bytes]", job: object) -> None:
+def _send(worker: "Popen[bytes] | None", job: object) -> None:
     import pickle
 
-    assert worker.stdin is not None
-    with suppress(OSError), worker.stdin:  # If it has died, `_receive` says so.
-        pickle.dump(job, worker.stdin)
+    if worker and worker.stdin:
+        with suppress(OSError), worker.stdin:
+            pickle.dump(job, worker.stdin)
 
 
-def _receive(worker: "Popen[bytes]") -> Any:
+def _receive(worker: "Popen[bytes] | None") -> Any:
+    """The worker's results; None if it gave none."""
     import pickle
 
-    assert worker.stdout is not None
-    try:
-        answer = pickle.load(worker.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError) as error:
-        raise SitemapError(
-            "a worker process died while reading pages, perhaps for lack of memory"
-        ) from error
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        if worker and worker.stdout and any(line.endswith(_RESULTS) for line in worker.stdout):
+            return pickle.load(worker.stdout)
+    return None
 
 
 def serve(job: bytes) -> None:
-    """Run in a worker: do a pickled job, and pickle its results or error to standard output."""
+    """Run in a worker: do a pickled job, and pickle its results to standard output."""
     import pickle
 
     function, items = pickle.loads(job)
-    try:
-        answer: object = list(map(function, items))
-    except Exception as error:  # noqa: BLE001 - raised again in the parent
-        answer = error
-    pickle.dump(answer, sys.stdout.buffer)
-    sys.stdout.buffer.flush()
+    results = list(map(function, items))
+    with open(1, "wb", closefd=False) as output:
+        output.write(_RESULTS)
+        pickle.dump(results, output)
