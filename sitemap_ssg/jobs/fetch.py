@@ -268,7 +268,7 @@ def _save_files(files: list[Path], settings: Settings) -> list[Path]:
     targets = {named / file.name if is_folder else named: file for file in files}
     may_replace = settings.force or not is_folder
     copies = _copies(targets, may_replace, "name another file with -o, or pass --force")
-    commit(named if is_folder else named.parent, copies)
+    commit(named if is_folder else named.parent, copies, [named])
     return list(targets)
 
 

@@ -12,7 +12,7 @@ from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.policy.loss import check_loss
 from sitemap_ssg.publish import report_file
 from sitemap_ssg.publish.changes import Changes
-from sitemap_ssg.publish.destination import check_ready
+from sitemap_ssg.publish.destination import check_ready, named_files
 from sitemap_ssg.publish.plan import Plan
 from sitemap_ssg.publish.plugins_sitemap import as_published
 from sitemap_ssg.publish.report import Report
@@ -79,12 +79,13 @@ def _write_beside_plugins(plan: Plan, plugin: str, settings: Settings) -> None:
     )
     if settings.ping or settings.state:
         raise SettingsError(f"{report.left_to}; ping and state belong in the plugin's options")
-    report.touched = commit(plan.names.folder, plan.beside_plugins())
+    report.touched = commit(plan.names.folder, plan.beside_plugins(), named_files(settings))
 
 
 def _write_records(plan: Plan, settings: Settings, *, with_state: bool) -> None:
     if path := settings.report or (plan.state_file if with_state else None):
-        plan.report.touched = commit(Path(path).parent, plan.records(with_state=with_state))
+        records = plan.records(with_state=with_state)
+        plan.report.touched = commit(Path(path).parent, records, named_files(settings))
 
 
 def _write_files(plan: Plan, run: Run, settings: Settings) -> list[Entry]:
@@ -97,5 +98,5 @@ def _write_files(plan: Plan, run: Run, settings: Settings) -> list[Entry]:
     if compares and before:
         plan.report.changes = Changes.between(before, run.outcome.entries, plan.names.format)
         check_loss(before, run.site, run.outcome, settings)
-    plan.report.touched = commit(plan.names.folder, plan.everything())
+    plan.report.touched = commit(plan.names.folder, plan.everything(), named_files(settings))
     return before

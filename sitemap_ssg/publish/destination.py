@@ -1,9 +1,11 @@
 """Where a sitemap goes: its files' names, and the address of their folder."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.errors import SettingsError
+from sitemap_ssg.errors import SettingsError, SitemapError, file_errors
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key
@@ -22,11 +24,18 @@ def check_ready(settings: Settings) -> None:
     for name in _NEED_FILES if settings.output == "-" else ():
         if getattr(settings, name) != getattr(Settings(), name):
             raise SettingsError(f"{name} needs a file to be written, not -o -")
-    files = [
-        Path(name).resolve() for name in (settings.output, settings.report, settings.state) if name
-    ]
-    if len(set(files)) < len(files):
+    files = named_files(settings)
+    for file in files:
+        with file_errors("write", file), suppress(FileNotFoundError, NotADirectoryError):
+            file.stat()  # Raises for a loop of symlinks.
+    if len({file.resolve() for file in files}) < len(files):
         raise SettingsError("output, report and state must be three different files")
+
+
+def named_files(settings: Settings) -> list[Path]:
+    """The paths that the user gave for what is written."""
+    names = (settings.output, settings.report, settings.state)
+    return [Path(name) for name in names if name and not urls.is_web(name)]
 
 
 def names_a_folder(output: str | None) -> bool:
@@ -78,7 +87,7 @@ def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
             raise SettingsError(
                 f"the report names drafts, and in {folder} it would be published; put it elsewhere"
             )
-    if settings.output != "-" and report == names.path(names.main).resolve():
+    if settings.output != "-" and str(report) == os.path.realpath(names.path(names.main)):
         raise SettingsError(
             f"the report would replace the sitemap {settings.report}; give it another name"
         )
@@ -91,5 +100,9 @@ def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
 def state_file(run: Run, names: Names, settings: Settings) -> Path | None:
     """Where the next state goes. One that was read from the live site goes into the built one."""
     if run.site.state_path:
-        return (run.site.folder or names.folder) / run.site.state_path
+        site = run.site.folder or names.folder
+        path = site / run.site.state_path
+        if not Path(os.path.realpath(path.parent)).is_relative_to(site.resolve()):
+            raise SitemapError(f"cannot write {path}: a symlink leads out of the site from there")
+        return path
     return Path(settings.state) if settings.state and run.outcome.state else None

@@ -38,7 +38,7 @@ class FileSet:
         """Write a file, and its plain or gzipped twin if there is one."""
         path = self._names.path(name)
         is_main = name == self._names.main
-        if path.resolve() in self._spare and not (is_main and self._is_named):
+        if self._is_spare(path) and not (is_main and self._is_named):
             raise SitemapError(
                 f"{path} is the input; name another output with -o, or name it to replace it"
             )
@@ -50,7 +50,7 @@ class FileSet:
                 f"{path} is in the way and is not ours; move it, use another -o, or pass --force"
             )
         twin = path.with_name(name if path.name != name else name + ".gz")
-        if twin.is_file() and twin.resolve() not in self._spare and self._is_twin(twin):
+        if twin.is_file() and not self._is_spare(twin) and self._is_twin(twin):
             self.written.append(twin)
             yield Write(twin, packed(twin, data))
         self.written.append(path)
@@ -73,11 +73,14 @@ class FileSet:
             for path in members
             if path not in kept and path.is_file() and self._is_replaceable(path)
         ]
-        leftovers = [path for path in leftovers if path.resolve() not in self._spare]
+        leftovers = [path for path in leftovers if not self._is_spare(path)]
         # An index goes before its parts, so that it never names a file that is gone.
         for path in sorted(leftovers, key=lambda path: not path.name.startswith(self._names.index)):
             self.removed.append(path)
             yield Remove(path)
+
+    def _is_spare(self, path: Path) -> bool:
+        return path.is_file() and path.resolve() in self._spare
 
     def _is_ours(self, path: Path) -> bool:
         mark = mark_of(path)

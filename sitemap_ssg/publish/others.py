@@ -1,5 +1,6 @@
 """Sitemaps that someone else wrote: they may lead to pages that we know nothing of."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
@@ -94,7 +95,7 @@ def indexes_to_adopt(run: Run, names: Names, folder_url: str | None) -> list[Exi
 
 def warn_of_rivals(run: Run, written: Collection[Path]) -> None:
     """Warn if robots.txt names a sitemap that stays, and that lists pages which we left out."""
-    replaced = {path.resolve() for path in written}
+    replaced = {Path(os.path.realpath(path)) for path in written}
     rivals = [path for path in run.site.sitemaps_in_robots if path.resolve() not in replaced]
     if not rivals:
         return

@@ -42,7 +42,7 @@ def replaced_on_failure(settings: Settings) -> Iterator[None]:
             report = Report(Run(Site(base_url=settings.base_url or "", base_from="", kind="")))
             report.error = urls.redact(str(error))
             with suppress(SitemapError):  # The run's own failure matters more.
-                commit(path.parent, [step(report, path)])
+                commit(path.parent, [step(report, path)], [path])
         raise
 
 

@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -31,8 +31,10 @@ Step = Write | Remove
 
 
 class _Transaction:
-    def __init__(self) -> None:
+    def __init__(self, named: Collection[Path]) -> None:
+        self._named = named
         self._staged: dict[Path, Path] = {}
+        """By the name in the plan: the file that is really replaced."""
         self._removals: list[Path] = []
 
     def write(self, path: Path, data: bytes) -> None:
@@ -44,15 +46,14 @@ class _Transaction:
                 raise SitemapError(
                     f"cannot write {path}: it is not a regular file (-o - is standard output)"
                 )
-            path.parent.mkdir(parents=True, exist_ok=True)
-            staging = self._staged[path] = path.with_name(f".{path.name}{_STAGING_SUFFIX}")
-            staging.unlink(missing_ok=True)
-            with staging.open("xb") as file:
+            target = self._staged[path] = _behind(path) if path in self._named else path
+            target.parent.mkdir(parents=True, exist_ok=True)
+            _staging(target).unlink(missing_ok=True)
+            with _staging(target).open("xb") as file:
+                _take_access_of(target, file.fileno())
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())  # Some file systems report a full disk only now.
-            if path.is_file() and not path.is_symlink():
-                staging.chmod(stat.S_IMODE(path.stat().st_mode))
 
     def remove(self, path: Path) -> None:
         """Delete a file once every new one is in place."""
@@ -64,17 +65,48 @@ class _Transaction:
         return [*self._staged, *self._removals]
 
     def commit(self) -> None:
-        for path, staging in self._staged.items():
+        for path, target in self._staged.items():
             with file_errors("write", path):
-                staging.replace(path)  # This replaces a symlink, and never writes through it.
+                _staging(target).replace(target)  # This never writes through a symlink.
         for path in self._removals:
             with file_errors("remove", path):
                 path.unlink(missing_ok=True)
 
     def discard(self) -> None:
-        for staging in self._staged.values():
+        for target in self._staged.values():
             with suppress(OSError):
-                staging.unlink(missing_ok=True)
+                _staging(target).unlink(missing_ok=True)
+
+
+def _staging(path: Path) -> Path:
+    return path.with_name(f".{path.name}{_STAGING_SUFFIX}")
+
+
+def _behind(path: Path) -> Path:
+    """The file that a symlink leads to. No user may steer root to a file that is not theirs."""
+    if not path.is_symlink():
+        return path
+    with suppress(FileNotFoundError):
+        path.stat()  # Raises for a loop.
+    target = _behind(path.parent / path.readlink())
+    if sys.platform != "win32" and os.geteuid() == 0:
+        owner = next(one for one in (target, *target.parents) if one.exists()).stat().st_uid
+        if path.lstat().st_uid not in (0, owner):
+            raise SitemapError(
+                f"{path} is another user's link to {target}, which is not theirs; "
+                "name that file itself to write it as root"
+            )
+    return target
+
+
+def _take_access_of(old: Path, descriptor: int) -> None:
+    """Give a new file the old one's group, owner and mode, as far as we are allowed to."""
+    if sys.platform != "win32" and old.is_file() and not old.is_symlink():
+        status = old.stat()
+        for owner in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(OSError):
+                os.fchown(descriptor, *owner)
+        os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
 
 
 def holds(path: Path, data: bytes) -> bool:
@@ -85,17 +117,20 @@ def holds(path: Path, data: bytes) -> bool:
         return False
 
 
-def commit(folder: Path, plan: Iterable[Step]) -> list[Path]:
+def commit(folder: Path, plan: Iterable[Step], named: Collection[Path] = ()) -> list[Path]:
     """Carry out a plan whole, or raise and change nothing. Gives the files that changed.
 
     Runs on one `folder` take turns. The steps are drawn only once it is ours, so that the plan sees
     the folder as it is, and one at a time, so that a large sitemap is never all in memory.
+
+    A symlink that the user has `named` is written through. Any other is replaced, since it may
+    have come with the site and lead anywhere.
     """
     with file_errors("write to", folder):
         if folder.exists() and not folder.is_dir():
             raise SitemapError(f"cannot write to {folder}: it is a file, not a folder")
         folder.mkdir(parents=True, exist_ok=True)
-    changes = _Transaction()
+    changes = _Transaction(named)
     with _locked(folder):
         with file_errors("write to", folder):
             for leftover in folder.glob(f".*{_STAGING_SUFFIX}"):  # Of a run that was killed.

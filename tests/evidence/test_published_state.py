@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from processes import posix_only
 from samples import BREWING, PICKING, SERVING, STORING, prose
 from support import NOINDEX, commit, field, git, noon, sitemap, snapshot, write
 
@@ -86,3 +87,11 @@ def test_a_crawl_writes_it_beside_the_sitemap(serve):
     base = serve({"/": prose(BREWING)}).url
     sitemap("crawl", base, "--state", base + STATE, "-o", "www/")
     assert Path("www", STATE).read_text().startswith("sitemap-ssg state 2\n/ ")
+
+
+@posix_only
+def test_a_link_in_the_site_does_not_lead_the_state_elsewhere(serve):
+    write(".", {"p/a.md": BREWING, "p/site/.keep": "", "elsewhere/dates.txt": "precious"})
+    Path("p/site/.well-known").symlink_to("../../elsewhere")
+    assert "out of the site" in build("p", serve({}).url, status=1).stderr
+    assert Path("elsewhere/dates.txt").read_text() == "precious"

@@ -131,3 +131,53 @@ def test_old_parts_go_only_after_their_index(format, index):
     assert len(parts) == 20
     assert changed.index(index) < min(map(changed.index, parts))
     assert os.listdir("out") == [f"sitemap.{format}"]
+
+
+@posix_only
+@pytest.mark.parametrize("is_there", [True, False])
+@pytest.mark.parametrize(
+    ("flag", "name"), [("-o", "map.xml"), ("--state", "state.txt"), ("--report", "report.json")]
+)
+def test_a_link_that_the_user_names_is_written_through(flag, name, is_there):
+    real = write("kept", {"other": ""}) / name
+    if is_there:
+        sitemap("dir", site(1), flag, real)
+        real.chmod(0o640)
+    (write("links", {"other": ""}) / name).symlink_to("../kept/" + name)
+    sitemap("dir", site(), flag, "links/" + name)
+    assert Path("links", name).is_symlink()
+    assert "2.html" in real.read_text()
+    assert not is_there or stat.S_IMODE(real.stat().st_mode) == 0o640
+    assert sorted(os.listdir("kept")) == sorted([name, "other"])
+
+
+@posix_only
+@pytest.mark.parametrize("target", ["../precious", "../new", "{}"])
+@pytest.mark.parametrize("name", ["sitemap.xml", "sitemap-1.xml", "robots.txt", "llms.txt"])
+def test_no_other_link_leads_a_write_out_of_the_site(name, target):
+    write(".", {"precious": "# Mine"})
+    (site() / name).symlink_to(target.format(name))
+    flags = "-o site/ -m 2 --force --update-robots --llms-txt --report report.json"
+    sitemap("dir", "site", *flags.split())
+    assert Path("precious").read_text() == "# Mine"
+    assert not Path("new").exists()
+
+
+@posix_only
+def test_a_named_link_to_itself():
+    Path("loop.xml").symlink_to("loop.xml")
+    assert "cannot write loop.xml" in sitemap("dir", site(), "-o", "loop.xml", status=1).stderr
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give files away")
+def test_root_keeps_the_owner_and_is_not_steered_by_a_users_link():
+    write(".", {"theirs.xml": "old", "roots.xml": "precious"})
+    os.chown("theirs.xml", 33, 34)
+    for name in ("theirs.xml", "roots.xml"):
+        Path("to-" + name).symlink_to(name)
+        os.lchown("to-" + name, 33, 34)
+    sitemap("dir", site(), "-o", "to-theirs.xml")
+    assert paths("theirs.xml")
+    assert (os.stat("theirs.xml").st_uid, os.stat("theirs.xml").st_gid) == (33, 34)
+    assert "not theirs" in sitemap("dir", "site", "-o", "to-roots.xml", status=1).stderr
+    assert Path("roots.xml").read_text() == "precious"
