@@ -13,6 +13,7 @@ from sitemap_ssg.sitemaps.mark import find_mark
 from sitemap_ssg.sitemaps.names import Names, mark_of, read_start
 
 _ALWAYS_REPLACED = ("sitemap.xml", "sitemap.txt")
+_CLAIM = ".sitemap-ssg.ours"
 
 
 class FileSet:
@@ -33,6 +34,11 @@ class FileSet:
         self.written: list[Path] = []
         self.removed: list[Path] = []
         self._text_parts = _text_parts(names) if names.format == "txt" else set()
+        self._claims = {
+            claim
+            for claim in names.folder.glob(f".*{_CLAIM}")
+            if names.format == "txt" and claim.name.startswith(f".{names.stem}-")
+        }
 
     def write(self, name: str, data: bytes) -> Iterator[Step]:
         """Write a file, and its plain or gzipped twin if there is one."""
@@ -54,6 +60,8 @@ class FileSet:
             self.written.append(twin)
             yield Write(twin, packed(twin, data))
         self.written.append(path)
+        if path.name not in self._text_parts:
+            yield from self._claim(path)
         yield Write(path, stored)
 
     def adopt(self, name: str, data: bytes) -> Iterator[Step]:
@@ -77,7 +85,19 @@ class FileSet:
         # An index goes before its parts, so that it never names a file that is gone.
         for path in sorted(leftovers, key=lambda path: not path.name.startswith(self._names.index)):
             self.removed.append(path)
+            yield from self._claim(path)
             yield Remove(path)
+        yield from map(Remove, sorted(self._claims))
+
+    def _claim(self, path: Path) -> Iterator[Step]:
+        """While no index names a text part, an empty hidden file says that it is ours.
+
+        Only a run that is killed leaves one behind.
+        """
+        name = path.name.removesuffix(".gz")
+        if self._names.format == "txt" and name not in (self._names.main, self._names.index):
+            self._claims.add(claim := _claim_of(path))
+            yield Write(claim, b"", is_early=True)
 
     def _is_spare(self, path: Path) -> bool:
         return path.is_file() and path.resolve() in self._spare
@@ -89,7 +109,7 @@ class FileSet:
         if mark and mark.part == self._names.format and not mark.adopted:
             # sitemap-blog-2.xml may as well be a part of another set, sitemap-blog.xml.
             return self._names.is_part(path.name, mark.section)
-        return path.name in self._text_parts
+        return path.name in self._text_parts or _claim_of(path) in self._claims
 
     def _is_replaceable(self, path: Path) -> bool:
         if self._main_is_free and path == self._names.path(self._names.main):
@@ -101,6 +121,10 @@ class FileSet:
         if path.name == self._names.main + ".gz" or path.name in _ALWAYS_REPLACED:
             return True
         return self._is_ours(path)
+
+
+def _claim_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}{_CLAIM}")
 
 
 def _text_parts(names: Names) -> set[str]:

@@ -19,6 +19,8 @@ class Write(Struct, frozen=True):
 
     path: Path
     data: bytes
+    is_early: bool = False
+    """It is put in place before all others, wherever it stands in the plan."""
 
 
 class Remove(Struct, frozen=True):
@@ -35,10 +37,14 @@ class _Transaction:
         self._named = named
         self._staged: dict[Path, Path] = {}
         """By the name in the plan: the file that is really replaced."""
+        self._early: set[Path] = set()
         self._removals: list[Path] = []
 
-    def write(self, path: Path, data: bytes) -> None:
-        """Stage `data`, unless the file holds it already."""
+    def write(self, step: Write) -> None:
+        """Stage the data, unless the file holds it already."""
+        path, data = step.path, step.data
+        if step.is_early:
+            self._early.add(path)
         if holds(path, data):
             return
         with file_errors("write", path):
@@ -65,7 +71,8 @@ class _Transaction:
         return [*self._staged, *self._removals]
 
     def commit(self) -> None:
-        for path, target in self._staged.items():
+        for path in sorted(self._staged, key=lambda path: path not in self._early):
+            target = self._staged[path]
             with file_errors("write", path):
                 _staging(target).replace(target)  # This never writes through a symlink.
         for path in self._removals:
@@ -138,7 +145,7 @@ def commit(folder: Path, plan: Iterable[Step], named: Collection[Path] = ()) -> 
         try:
             for step in plan:
                 if isinstance(step, Write):
-                    changes.write(step.path, step.data)
+                    changes.write(step)
                 else:
                     changes.remove(step.path)
             changes.commit()

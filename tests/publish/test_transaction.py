@@ -81,6 +81,24 @@ def test_killed_at_every_step(before, now):
 
 
 @posix_only
+@pytest.mark.parametrize(("before", "now"), [(1, 4), (3, 6), (6, 3), (4, 1)])
+def test_the_run_after_a_kill_knows_the_parts_of_a_text_sitemap(before, now):
+    flags = "-m", "2", "-o", "out/sitemap.txt", "--base-url", BASE
+    killer = KILLER.replace('"open", ', "") + "from sitemap_ssg.cli import main; main()"
+    write("out", {"sitemap-9.txt": "Someone else's"})
+    for step in range(1, 100):
+        sitemap("build", url_list("old", before), *flags)
+        command = [sys.executable, "-c", killer.format(step=step), "build", url_list("new", now)]
+        status = subprocess.run([*command, *flags], capture_output=True).returncode
+        sitemap("build", url_list("next", 3), *flags)
+        ends = sorted(name.removeprefix("sitemap-") for name in os.listdir("out"))
+        assert ends == ["1.txt", "2.txt", "9.txt", "index.xml"]
+        if status == 0:
+            break
+    assert step > 4
+
+
+@posix_only
 def test_a_full_disk_leaves_the_previous_set():
     sitemap(*build(url_list("old", 5)))
     before = snapshot("out")
