@@ -2,16 +2,20 @@
 
 import re
 from datetime import date
+from itertools import pairwise
 from typing import Self
 
 from msgspec import Struct
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import dates
 from sitemap_ssg.errors import InvalidValueError, SitemapError
 
 VERSION = 2
 _HEADER = re.compile(r"sitemap-ssg state (\d{1,9})( of sources)?.*")
 _LINE = re.compile(r"(/\S*)\s+([0-9a-f]{16}|-)\s+(\S+)")
+_FILLED_LINE = re.compile(r"\S[^\r\n]*")
+_LONGEST_BESIDE_A_PATH = 64
 _FOOTER = "end"  # Shows that the file is whole. A count would conflict in every merge.
 _MISSING = "-"
 
@@ -42,9 +46,9 @@ class State(Struct, frozen=True):
     @classmethod
     def from_text(cls, text: str, name: str) -> Self:
         """Read the file called `name`. Raises if it is damaged, since dates would be lost."""
-        numbered = enumerate(map(str.strip, text.splitlines()), 1)
-        lines = [(number, line) for number, line in numbered if line]
-        header = _HEADER.fullmatch(lines[0][1]) if lines else None
+        lines = _FILLED_LINE.finditer(text)  # One at a time: a wrong file may have millions.
+        first = next(lines, None)
+        header = _HEADER.fullmatch(first[0].rstrip()) if first else None
         if header is None:
             raise SitemapError(
                 f"{name} is not a state file, or has lost its first line; "
@@ -54,10 +58,17 @@ class State(Struct, frozen=True):
             raise SitemapError(
                 f"the state file {name} has format {header[1]}; upgrade sitemap-ssg to read it"
             )
-        if lines[-1][1] != _FOOTER:
+        body = text.rstrip()
+        if not (body.endswith(_FOOTER) and body[: -len(_FOOTER)].rstrip(" \t")[-1] in "\r\n"):
             raise _damaged(name, "it is cut off")
-        records = dict(_record(line, number, name) for number, line in lines[1:-1])
+        records = dict(_record(line, name) for line, _ in pairwise(lines))
         return cls(records, bool(header[2]), int(header[1]))
+
+    @property
+    def is_too_large(self) -> bool:
+        """Whether the next run would refuse to read the file."""
+        at_most = sum(map(len, self.records)) * 4 + _LONGEST_BESIDE_A_PATH * (len(self.records) + 1)
+        return at_most > limits.DATA_FILE_BYTES and len(self.to_bytes()) > limits.DATA_FILE_BYTES
 
     def to_bytes(self) -> bytes:
         """The file, in the current format."""
@@ -68,13 +79,14 @@ class State(Struct, frozen=True):
         return "\n".join([*lines, _FOOTER, ""]).encode()
 
 
-def _record(line: str, number: int, name: str) -> tuple[str, Record]:
-    found = _LINE.fullmatch(line)
-    if found is None:
-        raise _damaged(name, f"line {number} is not a path, a fingerprint and a date")
+def _record(line: re.Match[str], name: str) -> tuple[str, Record]:
+    found = _LINE.fullmatch(line[0].rstrip())
     try:
+        if found is None:
+            raise InvalidValueError("it is not a path, a fingerprint and a date")
         lastmod = None if found[3] == _MISSING else dates.parse(found[3])
     except InvalidValueError as error:
+        number = line.string.count("\n", 0, line.start()) + 1
         raise _damaged(name, f"line {number}: {error}") from error
     return found[1][1:], Record(found[2].removeprefix(_MISSING), lastmod)
 

@@ -135,5 +135,5 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
             outcome.themed.add(url)
         for warning in filter(None, (candidate.broken_canonical, *page.content.warnings)):
             log.warn(warning, page.source)
-    outcome.state = state.finished() if state else None
+    outcome.state = state.finished(log) if state else None
     return outcome

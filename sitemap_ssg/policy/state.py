@@ -2,7 +2,10 @@
 
 from datetime import UTC, date, datetime
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import dates
+from sitemap_ssg.base.log import Log, count
+from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.model.state import Record, State
@@ -14,8 +17,7 @@ class NextState:
     def __init__(self, old: State, site: Site) -> None:
         self._old, self._site = old, site
         self._now = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
-        # A page that this run lacks or leaves out is remembered, or it would come back as new.
-        self._records = dict(old.records)
+        self._records: dict[str, Record] = {}
 
     def date_for(self, page: Page, found: date | None, *, is_declared: bool) -> date | None:
         """The date to list for `page`, given the one that was `found` without the file."""
@@ -40,9 +42,21 @@ class NextState:
         self._records[key] = record
         return record.lastmod
 
-    def finished(self) -> State:
-        """The file to save."""
-        return State(self._records, self._site.is_sources)
+    def finished(self, log: Log) -> State:
+        """The file to save, which is never one that the next run would refuse."""
+        # A page that this run lacks or leaves out is remembered, or it would come back as new.
+        state = State(self._old.records | self._records, self._site.is_sources)
+        if not state.is_too_large:
+            return state
+        problem = (
+            f"the state file would pass its limit of {limits.megabytes(limits.DATA_FILE_BYTES)}"
+        )
+        listed = State(self._records, self._site.is_sources)
+        if listed.is_too_large:
+            raise SitemapError(f"{problem}; scan the site in parts, with a state file for each")
+        dropped = count(len(state.records) - len(listed.records), "page")
+        log.note(f"{problem}, so it forgets {dropped} that this run does not list")
+        return listed
 
 
 def _is_later(moment: date | None, other: date | None) -> bool:

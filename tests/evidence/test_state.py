@@ -1,11 +1,17 @@
 """The state file."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from processes import capped, posix_only
 from samples import BREWING, SERVING, lastmods, prose
+from sitemap_ssg import SitemapError, limits
+from sitemap_ssg.model.state import State
 from support import BASE, commit, html, noon, sitemap, write
 
 
@@ -159,3 +165,38 @@ def test_a_move_or_a_new_build_of_an_asset_is_no_change(before, after, is_redate
     write("site", {"a.html": prose(BREWING, after, MODIFIED)})
     moved = lastmods("site", "--state", "state.txt", "--base-url", BASE + "blog/")
     assert (moved["blog/a.html"] != "2020-01-01") == is_redated
+
+
+def test_no_run_leaves_a_state_file_that_the_next_would_refuse(monkeypatch):
+    def build(names, status=0):
+        shutil.rmtree("site", ignore_errors=True)
+        write("site", {f"{name}.html": page(name) for name in names})
+        flags = "--base-url", BASE, "--state", "state.txt"
+        return sitemap("dir", "site", *flags, status=status).stderr
+
+    monkeypatch.setattr(limits, "DATA_FILE_BYTES", 260)
+    build("ab")
+    assert "forgets" not in build("cd")
+    assert "/a.html" in Path("state.txt").read_text()
+    assert "forgets 4 pages" in build("efgh")
+    before = Path("state.txt").read_text()
+    assert "would pass its limit" in build("efghijkl", status=1)
+    assert Path("state.txt").read_text() == before
+    build("efgh")
+
+
+@posix_only
+@pytest.mark.parametrize("line", ["\n", "a\n", "/ "])
+def test_a_huge_wrong_state_file_is_refused_in_little_memory(line, small_site):
+    write(".", {"state.txt": f"sitemap-ssg state 2\n{line * 30_000_000}x\nend\n"})
+    assert "damaged" in capped("dir", "site", "--state", "state.txt")
+
+
+PIECES = "/a", "/", " ", "\n", "\r\n", " - ", "0123456789abcdef", "2020-01-02", "T03:04Z", "end"
+
+
+@given(st.lists(st.sampled_from([*PIECES, "\n/b - 2020-01-02"]) | st.text(max_size=2)))
+def test_fuzz_state_files(pieces):
+    with suppress(SitemapError):
+        state = State.from_text(f"sitemap-ssg state 2{''.join(pieces)}\nend", "state")
+        assert State.from_text(state.to_bytes().decode(), "state").records == state.records
