@@ -197,3 +197,8 @@ def test_an_edit_of_a_deployed_page_still_beats_an_older_sitemap():
     commit("pages", "2022-01-05", files | {"sitemap.xml": old})
     commit("pages", "2023-01-05", {"a/index.html": prose(PICKING, head=head)})
     assert lastmods("pages") == {"": "2020-01-01", "a/": noon("2023-01-05")}
+
+
+def test_material_past_the_size_of_one_file_fails_a_strict_build():
+    project(PAGES, MATERIAL, "[{sitemap: {max_urls_per_file: 2}}]")
+    assert "instant navigation and version switch stop" in build("--strict", status=1)
