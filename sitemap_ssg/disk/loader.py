@@ -21,12 +21,19 @@ class Loader:
         self._progress = progress
         self.remembers = remembers
         self._memory: dict[tuple[object, str], tuple[object, Any]] = {}
+        self._asked: set[tuple[object, str]] = set()
+
+    def forget_the_rest(self) -> None:
+        """Keep only the files that were asked for since the last call."""
+        self._memory = {key: kept for key, kept in self._memory.items() if key in self._asked}
+        self._asked = set()
 
     def read(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
         """The result of `function` for each job, in order. A job starts with its file's name."""
         if not self.remembers:
             return workers.spread(function, jobs, self._progress)
         memory = self._memory
+        self._asked.update((function, job[0]) for job in jobs)
         stamps = [
             (stamp_of(job[0]), job) for job in jobs
         ]  # Before reading, so that a change meanwhile shows.

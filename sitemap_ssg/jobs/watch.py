@@ -1,7 +1,11 @@
 """Keep a folder's sitemap current."""
 
+import gc
 import os
 import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Unpack
@@ -11,7 +15,7 @@ from watchdog.observers import Observer
 
 from sitemap_ssg.base.log import Say, say_as_warning
 from sitemap_ssg.base.urls import DOCUMENT_SUFFIXES
-from sitemap_ssg.disk.files import require_folder
+from sitemap_ssg.disk.files import require_folder, walk, work_tree
 from sitemap_ssg.disk.loader import Loader, stamp_of
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.sources.propose import SOURCE_SUFFIXES
@@ -23,16 +27,9 @@ from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import WatchKeywords
 
 _SETTLE_SECONDS = 0.15
+_REST_PER_SECOND_OF_POLLING = 20
 _CONFIGS_AND_SITEMAPS = (
-    ".yml",
-    ".yaml",
-    ".toml",
-    ".json",
-    ".py",
-    ".xml",
-    ".gz",
-    "robots.txt",
-    "cname",
+    ".yml .yaml .toml .json .jsonc .py .xml .gz robots.txt cname _redirects _headers".split()
 )
 _READ = tuple({*SOURCE_SUFFIXES, *DOCUMENT_SUFFIXES, *_CONFIGS_AND_SITEMAPS} - {".txt"})
 # Not opening and closing, or our own reading would wake us.
@@ -62,16 +59,21 @@ def watch(
     folder, settings = Path(path), settings_for("watch", options, settings)
     check_ready(settings)
     changed: SimpleQueue[str] = SimpleQueue()
-    folders = [_Watched(Path(one), changed) for one in (folder, settings.sources) if one]
+    read = (*_READ, *(f".{extension}" for extension in settings.page_extensions))
+    roots = [Path(one) for one in (folder, settings.sources) if one]
+    folders = [_Watched(root, read, changed) for root in roots]
+    polled = _Polled(roots, read, changed)
     loader, own_writes, is_stale = Loader(remembers=True), dict[str, object](), True
     try:
         while not (stop and stop.is_set()):
             is_stale |= any([watched.renew() for watched in folders])  # noqa: C419 - each must be renewed
+            polled.poll()
             try:
                 name = changed.get(timeout=_SETTLE_SECONDS)
                 is_stale |= name not in own_writes or own_writes[name] != stamp_of(name)
             except Empty:
                 if is_stale and folder.is_dir():
+                    polled.renew()
                     own_writes, is_stale = _run(loader, folder, settings, say), False
     finally:
         for watched in folders:
@@ -84,16 +86,83 @@ def _run(loader: Loader, folder: Path, settings: Settings, say: Say) -> dict[str
         touched += generate(lambda: scan_with(loader, folder, settings), settings, say).touched
     except SitemapError as error:
         say("error", str(error))
+    folders = {path.parent for path in touched}  # The run may have made them.
+    names = map(os.path.realpath, (*touched, *folders))
+    own_writes: dict[str, object] = {name: stamp_of(name) for name in names}
+    loader.forget_the_rest()
+    gc.collect()  # Left to itself, it goes by the number of objects, however large they are.
     say("note", f"watching {folder} for changes; Ctrl-C ends it")
-    return {name: stamp_of(name) for name in map(os.path.realpath, touched)}
+    return own_writes
+
+
+class _Polled:
+    """What the system sends no events for: files behind symlinks, and git's latest commit."""
+
+    def __init__(self, roots: list[Path], read: tuple[str, ...], changed: SimpleQueue[str]) -> None:
+        self._roots, self._read, self._changed = roots, read, changed
+        self._links: list[str] = []
+        self._stamps: dict[str, object] = {}
+        self._next_poll = 0.0
+
+    def renew(self) -> None:
+        """Find the links, and take all as it is now for seen."""
+        self._links = [link for root in self._roots for link in _links_in(str(root))]
+        self._stamps = dict(self._look())
+
+    def poll(self) -> None:
+        """Report what has changed; the more there is to look at, the less often."""
+        if (start := time.monotonic()) < self._next_poll:
+            return
+        before, self._stamps = self._stamps, dict(self._look())
+        for name, _ in before.items() ^ self._stamps.items():
+            self._changed.put(name)
+        rest = (time.monotonic() - start) * _REST_PER_SECOND_OF_POLLING
+        self._next_poll = start + max(rest, _SETTLE_SECONDS)
+
+    def _look(self) -> Iterator[tuple[str, object]]:
+        roots = [Path(os.path.realpath(root)) for root in self._roots]
+        files = [str(tree / ".git/logs/HEAD") for tree in map(work_tree, roots) if tree]
+        for link in self._links:
+            target = Path(os.path.realpath(link))
+            yield link + os.sep, target
+            if any(target.is_relative_to(root) or root.is_relative_to(target) for root in roots):
+                continue
+            if link.lower().endswith(self._read):
+                files.append(str(target))
+            with suppress(SitemapError):  # It is no folder, or none just now.
+                found = walk(target, _is_packages)
+                files += (
+                    file.real_location or file.location
+                    for file in found
+                    if file.path.lower().endswith(self._read)
+                )
+        yield from ((file, stamp_of(file)) for file in files)
+
+
+def _is_packages(folder: str) -> bool:
+    return folder.rstrip("/").endswith("node_modules")
+
+
+def _links_in(root: str) -> Iterator[str]:
+    """The symlinks below a folder, even those that lead nowhere yet."""
+    pending = [root]
+    for folder in pending:
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name.startswith(".") or _is_packages(entry.name):
+                    continue
+                if entry.is_symlink():
+                    yield entry.path
+                elif entry.is_dir():
+                    pending.append(entry.path)
 
 
 class _Watched(events.FileSystemEventHandler):
     """One folder, watched again whenever a build deletes it and makes it anew."""
 
-    def __init__(self, folder: Path, changed: SimpleQueue[str]) -> None:
+    def __init__(self, folder: Path, read: tuple[str, ...], changed: SimpleQueue[str]) -> None:
         require_folder(folder)
-        self._folder, self._changed = folder.absolute(), changed
+        self._folder, self._read, self._changed = folder.absolute(), read, changed
         self._observer = Observer()
         self._root = ""
         self._identity: object = None
@@ -103,7 +172,9 @@ class _Watched(events.FileSystemEventHandler):
             if name == self._root:
                 self._identity = None  # The new folder may well get the old one's inode.
             # Not our staging files, nor a log of ours that is being written into the folder.
-            is_read = event.is_directory or name.lower().endswith(_READ)
+            is_read = (
+                event.is_directory or name.lower().endswith(self._read) or os.path.islink(name)
+            )
             if is_read and f"{os.sep}.git{os.sep}" not in name.removeprefix(self._root):
                 self._changed.put(name)
 

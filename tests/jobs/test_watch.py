@@ -9,21 +9,23 @@ from time import sleep
 
 import pytest
 
-from processes import interruptible
+from processes import interruptible, posix_only
+from samples import BREWING, SERVING, prose
 from sitemap_ssg import watch
 from sitemap_ssg.extract import files
-from support import BASE, NOINDEX, eventually, html, paths, write
+from sitemap_ssg.jobs import watch as watching_job
+from support import BASE, NOINDEX, commit, eventually, field, html, noon, pages, paths, write
 
 
 @contextmanager
-def watching(folder):
+def watching(folder, **settings):
     stop, said = threading.Event(), []
     options = {
         "say": lambda level, text: said.append((level, text)),
         "stop": stop,
         "base_url": BASE,
     }
-    thread = threading.Thread(target=watch, args=(folder,), kwargs=options)
+    thread = threading.Thread(target=watch, args=(folder,), kwargs=options | settings)
     thread.start()
     try:
         yield said
@@ -76,3 +78,62 @@ def test_sources_and_a_clean_end(ending):
         process.send_signal(ending)
         assert b"Traceback" not in process.communicate(timeout=30)[1]
     assert process.returncode == 0
+
+
+def runs(said):
+    return sum(text.startswith("watching") for _, text in said)
+
+
+def test_it_forgets_the_pages_that_are_gone(monkeypatch):
+    loaders, scan = set(), watching_job.scan_with
+    monkeypatch.setattr(
+        watching_job, "scan_with", lambda loader, *rest: loaders.add(loader) or scan(loader, *rest)
+    )
+    with watching(write("site", pages("0.html")), force=True):
+        for number in range(1, 5):
+            reaches([f"{number - 1}.html"])
+            Path(f"site/{number - 1}.html").rename(f"site/{number}.html")
+    [loader] = loaders
+    assert len(loader._memory) == 1
+
+
+@posix_only
+def test_it_sees_changes_behind_symlinks():
+    write(".", pages("site/a.html", "shared/b.html", "single/c.html"))
+    with watching("site", force=True):
+        reaches(["a.html"])
+        Path("site/more").symlink_to("../shared")
+        reaches(["a.html", "more/b.html"])
+        write("shared", pages("deep/d.html"))
+        reaches(["a.html", "more/b.html", "more/deep/d.html"])
+        shutil.rmtree("shared")
+        reaches(["a.html"])
+        write("shared", pages("e.html"))
+        reaches(["a.html", "more/e.html"])
+        Path("site/more").unlink()
+        reaches(["a.html"])
+        Path("site/c.html").symlink_to("../single/c.html")
+        reaches(["a.html", "c.html"])
+        write("single", {"c.html": html(head=NOINDEX)})
+        reaches(["a.html"])
+
+
+def test_it_sees_a_hosts_rules_and_pages_of_other_extensions():
+    with watching(write("site", pages("a.html", "b.html")), page_extensions="php", force=True):
+        reaches(["a.html", "b.html"])
+        write("site", {"_headers": "/b.html\n  X-Robots-Tag: noindex"})
+        reaches(["a.html"])
+        write("site", pages("c.php"))
+        reaches(["a.html", "c.php"])
+
+
+def test_a_commit_wakes_it_and_its_own_records_do_not():
+    commit("p", "2021-03-04", {".gitignore": "site/", "a.md": BREWING})
+    write("p", {"b.md": SERVING, "site/a.html": prose(BREWING), "site/b.html": prose(SERVING)})
+    records = {"state": "p/kept/state.json", "report": "p/report.html", "llms_txt": True}
+    with watching("p/site", sources="p", update_robots=True, **records) as said:
+        eventually(lambda: runs(said))
+        sleep(0.8)
+        assert runs(said) == 1
+        commit("p", "2022-05-06")
+        eventually(lambda: field("p/site/sitemap.xml", "lastmod")["b.html"] == noon("2022-05-06"))
