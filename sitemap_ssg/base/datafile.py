@@ -7,6 +7,7 @@ a key means converts it.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
+from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
@@ -84,10 +85,19 @@ def not_unicode(name: object) -> BadFileError:
     )
 
 
+def read_at_most(file: BufferedIOBase, size: int) -> bytes:
+    """Like `file.read(size)`, which would reserve all that memory however small the file is."""
+    chunks = []
+    while chunk := file.read(min(size, limits.MB)):
+        chunks.append(chunk)
+        size -= len(chunk)
+    return b"".join(chunks)
+
+
 def read_text(path: Path) -> str:
     """A whole text file, in UTF-8 or with a byte order mark."""
     with file_errors("read", path), path.open("rb") as file:
-        data = file.read(limits.DATA_FILE_BYTES + 1)
+        data = read_at_most(file, limits.DATA_FILE_BYTES + 1)
     if len(data) > limits.DATA_FILE_BYTES:
         raise SitemapError(
             f"{path} is over the limit of {limits.megabytes(limits.DATA_FILE_BYTES)}"

@@ -22,6 +22,7 @@ Examples:
   sitemap COMMAND --help              a command's options and examples
 """
 _ORDER = ("dir", "crawl", "build", "tree", "fetch", "parse", "convert", "check", "diff", "notify")
+_NO_ROOM = re.compile("failed to map segment|[Cc]annot allocate|can't (start new thread|allocate)")
 _HOST = re.compile(r"([\w-]+\.)+[\w-]+(:\d+)?(/|$)|localhost\b")
 
 
@@ -68,6 +69,12 @@ class _Main(click.Group):
         except KeyboardInterrupt:
             say("error", "interrupted; the previous output is as it was")
             ctx.exit(130)
+        except (MemoryError, ImportError, RuntimeError) as error:
+            if not (isinstance(error, MemoryError) or _NO_ROOM.search(str(error))):
+                raise
+            error.__traceback__ = None  # Frees what the run holds, so that there is room to speak.
+            say("error", "out of memory; allow this process more (see ulimit -v)")
+            ctx.exit(1)
         return result
 
 

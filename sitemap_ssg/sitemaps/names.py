@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from sitemap_ssg import limits
+from sitemap_ssg.base.datafile import read_at_most
 from sitemap_ssg.sitemaps.manifest import Manifest
 from sitemap_ssg.sitemaps.mark import Mark, find_mark
 
@@ -77,7 +78,7 @@ def read_start(path: Path, size: int = 4 * limits.MB) -> bytes:
             return b""
         with path.open("rb") as file:
             is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-            return (gzip.GzipFile(fileobj=file) if is_gzip else file).read(size)
+            return read_at_most(gzip.GzipFile(fileobj=file) if is_gzip else file, size)
     except (OSError, EOFError, zlib.error):
         return b""
 

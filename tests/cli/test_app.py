@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import sitemap_ssg
+from processes import after
 from support import BASE, COMMAND, html, run, sitemap, write
 
 pytestmark = pytest.mark.usefixtures("small_site")
@@ -106,3 +107,31 @@ def test_a_terminal_gets_progress_and_colour(serve, no_color, is_coloured):
     os.close(ours), os.close(theirs)
     assert b"Crawling" in shown
     assert (b"\x1b[33m\x1b[1mwarning" in shown) == is_coloured
+
+
+WITH_ROOM = """
+import resource, sitemap_ssg.cli
+{imports}
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + ({megabytes} << 20),) * 2)
+"""
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+
+
+@linux_only
+@pytest.mark.parametrize("output", ["map.xml", "map.txt", "map.html"])
+def test_a_small_job_reserves_little_memory(output, small_site):
+    write(".", {"sitemap.yml": "state: state.txt"})
+    command = "dir", "site", "-o", output, "-m", "1"
+    sitemap(*command)
+    imports = "import sitemap_ssg.jobs.scan, sitemap_ssg.sitemaps.walk, yaml"
+    after(WITH_ROOM.format(imports=imports, megabytes=40), *command)
+
+
+@linux_only
+@pytest.mark.parametrize("imports", ["", "import sitemap_ssg.jobs.lists"])
+def test_running_out_of_memory_is_one_message_and_loses_nothing(imports):
+    write(".", {"sitemap.xml": "old", "urls": "".join(f"{BASE}{n}\n" for n in range(300_000))})
+    output = after(WITH_ROOM.format(imports=imports, megabytes=20), "build", "urls", status=1)
+    assert output.startswith("error: out of memory")
+    assert Path("sitemap.xml").read_text() == "old"
