@@ -23,6 +23,11 @@ Tags = tuple[tuple[str, Callable[[Any], Any]], ...]
 _TRUTH = {"true": True, "yes": True, "on": True, "y": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "n": False, "0": False}
 _TOO_DEEP = f"nested more than {limits.NESTING} levels deep, which is the limit"
+_LONG_TOML_KEY = (
+    r"(?m)(?:^|[\[{,])(?:[ \t]*+"
+    r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.)"""
+    f"{{{limits.NESTING}}}"
+)
 
 
 class DataError(BadFileError):
@@ -167,6 +172,8 @@ def from_toml(text: str) -> dict[str, Any]:
     """The value of a TOML text."""
     import tomllib
 
+    if re.search(_LONG_TOML_KEY, text):  # tomllib would take quadratic time and memory.
+        raise DataError(_TOO_DEEP)
     try:
         return tomllib.loads(text)
     except ValueError as error:

@@ -4,14 +4,16 @@ Every `path` is a percent-encoded URL path from the host's root, with its leadin
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from sitemap_ssg.model.path_pattern import PathPattern, encoded
+from sitemap_ssg import limits
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.model.path_pattern import Budget, OutOfStepsError, PathPattern, encoded
 
-_Rule = TypeVar("_Rule")
+_Rule = TypeVar("_Rule", "Route", "HeaderRule")
 _PLACEHOLDER = re.compile(r"[:$](\w+)(?:[*+]|\?(?=/|$))?")
 
 SAME_PATH = "$0"
@@ -37,6 +39,11 @@ class Route(Struct, frozen=True):
     beats_files: bool = False
     is_catch_all: bool = False
 
+    @property
+    def size(self) -> int:
+        """The length of the text that applying it fills in."""
+        return len(self.target)
+
 
 class HeaderRule(Struct, frozen=True):
     """A rule that takes away the headers that earlier rules gave, then adds its own."""
@@ -44,12 +51,20 @@ class HeaderRule(Struct, frozen=True):
     adds: tuple[tuple[str, str], ...] = ()
     removes: tuple[str, ...] = ()
 
+    @property
+    def size(self) -> int:
+        """The length of the text that applying it fills in or compares."""
+        return sum(len(name + value) for name, value in self.adds) + len(self.removes)
+
 
 class RuleList(Generic[_Rule]):
     """Rules in their order, indexed so that a path is tried against few of them."""
 
-    def __init__(self, rules: Sequence[tuple[PathPattern, _Rule]] = ()) -> None:
-        self._rules = rules
+    def __init__(
+        self, rules: Sequence[tuple[PathPattern, _Rule]] = (), log: Log | None = None
+    ) -> None:
+        self._rules: Sequence[tuple[PathPattern, _Rule]] = rules
+        self._log, self._budget = log or Log(), Budget(limits.HOST_STEPS_AT_ONCE)
         self._by_path: dict[str, list[int]] = {}
         self._by_needle: dict[str, list[int]] = {}
         for index, (pattern, _) in enumerate(rules):
@@ -58,16 +73,29 @@ class RuleList(Generic[_Rule]):
             if not pattern.paths:
                 self._by_needle.setdefault(pattern.needle, []).append(index)
 
-    def matching(self, path: str) -> Iterator[tuple[_Rule, dict[str, str]]]:
+    def matching(self, path: str) -> list[tuple[_Rule, dict[str, str]]]:
         """Each rule that covers the path, with the values of its placeholders."""
         if not self._rules:
-            return
-        path = encoded(path)
+            return []
+        path, budget = encoded(path), self._budget
+        budget.left = min(budget.left + limits.HOST_STEPS_PER_PATH, limits.HOST_STEPS_AT_ONCE)
         likely = [i for needle, found in self._by_needle.items() if needle in path for i in found]
-        for index in sorted(likely + self._by_path.get(path, [])):
-            pattern, rule = self._rules[index]
-            if (groups := pattern.match(path)) is not None:
-                yield rule, groups
+        matches = []
+        try:
+            for index in sorted(likely + self._by_path.get(path, [])):
+                pattern, rule = self._rules[index]
+                if (groups := pattern.match(path, budget)) is not None:
+                    budget.spend(rule.size)
+                    matches.append((rule, groups))
+        except OutOfStepsError:
+            self._log.warn(
+                f"the web host's rules take over {limits.HOST_STEPS_PER_PATH:,} steps a path, "
+                "which is the limit; they are ignored from this path on",
+                path,
+            )
+            self._rules = ()
+            return []
+        return matches
 
 
 class Spellings(Struct, frozen=True):

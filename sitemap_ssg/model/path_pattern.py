@@ -4,6 +4,7 @@
 list of steps, and no step is tried twice at one place in the path.
 """
 
+import math
 import re
 import string
 
@@ -64,6 +65,23 @@ _TOKEN = re.compile(
 )
 
 
+class OutOfStepsError(Exception):
+    """A `Budget` is used up."""
+
+
+class Budget:
+    """The steps that matching may still take. One pattern is bounded, but rules are many."""
+
+    def __init__(self, steps: float = math.inf) -> None:
+        self.left = steps
+
+    def spend(self, steps: int) -> None:
+        """Raises `OutOfStepsError` if there are not that many left."""
+        self.left -= steps
+        if self.left < 0:
+            raise OutOfStepsError
+
+
 class PathPattern(Struct, frozen=True):
     """A compiled pattern. Make one with `compile_pattern`."""
 
@@ -73,9 +91,9 @@ class PathPattern(Struct, frozen=True):
     paths: tuple[str, ...]
     """All the paths that match, if the pattern is plain text; else none."""
 
-    def match(self, path: str) -> dict[str, str] | None:
+    def match(self, path: str, budget: Budget | None = None) -> dict[str, str] | None:
         """The groups by name and number ("0" is the path), if all of an `encoded` path matches."""
-        marks = _run(self.steps, path, 0)
+        marks = _run(self.steps, path, 0, budget or Budget())
         if marks is None:
             return None
         groups = {name: "" for step in self.steps if type(step) is _Mark for name in step.names}
@@ -117,12 +135,13 @@ def compile_pattern(regex: str) -> PathPattern:
     return PathPattern([*steps, _END], needle, paths)
 
 
-def _run(steps: list[_Step], path: str, start: int) -> _Marks | None:
+def _run(steps: list[_Step], path: str, start: int, budget: Budget) -> _Marks | None:
     """The marks on the most preferred way through the steps, or None if there is no way."""
     tried: set[tuple[int, int]] = set()
     ways: list[tuple[int, int, _Marks]] = [(0, start, ())]
     while ways:
         index, at, marks = ways.pop()
+        budget.spend(1)
         if index == len(steps):
             return marks
         while (index, at) not in tried:
@@ -141,7 +160,7 @@ def _run(steps: list[_Step], path: str, start: int) -> _Marks | None:
                 ways += [(index + jump, at, marks) for jump in reversed(step.jumps)]
             elif isinstance(step, _Mark):
                 ways.append((index + 1, at, (step, at, marks)))
-            elif isinstance(step, _Unless) and _run(step.steps, path, at) is None:
+            elif isinstance(step, _Unless) and _run(step.steps, path, at, budget) is None:
                 ways.append((index + 1, at, marks))
             elif isinstance(step, str) and path.startswith(step, at):
                 ways.append((index + 1, at + len(step), marks))

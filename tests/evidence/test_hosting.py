@@ -439,7 +439,7 @@ VALUE = st.recursive(
 
 
 @given(TEXT, VALUE, VALUE, st.sampled_from([None, *HOSTS]))
-def test_no_file_raises(text, value, other, host):
+def test_fuzz_hosts_files(text, value, other, host):
     rule = {"source": text, "destination": text, "headers": [{"key": "Link", "value": value}]}
     rules = [rule, value, rule | {"regex": other}]
     settings = {"redirects": rules, "rewrites": other, "headers": rules}

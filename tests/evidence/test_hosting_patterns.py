@@ -27,7 +27,7 @@ REGEXES = st.recursive(
 
 
 @given(st.sampled_from(["", "(?!ab)", "(?!.*/$)"]), REGEXES, st.lists(st.text("ab/1.", max_size=5)))
-def test_it_matches_what_re_matches(start, regex, paths):
+def test_fuzz_it_matches_what_re_matches(start, regex, paths):
     with suppress(InvalidValueError):  # Counts inside counts may pass the limit of steps.
         pattern = compile_pattern(start + regex)
         for path in paths:
@@ -38,7 +38,7 @@ def test_it_matches_what_re_matches(start, regex, paths):
 
 
 @given(st.text("/a*:!?()[]{}|\\.,^$+@-1<>Pé", max_size=15))
-def test_any_text_is_a_pattern_or_is_refused(text):
+def test_fuzz_any_text_is_a_pattern_or_is_refused(text):
     for written in (str, syntax.one_splat, syntax.segments, syntax.path_to_regexp, syntax.glob):
         with suppress(InvalidValueError):
             compile_pattern(written(text)).match("/a/a1")

@@ -46,7 +46,7 @@ def read_vercel(site: SiteFolders) -> list[HostRules]:
     is_programmed = ".vercel" in site.built.parts or any(site.configs(*_VERCEL_PROGRAMS))
     if (config.get("routes") or is_programmed) and not clean:
         spellings = Spellings()
-    return [_rules(site, "vercel.json", config, syntax.path_to_regexp).finished(spellings)]
+    return [_rules(Rules(site), "vercel.json", config, syntax.path_to_regexp).finished(spellings)]
 
 
 def firebase_sign(site: SiteFolders) -> str:
@@ -56,10 +56,13 @@ def firebase_sign(site: SiteFolders) -> str:
 
 def read_firebase(site: SiteFolders) -> list[HostRules]:
     """How each Firebase site that publishes the built folder would serve it."""
+    first = Rules(site)
     return [
         HostRules()
         if config is None
-        else _rules(site, "firebase.json", config, syntax.glob).finished(_FIREBASE[_style(config)])
+        else _rules(first.for_next_site(), "firebase.json", config, syntax.glob).finished(
+            _FIREBASE[_style(config)]
+        )
         for config in _firebase_configs(site) or [None]
     ]
 
@@ -98,8 +101,7 @@ def _style(config: _Config) -> tuple[bool, bool | None]:
     return is_true(config.get("cleanUrls")), False if is_false(slash) else is_true(slash) or None
 
 
-def _rules(site: SiteFolders, file: str, config: _Config, usual: syntax.Syntax) -> Rules:
-    rules = Rules(site)
+def _rules(rules: Rules, file: str, config: _Config, usual: syntax.Syntax) -> Rules:
     for key in ("redirects", "rewrites", "headers"):
         for where, entry in rules.entries(file, config, key):
             if entry.get("has") or entry.get("missing"):

@@ -102,6 +102,12 @@ class Rules:
             for kind in ("redirects", "headers")
         }
 
+    def for_next_site(self) -> "Rules":
+        """No rules yet, and the room that is left: the limits hold for a whole file."""
+        rules = Rules(self.site)
+        rules._rooms = self._rooms
+        return rules
+
     def entries(
         self, file: str, config: Mapping[str, Any], key: str
     ) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -156,7 +162,8 @@ class Rules:
         """The rules, ready to be asked."""
         # A header rule that was not read might have lifted an earlier noindex.
         headers = self._headers if min(self._rooms["headers"].values()) >= 0 else []
-        return HostRules(spellings, RuleList(self._routes), RuleList(headers))
+        log = self.site.log
+        return HostRules(spellings, RuleList(self._routes, log), RuleList(headers, log))
 
     def _pattern(
         self, kind: str, source: object, syntax: Syntax, where: str
