@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 
 
@@ -24,7 +25,7 @@ def possible_bases(url: str, addresses: Collection[str]) -> Iterator[str]:
     """The folders of `url` below which the rest of it is one of the `addresses`."""
     url = url.partition("?")[0]
     cut = len(urls.origin(url))
-    while cut >= 0:
+    while cut >= 0 and len(url) < limits.URL_LENGTH:
         if any(spelling in addresses for spelling in urls.spellings(urls.decoded(url[cut + 1 :]))):
             yield url[: cut + 1]
         cut = url.find("/", cut + 1)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from msgspec import structs
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.errors import SitemapError, file_errors
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
@@ -28,14 +29,18 @@ def add(site: Site, inputs: Inputs) -> None:
 def _versions(file: Path, log: Log) -> dict[str, list[str]]:
     """Each version's folder, with its aliases. Other programs have files of that name too."""
     try:
+        with file_errors("read", file):
+            if file.stat().st_size > limits.VERSIONS_BYTES:
+                most = limits.megabytes(limits.VERSIONS_BYTES)
+                raise SitemapError(f"{file} is over the limit of {most}")
         items = map(as_mapping, as_list(datafile.load(file)))
     except SitemapError as error:
         log.warn(f"{error}; so no version counts as old")
         return {}
     return {
-        str(item["version"]): [str(alias) for alias in as_list(item["aliases"])]
+        item["version"]: [alias for alias in as_list(item["aliases"]) if isinstance(alias, str)]
         for item in items
-        if "version" in item and "aliases" in item
+        if isinstance(item.get("version"), str) and "aliases" in item
     }
 
 
@@ -61,7 +66,7 @@ def _mark(site: Site, folder: str, versions: dict[str, list[str]]) -> None:
     current = next((version_of[name] for name in names if version_of.get(name) in present), None)
     if current is None:
         return
-    aliases = [name for name in (*names, *versions[current]) if name in versions[current]]
+    aliases = [name for name in names if name in versions[current]] + versions[current]
 
     def marked(page: Page) -> Page:
         name = name_of(page.path)

@@ -19,6 +19,7 @@ _KEY_LINES = re.compile(r"[\w-]+:(?!//).*\n(?:(?:[\w-]+:|    +\S).*\n)*+(?=\s*\n
 # reST's and Org's fields stand near the top, before or after the title.
 _FIELD = re.compile(r"^(?::|#\+)[\w-]+:(?:[ \t].*)?\n(?:[ \t]+\S.*\n)*", re.M)
 _FIELDS_WITHIN = 2000
+_LONG_TEXT = 200_000
 _TITLE = re.compile(r"""^[ \t]*["']?(?::|#\+)?title["']?[ \t]*[:=](.*)""", re.I | re.M)
 _HEADING = re.compile(r"^(?:[#=] +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,})[ \t]*$)", re.M)
 # A comment such as `<!-- md:version 2 -->` or `<!--@include: a.md-->` is an order to write text.
@@ -29,8 +30,8 @@ _UNSHOWN = re.compile(
 )
 # Addresses, tags and attributes, which break the runs of the words around them.
 _MARKUP = re.compile(
-    r"\]\([^()\s]*(?: \"[^\"\n]*\")?\)|\]\[[^][\n]*\]|<[^<>\n]*>|\{[^{}\n]*\}|&#?\w+;|:[\w:-]+:`~?"
-    r"|\[[^][\n]*\]: +\S+|```\w+"
+    r"\]\([^()\s]*(?: \"[^\"\n]*\")?\)|\]\[[^][\n]*\]|<[^<>\n]*>|\{[^{}\n]*\}|&#?\w+;"
+    r"|:[\w:-]{1,40}:`~?|\[[^][\n]*\]: +\S+|```\w+"
 )
 _TAKES_TEXT_IN = re.compile(
     r"--8<--|\{[{%!]|^:::|^\.\. +[\w:-]+::|^<[A-Z]|@include|^import |```\{", re.M
@@ -89,7 +90,14 @@ def without_markup(body: str) -> str:
     return _MARKUP.sub(" ", without_unshown(body))
 
 
-@lru_cache(maxsize=64)
 def all_runs(text: str) -> frozenset[Run]:
     """A file's runs with and without its markup, since a page shows code as it is typed."""
+    return (_runs_of_long if len(text) > _LONG_TEXT else _runs_of_short)(text)
+
+
+def _runs(text: str) -> frozenset[Run]:
     return frozenset(runs(words(text))).union(runs(words(without_markup(text))))
+
+
+# Runs take up to a hundred times the memory of their text.
+_runs_of_short, _runs_of_long = lru_cache(64)(_runs), lru_cache(3)(_runs)

@@ -133,13 +133,21 @@ class Existing:
             start if self.mark else self.path, Settings(), Log(), follow=True, own_only=True
         )
         walk.on_read = on_read
+        number = 0
         with suppress(SitemapError), walk:
-            for item in walk.entries():
+            for number, item in enumerate(walk.entries(), 1):
+                if number > limits.OTHERS_URLS and not self.mark:
+                    break
                 if isinstance(item, FailedSitemap):
                     contents.unread.append(item.url)
                 else:
                     current_part().entries.append(item)
             contents.is_damaged = False
+        if number > limits.OTHERS_URLS and not self.mark:  # Its start must not pass for all of it.
+            raise SitemapError(
+                f"{self.path} lists over {limits.OTHERS_URLS:,} URLs, which is the limit for "
+                "someone else's sitemap; move it away"
+            )
         if not contents.parts and hasattr(walk, "file"):
             current_part()
         return contents

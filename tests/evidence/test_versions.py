@@ -5,6 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from samples import refresh, scan
 from support import BASE, canonical, html, listed, pages, reasons, write
@@ -58,3 +60,22 @@ def test_all_versions_on_request():
 def test_no_version_is_old_unless_mike_says_which_is_current(text):
     deploy(aliases=[])
     assert len(scan({"versions.json": text} if text else {})) == 4
+
+
+@pytest.mark.parametrize(("aliases", "is_read"), [(100_000, True), (200_000, False)])
+def test_a_huge_list(aliases, is_read):
+    deploy(aliases=[])
+    current = {"version": "2.0", "aliases": ["latest", *map(str, range(aliases))]}
+    result = scan({"versions.json": json.dumps([current, {"version": "1.0", "aliases": []}])})
+    assert len(result) == (2 if is_read else 4)
+    assert is_read or "over the limit of 1 MB" in result.warnings[0]
+
+
+NAMES = st.sampled_from(["1.0", "2.0", "latest", "", "..", "a/b", None, 2.0, {}])
+VALUES = NAMES | st.lists(NAMES | st.lists(NAMES, max_size=1), max_size=3)
+
+
+@given(st.lists(st.fixed_dictionaries({"version": VALUES, "aliases": VALUES}) | VALUES, max_size=3))
+def test_fuzz_versions(versions):
+    files = pages("1.0/index.html", "2.0/index.html") | {"versions.json": json.dumps(versions)}
+    assert listed(scan(files))

@@ -1,5 +1,6 @@
 """What the sitemaps that are in a built folder already say of its pages."""
 
+from collections import defaultdict
 from datetime import UTC, datetime
 from hashlib import file_digest
 
@@ -47,11 +48,14 @@ def add(site: Site, inputs: Inputs) -> None:
 def _add_listings(found: Found, site: Site, index: PageIndex) -> None:
     file = found.part.path
     written = None if found.part.mark else datetime.fromtimestamp(file.stat().st_mtime, UTC)
+    listings: dict[int, list[Listing]] = defaultdict(list)
     for entry in (relocated(entry, found.ours) for entry in found.part.entries):
         if (position := _position(entry, found, site, index)) is not None:
-            page = _with_digest(site.pages[position])
-            listing = Listing(_kept(entry, found, page, site), str(file), written)
-            site.pages[position] = structs.replace(page, listings=(*page.listings, listing))
+            page = site.pages[position] = _with_digest(site.pages[position])
+            listings[position].append(Listing(_kept(entry, found, page, site), str(file), written))
+    for position, new in listings.items():
+        page = site.pages[position]
+        site.pages[position] = structs.replace(page, listings=(*page.listings, *new))
 
 
 def _is_withheld(page: Page, hiding: tuple[str, ...], mark: Mark) -> bool:

@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 from zlib import crc32
 
-from sitemap_ssg import limits
 from sitemap_ssg.evidence.git.lineage import Lineages, Version
 from sitemap_ssg.evidence.git.repository import Repository
 from sitemap_ssg.extract import prose
@@ -86,8 +85,6 @@ def _pairs(
 
 def _sample(data: bytes, path: str) -> list[Run]:
     """Some of a text's runs, chosen so that two like texts choose mostly the same ones."""
-    if len(data) > limits.SOURCE_BYTES:
-        return []
     text = words(prose.split(prose.decoded(data), path).body)
     # A text of under four words is one run.
     found = set(runs(text + [b""] * (4 - len(text)))) if text else set()

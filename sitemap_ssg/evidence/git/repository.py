@@ -7,6 +7,8 @@ from contextlib import ExitStack
 from functools import cached_property, lru_cache
 from typing import IO, Self
 
+from sitemap_ssg import limits
+
 # A git hook sets these for its own repository, which need not be the one that we ask about.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 _BLOBS_KEPT = 64
@@ -114,4 +116,8 @@ class Repository:
         header = answer.readline().split()
         if header[1:2] != [b"blob"]:
             raise GitError(f"the repository lacks the object {name}")
-        return answer.read(int(header[2]) + 1)[:-1]
+        if (size := int(header[2])) <= limits.SOURCE_BYTES:
+            return answer.read(size + 1)[:-1]
+        for left in range(size + 1, 0, -limits.MB):
+            answer.read(min(left, limits.MB))
+        return name.encode()  # Too large to compare, so it differs from every other version.

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from itertools import islice
 
-from sitemap_ssg import generators
+from sitemap_ssg import generators, limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import is_page
 from sitemap_ssg.extract import prose
@@ -97,23 +98,27 @@ class _OwnSource:
 
     def _marks_differ(self, after: list[str], before: list[str]) -> bool:
         """Each text has marks and words by turns."""
-        return after[1::2] == before[1::2] and any(
-            self._shows_new_marks(after[max(place - 1, 0) : place + 2], after[place], before[place])
+        if after[1::2] != before[1::2]:
+            return False
+        phrases = (
+            self._with_new_marks(after[max(place - 1, 0) : place + 2], after[place], before[place])
             for place in range(0, len(after), 2)
             if after[place] != before[place]
         )
+        telling = islice((one for one in phrases if one is not None), limits.EDITS_SOUGHT)
+        return any(phrase in self._squeezed for phrase in telling)
 
-    def _shows_new_marks(self, around: list[str], new: str, old: str) -> bool:
+    def _with_new_marks(self, around: list[str], new: str, old: str) -> str | None:
+        """What the page has if it shows the change; None for one that no page would show."""
         new, old = new.translate(_NOT_PUNCTUATION), old.translate(_NOT_PUNCTUATION)
         taken_away = set(old) - set(new)
         could_show = set(new) - set(old) or (taken_away and taken_away <= _SENTENCE_MARKS)
         if not could_show:
-            return False
+            return None
         # What follows the end of the line may be markup, such as the fence of a code block.
         to_line_end = "".join(around).partition("\n")[0].translate(_NOT_PUNCTUATION)
         is_at_line_end = len(around) == 3 and bool((set(new) - set(old)).intersection(to_line_end))
-        shown = to_line_end if is_at_line_end else "".join(around).translate(_NOT_PUNCTUATION)
-        return shown in self._squeezed
+        return to_line_end if is_at_line_end else "".join(around).translate(_NOT_PUNCTUATION)
 
     def _header_differs(self, after: prose.Prose, before: prose.Prose) -> bool:
         if after.header == before.header:
@@ -123,9 +128,11 @@ class _OwnSource:
             return True
         # Another value counts if it is new, and long enough not to be on the page by chance.
         earlier = _phrase(words(before.header + "\n" + before.body))
+        kept = set(before.header.splitlines())
+        edited = (line for line in after.header.splitlines() if line not in kept)
         values = (
             words(re.split(r"[:=]", line.lstrip(":"), maxsplit=1)[-1])
-            for line in after.header.splitlines()
+            for line in islice(edited, limits.EDITS_SOUGHT)
         )
         return any(
             len(value) >= _FEWEST_WORDS_OF_A_VALUE

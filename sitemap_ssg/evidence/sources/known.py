@@ -16,7 +16,8 @@ from sitemap_ssg.model.history import History, Origin
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 
-_FENCED_CODE = re.compile(r"^(`{3,}|~{3,}).*?^\1", re.S | re.M)
+# Each length of an unclosed fence costs a search to the end of the text.
+_FENCED_CODE = re.compile(r"^(`{3,8}|~{3,8}).*?^\1", re.S | re.M)
 _INCLUDE = re.compile(
     r"(?:--8<--|\{!|\{%-?\s*include[\w-]*|\{\{[<%]\s*(?:include|readfile)|^\.\. +\w*include::)"
     r"""\s*(?:\w+=)?["']?([^\s"'!%>]+)""",
@@ -87,7 +88,7 @@ def _with_includes(page: Page, by_name: dict[str, list[str]]) -> History:
     if _FROM_CODE.search(_FENCED_CODE.sub("", text)):
         return _UNSEEN
     origins = list(_of_own_file(page).origins)
-    for name in _INCLUDE.findall(text):
+    for name in dict.fromkeys(_INCLUDE.findall(text)):
         beside = os.path.normpath(os.path.join(os.path.dirname(origins[0][0].file), name))
         # A name such as `code.py:10:20` takes only part of a file, and we cannot tell which words.
         files = by_name.get(posixpath.basename(name.partition(":")[0]), [])

@@ -37,7 +37,10 @@ class Parts(Struct, frozen=True):
 def other_sources(rest: Rest) -> Parts:
     """Take the file that explains the most, and so on for what is left, while any does enough."""
     unshared, every = runs_of_lines(rest.passages), runs_of_lines(rest.with_shared)
-    held = {file: all_runs(read_text(file)) for file in rest.files}
+    held, sizes, sought = {}, {}, every | unshared
+    for file in rest.files:  # All the runs of many large files would not fit in memory at once.
+        own = all_runs(read_text(file))
+        held[file], sizes[file] = sought & own, len(own)
     shares = {file: unshared & held[file] for file in held}
     named = set(words(read_text(rest.source))) if rest.source else set()
     is_named = {
@@ -53,12 +56,10 @@ def other_sources(rest: Rest) -> Parts:
         best = max((len(share), is_named[file]) for file, share in shares.items())
         tied = [file for file, share in shares.items() if (len(share), is_named[file]) == best]
         # Of copies, one that holds little else is likelier the include than one that quotes it.
-        smallest = min(len(held[file]) for file in tied)
-        first = next(file for file in tied if len(held[file]) == smallest)
+        smallest = min(sizes[file] for file in tied)
+        first = next(file for file in tied if sizes[file] == smallest)
         shown = shares[first]
-        copies = [
-            file for file in tied if shares[file] == shown and len(held[file]) <= 2 * smallest
-        ]
+        copies = [file for file in tied if shares[file] == shown and sizes[file] <= 2 * smallest]
         # A few words may be anywhere by chance, unless they are most of what the file holds.
         is_enough = len(shown) >= _FEWEST_RUNS_OF_A_PART or len(shown) * 2 >= smallest
         if is_enough or first in rest.known:
