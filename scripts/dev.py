@@ -16,6 +16,7 @@ GROUPS: dict[str, list[str]] = CONFIG["dependency-groups"]
 GENERATOR_TESTS = ROOT / "tests/real_generators"
 HUGO_SCAN_TESTS = "tests/generators/test_hugo.py"
 HUGO = "hugo=0.162.1"
+NEWEST_PYTHON = "3.14"
 
 
 def run(*command: str | Path, **variables: str) -> None:
@@ -84,6 +85,26 @@ def install_once(folder: Path, files: dict[str, str], *command: str | Path) -> N
     stamp.write_text(wanted, encoding="utf-8")
 
 
+def from_conda_forge(program: str, package: str) -> Path | None:
+    """A program that micromamba installs for this checkout; None without micromamba."""
+    micromamba = shutil.which("micromamba")
+    if micromamba is None:
+        return None
+    folder = ROOT / ".generators" / program
+    flags = "--yes --quiet --override-channels --channel conda-forge".split()
+    install_once(folder, {}, micromamba, "create", "--prefix", folder / "env", *flags, package)
+    return folder / "env/bin" / program
+
+
+def test_newest(arguments: list[str]) -> None:
+    """Run the quick tests on the newest Python that the project supports."""
+    name = f"python{NEWEST_PYTHON}"
+    python = shutil.which(name) or from_conda_forge(name, f"python={NEWEST_PYTHON}")
+    if python is None:
+        sys.exit(f"This needs {name} or micromamba on the path.")
+    run(python, "scripts/dev.py", "test", *arguments)
+
+
 def generators(arguments: list[str]) -> None:
     """Run the slow tests on what real generators build, and the Hugo scans on a current Hugo."""
     python = environment("generators", GROUPS["test-generators"])
@@ -95,11 +116,8 @@ def generators(arguments: list[str]) -> None:
         install_once(folder, files, npm, "install", "--prefix", folder, *flags)
         variables["SITEMAP_TEST_NODE_MODULES"] = str(folder / "node_modules")
     # Debian's Hugo is years old. Without micromamba, the tests take the one on the path.
-    if micromamba := shutil.which("micromamba"):
-        folder = ROOT / ".generators/hugo"
-        flags = "--yes --quiet --override-channels --channel conda-forge".split()
-        install_once(folder, {}, micromamba, "create", "--prefix", folder / "env", *flags, HUGO)
-        variables["SITEMAP_TEST_HUGO"] = str(folder / "env/bin/hugo")
+    if hugo := from_conda_forge("hugo", HUGO):
+        variables["SITEMAP_TEST_HUGO"] = str(hugo)
     # One process, so that each site is built once. A path among the arguments overrules testpaths.
     testpaths = f"testpaths={GENERATOR_TESTS.relative_to(ROOT).as_posix()} {HUGO_SCAN_TESTS}"
     run(python, "-m", "pytest", "-q", "-o", testpaths, *arguments, **variables)
@@ -119,6 +137,7 @@ TASKS = {
     "demo": demo,
     "test": test,
     "test-lowest": test_lowest,
+    "test-newest": test_newest,
     "generators": generators,
     "lint": lint,
 }
