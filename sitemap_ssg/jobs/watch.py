@@ -202,6 +202,6 @@ class _Watched(events.FileSystemEventHandler):
         return True
 
     def close(self) -> None:
+        self._observer.stop()  # Even one that failed to start may have a thread and open files.
         if self._observer.is_alive():
-            self._observer.stop()
             self._observer.join()

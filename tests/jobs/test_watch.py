@@ -1,10 +1,13 @@
 """`dir --watch`."""
 
+import os
 import shutil
 import signal
+import sys
 import threading
 from contextlib import contextmanager
 from pathlib import Path
+from queue import SimpleQueue
 from time import sleep
 
 import pytest
@@ -137,3 +140,13 @@ def test_a_commit_wakes_it_and_its_own_records_do_not():
         assert runs(said) == 1
         commit("p", "2022-05-06")
         eventually(lambda: field("p/site/sitemap.xml", "lastmod")["b.html"] == noon("2022-05-06"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="inotify refuses a folder that is gone")
+def test_a_folder_that_goes_while_the_watch_starts_leaves_no_thread(monkeypatch):
+    watched = watching_job._Watched(write("site", pages("a.html")), (), SimpleQueue())
+    before = threading.active_count()
+    monkeypatch.setattr(os.path, "realpath", lambda path, **_: f"{path}-gone")
+    assert not any(watched.renew() for _ in range(10))
+    watched.close()
+    assert threading.active_count() <= before
