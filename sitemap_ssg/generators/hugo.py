@@ -156,7 +156,8 @@ class Hugo(Generator):
         causes = {
             "the site is multilingual": self._is_multilingual,
             "module mounts add content": has_other_mounts,
-            "content adapters add pages": next(self.content.rglob("_content.gotmpl"), None),
+            "content adapters add pages": self.content.is_dir()
+            and any(self.content.rglob("_content.gotmpl")),
             "permalinks is a list of rules": isinstance(self.config.get("permalinks"), list),
             "outputFormats changes HTML": "html" in output_formats,
             "frontmatter takes dates and slugs from file names": ":filename" in front_matter,

@@ -89,7 +89,8 @@ class Jekyll(Generator):
         """The posts and the pages with front matter, then the files that Jekyll only copies."""
         self.check_plugins(self._plugins, KNOWN)
         own_code = self.content / str(self.config.get("plugins_dir") or "_plugins")
-        self.note_unseen(sorted(file.name for file in own_code.rglob("*.rb")))
+        if own_code.is_dir():
+            self.note_unseen(sorted(file.name for file in own_code.rglob("*.rb")))
         files = [
             file
             for file in self.files(self.content, self._is_left_out)
