@@ -68,7 +68,9 @@ class Robots:
         self._groups_of: dict[str, set[int]] = {}
         self._delays: dict[str, float] = {}
         self._rules: dict[str, _Rules] = {}
-        self._read(data[: limits.ROBOTS_BYTES])
+        if len(data) >= limits.ROBOTS_BYTES:  # A rule that is cut short would cover more paths.
+            data = data[: max(data.rfind(end, 0, limits.ROBOTS_BYTES) for end in b"\r\n") + 1]
+        self._read(data)
 
     def allows(self, url: str, agent: str = "Googlebot") -> bool:
         """Whether the agent may fetch the URL. An empty robots.txt allows everything."""
