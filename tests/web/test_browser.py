@@ -198,3 +198,11 @@ def test_one_message_says_what_to_install(serve, setup):
     assert len(said.splitlines()) == 1
     assert "sitemap-ssg[render]" in said
     assert "playwright install chromium" in said
+
+
+def test_a_page_that_asks_for_too_much_fails(serve, monkeypatch):
+    monkeypatch.setattr("sitemap_ssg.limits.RENDER_REQUESTS", 5)
+    server = serve({"/": running("for (let n = 0; n < 50; n++) fetch('/data' + n);")})
+    with pytest.raises(SitemapError, match="over 5 requests"):
+        crawl(server.url, render=True)
+    assert sum(path.startswith("/data") for path in server.paths) <= 5
