@@ -12,6 +12,7 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sitemap_ssg.base.log import Progress
+from sitemap_ssg.base.memory import without_garbage_collection
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -120,7 +121,8 @@ def serve(job: bytes) -> None:
     import pickle
 
     function, items = pickle.loads(job)
-    results = list(map(function, items))
+    with without_garbage_collection():
+        results = list(map(function, items))
     with open(1, "wb", closefd=False) as output:
         output.write(_RESULTS)
         pickle.dump(results, output)

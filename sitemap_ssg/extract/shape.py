@@ -4,6 +4,7 @@ Dropping a real page is worse than listing a useless one, so each test here errs
 """
 
 import re
+from itertools import islice
 
 from msgspec import Struct
 from turbohtml import Document, Element, Text
@@ -32,6 +33,7 @@ _STUB_CHARACTERS = 500
 _SCRIPT_STUB_CHARACTERS = 150
 _LOGIN_CHARACTERS = 80
 _PROMPT_SECONDS = 30
+_PARAGRAPHS_TRIED = 20
 
 
 class Shape(Struct, frozen=True):
@@ -72,7 +74,7 @@ def shape_of(
         return Shape()
     code = [script.text for script in scripts]
     text = _start_of_text(body.remove("script, style"))
-    if isinstance(data, bytes) and b"{%" in data and _is_template(body, title):
+    if isinstance(data, bytes) and _is_template(body, title) and b"{%" in data:
         return Shape(not_a_page="a template that was not rendered")
     target = ""
     if refresh:
@@ -117,6 +119,12 @@ def is_only_a_login(main: Element | Document) -> bool:
 
 def _start_of_text(body: Element) -> str:
     """What visitors with scripts read. Of a long page, only enough to show that it is long."""
+    start = ""
+    for paragraph in islice(body.iter_elements("p"), _PARAGRAPHS_TRIED):
+        if not (paragraph.closest("noscript") or paragraph.select_one("p, noscript")):
+            start += " ".join(paragraph.text.split())
+        if len(start) > _STUB_CHARACTERS:
+            return start
     text = body.text
     for fallback in body.select("noscript"):
         text = text.replace(fallback.text, "", 1)

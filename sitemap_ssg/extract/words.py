@@ -9,8 +9,9 @@ Run = tuple[bytes, bytes, bytes, bytes]
 RUN_LENGTH = 4
 
 _ONLY_WORDS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
-# In pieces, since normalising takes quadratic time on a row of accents.
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]{1,200}")
+# In pieces, since normalising takes quadratic time on a row of accents. `re` finds the
+# first character much faster where it stands by itself.
+_NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,199}")
 # Scripts with no spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\U00020000-\U0003ffff]"

@@ -1,14 +1,13 @@
 """What a generator's plugin calls once the build is done."""
 
-import gc
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from msgspec import structs
 
 from sitemap_ssg.base.log import Level, Log
+from sitemap_ssg.base.memory import without_garbage_collection
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.evidence.inputs import Inputs
@@ -60,7 +59,7 @@ def publish_build(
             logger.log(logging.WARNING if level == "warning" else logging.INFO, "sitemap: %s", text)
 
     try:
-        with _without_garbage_collection():
+        with without_garbage_collection():
             report = generate(produce, settings, say)
     except NothingToListError as error:  # Previews are noindex on purpose.
         logger.info("sitemap: none was written; %s", error)
@@ -76,18 +75,6 @@ def _replace_own_sitemap(path: Path, run: Run) -> None:
     entries = {url: listed[url] for url in run.outcome.themed & listed.keys()} or listed
     plain = Run(run.site, Outcome(entries=entries), news_stays_inline=True)
     write(plain, Settings(output=str(path), force=True))
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """One full pass over the host's heap would take a tenth of our time, and we make few cycles."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _in_site(output: str | None, host: Host) -> str | None:

@@ -19,9 +19,10 @@ def check_loss(before: list[Entry], site: Site, outcome: Outcome, settings: Sett
 
     A page that another rule leaves out is not lost, and a URL outside the base is not ours.
     """
-    listed = {url for entry in before if (url := urls.normalise(entry.url))}
-    if settings.force or len(listed - outcome.entries.keys()) < _FEWEST_LOST:
+    written = {entry.url for entry in before}
+    if settings.force or len(written - outcome.entries.keys()) < _FEWEST_LOST:
         return
+    listed = set(filter(None, map(urls.normalise, written)))
     index, screen = PageIndex(site), Screen(site, settings)
     paths = {url: path for url in listed if (path := index.inside(url)) is not None}
     reasons = (*_GONE, Reason.ERROR_PAGE) if site.is_crawl else _GONE  # A 404 with status 200.
@@ -30,9 +31,9 @@ def check_loss(before: list[Entry], site: Site, outcome: Outcome, settings: Sett
     def is_lost(url: str, path: str) -> bool:
         if (position := index.position(url)) is not None:
             return site.pages[position].url in gone
-        return url not in outcome.entries and not site.is_cut_short and not screen(url, path)
+        return not site.is_cut_short and not screen(url, path)
 
-    lost = sorted(url for url, path in paths.items() if is_lost(url, path))
+    lost = sorted(url for url in paths.keys() - outcome.entries.keys() if is_lost(url, paths[url]))
     if len(lost) >= _FEWEST_LOST and len(lost) * 2 > len(paths):
         lack = "answer or no link to them" if site.is_crawl else "file"
         raise SitemapError(

@@ -33,6 +33,7 @@ class WrittenDates:
     def __init__(self, site: Site, pages: list[Page], log: Log) -> None:
         self._zone, self._log = site.zone, log
         self._pages = [page for page in pages if not page.is_document]
+        self._in_html: dict[tuple[str, str], tuple[str, str]] = {}
 
     def first(self, values: Iterable[Value], page: Page) -> date | None:
         """The first of these dates that can be read and is not in the future."""
@@ -51,7 +52,7 @@ class WrittenDates:
 
     def in_html(self, page: Page, source: str) -> date | None:
         """The `MODIFIED` or `PUBLISHED` date in the page's HTML, even if a clock gave it."""
-        modified, published = html_dates.dates_of(page)
+        modified, published = self._dates_of(page)
         text = modified if source == MODIFIED else published
         return self.first([Value(text, False)], page) if text else None
 
@@ -76,12 +77,18 @@ class WrittenDates:
             return None
         return moment
 
+    def _dates_of(self, page: Page) -> tuple[str, str]:
+        key = page.url, page.source
+        if key not in self._in_html:
+            self._in_html[key] = html_dates.dates_of(page)
+        return self._in_html[key]
+
     @cached_property
     def _builds(self) -> dict[str, datetime | None]:
         """For each source of dates that a build may have stamped: when that build began."""
         found: dict[str, list[date]] = defaultdict(list)
         for page in self._pages:
-            modified, published = html_dates.dates_of(page)
+            modified, published = self._dates_of(page)
             written = {MODIFIED: modified, PUBLISHED: published, HEADERS: page.served}
             written |= {one.file: one.entry.lastmod for one in page.listings if one.written}
             for source, value in written.items():

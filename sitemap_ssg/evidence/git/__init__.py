@@ -27,16 +27,22 @@ def add(site: Site, inputs: Inputs) -> None:
     from sitemap_ssg.evidence.git.last_change import SHALLOW, Question, answer
     from sitemap_ssg.evidence.git.repository import GitError, Repository
 
-    # The nearest work tree, so that a submodule answers for its own files.
-    real_folder = cache(os.path.realpath)
-    tree_of = cache(lambda folder: work_tree(Path(folder)))
+    @cache
+    def place_of(folder: str) -> tuple[str, Path | None]:
+        """Its real path, and the nearest work tree, so that a submodule answers for its files."""
+        parent, name = os.path.split(folder)
+        if name in ("", ".", "..") or os.path.islink(folder) or os.path.exists(f"{folder}/.git"):
+            return os.path.realpath(folder), work_tree(Path(folder).resolve())
+        real_parent, tree = place_of(parent)
+        return os.path.join(real_parent, name), tree
+
     by_tree: dict[Path | None, list[Question]] = defaultdict(list)
 
     def ask(page: Page, origin: Origin) -> Question:
         folder, name = os.path.split(
             os.path.realpath(origin.file) if os.path.islink(origin.file) else origin.file
         )
-        tree = tree_of(folder := real_folder(folder))
+        folder, tree = place_of(folder)
         path = os.path.join(folder, name)[len(os.path.join(tree or "", "")) :].replace(os.sep, "/")
         by_tree[tree].append(question := Question(page, origin, path, _NOT_IN_GIT))
         return question

@@ -20,6 +20,7 @@ Test = Callable[[bytes, Sequence[bytes]], bool]
 _WORD = re.compile(r"([^\W_]+)")
 _LIST_NUMBER = re.compile(r"^[ \t>]*\d+[.)](?=\s)", re.M)
 _NOT_PUNCTUATION = str.maketrans("", "", " \t\n\xa0*_`\\[]")
+_WHITE_SPACE = b" \t\r\n"
 _SENTENCE_MARKS = set(".,;!?'\"")
 _FEWEST_WORDS_OF_A_VALUE = 3
 _OWN_CONTENT = Wanted(images=False, fingerprint=True, theme_parts=generators.THEME_PARTS)
@@ -81,7 +82,7 @@ class _OwnSource:
         return all(self._differs(new, old) for old in olds)
 
     def _differs(self, new: bytes, old: bytes) -> bool:
-        if new.split() == old.split():
+        if new.translate(None, _WHITE_SPACE) == old.translate(None, _WHITE_SPACE):
             return False
         after, before = (prose.split(prose.decoded(data), self._file) for data in (new, old))
         return self._body_differs(after.body, before.body) or self._header_differs(after, before)

@@ -15,7 +15,7 @@ _SHOWN_OF_A_SOURCE = 0.3
 _WORDS_OF_A_SHORT_SOURCE = 40
 _SHOWN_WORDS_OF_A_SOURCE = 0.7
 # Four words in a row that are in no run of the file, and the three runs on either side of them.
-_GAP = re.compile(rb"\0{7,}|\A\0{4,}|\0{4,}\Z|\A\0+\Z")
+_GAP = re.compile(rb"\0(?:\0{6,}|\0{3,}\Z|(?<=\A\0)(?:\0{3,}|\0*\Z))")
 
 
 class Candidates(Struct, frozen=True):
@@ -100,7 +100,11 @@ def own_source(page: Candidates) -> Match:
             or (fit.explained >= _SHOWN_OF_A_SOURCE and not fit.has_another_title(title))
         )
     ]
-    is_stub = page.proposed and (proposed is None or _is_stub(proposed, page.is_sure))
+    is_stub = (
+        page.proposed
+        and proposed not in confirmed
+        and (proposed is None or _is_stub(proposed, page.is_sure))
+    )
     if (
         proposed
         and not confirmed
