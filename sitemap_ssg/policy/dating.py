@@ -41,7 +41,7 @@ class Dating:
     """What the sources of dates may consult besides the page."""
 
     def __init__(self, site: Site, listed: list[Page], addresses: Addresses, log: Log) -> None:
-        self._listed, self.log = listed, log
+        self._listed, self.addresses, self.log = listed, addresses, log
         self.written = WrittenDates(site, listed, log)
         self.members = listings.members_of(listed, addresses)
         self.settled: dict[str, date] = {}
@@ -128,8 +128,12 @@ def _date_of(change: Change, dating: Dating) -> Dated:
 def _newest_member(page: Page, dating: Dating) -> Dated | None:
     if page.path not in dating.members:
         return None
-    members = (one for one in dating.members[page.path] if one.path in dating.settled)
-    found = [Dated(dating.settled[one.path], f"it lists {one.source}") for one in members]
+    members = dating.members[page.path]
+    if listings.only_counts(page, members, dating.addresses):
+        found = [Dated(dating.published(one), f"it counts {one.source}") for one in members]
+    else:
+        found = [Dated(dating.settled.get(one.path), f"it lists {one.source}") for one in members]
+    found = [dated for dated in found if dated.lastmod]
     if shift := listings.last_shift(page, dating.members, dating.published):
         found.append(Dated(shift, "a post of that date moved others onto it"))
     return max(found, key=_instant, default=None)

@@ -72,6 +72,13 @@ def members_of(listed: Sequence[Page], addresses: Addresses) -> dict[str, list[P
     return found
 
 
+def only_counts(page: Page, members: Sequence[Page], addresses: Addresses) -> bool:
+    """Whether it links to none of its members, as a page of all tags does. Edits leave it alone."""
+    paths = {member.path for member in members}
+    targets = (addresses.follow(page, href) for href in page.content.links.split("\n") if href)
+    return not any(target and target.page.path in paths for target in targets)
+
+
 def _title(post: Page) -> list[bytes]:
     return words(str((post.metadata or {}).get("title", "")))
 
