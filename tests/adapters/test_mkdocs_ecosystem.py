@@ -202,3 +202,13 @@ def test_an_edit_of_a_deployed_page_still_beats_an_older_sitemap():
 def test_material_past_the_size_of_one_file_fails_a_strict_build():
     project(PAGES, MATERIAL, "[{sitemap: {max_urls_per_file: 2}}]")
     assert "instant navigation and version switch stop" in build("--strict", status=1)
+
+
+def test_a_page_that_shows_only_its_template_is_not_dated_by_its_source():
+    hero = '{% extends "main.html" %}{% block tabs %}Tea{% endblock %}'
+    hero += "{% block content %}{% endblock %}"
+    files = {"docs/index.md": f"---\ntemplate: home.html\n---\n{BREWING}", "docs/a.md": STORING}
+    theme = "theme: {name: material, font: false, custom_dir: overrides}"
+    commit(project(files | {"overrides/home.html": hero}, theme), "2021-01-05")
+    build("--strict")
+    assert field(MAP, "lastmod") == {"": None, "a/": noon("2021-01-05")}

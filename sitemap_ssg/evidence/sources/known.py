@@ -48,7 +48,8 @@ def trace_built(site: Site, space: Space | None) -> None:
             page.content.title,
             page.path,
             os.path.abspath(page.file) if page.file else "",
-            is_known=True,
+            # Where text was read, a page with none shows its template's, and not its source's.
+            is_known=space is None or bool(page.content.text.strip()),
         )
         for key, page in pages.items()
     }
