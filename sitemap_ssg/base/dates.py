@@ -128,6 +128,7 @@ def parse_w3c(text: str) -> date:
     return parse((text + "-01-01")[:10] if len(text) in (4, 7) and W3C.fullmatch(text) else text)
 
 
+@lru_cache(maxsize=256)
 def parse_rfc822(text: str) -> date:
     """Read a date as feeds and HTTP headers write it, with two-digit years and old zone names."""
     from email.utils import parsedate_to_datetime

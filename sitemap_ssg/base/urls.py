@@ -78,9 +78,14 @@ def resolve(base: str, href: str) -> str | None:
         return _join(base, href)
     # Every page links to the same few places, each by its own number of `../`. Applying those to
     # the base first lets all such links share one cache entry.
-    parts = base.partition("?")[0].split("/")
     levels, href = _climb(href)
-    return _join_cached("/".join(parts[: max(len(parts) - 1 - levels, 3)]) + "/", href)
+    return _join_cached(_folder_above(base, levels), href)
+
+
+@lru_cache(maxsize=64)
+def _folder_above(url: str, levels: int) -> str:
+    parts = url.partition("?")[0].split("/")
+    return "/".join(parts[: max(len(parts) - 1 - levels, 3)]) + "/"
 
 
 @lru_cache(maxsize=1 << 16)
