@@ -176,7 +176,6 @@ class Plan:
             self._run.log.warn(
                 f"a sitemap in {folder} counts only for the URLs below that; write it at the "
                 "site's root, or name it in robots.txt with --update-robots",
-                is_ours=True,
             )
 
     def _llms_txt(self, ours: list[Path]) -> Iterator[Step]:
