@@ -28,9 +28,9 @@ def test_an_index_is_followed_to_the_files_beside_it():
     assert sitemap(
         "parse", "--recursive-depth", "1", "maps/sitemap.xml", status=1
     ).stdout.split() == [A]
-    assert [item.url for item in read("maps/sitemap.xml") if isinstance(item, FailedSitemap)] == [
-        BASE + "gone.xml"
-    ]
+    with pytest.warns(UserWarning, match="lists itself"):
+        failed = [item.url for item in read("maps/sitemap.xml") if isinstance(item, FailedSitemap)]
+    assert failed == [BASE + "gone.xml"]
 
 
 @pytest.mark.parametrize(
