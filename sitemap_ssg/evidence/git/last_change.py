@@ -1,7 +1,7 @@
 """For many files of one repository at once: the last commit that changed their text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -36,6 +36,10 @@ class Question(Struct, eq=False):
     """The change, or a history that says why there is none."""
 
 
+Search = tuple[Question, list[Version]]
+"""A question, and the versions from which to look back."""
+
+
 def answer(questions: Sequence[Question], repository: Repository, ignored: Iterable[str]) -> None:
     """Set the answer of each question. `ignored` are the names of commits, perhaps cut short."""
     lineages = Lineages(repository)
@@ -57,7 +61,8 @@ def answer(questions: Sequence[Question], repository: Repository, ignored: Itera
     examined: set[Version] = set()
     for _ in range(limits.RENAMES + 1):
         searches = [
-            (question, _search(question, ends, repository, skipped)) for question, ends in searches
+            (question, _search(question, ends, repository, skipped))
+            for question, ends in _reading_ahead(searches, repository)
         ]
         added = {one for _, ends in searches for one in ends if _may_be_renamed(one)} - examined
         for question, ends in searches:
@@ -69,6 +74,15 @@ def answer(questions: Sequence[Question], repository: Repository, ignored: Itera
             return
         follow_renames(added, lineages, repository)
         examined |= added
+
+
+def _reading_ahead(searches: list[Search], repository: Repository) -> Iterator[Search]:
+    for place, search in enumerate(searches):
+        coming = (one for _, starts in searches[place + 1 : place + 2] for one in starts)
+        repository.expect(
+            one.blob for version in coming if version.parents for one in (version, *version.parents)
+        )
+        yield search
 
 
 def _may_be_renamed(version: Version) -> bool:

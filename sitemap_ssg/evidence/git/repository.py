@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+from collections import deque
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import islice
 from typing import IO, Self
 
 from sitemap_ssg import limits
@@ -12,6 +14,7 @@ from sitemap_ssg import limits
 # A git hook sets these for its own repository, which need not be the one that we ask about.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 _BLOBS_KEPT = 64
+_BLOBS_AHEAD = 16
 
 
 class GitError(Exception):
@@ -34,7 +37,8 @@ class Repository:
             "GIT_LITERAL_PATHSPECS": "1",
             "LC_ALL": "C",
         }
-        self.blob = lru_cache(_BLOBS_KEPT)(self._read_blob)
+        self._expected: deque[str] = deque()
+        self._blobs: dict[str, bytes] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -107,12 +111,32 @@ class Repository:
         assert process.stdin is not None and process.stdout is not None
         return process.stdin, process.stdout
 
-    def _read_blob(self, name: str) -> bytes:
-        question, answer = self._pipes
-        try:
-            os.write(question.fileno(), name.encode() + b"\n")
-        except OSError as error:
-            raise GitError("git stopped answering") from error
+    def expect(self, names: Iterable[str]) -> None:
+        """Have git unpack a few blobs while we are busy, since they will soon be wanted."""
+        # With too many answers unread, both pipes would fill and both sides would wait.
+        for name in islice(names, max(_BLOBS_AHEAD - len(self._expected), 0)):
+            self._ask(name)
+
+    def blob(self, name: str) -> bytes:
+        """One version of a file."""
+        self._ask(name)
+        while name not in self._blobs:
+            if len(self._blobs) >= _BLOBS_KEPT:
+                del self._blobs[next(iter(self._blobs))]
+            first = self._expected.popleft()
+            self._blobs[first] = self._answer(first)
+        return self._blobs[name]
+
+    def _ask(self, name: str) -> None:
+        if name not in self._blobs and name not in self._expected:
+            try:
+                os.write(self._pipes[0].fileno(), name.encode() + b"\n")
+            except OSError as error:
+                raise GitError("git stopped answering") from error
+            self._expected.append(name)
+
+    def _answer(self, name: str) -> bytes:
+        answer = self._pipes[1]
         header = answer.readline().split()
         if header[1:2] != [b"blob"]:
             raise GitError(f"the repository lacks the object {name}")
