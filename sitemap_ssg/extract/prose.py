@@ -81,7 +81,7 @@ def split(text: str, name: str) -> Prose:
 
 def without_unshown(body: str) -> str:
     """The body without its comments, scripts and imports."""
-    has_any = "<!--" in body or "<s" in body or "import " in body
+    has_any = ("<" in body and ("<!--" in body or "<s" in body)) or "import " in body
     return _UNSHOWN.sub("", body) if has_any else body
 
 

@@ -8,7 +8,9 @@ from functools import lru_cache
 Run = tuple[bytes, bytes, bytes, bytes]
 RUN_LENGTH = 4
 
-_ONLY_WORDS = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_ONLY_WORDS = bytes(
+    code if code > 127 or chr(code).isalnum() else 32 for code in range(256)
+).lower()
 # In pieces, since normalising takes quadratic time on a row of accents. `re` finds the
 # first character much faster where it stands by itself.
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,199}")
@@ -22,7 +24,7 @@ def words(text: str) -> list[bytes]:
     """The words, in lower case. A Chinese or Japanese character is a word."""
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda found: _spaced(found[0]), text)
-    return text.encode(errors="replace").lower().translate(_ONLY_WORDS).split()
+    return text.encode(errors="replace").translate(_ONLY_WORDS).split()
 
 
 def runs(text: Sequence[bytes]) -> Iterator[Run]:

@@ -3,9 +3,13 @@
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
 from sitemap_ssg import scan_dir
+from sitemap_ssg.evidence.sources.compare import Candidates, own_source
 from support import BASE, commit, field, listed, noon, pages, paths, run, sitemap, write
 
 
@@ -166,3 +170,14 @@ def test_a_source_tree_follows_includes_and_gives_up_on_code():
     commit("p", EARLY, files | {"mkdocs.yml": "site_name: T"})
     commit("p", LATE, {"CHANGES.md": "2"})
     assert lastmods("p") == {"api/": None, "changes/": noon(LATE)}
+
+
+@given(st.lists(st.sampled_from([*BREWING.split(), "<b>", "\n\n"])), st.randoms(), st.booleans())
+def test_a_lone_candidate_is_judged_as_one_with_a_rival_is(source, random, is_sure):
+    """A file with no rival may be accepted without comparing runs, which must change nothing."""
+    write(".", {"a.md": " ".join(source), "rival.md": STORING})
+    shown = [word for word in source if word != "<b>" and random.random() < 0.8]
+    page = Candidates(" ".join(shown + ["more"] * random.choice([0, 0, 5])), "", "a.html", "a.md")
+    alone = own_source(replace(page, is_sure=is_sure))
+    beside = own_source(replace(page, is_sure=is_sure, others=("rival.md",)))
+    assert replace(alone, fit=0) == replace(beside, fit=0)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -58,25 +59,21 @@ def read_text(file: str) -> str:
     return "" if b"\0" in data else prose.decoded(data)
 
 
-class _Fit:
-    """How well one file and one page agree."""
+class _File:
+    """A file that may be a page's source."""
 
-    def __init__(self, file: str, page: list[bytes], page_runs: list[Run]) -> None:
-        self.file, self._page = file, page
-        self.source = prose.split(read_text(file), file)
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.source = prose.split(read_text(name), name)
         self.words = words(prose.without_markup(self.source.body))
-        self.runs = set(runs(self.words))
-        self.is_in_file = bytes(map(self.runs.__contains__, page_runs))
-        shared = min(self.is_in_file.count(1), len(self.runs))
-        self.shown = shared / len(self.runs) if self.runs else 0
-        self.explained = shared / len(page_runs) if page_runs else 0
-        # An older or newer copy has runs that the page lacks, or lacks some that it has.
-        self.score = 2 * shared - len(self.runs)
 
-    def has_words_on_the_page(self, title: list[bytes]) -> bool:
+    @cached_property
+    def vocabulary(self) -> set[bytes]:
+        return {*self.words, *words(self.source.title)}
+
+    def is_mostly_among(self, shown: set[bytes]) -> bool:
         """For a source that is too short, or too full of markup, to be known by its runs."""
-        own = {*self.words, *words(self.source.title)}
-        return len(own.intersection([*self._page, *title])) >= _SHOWN_WORDS_OF_A_SOURCE * len(own)
+        return len(self.vocabulary & shown) >= _SHOWN_WORDS_OF_A_SOURCE * len(self.vocabulary)
 
     def has_another_title(self, title: list[bytes]) -> bool:
         """A listing may show all of a post, but is not called by its name."""
@@ -84,12 +81,32 @@ class _Fit:
         return bool(own and title) and not set(own) <= set(title)
 
 
+class _Fit:
+    """How well one file and one page agree."""
+
+    def __init__(self, file: _File, page_runs: list[Run]) -> None:
+        self.file = file
+        own = set(runs(file.words))
+        self.is_in_file = bytes(map(own.__contains__, page_runs))
+        shared = min(self.is_in_file.count(1), len(own))
+        self.shown = shared / len(own) if own else 0
+        self.explained = shared / len(page_runs) if page_runs else 0
+        # An older or newer copy has runs that the page lacks, or lacks some that it has.
+        self.score = 2 * shared - len(own)
+
+
 def own_source(page: Candidates) -> Match:
     """The candidate that the page shows most exactly, if it shows any well enough."""
     text, title = words(page.text), words(page.title)
+    names = dict.fromkeys(filter(is_prose, filter(None, (page.proposed, *page.others))))
+    files = list(map(_File, names))
+    if list(names) == [page.proposed]:
+        # With no rival and no word left over, the costly comparison of runs has nothing to add.
+        shown, own = set(text), files[0].vocabulary
+        if shown <= own and len(shown) >= _SHOWN_WORDS_OF_A_SOURCE * len(own):
+            return Match((page.proposed,), page.proposed, b"", len(text), fit=1)
     page_runs = list(runs(text))
-    files = dict.fromkeys(filter(is_prose, filter(None, (page.proposed, *page.others))))
-    fits = {file: _Fit(file, text, page_runs) for file in files}
+    fits = {file.name: _Fit(file, page_runs) for file in files}
     proposed = fits.get(page.proposed)
     confirmed = [
         fit
@@ -97,18 +114,18 @@ def own_source(page: Candidates) -> Match:
         if fit.shown >= _SHOWN_OF_A_SOURCE
         and (
             fit is proposed
-            or (fit.explained >= _SHOWN_OF_A_SOURCE and not fit.has_another_title(title))
+            or (fit.explained >= _SHOWN_OF_A_SOURCE and not fit.file.has_another_title(title))
         )
     ]
     is_stub = (
         page.proposed
         and proposed not in confirmed
-        and (proposed is None or _is_stub(proposed, page.is_sure))
+        and (proposed is None or _is_stub(proposed.file, page.is_sure))
     )
     if (
         proposed
         and not confirmed
-        and (is_stub or page.is_known or proposed.has_words_on_the_page(title))
+        and (is_stub or page.is_known or proposed.file.is_mostly_among({*text, *title}))
     ):
         confirmed = [proposed]
     if not confirmed:
@@ -117,18 +134,18 @@ def own_source(page: Candidates) -> Match:
         )
 
     def rank(fit: _Fit) -> tuple[object, ...]:
-        return fit.score, fit is proposed and page.is_sure, _likeness(fit.file, page.path)
+        return fit.score, fit is proposed and page.is_sure, _likeness(fit.file.name, page.path)
 
     best = max(confirmed, key=rank)
-    sources = tuple(fit.file for fit in confirmed if rank(fit) == rank(best))
+    sources = tuple(fit.file.name for fit in confirmed if rank(fit) == rank(best))
     # A stub that includes the file which the page shows still speaks for the page.
-    declaring = page.proposed if is_stub and proposed not in confirmed else best.file
+    declaring = page.proposed if is_stub and proposed not in confirmed else best.file.name
     return Match(sources, declaring, _rest(text, best), len(text), best.explained)
 
 
-def _is_stub(fit: _Fit, is_sure: bool) -> bool:
+def _is_stub(file: _File, is_sure: bool) -> bool:
     """Whether the source may have next to no text of its own, and take the rest from elsewhere."""
-    return fit.source.takes_text_in and (is_sure or len(fit.words) <= _WORDS_OF_A_SHORT_SOURCE)
+    return file.source.takes_text_in and (is_sure or len(file.words) <= _WORDS_OF_A_SHORT_SOURCE)
 
 
 def _likeness(file: str, path: str) -> tuple[int, int]:
@@ -140,7 +157,8 @@ def _likeness(file: str, path: str) -> tuple[int, int]:
 def _rest(text: list[bytes], fit: _Fit) -> bytes:
     """The passages that are not in the page's source, but for those that only reorder its words."""
     passages = gaps(text, fit.is_in_file)
-    known = set(words(f"{fit.source.header} {fit.source.body}")) if passages else set()
+    source = fit.file.source
+    known = set(words(f"{source.header} {source.body}")) if passages else set()
     return b"\n".join(b" ".join(passage) for passage in passages if not known.issuperset(passage))
 
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import ancestors, is_page
@@ -74,6 +75,7 @@ class Names:
         return self._by_stem.get(self._content.rstrip("/"), [])
 
 
+@lru_cache(maxsize=1 << 16)
 def _stem(path: str) -> str:
     """What a page's path shares with its source's: `a/b`, of `a/b/index.html` and `a/01-B.md`."""
     stem = _FOLDER_PAGE.sub("", posixpath.splitext(path.lower())[0])
