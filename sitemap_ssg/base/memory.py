@@ -1,13 +1,18 @@
-"""Python's collector of cycles, which only costs time while a site's pages pile up."""
+"""Python's management of memory, set for a run in which a site's pages pile up."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from sitemap_ssg import limits
+
 
 @contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """We make few cycles, and each pass goes over every page and a plugin's whole host."""
+def tuned_for_bulk() -> Iterator[None]:
+    """Turn off the collector of cycles: we make few, and each pass goes over every page."""
+    # glibc hands a page's tree back to the system, and asks for it again for the next page, which
+    # costs a quarter of the parsing. It stops that once it has seen a larger block freed.
+    bytes(8 * limits.MB)
     was_on = gc.isenabled()
     gc.disable()
     try:

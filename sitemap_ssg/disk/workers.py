@@ -1,35 +1,36 @@
 """Spread work over all cores, if there is enough of it.
 
-The workers are plain subprocesses. `multiprocessing` would, on platforms that spawn, run the
-caller's script again in each of them; these start only this module.
+Where it is safe, a worker is a fork of this process, which has the work in its memory already.
+Elsewhere it is a new Python that starts only this module. `multiprocessing` would there run the
+caller's script again.
 """
 
 import os
+import pickle
 import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from sitemap_ssg.base.log import Progress
-from sitemap_ssg.base.memory import without_garbage_collection
-
-if TYPE_CHECKING:
-    from subprocess import Popen
+from sitemap_ssg.base.memory import tuned_for_bulk
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_Job = tuple[Callable[[Any], Any], Sequence[Any]]
 
 _ITEMS_TIMED = 40
+# About what a worker takes to start, and so the least work that is worth giving it.
+SECONDS_TO_FORK = 0.01
 SECONDS_TO_START = 0.08
-"""About what a worker takes to start, and so the least work that is worth giving it."""
 # A worker reads its job before its slow imports, so that the parent, which is writing the job to
 # a pipe, need not wait for them.
 _BOOT = """
-import sys
+import pickle, sys
 job, sys.path[:] = sys.stdin.buffer.read(), sys.argv[1:]
 from sitemap_ssg.disk.workers import serve
-serve(job)
+serve(pickle.loads(job), 1)
 """
 _RESULTS = b"\0results\n"
 """Ends whatever else a worker has printed, as a `sitecustomize` may."""
@@ -63,66 +64,87 @@ def spread(
     start = time.perf_counter()
     do(everything[1:_ITEMS_TIMED])
     elapsed = max(time.perf_counter() - start, 1e-6)
+
+    begin, seconds = (_fork, SECONDS_TO_FORK) if can_fork() else (_start_python, SECONDS_TO_START)
     # How many items this process can do in the time that a worker takes to start.
-    per_start = int(SECONDS_TO_START * _ITEMS_TIMED / elapsed) + 1
+    per_start = int(seconds * _ITEMS_TIMED / elapsed) + 1
     remaining = everything[_ITEMS_TIMED:]
     while_starting, shared = remaining[:per_start], remaining[per_start:]
-    shares = min(cores() if _is_run_by_python() else 1, len(shared) // per_start + 1)
+    processes = min(cores(), len(shared) // per_start + 1)
     with ExitStack() as stack:
-        workers = [(slice(first, None, shares), _start(stack)) for first in shared[1:shares]]
-        for share, worker in workers:
-            _send(worker, (function, items[share]))
+        answers = {}
+        for first in shared[1:processes]:
+            with suppress(OSError):  # There is no Python to start, or no room for another process.
+                answers[first] = begin((function, items[first::processes]), stack)
         do(while_starting)
-        do(shared[::shares])
-        for share, worker in workers:
+        do(shared[::processes])
+        for first in shared[1:processes]:
             # Whatever kept a worker from answering, the work is done here. So is its error raised.
-            results[share] = _receive(worker) or list(map(function, items[share]))
+            answer = _receive(answers[first]) if first in answers else None
+            results[first::processes] = answer or list(map(function, items[first::processes]))
     return results
 
 
-def _is_run_by_python() -> bool:
-    """In a frozen or an embedding program, `sys.executable` would start that program again."""
-    name = os.path.basename(sys.executable or "").lower()
-    return not getattr(sys, "frozen", False) and ("python" in name or "pypy" in name)
+def can_fork() -> bool:
+    """Only on Linux, and with no other thread, which might hold a lock that the fork needs."""
+    with suppress(OSError):
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    return False
 
 
-def _start(stack: ExitStack) -> "Popen[bytes] | None":
+def _fork(job: _Job, stack: ExitStack) -> IO[bytes]:
+    ours, theirs = os.pipe()
+    answer = stack.enter_context(os.fdopen(ours, "rb"))
+    try:
+        worker = os.fork()
+        if not worker:
+            try:
+                answer.close()  # Or it would wait for ever for a parent that was killed.
+                serve(job, theirs)
+            finally:
+                os._exit(0)  # It must neither return to the caller nor run the caller's clean-up.
+    finally:
+        os.close(theirs)
+    stack.callback(_end, worker)
+    return answer
+
+
+def _end(worker: int) -> None:
+    from signal import SIGKILL
+
+    with suppress(OSError):  # A program that ignores SIGCHLD has no children to wait for.
+        if not os.waitpid(worker, os.WNOHANG)[0]:
+            os.kill(worker, SIGKILL)
+            os.waitpid(worker, 0)
+
+
+def _start_python(job: _Job, stack: ExitStack) -> IO[bytes]:
     from subprocess import DEVNULL, PIPE, Popen
 
+    # In a frozen or an embedding program, `sys.executable` would start that program again.
+    name = os.path.basename(sys.executable or "").lower()
+    if getattr(sys, "frozen", False) or not ("python" in name or "pypy" in name):
+        raise FileNotFoundError(name)
     command = [sys.executable, "-c", _BOOT, *map(str, sys.path)]
-    try:
-        worker = stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
-    except OSError:
-        return None
+    worker = stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
     stack.callback(worker.kill)
-    return worker
+    assert worker.stdin is not None and worker.stdout is not None
+    with worker.stdin:
+        pickle.dump(job, worker.stdin)
+    return worker.stdout
 
 
-def _send(worker: "Popen[bytes] | None", job: object) -> None:
-    import pickle
-
-    if worker and worker.stdin:
-        with suppress(OSError), worker.stdin:
-            pickle.dump(job, worker.stdin)
-
-
-def _receive(worker: "Popen[bytes] | None") -> Any:
-    """The worker's results; None if it gave none."""
-    import pickle
-
+def _receive(answer: IO[bytes]) -> Any:
+    """A worker's results; None if it gave none."""
     with suppress(OSError, EOFError, pickle.UnpicklingError):
-        if worker and worker.stdout and any(line.endswith(_RESULTS) for line in worker.stdout):
-            return pickle.load(worker.stdout)
+        if any(line.endswith(_RESULTS) for line in answer):
+            return pickle.load(answer)
     return None
 
 
-def serve(job: bytes) -> None:
-    """Run in a worker: do a pickled job, and pickle its results to standard output."""
-    import pickle
-
-    function, items = pickle.loads(job)
-    with without_garbage_collection():
-        results = list(map(function, items))
-    with open(1, "wb", closefd=False) as output:
+def serve(job: _Job, descriptor: int) -> None:
+    """Run in a worker: do the job, and pickle its results to that file."""
+    with tuned_for_bulk(), open(descriptor, "wb", closefd=False) as output:
+        results = list(map(*job))
         output.write(_RESULTS)
         pickle.dump(results, output)

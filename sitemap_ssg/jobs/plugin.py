@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from sitemap_ssg.base.log import Level, Log
-from sitemap_ssg.base.memory import without_garbage_collection
+from sitemap_ssg.base.memory import tuned_for_bulk
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.evidence.inputs import Inputs
@@ -59,7 +59,7 @@ def publish_build(
             logger.log(logging.WARNING if level == "warning" else logging.INFO, "sitemap: %s", text)
 
     try:
-        with without_garbage_collection():
+        with tuned_for_bulk():
             report = generate(produce, settings, say)
     except NothingToListError as error:  # Previews are noindex on purpose.
         logger.info("sitemap: none was written; %s", error)

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from sitemap_ssg import generators
 from sitemap_ssg.base.log import Progress
-from sitemap_ssg.base.memory import without_garbage_collection
+from sitemap_ssg.base.memory import tuned_for_bulk
 from sitemap_ssg.disk.files import require_folder, walk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SettingsError
@@ -40,7 +40,7 @@ def scan_dir(
 def scan_with(loader: Loader, folder: Path, settings: Settings) -> Sitemap:
     """As `scan_dir`, with a loader that may remember the files of an earlier scan."""
     inputs = Inputs(settings, loader, folder=folder)
-    with without_garbage_collection():
+    with tuned_for_bulk():
         return sitemap_of(judge(read_folder(folder, inputs), inputs), settings)
 
 

@@ -11,29 +11,66 @@ from sitemap_ssg.disk import workers
 from support import BASE, html, run, write
 
 
-@posix_only
-def test_workers_give_the_same_result_with_no_main_guard():
+def output_of(script):
+    """Run in a process of its own, which unlike pytest's is sure to have one thread."""
+    start = """
+import atexit, os, sys, threading, sitemap_ssg
+from sitemap_ssg.disk import workers
+workers.cores, workers.SECONDS_TO_START, workers.SECONDS_TO_FORK = lambda: 3, 1e-9, 1e-9
+sys.addaudithook(lambda event, _: event in ("subprocess.Popen", "os.fork") and print(event))
+atexit.register(print, "end")
+"""
+    return run(sys.executable, write(".", {"script.py": start + script}) / "script.py").split()
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="workers fork only on Linux")
+A_THREAD = "threading.Thread(target=threading.Event().wait, daemon=True).start()"
+
+
+@pytest.mark.parametrize(
+    ("before", "started"),
+    [pytest.param("", "os.fork", marks=linux_only), (A_THREAD, "subprocess.Popen")],
+)
+def test_workers_give_the_same_result_and_run_nothing_of_the_caller_again(before, started):
     write("site", {f"{number}.html": html(f'<img src="{number}.png">') for number in range(100)})
     script = f"""
-import sys, sitemap_ssg
-from sitemap_ssg.disk import workers
-sys.addaudithook(lambda event, _: event == "subprocess.Popen" and print("worker"))
+{before}
 print("script")
-sitemap_ssg.scan_dir("site", "{BASE}").write("alone.xml")
-workers.cores, workers.SECONDS_TO_START = lambda: 3, 1e-9
 sitemap_ssg.scan_dir("site", "{BASE}").write("shared.xml")
+workers.cores = lambda: 1
+sitemap_ssg.scan_dir("site", "{BASE}").write("alone.xml")
 """
-    assert run(sys.executable, write(".", {"script.py": script}) / "script.py").split() == [
-        "script",
-        "worker",
-        "worker",
-    ]
+    assert output_of(script) == ["script", started, started, "end"]
     assert Path("alone.xml").read_bytes() == Path("shared.xml").read_bytes()
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "mishap", ["os._exit(9)", "1 / 0", "sys.exit()", "(lambda: 'unpicklable')"]
+)
+def test_the_share_of_a_fork_that_fails_is_done_here_and_no_fork_is_left(mishap):
+    script = f"""
+own = os.getpid()
+print(sum(workers.spread(lambda one: one if os.getpid() == own else {mishap}, range(100))))
+print(open(f"/proc/self/task/{{own}}/children").read())
+"""
+    assert output_of(script) == ["os.fork", "os.fork", "4950", "end"]
+
+
+@linux_only
+def test_forks_share_the_work_of_a_program_that_ignores_its_children():
+    script = """
+import signal
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+print(len(set(workers.spread(lambda _: os.getpid(), range(100)))))
+"""
+    assert output_of(script) == ["os.fork", "os.fork", "3", "end"]
 
 
 @pytest.fixture
 def eager(monkeypatch):
     monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(workers, "can_fork", lambda: False)
     monkeypatch.setattr(workers, "SECONDS_TO_START", 1e-9)
 
 
