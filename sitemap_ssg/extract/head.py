@@ -7,11 +7,11 @@ from turbohtml import Document, Element
 
 from sitemap_ssg.base import urls
 
-_HEAD_TAGS = ("meta", "link", "title", "script", "base", "template", "iframe", "frame")
+_TAGS = tuple("meta link title script style base template iframe frame area input".split())
 
 
 class Head:
-    """The tags that speak about the page, wherever in it they stand."""
+    """The tags that speak about the page, wherever in it they stand, from one pass over it."""
 
     def __init__(self, document: Document) -> None:
         self.meta: dict[str, str] = {}
@@ -21,14 +21,18 @@ class Head:
         self.scripts: list[str] = []
         self.script_ids: list[str] = []
         self.frames: list[str] = []
+        self.areas: list[str] = []
+        self.code: list[Element] = []
+        """Every script and style."""
+        self.asks_password = False
         self.programs: list[Element] = []
         """The scripts that are not JSON-LD."""
         self._canonicals: list[Element] = []
         self.title = self.base = self.generator = ""
         self.refresh: Element | None = None
-        elements = list(document.iter_elements(_HEAD_TAGS))
+        elements = list(document.iter_elements(_TAGS))
         if any(element.tag == "template" for element in elements):
-            elements = list(document.remove("template").iter_elements(_HEAD_TAGS))
+            elements = list(document.remove("template").iter_elements(_TAGS))
         for element in elements:
             tag = element.tag
             if tag == "meta":
@@ -43,7 +47,7 @@ class Head:
             elif tag == "base":
                 self.base = self.base or element.attr("href") or ""
             else:
-                self.frames.append(element.attr("src") or "")
+                self._other(element)
 
     def canonical(self, warn: Callable[[str], None]) -> str:
         """The address in the canonical link, unless it is one that Google ignores."""
@@ -89,7 +93,18 @@ class Head:
             if not is_feed and (href := element.attr("href")):
                 self.alternates.append((code, href))
 
+    def _other(self, element: Element) -> None:
+        if element.tag == "style":
+            self.code.append(element)
+        elif element.tag == "input":
+            self.asks_password |= (element.attr("type") or "").lower() == "password"
+        elif element.tag != "area":
+            self.frames.append(element.attr("src") or "")
+        elif href := element.attr("href"):
+            self.areas.append(href)
+
     def _script(self, element: Element) -> None:
+        self.code.append(element)
         if (element.attr("type") or "").strip().lower().startswith("application/ld+json"):
             self.scripts.append(element.text)
         else:

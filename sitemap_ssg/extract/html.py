@@ -2,12 +2,13 @@
 
 import re
 from functools import partial
-from hashlib import blake2b, sha1
+from hashlib import blake2b
 from typing import Any
 
 import turbohtml
 from msgspec import Struct, structs
 from turbohtml import Document, Element
+from xxhash import xxh3_128_hexdigest
 
 from sitemap_ssg.extract import fingerprint_v1, jsonld, shape
 from sitemap_ssg.extract.head import Head
@@ -20,7 +21,6 @@ from sitemap_ssg.web.robots import says
 
 _ANCHORS = turbohtml.XPath("//a/@href")
 _MAIN_ANCHORS = turbohtml.XPath(".//a/@href")
-_AREAS = turbohtml.XPath("//area/@href")
 
 
 class Wanted(Struct, frozen=True, kw_only=True):
@@ -47,8 +47,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     objects = jsonld.parse(head.scripts, warnings.append)
     language = (document.root.attr("lang") or "").strip() if document.root else ""
     links = _links(document, head, wanted.link_attrs)
-    form = shape.shape_of(document, data, head.title, head.programs, head.refresh)
-    asks_password = document.select_one("input[type=password i]") is not None
+    form = shape.shape_of(document, data, head)
     has_images = wanted.images and document.find("img") is not None
     needs_main = has_images or wanted.videos or wanted.text or wanted.fingerprint
     main = main_content(document) if needs_main else document
@@ -67,8 +66,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         has_text=form.has_text,
         is_shell=form.is_shell,
         is_fragment=shape.is_fragment(data),
-        is_login=asks_password and _is_only_a_login(parse(data, charset), wanted),
-        digest=sha1(data, usedforsecurity=False).hexdigest() if isinstance(data, bytes) else "",
+        is_login=head.asks_password and _is_only_a_login(parse(data, charset), wanted),
+        digest=xxh3_128_hexdigest(data) if isinstance(data, bytes) else "",
         directives=tuple(head.directives),
         modified=head.meta.get("article:modified_time", ""),
         dated_nodes=jsonld.dated_nodes(objects),
@@ -129,7 +128,7 @@ def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
             element.attr(name) or "" for name in names for element in document.select(f"[{name}]")
         ]
     else:
-        found = [*_ANCHORS(document), *_AREAS(document), *head.frames]  # type: ignore[misc]
+        found = [*_ANCHORS(document), *head.areas, *head.frames]  # type: ignore[misc]
     text = "\n".join(found)
     if text.count("\n") >= len(found):  # Browsers drop a line break inside a link.
         text = "\n".join(link.replace("\n", "") for link in found)

@@ -1,12 +1,9 @@
 """Which `<img>` elements are content, and where their pictures really are."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 from turbohtml import Element
-
-Attributes = Callable[[str], str | None]
 
 # Lazy loaders put a placeholder in `src`, so their attributes come first.
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "data-srcset", "src", "srcset")
@@ -44,7 +41,7 @@ def content_image(image: Element) -> str | None:
 
     None for a logo, icon, emoji, badge, avatar or inline image.
     """
-    source = _content_source(image.attr)
+    source = _content_source(image)
     if source and (link := image.closest("a")):
         target = (link.attr("href") or "").strip()
         if _is_image_file(target) and not _is_decorative_file(target):
@@ -61,29 +58,36 @@ def _path(address: str) -> str:
     return address.partition("#")[0].partition("?")[0][-300:].lower()
 
 
-def _content_source(attribute: Attributes) -> str | None:
-    source = _source(attribute)
+def _content_source(image: Element) -> str | None:
+    attribute = image.attr
+    source = _source(image)
     if source is None or _is_decorative_file(source):
         return None
-    pixels = _longest_side(attribute)
-    names = f"{attribute('class') or ''} {attribute('id') or ''}".lower()
-    is_named_decorative = names != " " and _DECORATIVE_CLASS.search(names) is not None
-    if is_named_decorative and ("logo" in names or (pixels or 0) < _PICTURE_PIXELS):
+    pixels = _longest_side(attribute("width"), attribute("height"))
+    if _is_named_decorative(attribute("class"), attribute("id"), pixels):
         return None
     if (attribute("alt") or "").strip().lower() in ("logo", "icon", "site logo"):
         return None
     return None if pixels is not None and pixels <= _ICON_PIXELS else source
 
 
-def _longest_side(attribute: Attributes) -> int | None:
-    """The larger of `width` and `height`, of those that are given in pixels."""
-    sizes = (size.removesuffix("px") for size in (attribute("width"), attribute("height")) if size)
+@lru_cache(maxsize=256)
+def _is_named_decorative(classes: str | None, id: str | None, pixels: int | None) -> bool:
+    names = f"{classes or ''} {id or ''}".lower()
+    is_small = (pixels or 0) < _PICTURE_PIXELS
+    return _DECORATIVE_CLASS.search(names) is not None and (is_small or "logo" in names)
+
+
+@lru_cache(maxsize=256)
+def _longest_side(width: str | None, height: str | None) -> int | None:
+    """The larger of the two, of those that are given in pixels."""
+    sizes = (size.removesuffix("px") for size in (width, height) if size)
     return max((int(size) for size in sizes if size.isdecimal() and len(size) < 6), default=None)
 
 
-def _source(attribute: Attributes) -> str | None:
+def _source(image: Element) -> str | None:
     for name in _SOURCES:
-        value = attribute(name)
+        value = image.attr(name)
         if value and (value := value.strip()) and not value.lower().startswith("data:"):
             return value.split()[0].rstrip(",") if name.endswith("srcset") else value
     return None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import cache
 from html import unescape
 from typing import Any
 
@@ -34,6 +35,7 @@ _NOT_THE_PAGE = {
 }
 # These describe the page only if they give its address.
 _WHOLE_SITES = {"Blog", "Periodical", "Product", "SoftwareApplication", "SoftwareSourceCode"}
+_ARTICLES = ("Article", "Posting", "Recipe", "HowTo")
 _PREFIXES = ("", "schema:", "https://schema.org/", "http://schema.org/")
 _WRAPPING = re.compile(r"^\s*(?:<!--|(?://|/\*)?\s*<!\[CDATA\[(?:\s*\*/)?)")
 _decoder = json.JSONDecoder(strict=False)
@@ -102,11 +104,15 @@ def of_type(objects: Iterable[Object], *names: str) -> list[Object]:
 
 
 def _value(item: Object, *names: str) -> Any:
-    for name in names:
-        for prefix in _PREFIXES:
-            if value := item.get(prefix + name):
-                return value[0] if isinstance(value, list) else value
+    for key in _with_prefixes(names):
+        if key in item and (value := item[key]):
+            return value[0] if isinstance(value, list) else value
     return None
+
+
+@cache
+def _with_prefixes(names: tuple[str, ...]) -> list[str]:
+    return [prefix + name for name in names for prefix in _PREFIXES]
 
 
 def _text(item: Object, *names: str, inner: str = "name") -> str:
@@ -118,25 +124,27 @@ def _text(item: Object, *names: str, inner: str = "name") -> str:
     return " ".join((value if inner == "url" else unescape(value)).split())
 
 
-def _page_objects(objects: list[Object]) -> list[Object]:
-    """The objects that describe the page itself, and not what it lists or links to."""
+def _page_objects(objects: list[Object]) -> Iterator[tuple[Object, set[str]]]:
+    """The objects that describe the page itself, and not what it lists or links to, with types."""
     main = [item for top in objects if isinstance(item := top.get("mainEntity"), dict)]
-    return [item for item in objects + main if not _types(item) & _NOT_THE_PAGE]
+    for item in objects + main:
+        if _NOT_THE_PAGE.isdisjoint(types := _types(item)):
+            yield item, types
 
 
 def dated_nodes(objects: list[Object]) -> tuple[DatedNode, ...]:
     """The objects that may describe the page and that have a date; articles first."""
-    nodes = []
-    for item in sorted(_page_objects(objects), key=lambda item: not _is_article(item)):
+    articles: list[DatedNode] = []
+    others: list[DatedNode] = []
+    for item, types in _page_objects(objects):
         modified, published = _text(item, "dateModified"), _text(item, "datePublished")
         url = _text(item, "url", "mainEntityOfPage", inner="url") or _page_id(item)
-        if (modified or published) and (url or not _types(item) & _WHOLE_SITES):
-            nodes.append(DatedNode(url, modified, published, _is_article(item)))
-    return tuple(nodes)
-
-
-def _is_article(item: Object) -> bool:
-    return any(name.endswith(("Article", "Posting", "Recipe", "HowTo")) for name in _types(item))
+        if (modified or published) and (url or types.isdisjoint(_WHOLE_SITES)):
+            is_article = any(name.endswith(_ARTICLES) for name in types)
+            (articles if is_article else others).append(
+                DatedNode(url, modified, published, is_article)
+            )
+    return (*articles, *others)
 
 
 def _page_id(item: Object) -> str:
@@ -195,7 +203,7 @@ def news(
     The arguments after `warn` come from the page itself, and fill in what the article omits.
     """
     article = next(
-        (item for item in _page_objects(objects) if _types(item) & set(NEWS_TYPES)), None
+        (item for item, types in _page_objects(objects) if types.intersection(NEWS_TYPES)), None
     )
     if article is None:
         return None

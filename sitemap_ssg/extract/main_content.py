@@ -2,15 +2,16 @@
 
 from turbohtml import Document, Element
 
-_MAIN = (
-    "main",
+_LIKE_MAIN = (
     "[role=main]:not(nav)",
     # Themes give these names to menus too.
     ":is(#content, #main, #main-content):not(nav, nav *, [role=navigation], [role=navigation] *)",
 )
 
 
-_CHROME = "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search]"
+_CHROME = (
+    "nav, footer, [role]:is([role=navigation], [role=banner], [role=contentinfo], [role=search])"
+)
 
 
 _BODY_CHROME = (
@@ -29,9 +30,10 @@ _THEME_PARTS = (
 
 def main_content(document: Document) -> Element | Document:
     """The part that is the page's own. This cuts the theme's parts out of the document."""
-    for selector in _MAIN:
-        if main := document.select_one(selector):
-            return main.remove(_CHROME)
+    if main := document.find("main") or next(
+        filter(None, map(document.select_one, _LIKE_MAIN)), None
+    ):
+        return main.remove(_CHROME)
     articles = document.select("article")
     if len(articles) == 1 and articles[0].select_one("h1"):
         return articles[0].remove(_CHROME)

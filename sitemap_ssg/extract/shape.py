@@ -9,6 +9,7 @@ from itertools import islice
 from msgspec import Struct
 from turbohtml import Document, Element, Text
 
+from sitemap_ssg.extract.head import Head
 from sitemap_ssg.sitemaps.mark import find_mark
 
 _VERIFICATION = re.compile(rb"\s*(\xef\xbb\xbf)?google-site-verification:")
@@ -61,23 +62,20 @@ def is_fragment(data: bytes | str) -> bool:
     return isinstance(data, bytes) and not _WHOLE_DOCUMENT.search(data)
 
 
-def shape_of(
-    document: Document,
-    data: bytes | str,
-    title: str,
-    scripts: list[Element],
-    refresh: Element | None,
-) -> Shape:
+def shape_of(document: Document, data: bytes | str, head: Head) -> Shape:
     """Judge a parsed document. This takes the scripts and styles out of its body."""
-    body = document.select_one("body")
+    body, title = document.find("body"), head.title
     if body is None:  # A frameset.
         return Shape()
-    code = [script.text for script in scripts]
-    text = _start_of_text(body.remove("script, style"))
+    code = [script.text for script in head.programs]
+    for element in head.code:
+        if element.closest("body"):
+            element.extract()
+    text = _start_of_text(body)
     if isinstance(data, bytes) and _is_template(body, title) and b"{%" in data:
         return Shape(not_a_page="a template that was not rendered")
     target = ""
-    if refresh:
+    if refresh := head.refresh:
         is_for_few = refresh.closest("noscript") is not None
         target = refresh_target(
             refresh.attr("content") or "", len(text) > _STUB_CHARACTERS, is_for_few
@@ -87,7 +85,7 @@ def shape_of(
     target = target or next(filter(None, map(_script_target, code)), "")
     if text or target:
         return Shape(refresh=target, has_text=bool(text))
-    if scripts:
+    if code:
         return Shape(has_text=False, is_shell=True)
     # With a title and no <body>, a file may be a page whose server adds the rest.
     is_blank = not _UNSEEN.search(data) and (not title or b"<body" in data.lower())
@@ -133,7 +131,7 @@ def _start_of_text(body: Element) -> str:
 
 def _is_template(body: Element, title: str) -> bool:
     """A page about templates shows their tags among its words. A template has them on their own."""
-    loose = (node.data for node in body.children if isinstance(node, Text) and "{%" in node.data)
+    loose = [node.data for node in body.children if isinstance(node, Text) and "{%" in node.data]
     return any(
         _TEMPLATE_TAG.search(text) and not re.search(r"\w", _TEMPLATE_TAG.sub("", text))
         for text in (title, *loose)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from hashlib import file_digest
 
 from msgspec import structs
+from xxhash import xxh3_128
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import file_errors
@@ -134,5 +135,5 @@ def _with_digest(page: Page) -> Page:
     if not (page.is_document and page.file) or page.content.digest:
         return page
     with file_errors("read", page.file), open(page.file, "rb") as file:
-        digest = file_digest(file, "sha1").hexdigest()
+        digest = file_digest(file, xxh3_128).hexdigest()
     return structs.replace(page, content=structs.replace(page.content, digest=digest))
