@@ -1,5 +1,6 @@
 """The command group: `sitemap URL`, and one message for any failure."""
 
+import atexit
 import gc
 import io
 import os
@@ -51,6 +52,7 @@ class _Main(click.Group):
             sys.stdout.reconfigure(encoding="utf-8", errors="replace")
         # Collect garbage seldom: a run makes many objects, and few of them form cycles.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # Or Python would go over them all once more as it ends.
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()

@@ -37,7 +37,10 @@ def require_folder(folder: Path) -> None:
 
 def ancestors(path: str) -> list[str]:
     """The folders that hold `path`, from the root down."""
-    return ["", *(path[: end + 1] for end, character in enumerate(path) if character == "/")]
+    folders = [""]
+    for name in path.split("/")[:-1]:
+        folders.append(f"{folders[-1]}{name}/")
+    return folders
 
 
 def walk(root: Path, skips: Callable[[str], bool] = lambda path: False) -> list[File]:

@@ -27,14 +27,17 @@ def _is_time_of_writing(moment: date, written: datetime | None) -> bool:
 
 def start_of_build(moments: Iterable[date]) -> datetime | None:
     """If most of one source's dates lie in its newest hour: when that hour of a build began."""
-    past = [moment for moment in moments if not dates.is_future(moment)]
-    times, midnights = list(map(dates.instant, past)), set(filter(_is_midnight, past))
-    if not times:
+    listed = list(moments)
+    future = set(filter(dates.is_future, set(listed)))
+    past = [moment for moment in listed if moment not in future]
+    if not past:
         return None
-    start = max(times) - _ONE_BUILD
+    start = max(map(dates.instant, past)) - _ONE_BUILD
+    recent = [moment for moment in past if dates.instant(moment) >= start]
     # Generators spell an author's day as its midnight, and no build ends on that second.
-    newest = [time for time in times if time >= start and time not in midnights]
-    return start if are_most(len(newest), len(times)) else None
+    midnights = set(filter(_is_midnight, recent))
+    newest = [moment for moment in recent if dates.instant(moment) not in midnights]
+    return start if are_most(len(newest), len(past)) else None
 
 
 def are_most(some: int, of_all: int) -> bool:

@@ -49,7 +49,7 @@ class Dating:
 
     def published(self, page: Page) -> date | None:
         """When the page was first published, by its source or else its HTML."""
-        own = self.written.first(front_matter.published(page), page)
+        own = self.written.first(front_matter.published(page), page) if page.metadata else None
         return own or _from_html(page, PUBLISHED, self)
 
     @cached_property
@@ -60,7 +60,7 @@ class Dating:
 
 def _from_html(page: Page, source: str, dating: Dating) -> date | None:
     moment = dating.written.in_html(page, source)
-    if _is_written_by_hand(page) and not isinstance(moment, datetime):
+    if moment is None or (not isinstance(moment, datetime) and _is_written_by_hand(page)):
         return moment
     return dating.written.unless_clock(moment, source, page.content.written)
 
@@ -71,15 +71,15 @@ def _is_written_by_hand(page: Page) -> bool:
 
 
 def _declared_in_source(page: Page, dating: Dating) -> Dated | None:
-    if moment := dating.written.first(front_matter.modified(page), page):
+    if page.metadata and (moment := dating.written.first(front_matter.modified(page), page)):
         return Dated(moment, "its source says so")
     return _declared_in_html(page, dating) if _is_written_by_hand(page) else None
 
 
 def _committed(page: Page, dating: Dating) -> Dated | None:
     history = page.history
-    if history.is_uncommitted:
-        return Dated(None, history.obstacle)
+    if not history.changes:
+        return Dated(None, history.obstacle) if history.is_uncommitted else None
     changes = history.changes
     if page.path in dating.members:  # What it quotes of its members counts through their dates.
         changes = tuple(group for group in changes if not _is_of_a_member(group[0], page, dating))
@@ -200,9 +200,8 @@ def date_of(page: Page, dating: Dating) -> Dated:
             continue
         answer = source.ask(page, dating)
         if answer and (found is None or _is_later(answer.lastmod, found.lastmod)):
-            found = (
-                answer._replace(origin=answer.origin or source.name) if answer.lastmod else answer
-            )
+            origin = (answer.origin or source.name) if answer.lastmod else None
+            found = Dated(answer.lastmod, answer.why, origin)
     return found or Dated(None, page.history.obstacle or _NO_WORD)
 
 

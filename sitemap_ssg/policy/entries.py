@@ -38,6 +38,9 @@ class EntryMaker:
         )
         changefreq = front_matter.hint(page, "changefreq", log) or changefreq
         news = page.content.news or candidate.inherit("news")
+        videos = page.content.videos and self._videos(candidate, page.content.videos)
+        if not videos and (inherited := candidate.inherit("videos")):
+            videos = self._videos(candidate, inherited)
         return Entry(
             url=candidate.url,
             lastmod=lastmod,
@@ -45,8 +48,7 @@ class EntryMaker:
             priority=self._priority(candidate, front_matter.hint(page, "priority", log), priority),
             title=page.content.title,
             images=self._images(candidate),
-            videos=self._videos(candidate, page.content.videos)
-            or self._videos(candidate, candidate.inherit("videos") or ()),
+            videos=videos,
             news=news if news and unless_future(news.publication_date, page.source, log) else None,
             alternates=alternates,
         )

@@ -20,7 +20,9 @@ def check_loss(before: list[Entry], site: Site, outcome: Outcome, settings: Sett
     A page that another rule leaves out is not lost, and a URL outside the base is not ours.
     """
     written = {entry.url for entry in before}
-    if settings.force or len(written - outcome.entries.keys()) < _FEWEST_LOST:
+    unlisted = written - outcome.entries.keys()
+    staying = sum(url.startswith(site.base_url) for url in written - unlisted)
+    if settings.force or len(unlisted) < _FEWEST_LOST or len(unlisted) <= staying:
         return
     listed = set(filter(None, map(urls.normalise, written)))
     index, screen = PageIndex(site), Screen(site, settings)

@@ -10,6 +10,8 @@ from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.rules import Context
 from sitemap_ssg.settings import Settings
 
+_FEW_NAMES = 5
+
 
 def standing(addresses: Addresses) -> Iterator[Candidate]:
     """The candidates that no rule has objected to so far."""
@@ -100,14 +102,19 @@ def _unlinked(
 
 
 def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: Addresses) -> None:
+    stubs = (one for one in addresses.candidates if one.page.content.refresh)
     leads_to = {
         candidate: end
-        for candidate in addresses.candidates
+        for candidate in (*waiting, *stubs)
         if (end := _after_redirects(candidate, addresses)) in waiting
     }
     # Resolving every link of a large site is slow, and a link's last segment rules out nearly all.
     names = {_last_segment(candidate.page.path or candidate.page.url) for candidate in leads_to}
-    names |= {_last_segment(candidate.page.url) for candidate in leads_to} | {"", ".", ".."}
+    names |= {_last_segment(candidate.page.url) for candidate in leads_to}
+    # The search ends once all are found, so the pages that spell out a name are taken first.
+    if len(names) <= _FEW_NAMES:
+        linkers.sort(key=lambda one: any(map(one.page.content.links.__contains__, names)))
+    names |= {"", ".", ".."}
     irrelevant: set[str] = set()
     while linkers and waiting:
         linker = linkers.pop()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property
 
@@ -34,6 +33,7 @@ class WrittenDates:
         self._zone, self._log = site.zone, log
         self._pages = [page for page in pages if not page.is_document]
         self._in_html: dict[tuple[str, str], tuple[str, str]] = {}
+        self._builds: dict[str, datetime | None] = {}
 
     def first(self, values: Iterable[Value], page: Page) -> date | None:
         """The first of these dates that can be read and is not in the future."""
@@ -52,8 +52,7 @@ class WrittenDates:
 
     def in_html(self, page: Page, source: str) -> date | None:
         """The `MODIFIED` or `PUBLISHED` date in the page's HTML, even if a clock gave it."""
-        modified, published = self._dates_of(page)
-        text = modified if source == MODIFIED else published
+        text = self._text_of(page, source)
         return self.first([Value(text, False)], page) if text else None
 
     def unless_clock(
@@ -62,7 +61,7 @@ class WrittenDates:
         """A date from built HTML, a header or a sitemap, unless it tells when that was made."""
         if moment is None:
             return None
-        is_clock = clocks.is_clock(moment, written, self._builds.get(source))
+        is_clock = clocks.is_clock(moment, written, self._start_of_build(source))
         # A small blog's newest post dates its home page and its tags too, all to the second.
         if is_clock and dates.instant(moment) not in self.authors_dates:
             self._log.note("dropped dates that only tell when the site was built", source)
@@ -77,23 +76,35 @@ class WrittenDates:
             return None
         return moment
 
-    def _dates_of(self, page: Page) -> tuple[str, str]:
+    def _text_of(self, page: Page, source: str) -> str:
         key = page.url, page.source
         if key not in self._in_html:
             self._in_html[key] = html_dates.dates_of(page)
-        return self._in_html[key]
+        modified, published = self._in_html[key]
+        return modified if source == MODIFIED else published
+
+    def _start_of_build(self, source: str) -> datetime | None:
+        """If a build has stamped most of that source's dates: when it began."""
+        if source not in self._builds:
+            if source == HEADERS:
+                values: Iterable[object] = (page.served for page in self._pages)
+            elif source in (MODIFIED, PUBLISHED):
+                values = (self._text_of(page, source) for page in self._pages)
+            else:
+                values = self._in_sitemaps.get(source, ())
+            self._builds[source] = clocks.start_of_build(self._readable(filter(None, values)))
+        return self._builds[source]
 
     @cached_property
-    def _builds(self) -> dict[str, datetime | None]:
-        """For each source of dates that a build may have stamped: when that build began."""
-        found: dict[str, list[date]] = defaultdict(list)
+    def _in_sitemaps(self) -> dict[str, list[date | None]]:
+        """The dates in each sitemap that someone else wrote."""
+        found = defaultdict(list)
         for page in self._pages:
-            modified, published = self._dates_of(page)
-            written = {MODIFIED: modified, PUBLISHED: published, HEADERS: page.served}
-            written |= {one.file: one.entry.lastmod for one in page.listings if one.written}
-            for source, value in written.items():
-                found[source] += self._readable([value] if value else [])
-        return {source: clocks.start_of_build(moments) for source, moments in found.items()}
+            for file, moment in {
+                one.file: one.entry.lastmod for one in page.listings if one.written
+            }.items():
+                found[file].append(moment)
+        return found
 
     @cached_property
     def authors_dates(self) -> set[datetime]:
@@ -113,6 +124,8 @@ class WrittenDates:
     def _readable(self, values: Iterable[object]) -> list[date]:
         moments = []
         for value in values:
-            with suppress(InvalidValueError):
+            try:
                 moments.append(dates.parse(value, self._zone))
+            except InvalidValueError:
+                continue
         return moments

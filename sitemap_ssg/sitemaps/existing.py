@@ -41,6 +41,8 @@ class Part(Struct):
 
 def relocated(entry: Entry, ours: Callable[[str], str]) -> Entry:
     """The entry with every URL in it as `ours` gives it: absolute, encoded, and below our base."""
+    if not (entry.images or entry.videos or entry.alternates):
+        return structs.replace(entry, url=ours(entry.url))
     videos = (
         structs.replace(
             video,

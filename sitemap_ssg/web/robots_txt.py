@@ -14,6 +14,7 @@ _KEY = re.compile(  # Only a key's beginning counts.
 )
 _COLON = re.compile(rb"(?<! http)(?<! https):")
 _LINE_BYTES = 16_663  # Google ignores the rest of a line.
+_START_LENGTH = 2
 _PRODUCT = re.compile(r"\*(?!\S)|[a-z_-]*")
 _BEFORE_PATH = re.compile(r"^(?:[^/?]*//[^/?]*)?/?")
 _TO_ESCAPE = re.compile(rb"%[0-9a-fA-F]{2}|[\x80-\xff]")
@@ -46,9 +47,13 @@ class _Rules:
             pieces = re.split(r"\*+", re.sub(r"\$$", "\n", pattern))
             self._by_start.setdefault(pieces[0], []).append(_Rule(len(pattern), allows, pieces))
         self._lengths = set(map(len, self._by_start))
+        self._starts = tuple({start[:_START_LENGTH] for start in self._by_start})
+        """Few and short, and yet most paths begin with none of them."""
 
     def allows(self, path: str) -> bool:
         path += "\n"  # Marks the end with something that no path holds.
+        if not path.startswith(self._starts):
+            return True
         starts = (path[:length] for length in self._lengths if length <= len(path))
         near = (rule for start in starts for rule in self._by_start.get(start, ()))
         likely = (rule for rule in near if rule.pieces[-1] in path)
