@@ -15,6 +15,7 @@ from sitemap_ssg.base.datafile import DataError, lower_keys
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted, extract, first_heading, named_metadata
+from sitemap_ssg.extract.prose import with_plain_line_ends
 from sitemap_ssg.model.page import Content
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ def _render(text: str, link_prefix: str) -> str:
 
 
 def _split(location: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]:
-    text = datafile.read_text(Path(location)).replace("\r\n", "\n").replace("\r", "\n")
+    text = with_plain_line_ends(datafile.read_text(Path(location)))
     if location.endswith(".rst"):
         return _rst_fields(text), text
     if dialect.has_meta_tags and location.endswith((".html", ".htm")):

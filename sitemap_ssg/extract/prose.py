@@ -65,7 +65,11 @@ class Prose(Struct, frozen=True):
 
 def decoded(data: bytes) -> str:
     """The text of any file, with plain line ends. A byte that is not UTF-8 costs one word."""
-    text = data.decode("utf-8-sig", errors="replace")
+    return with_plain_line_ends(data.decode(errors="replace").removeprefix("\ufeff"))
+
+
+def with_plain_line_ends(text: str) -> str:
+    """The text with a line feed alone at the end of each line."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

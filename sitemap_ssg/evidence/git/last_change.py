@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from msgspec import Struct
@@ -42,9 +43,11 @@ Search = tuple[Question, list[Version]]
 
 def answer(questions: Sequence[Question], repository: Repository, ignored: Iterable[str]) -> None:
     """Set the answer of each question. `ignored` are the names of commits, perhaps cut short."""
-    lineages = Lineages(repository)
     paths = {question.path for question in questions}
-    newest, modified = lineages.of(paths), repository.modified(folders_of(paths))
+    with ThreadPoolExecutor() as beside:
+        edited = beside.submit(repository.modified, folders_of(paths))
+        lineages = Lineages(repository)
+        newest, modified = lineages.of(paths), edited.result()
     skipped = (*ignored, *_ignored_in_blame(repository.root))
     searches = []
     # Questions about one file come together, so that its versions are read once.

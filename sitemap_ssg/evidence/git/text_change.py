@@ -1,9 +1,11 @@
 """Whether one version of a file gives a page other text than the versions before it did."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
+from typing import AnyStr
 
 from sitemap_ssg import generators, limits
 from sitemap_ssg.base import urls
@@ -82,7 +84,9 @@ class _OwnSource:
         return all(self._differs(new, old) for old in olds)
 
     def _differs(self, new: bytes, old: bytes) -> bool:
-        if new.translate(None, _WHITE_SPACE) == old.translate(None, _WHITE_SPACE):
+        start, end = _shared_ends(new, old)
+        added, removed = new[start : len(new) - end], old[start : len(old) - end]
+        if added.translate(None, _WHITE_SPACE) == removed.translate(None, _WHITE_SPACE):
             return False
         after, before = (prose.split(prose.decoded(data), self._file) for data in (new, old))
         return self._body_differs(after.body, before.body) or self._header_differs(after, before)
@@ -160,12 +164,19 @@ def _phrase(text: list[bytes]) -> bytes:
     return b" ".join([b"", *text, b""])
 
 
+def _shared_ends(new: AnyStr, old: AnyStr) -> tuple[int, int]:
+    """The lengths of the start and of the end that both have. The two do not overlap."""
+    lengths = range(1, min(len(new), len(old)) + 1)
+    start = bisect(lengths, False, key=lambda length: not new.startswith(old[:length]))
+    lengths = lengths[: len(lengths) - start]
+    return start, bisect(lengths, False, key=lambda length: not new.endswith(old[-length:]))
+
+
 def _differing_lines(new: str, old: str) -> tuple[str, str]:
     """Both texts, without the lines at either end that they share but for one of context."""
-    after, before = new.split("\n"), old.split("\n")
-    shortest = min(len(after), len(before))
-    start = next((line for line in range(shortest) if after[line] != before[line]), shortest)
-    left = shortest - start
-    end = next((line for line in range(left) if after[-1 - line] != before[-1 - line]), left)
-    start, end = max(start - 1, 0), max(end - 1, 0)
-    return "\n".join(after[start : len(after) - end]), "\n".join(before[start : len(before) - end])
+    start, end = _shared_ends(new, old)
+    head = new[:start].rsplit("\n", 2)
+    tail = new[len(new) - end :].split("\n", 2)
+    start = len(head[0]) + 1 if len(head) > 2 else 0
+    end = len(tail[2]) + 1 if len(tail) > 2 else 0
+    return new[start : len(new) - end], old[start : len(old) - end]

@@ -3,6 +3,8 @@
 import os
 import re
 from functools import cached_property
+from itertools import repeat
+from operator import contains
 
 from msgspec import Struct
 
@@ -71,6 +73,16 @@ class _File:
     def vocabulary(self) -> set[bytes]:
         return {*self.words, *words(self.source.title)}
 
+    def is_all_of(self, text: list[bytes]) -> bool:
+        """Whether a page has no word that the file lacks, and shows enough of the file."""
+        own = words(self.source.title) + self.words
+        # Most such pages have the words in order, which is quicker to see. With nine in ten of
+        # them, over half of the runs are whole.
+        if len(own) - len(text) < len(self.words) // 10 and _is_in_order(text, own):
+            return True
+        shown = set(text)
+        return shown <= self.vocabulary and self.is_mostly_among(shown)
+
     def is_mostly_among(self, shown: set[bytes]) -> bool:
         """For a source that is too short, or too full of markup, to be known by its runs."""
         return len(self.vocabulary & shown) >= _SHOWN_WORDS_OF_A_SOURCE * len(self.vocabulary)
@@ -100,11 +112,9 @@ def own_source(page: Candidates) -> Match:
     text, title = words(page.text), words(page.title)
     names = dict.fromkeys(filter(is_prose, filter(None, (page.proposed, *page.others))))
     files = list(map(_File, names))
-    if list(names) == [page.proposed]:
-        # With no rival and no word left over, the costly comparison of runs has nothing to add.
-        shown, own = set(text), files[0].vocabulary
-        if shown <= own and len(shown) >= _SHOWN_WORDS_OF_A_SOURCE * len(own):
-            return Match((page.proposed,), page.proposed, b"", len(text), fit=1)
+    # With no rival and no word left over, the costly comparison of runs has nothing to add.
+    if list(names) == [page.proposed] and files[0].is_all_of(text):
+        return Match((page.proposed,), page.proposed, b"", len(text), fit=1)
     page_runs = list(runs(text))
     fits = {file.name: _Fit(file, page_runs) for file in files}
     proposed = fits.get(page.proposed)
@@ -141,6 +151,11 @@ def own_source(page: Candidates) -> Match:
     # A stub that includes the file which the page shows still speaks for the page.
     declaring = page.proposed if is_stub and proposed not in confirmed else best.file.name
     return Match(sources, declaring, _rest(text, best), len(text), best.explained)
+
+
+def _is_in_order(some: list[bytes], of_all: list[bytes]) -> bool:
+    left = iter(of_all)  # Each search in it goes on from where the last one ended.
+    return all(map(contains, repeat(left), some))  # type: ignore[arg-type]
 
 
 def _is_stub(file: _File, is_sure: bool) -> bool:
