@@ -44,13 +44,17 @@ class Dating:
         self._listed, self.addresses, self.log = listed, addresses, log
         self.written = WrittenDates(site, listed, log)
         self.members = listings.members_of(listed, addresses)
+        self._published: dict[tuple[str, str], date | None] = {}
         self.settled: dict[str, date] = {}
         """The dates given so far, by the page's file."""
 
     def published(self, page: Page) -> date | None:
         """When the page was first published, by its source or else its HTML."""
-        own = self.written.first(front_matter.published(page), page) if page.metadata else None
-        return own or _from_html(page, PUBLISHED, self)
+        key = page.url, page.source
+        if key not in self._published:  # Every listing asks for that of each of its members.
+            own = self.written.first(front_matter.published(page), page) if page.metadata else None
+            self._published[key] = own or _from_html(page, PUBLISHED, self)
+        return self._published[key]
 
     @cached_property
     def by_source(self) -> dict[str, Page]:

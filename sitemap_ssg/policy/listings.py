@@ -100,9 +100,8 @@ def last_shift(
     newer, older = (list(filter(None, map(published, group))) for group in (first, own))
     if not older:
         return None
-    in_order = [
-        moment for moment in newer if dates.instant(moment) >= max(map(dates.instant, older))
-    ]
+    newest_here = max(map(dates.instant, older))
+    in_order = [moment for moment in newer if dates.instant(moment) >= newest_here]
     # The tag python2 is no page of the tag python, and a listing may have its oldest post first.
     # A pinned post may be out of order, so most of the first page must be newer, and not all.
     return max(newer, key=dates.instant) if len(in_order) * 2 > len(newer) else None

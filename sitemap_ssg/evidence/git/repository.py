@@ -69,9 +69,11 @@ class Repository:
         return self.run("ls-files", "-z", "--recurse-submodules").split("\0")[:-1]
 
     def modified(self, folders: Collection[str]) -> set[str]:
-        """The files in these folders that are not as the last commit has them."""
+        """The files in these folders that have changes, staged or not."""
         flags = "--name-only", "--no-renames", "--no-relative", "--ignore-submodules", "-z"
-        return set(self.run("diff", *flags, "HEAD", "--", *folders).split("\0"))
+        # `git diff HEAD` gives both at once, but takes seconds beside many files of other folders.
+        listed = (self.run("diff", *flags, *kind, "--", *folders) for kind in ([], ["--cached"]))
+        return set("".join(listed).split("\0"))
 
     @cached_property
     def is_shallow(self) -> bool:
