@@ -22,6 +22,7 @@ _PUBLIC = {
     "jobs.notify": ("notify",),
     "jobs.plugin": ("publish_build",),
     "jobs.read": ("read",),
+    "jobs.read_ahead": ("ReadAhead",),
     "jobs.scan": ("scan_dir",),
     "jobs.sitemap": ("Sitemap",),
     "jobs.watch": ("watch",),

@@ -23,6 +23,7 @@ from sitemap_ssg.jobs.lists import read_tree as read_tree
 from sitemap_ssg.jobs.notify import notify as notify
 from sitemap_ssg.jobs.plugin import publish_build as publish_build
 from sitemap_ssg.jobs.read import read as read
+from sitemap_ssg.jobs.read_ahead import ReadAhead as ReadAhead
 from sitemap_ssg.jobs.scan import scan_dir as scan_dir
 from sitemap_ssg.jobs.sitemap import Sitemap as Sitemap
 from sitemap_ssg.jobs.watch import watch as watch

@@ -11,6 +11,7 @@ from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, Valid
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
 
 import sitemap_ssg
 from mkdocs_sitemap_ssg.pages import host_pages, template_pages
@@ -28,6 +29,8 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
     def __init__(self) -> None:
         self._is_preview = self._is_dirty = False
         self._pages: dict[str, sitemap_ssg.HostPage] = {}
+        self._ahead: sitemap_ssg.ReadAhead | None = None
+        self._last_rendered = ""
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -62,9 +65,17 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
         language = getattr(config.plugins.get("i18n"), "current_language", None)
         self._pages |= {page.path: page for page in host_pages(files, config, language)}
 
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
+        """Have the page before this one read, which MkDocs has written by now."""
+        if self._ahead is None:
+            self._ahead = sitemap_ssg.ReadAhead(self._project, self._settings)
+        else:
+            self._ahead.add(self._last_rendered)
+        self._last_rendered = page.file.abs_dest_path
+
     def on_build_error(self, *, error: Exception) -> None:
         """Forget the failed build's pages, since `mkdocs serve` reuses this plugin object."""
-        self._pages = {}
+        self._pages, self._ahead = {}, None
 
     @plugins.event_priority(_LAST)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -73,7 +84,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
             # mkdocs-static-i18n builds each further language inside the first one's build.
             # Wait for that outer build to end.
             return
-        pages, self._pages = self._pages, {}
+        pages, ahead, self._pages, self._ahead = self._pages, self._ahead, {}, None
         host = sitemap_ssg.Host(
             name="MkDocs",
             folder=Path(config.site_dir),
@@ -92,6 +103,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
                 log,
                 edit=partial(_run_hooks, config),
                 is_preview=self._is_preview,
+                read_ahead=ahead,
             )
         except sitemap_ssg.NoBaseUrlError as error:
             log.warning("sitemap: %s; set site_url in mkdocs.yml", error)

@@ -1,4 +1,4 @@
-"""Read many files: on all cores, and in a watch only those that changed."""
+"""Read many files: on all cores, and if they were read before only those that changed."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -34,9 +34,8 @@ class Loader:
             return workers.spread(function, jobs, self._progress)
         memory = self._memory
         self._asked.update((function, job[0]) for job in jobs)
-        stamps = [
-            (stamp_of(job[0]), job) for job in jobs
-        ]  # Before reading, so that a change meanwhile shows.
+        # Before reading, so that a change meanwhile shows.
+        stamps = [(stamp_of(job[0]), job) for job in jobs]
         stale = [
             stamp for stamp in stamps if memory.get((function, stamp[1][0]), (None,))[0] != stamp
         ]

@@ -11,10 +11,13 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from typing import IO, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from sitemap_ssg.base.log import Progress
 from sitemap_ssg.base.memory import tuned_for_bulk
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,11 +27,13 @@ _ITEMS_TIMED = 40
 # About what a worker takes to start, and so the least work that is worth giving it.
 SECONDS_TO_FORK = 0.01
 SECONDS_TO_START = 0.08
-# A worker reads its job before its slow imports, so that the parent, which is writing the job to
-# a pipe, need not wait for them.
+# A worker reads its job as bytes before its slow imports, so that the parent, which is writing the
+# job to a pipe, need not wait for them.
 _BOOT = """
-import pickle, sys
-job, sys.path[:] = sys.stdin.buffer.read(), sys.argv[1:]
+import sys
+sys.path[:] = sys.argv[1:]
+import pickle
+job = pickle.load(sys.stdin.buffer)
 from sitemap_ssg.disk.workers import serve
 serve(pickle.loads(job), 1)
 """
@@ -65,7 +70,7 @@ def spread(
     do(everything[1:_ITEMS_TIMED])
     elapsed = max(time.perf_counter() - start, 1e-6)
 
-    begin, seconds = (_fork, SECONDS_TO_FORK) if can_fork() else (_start_python, SECONDS_TO_START)
+    begin, seconds = (_fork, SECONDS_TO_FORK) if can_fork() else (_spawn, SECONDS_TO_START)
     # How many items this process can do in the time that a worker takes to start.
     per_start = int(seconds * _ITEMS_TIMED / elapsed) + 1
     remaining = everything[_ITEMS_TIMED:]
@@ -80,7 +85,7 @@ def spread(
         do(shared[::processes])
         for first in shared[1:processes]:
             # Whatever kept a worker from answering, the work is done here. So is its error raised.
-            answer = _receive(answers[first]) if first in answers else None
+            answer = receive(answers[first]) if first in answers else None
             results[first::processes] = answer or list(map(function, items[first::processes]))
     return results
 
@@ -118,7 +123,12 @@ def _end(worker: int) -> None:
             os.waitpid(worker, 0)
 
 
-def _start_python(job: _Job, stack: ExitStack) -> IO[bytes]:
+def _spawn(job: _Job, stack: ExitStack) -> IO[bytes]:
+    return start_python(job, stack)[1]
+
+
+def start_python(job: _Job, stack: ExitStack) -> tuple[IO[bytes], IO[bytes]]:
+    """Have a new Python do a job. Gives its standard input, and the stream to `receive` from."""
     from subprocess import DEVNULL, PIPE, Popen
 
     # In a frozen or an embedding program, `sys.executable` would start that program again.
@@ -126,15 +136,25 @@ def _start_python(job: _Job, stack: ExitStack) -> IO[bytes]:
     if getattr(sys, "frozen", False) or not ("python" in name or "pypy" in name):
         raise FileNotFoundError(name)
     command = [sys.executable, "-c", _BOOT, *map(str, sys.path)]
-    worker = stack.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
-    stack.callback(worker.kill)
+    worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+    stack.callback(_stop, worker)
     assert worker.stdin is not None and worker.stdout is not None
-    with worker.stdin:
-        pickle.dump(job, worker.stdin)
-    return worker.stdout
+    send(pickle.dumps(job), worker.stdin)
+    return worker.stdin, worker.stdout
 
 
-def _receive(answer: IO[bytes]) -> Any:
+def _stop(worker: "Popen[bytes]") -> None:
+    with suppress(OSError), worker:  # A dead worker cannot take the rest of its input.
+        worker.kill()
+
+
+def send(value: object, to_worker: IO[bytes]) -> None:
+    """Pickle a value to a worker's standard input."""
+    pickle.dump(value, to_worker)
+    to_worker.flush()
+
+
+def receive(answer: IO[bytes]) -> Any:
     """A worker's results; None if it gave none."""
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         if any(line.endswith(_RESULTS) for line in answer):

@@ -13,6 +13,7 @@ from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.pipeline import judge
+from sitemap_ssg.jobs.read_ahead import ReadAhead, loader_of
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.jobs.write import write
 from sitemap_ssg.model.outcome import Outcome
@@ -31,6 +32,7 @@ def publish_build(
     *,
     edit: Callable[[Sitemap], object] = lambda sitemap: None,
     is_preview: bool = False,
+    read_ahead: ReadAhead | None = None,
 ) -> Report | None:
     """Write the sitemap of the files that `host` has just built.
 
@@ -46,10 +48,10 @@ def publish_build(
     runs: list[Run] = []
 
     def produce() -> Sitemap:
-        inputs = Inputs(settings, folder=host.project)
+        inputs = Inputs(settings, loader_of(read_ahead), folder=host.project)
         inputs.log = Log(is_lenient=True)
-        run = judge(plugin.read(host, pages, settings, inputs.wanted, production_url()), inputs)
-        runs.append(run)
+        site = plugin.read(host, pages, settings, inputs.wanted, inputs.loader, production_url())
+        runs.append(run := judge(site, inputs))
         edit(sitemap := sitemap_of(run, settings))
         return sitemap
 

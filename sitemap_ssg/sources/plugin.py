@@ -26,6 +26,7 @@ def read(
     written: Iterable[HostPage],
     settings: Settings,
     wanted: Wanted,
+    loader: Loader,
     last_resort: base_url.Found | None,
 ) -> Site:
     """Every page in the output, with what the generator and its own HTML say of it."""
@@ -39,8 +40,9 @@ def read(
     }
     stale = {path for path in wanted_files if path not in described and _is_older(path, host)}
     html = [path for path in wanted_files if not (is_document(path) or path in stale)]
-    jobs = [(os.path.join(host.folder, path), wanted) for path in html]
-    contents = dict(zip(html, Loader().read(read_html, jobs), strict=True))
+    folder = os.path.abspath(host.folder)
+    jobs = [(os.path.join(folder, path), wanted) for path in html]
+    contents = dict(zip(html, loader.read(read_html, jobs), strict=True))
     if host.canonical_base:
         contents = {path: _rebased(path, content, host) for path, content in contents.items()}
     robots_txt = read_robots(host.folder / "robots.txt")

@@ -15,6 +15,7 @@ import pytest
 
 from mkdocs_project import MAP, MATERIAL, PAGES, build, codes, project
 from sitemap_ssg import scan_dir
+from sitemap_ssg.disk import workers
 from support import (
     BASE,
     NOINDEX,
@@ -313,3 +314,20 @@ def test_a_refused_ping_fails_the_build(serve, monkeypatch):
     endpoint = serve({"/": (403, {}, "")}).url
     project(plugins=f"[sitemap: {{ping: true, indexnow_endpoint: '{endpoint}'}}]")
     assert "the sitemap was written, but IndexNow" in build(status=1)
+
+
+def test_a_large_site_is_read_during_the_build_and_judged_as_the_build_leaves_it():
+    hook = f"""
+import pathlib, sys
+sys.addaudithook(lambda event, args: event == "subprocess.Popen" and print("Started", args[0]))
+def on_post_build(config):
+    page = pathlib.Path(config.site_dir, "p1/index.html")
+    page.write_text(page.read_text().replace("<head>", '<head>{NOINDEX}'))
+    print("Built")
+"""
+    pages = {f"docs/p{number}.md": f"# Page {number}" for number in range(80)}
+    project(pages | {"hook.py": hook}, "hooks: [hook.py]")
+    output = build("--strict")
+    assert paths(MAP) == sorted(f"p{number}/" for number in range(80) if number != 1)
+    if workers.cores() > 1 and sys.platform != "win32":
+        assert f"Started {sys.executable}" in output.partition("Built")[0]

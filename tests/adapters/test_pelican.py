@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from samples import BREWING, STORING
 from sitemap_ssg import scan_dir
 from support import (
     BASE,
@@ -336,3 +337,14 @@ def test_a_new_post_dates_every_page_that_it_shifts():
     days = field(MAP, "lastmod")
     assert [days[page] for page in ("", "index2.html", "index3.html")] == ["2024-05-05"] * 3
     assert days["of-2021.html"] == "2021-05-05"
+
+
+def test_a_large_blog_that_is_built_from_outside_its_repository_follows_includes():
+    posts = {f"p{n}.md": post(f"Post {n}", text=f"Number {n} of many") for n in range(60)}
+    own = "Tea\n===\n\n:date: 2020-01-01\n\n.. include:: ../tea.txt\n"
+    project(posts | {"tea.rst": own})
+    commit("p", "2024-02-01", {"tea.txt": BREWING})
+    commit("p", "2024-03-01", {"tea.txt": f"{BREWING} {STORING}"})
+    build("--fatal", "warnings")
+    assert field(MAP, "lastmod")["tea.html"] == noon("2024-03-01")
+    assert len([path for path in paths(MAP) if path.startswith("post-")]) == 60

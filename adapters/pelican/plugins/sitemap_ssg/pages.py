@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pelican.plugins.sitemap_ssg.settings import Defaults
-from sitemap_ssg import HostPage, Reason
+from sitemap_ssg import HostPage, ReadAhead, Reason
 
 Context = dict[str, Any]
 
@@ -32,8 +32,8 @@ class _Written:
 class Build:
     """The files that one run of Pelican writes, for the main site and its subsites."""
 
-    def __init__(self, settings: Context, started: float) -> None:
-        self.settings, self.started = settings, started
+    def __init__(self, settings: Context, started: float, ahead: ReadAhead | None) -> None:
+        self.settings, self.started, self.ahead = settings, started, ahead
         self._output = os.path.join(os.path.abspath(settings["OUTPUT_PATH"]), "")
         self._sites: dict[str, tuple[Context, Context]] = {}
         self._written: dict[str, _Written] = {}
@@ -44,6 +44,8 @@ class Build:
 
     def add_written(self, path: str, context: Context) -> None:
         """Record a file that Pelican has rendered with this template context."""
+        if self.ahead:
+            self.ahead.add(path)
         settings, name = self._sites[context["OUTPUT_PATH"]][0], context["output_file"]
         content = context.get("article") or context.get("page")
         language = settings["DEFAULT_LANG"]

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -39,11 +40,18 @@ def _start(generators: list[Any]) -> None:
     # A main site always starts afresh: under --autoreload, a run that failed half-way may have
     # left its build behind.
     if not (_builds and _is_subsite(settings)):
-        _builds[:] = [Build(settings, time.time())]
+        _builds[:] = [Build(settings, time.time(), _read_ahead(settings))]
         # Receivers are called in order. Go last, so as to see the pages that the others write.
         signals.finalized.disconnect(_finish)
         signals.finalized.connect(_finish)
     _builds[0].add_site(settings, context)
+
+
+def _read_ahead(config: dict[str, Any]) -> sitemap_ssg.ReadAhead | None:
+    project = _project(config)
+    with suppress(sitemap_ssg.SitemapError):  # It is reported when the build ends.
+        return sitemap_ssg.ReadAhead(project, read_settings(config, project)[0])
+    return None
 
 
 def _collect(path: str, context: dict[str, Any]) -> None:
@@ -74,7 +82,12 @@ def _finish(pelican: Any) -> None:
     try:
         settings, defaults = read_settings(config, host.project)
         sitemap_ssg.publish_build(
-            host, build.pages(defaults), settings, log, edit=sitemap_ready.send
+            host,
+            build.pages(defaults),
+            settings,
+            log,
+            edit=sitemap_ready.send,
+            read_ahead=build.ahead,
         )
     except sitemap_ssg.NoBaseUrlError as error:
         log.info("sitemap: %s, as is usual in a development build", error)
@@ -84,7 +97,7 @@ def _finish(pelican: Any) -> None:
 
 
 def _project(config: dict[str, Any]) -> Path:
-    """The folder of the settings file, or else the current folder.
+    """The folder of the settings file, or where none of our settings needs that, of the content.
 
     Pelican does not record the file's path, but keeps it loaded as a module. So look for the module
     that holds this very `SITEMAP_SSG` object.
@@ -94,4 +107,4 @@ def _project(config: dict[str, Any]) -> Path:
             names = getattr(module, "__dict__", {})
             if names.get("SITEMAP_SSG") is table:
                 return Path(names["__file__"]).parent
-    return Path()
+    return Path(config["PATH"])
