@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from sitemap_ssg.base.log import Progress
 from sitemap_ssg.disk import workers
 
+Stamp = tuple[int, ...]
 Result = TypeVar("Result")
 
 
@@ -37,15 +38,28 @@ class Loader:
         # Before reading, so that a change meanwhile shows.
         stamps = [(stamp_of(job[0]), job) for job in jobs]
         stale = [
-            stamp for stamp in stamps if memory.get((function, stamp[1][0]), (None,))[0] != stamp
+            (stamp, job)
+            for stamp, job in stamps
+            if memory.get((function, job[0]), (None,))[0] != (stamp, job)
         ]
         fresh = workers.spread(function, [job for _, job in stale], self._progress)
-        for stamp, result in zip(stale, fresh, strict=True):
-            memory[function, stamp[1][0]] = stamp, result
+        for (stamp, job), result in zip(stale, fresh, strict=True):
+            self.remember(function, job, stamp, result)
         return [memory[function, job[0]][1] for job in jobs]
 
+    def remember(
+        self, function: Callable[[Job], Result], job: Job, stamp: Stamp, result: Result
+    ) -> None:
+        """Keep the result of a job for as long as its file has that stamp."""
+        self._memory[function, job[0]] = (stamp, job), result
 
-def stamp_of(location: str) -> tuple[int, ...]:
+
+def stamped(function: Callable[[Job], Result], job: Job) -> tuple[Stamp, Result]:
+    """The result of a job, after the stamp that its file had before it was read."""
+    return stamp_of(job[0]), function(job)
+
+
+def stamp_of(location: str) -> Stamp:
     """Differs once the file has changed."""
     try:
         status = os.stat(location)

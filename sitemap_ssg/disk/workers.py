@@ -163,8 +163,13 @@ def receive(answer: IO[bytes]) -> Any:
 
 
 def serve(job: _Job, descriptor: int) -> None:
-    """Run in a worker: do the job, and pickle its results to that file."""
-    with tuned_for_bulk(), open(descriptor, "wb", closefd=False) as output:
-        results = list(map(*job))
+    """Run in a worker: do the job, and give its results to that file."""
+    with tuned_for_bulk():
+        reply(list(map(*job)), descriptor)
+
+
+def reply(results: list[Any], descriptor: int) -> None:
+    """Run in a worker: write results for `receive`."""
+    with open(descriptor, "wb", closefd=False) as output:
         output.write(_RESULTS)
         pickle.dump(results, output)

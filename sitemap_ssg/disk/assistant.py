@@ -1,0 +1,68 @@
+"""A worker for jobs that come one at a time, each a while before its result is needed."""
+
+import pickle
+import sys
+import weakref
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import IO, Generic, TypeVar
+
+from sitemap_ssg import limits
+from sitemap_ssg.disk import workers
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Assistant(Generic[Item, Result]):
+    """Calls a function in another process, which starts with the first job and ends with this."""
+
+    def __init__(self, function: Callable[[Item], Result]) -> None:
+        self._function = function
+        self.asked: deque[Item] = deque()
+        """The jobs whose results have not been taken."""
+        self._pipes: tuple[IO[bytes], IO[bytes]] | None = None
+        self._stack = ExitStack()
+        self._end = weakref.finalize(self, self._stack.close)
+
+    def ask(self, item: Item) -> None:
+        """Have a job started."""
+        self.asked.append(item)
+        try:
+            if self._end.alive:
+                self._pipes = self._pipes or self._start()
+                workers.send(item, self._pipes[0])
+        except OSError:
+            self.close()
+
+    def _start(self) -> tuple[IO[bytes], IO[bytes]]:
+        pipes = workers.start_python((_work, [self._function]), self._stack)
+        if sys.platform == "linux":
+            import fcntl
+
+            with suppress(OSError):  # The usual pipe holds only two pages, so we would often wait.
+                fcntl.fcntl(pipes[0], fcntl.F_SETPIPE_SZ, limits.MB)
+        return pipes
+
+    def answer(self) -> Result:
+        """The result of the oldest job. If the other process gives none, it is worked out here."""
+        item = self.asked.popleft()
+        results: list[Result] | None = self._pipes and workers.receive(self._pipes[1])
+        if not results:
+            self.close()
+        return results[0] if results else self._function(item)
+
+    def close(self) -> None:
+        """End the other process."""
+        self._pipes = None
+        self._end()
+
+
+def _work(function: Callable[[Item], Result]) -> None:
+    """Run in the worker. A thread writes the results, or both sides might wait on a full pipe."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as writer, suppress(EOFError):
+        while True:
+            writer.submit(workers.reply, [function(pickle.load(sys.stdin.buffer))], 1)
