@@ -79,11 +79,12 @@ def resolve(base: str, href: str) -> str | None:
     # Every page links to the same few places, each by its own number of `../`. Applying those to
     # the base first lets all such links share one cache entry.
     levels, href = _climb(href)
-    return _join_cached(_folder_above(base, levels), href)
+    return _join_cached(folder_above(base, levels), href)
 
 
 @lru_cache(maxsize=64)
-def _folder_above(url: str, levels: int) -> str:
+def folder_above(url: str, levels: int) -> str:
+    """Where so many times `../` leads from the page at `url`."""
     parts = url.partition("?")[0].split("/")
     return "/".join(parts[: max(len(parts) - 1 - levels, 3)]) + "/"
 

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from itertools import islice
 from urllib.parse import parse_qsl
 
 from msgspec import structs
@@ -17,6 +18,7 @@ from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.sources.crawl.extractor import Extractor
 from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.sources.crawl.frontier import Frontier, Link, Screen
 from sitemap_ssg.sources.crawl.not_found import NotFound
@@ -26,6 +28,7 @@ from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web.response import Response
 
 _ANSWERS_WAITING_PER_SLOT = 8
+_READ_AHEAD = 8
 _LOGIN_PATH = re.compile(r"(\b|_)(log[-_]?(in|on)|sign[-_]?in|o?auth|sso)\b", re.I)
 _WAY_BACK = re.compile(r"next|continue|came_from|(return|callback)[-_]?(to|ur[il])", re.I)
 
@@ -48,7 +51,8 @@ class Crawler:
 
         With `exact`, `start` is the folder to stay in, whatever it answers.
         """
-        self.fetcher, self._settings, self._wanted, self._log = fetcher, settings, wanted, log
+        self.fetcher, self._settings, self._log = fetcher, settings, log
+        self._extractor = Extractor(wanted)
         self.requests = 0
         self.pages: dict[str, Page] = {}
         """By path."""
@@ -82,6 +86,7 @@ class Crawler:
     def visit(self, wanted: Callable[[], int | None] = lambda: None) -> Iterator[Page]:
         """Every page that can be reached. `wanted` gives how many more a limit leaves room for."""
         waiting: deque[tuple[Link, Future[Response]]] = deque()
+        announced = 0
         while True:
             # No page is asked for while a nearer one, which may hold a shorter way, is unread.
             while (
@@ -96,12 +101,17 @@ class Crawler:
                 yield self.pages[link.path]
             if not waiting:
                 return
+            if self._extractor.wants_notice and announced <= _READ_AHEAD:
+                coming = islice(waiting, announced, announced + 2 * _READ_AHEAD)
+                announced += self._extractor.expect([future for _, future in coming])
             link, future = waiting.popleft()
+            announced = max(announced - 1, 0)
             self.pages[link.path] = self._visited(link, self.fetcher.wait(future))
             yield self.pages[link.path]
 
     def finish(self) -> Site:
         """The site, with its pages and those that a limit of the user's kept the crawl from."""
+        self._extractor.close()
         if left := self.frontier.unvisited():
             self.site.is_cut_short = True
             self._log.note(
@@ -115,7 +125,7 @@ class Crawler:
 
     def read(self, response: Response) -> Answer:
         """The answer with the facts of its page."""
-        return read_answer(response, self._settings, self._wanted)
+        return read_answer(response, self._settings, self._extractor)
 
     def _room(self, wanted: int | None, waiting: int) -> int:
         room = self._settings.concurrency * _ANSWERS_WAITING_PER_SLOT

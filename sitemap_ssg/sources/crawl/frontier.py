@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -42,6 +43,8 @@ class Frontier:
     def __init__(self, scope: Scope, screen: Screen, settings: Settings, log: Log) -> None:
         self._scope, self._screen, self._settings, self._log = scope, screen, settings, log
         self._seen_urls: set[str] = set()
+        self._above, self._seen_from_there = "", set[str]()
+        """A folder, and the links already followed that mean the same in each folder below it."""
         self._levels: dict[int, deque[Link]] = {}
         self._refused: list[Link] = []
         self.links: dict[str, Link] = {}
@@ -111,7 +114,10 @@ class Frontier:
         hrefs = dict.fromkeys(
             (*content.links.split("\n"), *(href for _, href in content.alternates))
         )
-        for href in hrefs:
+        # Neighbours come one after another, and their menus lead to the same places.
+        if (above := urls.folder_above(base, 1)) != self._above:
+            self._above, self._seen_from_there = above, set()
+        for href in filterfalse(self._seen_from_there.__contains__, hrefs):
             target = urls.resolve(base, href) if href and href[0] != "#" else None
             if target and target not in self._seen_urls:
                 link = self.add(target, source.clicks + 1, url)
@@ -120,6 +126,8 @@ class Frontier:
                 self._seen_urls.add(target)
                 if link:
                     link.is_linked = True
+            if href.startswith(("../", "/", "#", *urls.WEB_SCHEMES)):
+                self._seen_from_there.add(href)
 
     def _is_only_live_spelling(self, canonical: str, url: str) -> bool:
         """A preview server may not know `/a` for a.html, though the real host does."""

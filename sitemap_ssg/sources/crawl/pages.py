@@ -12,11 +12,12 @@ from msgspec import Struct, structs
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.extract.headers import with_headers
-from sitemap_ssg.extract.html import Wanted, extract, parse
+from sitemap_ssg.extract.html import parse
 from sitemap_ssg.extract.wording import wording
 from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.sources.crawl.extractor import Extractor
 from sitemap_ssg.web.response import Response
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -91,7 +92,7 @@ class Answer(Struct, dict=True):
         return not is_measured or is_in_tag or not self.content.has_text
 
 
-def read_answer(response: Response, settings: Settings, wanted: Wanted) -> Answer:
+def read_answer(response: Response, settings: Settings, extract: Extractor) -> Answer:
     """Take the facts from a response, and close it."""
     if response.problem or response.redirect:
         response.close()
@@ -100,7 +101,7 @@ def read_answer(response: Response, settings: Settings, wanted: Wanted) -> Answe
     if not document and not is_html(response, settings):
         objection = Reason.NOT_A_PAGE, f"it is {response.content_type}"
         return Answer(response, is_document=True, objection=objection)
-    content = Content() if document else extract(data, wanted, response.charset)
+    content = Content() if document else extract(data, response.charset)
     # A server that makes pages on request stamps them with the time of the request.
     now = header_date(response, "Date")
     content = structs.replace(content, written=dates.instant(now) if now else None)

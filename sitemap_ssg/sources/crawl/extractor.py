@@ -1,0 +1,59 @@
+"""Takes the facts from a crawl's pages, on another core where that holds the crawl up."""
+
+import time
+from concurrent.futures import Future, wait
+from itertools import takewhile
+
+from sitemap_ssg import limits
+from sitemap_ssg.disk import workers
+from sitemap_ssg.disk.assistant import Assistant
+from sitemap_ssg.extract.html import Wanted, extract
+from sitemap_ssg.model.page import Content
+from sitemap_ssg.web.response import Response
+
+_MOMENT = 0.02
+_LARGEST = limits.MB  # Several pages are held in memory while they wait.
+SHARE_OF_THE_TIME = 0.15
+"""Below this, a crawl mostly waits for its server, and another process would not help."""
+
+
+class Extractor:
+    """As `extract`, for pages of which some are announced beforehand."""
+
+    def __init__(self, wanted: Wanted) -> None:
+        self._wanted, self._assistant = wanted, Assistant(_extract)
+        self._start, self._seconds = time.perf_counter(), 0.0
+        self.wants_notice = False
+        """Whether it pays to tell `expect` of the answers that come next."""
+        self.close = self._assistant.close
+
+    def expect(self, coming: list[Future[Response]]) -> int:
+        """Start on those of the next answers that are there in a moment, and say how many."""
+        wait(coming, _MOMENT)
+        arrived = [future.result() for future in takewhile(Future.done, coming)]
+        for response in arrived:
+            if response.body and not response.problem:
+                data = response.body.read(_LARGEST)
+                response.body.seek(0)
+                if len(data) < _LARGEST:
+                    self._assistant.ask((data, self._wanted, response.charset))
+        return len(arrived)
+
+    def __call__(self, data: bytes, charset: str | None) -> Content:
+        """The facts of a page."""
+        job, assistant = (data, self._wanted, charset), self._assistant
+        if job in assistant.asked:
+            while assistant.asked[0] != job:  # The crawl found no use for these.
+                assistant.answer()
+            return assistant.answer()
+        start = time.perf_counter()
+        content = _extract(job)
+        now = time.perf_counter()
+        self._seconds += now - start
+        if self._seconds > max(workers.SECONDS_TO_START, SHARE_OF_THE_TIME * (now - self._start)):
+            self.wants_notice = workers.cores() > 1
+        return content
+
+
+def _extract(job: tuple[bytes, Wanted, str | None]) -> Content:
+    return extract(*job)
