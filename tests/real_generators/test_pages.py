@@ -1,11 +1,13 @@
 """`sitemap dir` with no flag, on what real generators build."""
 
 import re
+import shutil
 from contextlib import chdir
 from pathlib import Path
 
 from real_generators.building import FORMATTED
 from real_generators.reading import entries, generators_entries
+from sitemap_ssg.disk import workers
 from support import BASE, hreflang, locs, reasons, sitemap, snapshot
 
 
@@ -79,3 +81,12 @@ def test_a_second_run_gives_the_same_bytes(project, repository):
 
 def published(folder):
     return {name: data for name, data in snapshot(folder).items() if ".git" not in Path(name).parts}
+
+
+def test_workers_give_the_same_bytes(project, built, ours, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(built, tmp_path / "shared", symlinks=True))
+    for name, value in (("_ITEMS_TIMED", 1), ("SECONDS_TO_START", 0), ("SECONDS_TO_FORK", 0)):
+        monkeypatch.setattr(workers, name, value)
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    sitemap("dir", project.output)
+    assert Path(project.output, "sitemap.xml").read_bytes() == ours.read_bytes()
