@@ -129,7 +129,8 @@ class Plan:
         entries = self._run.sorted_entries()
         if self._run.news_stays_inline or self.names.format != "xml":
             return entries, None
-        if not (self._settings.news or any(map(attrgetter("news"), entries))):
+        has_news = any(map(attrgetter("news"), self._run.outcome.entries.values()))
+        if not (self._settings.news or has_news):
             return entries, None
         news = [Entry(entry.url, news=entry.news) for entry in self._run.fresh_news()]
         earlier = mark_of(self.names.path(self.names.part(1, "news")))

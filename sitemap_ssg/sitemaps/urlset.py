@@ -57,7 +57,8 @@ def render_index(children: Sequence[Entry], frame: Frame) -> bytes:
 def render(entries: Sequence[Entry], frame: Frame) -> bytes:
     """A `<urlset>` that declares only the namespaces it uses. URLs must be encoded already."""
     one, two, three, four = _indents(frame)
-    namespaces, body = {}, []
+    namespaces: dict[str, str] = {}
+    body = []
     for entry in entries:
         text = f"{one}<url>{two}<loc>{_escaped(entry.url)}</loc>"
         if entry.lastmod:
@@ -66,32 +67,40 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
             text += f"{two}<changefreq>{entry.changefreq}</changefreq>"
         if entry.priority is not None:
             text += f"{two}<priority>{float(entry.priority)}</priority>"
-        for other in entry.alternates:
-            namespaces["xhtml"] = common.XHTML
-            text += (
-                f'{two}<xhtml:link rel="alternate" hreflang="{other.hreflang}" '
-                f'href="{_escaped(other.href)}"/>'
-            )
-        for image in entry.images:
-            namespaces["image"] = common.IMAGE
-            text += (
-                f"{two}<image:image>{three}<image:loc>{_escaped(image.url)}</image:loc>"
-                f"{two}</image:image>"
-            )
-        for video in entry.videos:
-            namespaces["video"] = common.VIDEO
-            fields = three.join(_video_fields(video))
-            text += f"{two}<video:video>{three}{fields}{two}</video:video>"
-        if entry.news:
-            namespaces["news"] = common.NEWS
-            fields = three.join(_news_fields(entry.news, three, four))
-            text += f"{two}<news:news>{three}{fields}{two}</news:news>"
+        if entry.alternates or entry.images or entry.videos or entry.news:
+            text += _extensions(entry, namespaces, two, three, four)
         body.append(f"{text}{one}</url>")
     document = _document("urlset", dict(sorted(namespaces.items())), body, frame)
     if frame.taken:
         records = (frame.taken[entry.url] for entry in entries if entry.url in frame.taken)
         document += taken.comment(records).encode()
     return document
+
+
+def _extensions(entry: Entry, namespaces: dict[str, str], two: str, three: str, four: str) -> str:
+    """The elements beyond the protocol's own, at these indents. Adds to the `namespaces` in use."""
+    text = ""
+    for other in entry.alternates:
+        namespaces["xhtml"] = common.XHTML
+        text += (
+            f'{two}<xhtml:link rel="alternate" hreflang="{other.hreflang}" '
+            f'href="{_escaped(other.href)}"/>'
+        )
+    for image in entry.images:
+        namespaces["image"] = common.IMAGE
+        text += (
+            f"{two}<image:image>{three}<image:loc>{_escaped(image.url)}</image:loc>"
+            f"{two}</image:image>"
+        )
+    for video in entry.videos:
+        namespaces["video"] = common.VIDEO
+        fields = three.join(_video_fields(video))
+        text += f"{two}<video:video>{three}{fields}{two}</video:video>"
+    if entry.news:
+        namespaces["news"] = common.NEWS
+        fields = three.join(_news_fields(entry.news, three, four))
+        text += f"{two}<news:news>{three}{fields}{two}</news:news>"
+    return text
 
 
 def _video_fields(video: Video) -> Iterator[str]:
