@@ -1,6 +1,7 @@
 """Find a folder's files."""
 
 import os
+import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -101,6 +102,19 @@ def read_robots(path: Path | None) -> bytes:
         return b""
     with file_errors("read", path), path.open("rb") as file:
         return file.read(limits.ROBOTS_BYTES)
+
+
+def read_small(file: str, most: int) -> bytes:
+    """A file's bytes; none if it has more than `most`, or cannot be read."""
+    try:
+        status = os.stat(file)
+        # A tracked symlink may lead to a pipe or a device, which would have no end.
+        if stat.S_ISREG(status.st_mode) and status.st_size <= most:
+            with open(file, "rb", buffering=0) as stream:
+                return stream.readall()
+    except OSError:
+        pass
+    return b""
 
 
 def is_page(path: str, more_extensions: tuple[str, ...] = ()) -> bool:

@@ -127,7 +127,8 @@ def _split(location: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]
         return metadata if dialect.is_exact or metadata is None else lower_keys(metadata), body
     if dialect.has_json and re.match(r'\{\s*"', text):
         return _json(location, text)
-    return _key_lines(text) if dialect.has_key_lines else (None, text)
+    has_key_lines = dialect.has_key_lines and _KEY_LINE.match(text.removeprefix("---\n"))
+    return _key_lines(text) if has_key_lines else (None, text)
 
 
 def _broken(location: str, error: DataError, first_line: int) -> SitemapError:

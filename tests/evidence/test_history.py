@@ -151,10 +151,13 @@ def test_a_commit_with_a_zone_that_cannot_be():
     assert date_of() == noon(WRITTEN)
 
 
-def test_an_edit_that_is_not_committed():
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_an_edit_that_is_not_committed(is_staged):
     project({"doc/tea.md": SOURCE.replace("title: Tea", "title: Tea\ndate: 2019-05-06")})
     write("p", {"doc/other.md": SERVING.replace(". ", ".\n")})
     write("p", {"doc/tea.md": Path("p/doc/tea.md").read_text() + PICKING})
+    if is_staged:
+        git("p", "add", "doc")
     assert date_of(f"{BREWING} {STORING} {PICKING}") is None
     assert why() == "doc/tea.md has changes that are not committed; commit them"
     assert lastmods("p/site")["other.html"] == noon(WRITTEN)

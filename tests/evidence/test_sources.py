@@ -1,5 +1,6 @@
 """Finding the source of a built page."""
 
+import os
 import sys
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from processes import posix_only
 from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
 from sitemap_ssg import scan_dir
 from sitemap_ssg.evidence.sources.compare import Candidates, own_source
@@ -183,3 +185,14 @@ def test_a_lone_candidate_is_judged_as_one_with_a_rival_is(random, kept, is_sure
     page = Candidates(" ".join(shown), "", "a.html", "a.md", is_sure)
     alone, beside = own_source(page), own_source(replace(page, others=("rival.md",)))
     assert replace(alone, fit=0) == replace(beside, fit=0)
+
+
+@posix_only
+def test_a_tracked_link_to_a_pipe_is_not_read():
+    os.mkfifo("pipe")
+    write("p", {"a.md": BREWING}).joinpath("notes.md").symlink_to("../pipe")
+    commit("p", EARLY)
+    assert dates({"a.html": BREWING, "notes.html": STORING}) == {
+        "a.html": noon(EARLY),
+        "notes.html": None,
+    }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct
@@ -82,9 +83,9 @@ def answer(questions: Sequence[Question], repository: Repository, ignored: Itera
 def _reading_ahead(searches: list[Search], repository: Repository) -> Iterator[Search]:
     for place, search in enumerate(searches):
         coming = (one for _, starts in searches[place + 1 : place + 2] for one in starts)
-        repository.expect(
-            one.blob for version in coming if version.parents for one in (version, *version.parents)
-        )
+        for version in filter(attrgetter("parents"), coming):
+            repository.offer(version.blob, version.path)
+            repository.expect(one.blob for one in (version, *version.parents))
         yield search
 
 

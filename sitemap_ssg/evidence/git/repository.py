@@ -1,5 +1,6 @@
 """Running git. Only its plumbing is used, so that nothing in a user's config changes an answer."""
 
+import hashlib
 import os
 import subprocess
 from collections import deque
@@ -10,6 +11,7 @@ from itertools import islice
 from typing import IO, Self
 
 from sitemap_ssg import limits
+from sitemap_ssg.disk.files import read_small
 
 # A git hook sets these for its own repository, which need not be the one that we ask about.
 _LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
@@ -119,14 +121,25 @@ class Repository:
         for name in islice(names, max(_BLOBS_AHEAD - len(self._expected), 0)):
             self._ask(name)
 
+    def offer(self, name: str, path: str) -> None:
+        """Take a blob from the work tree if that file has its bytes, to spare git the work."""
+        if name not in self._blobs and name not in self._expected:
+            data = read_small(os.path.join(self.root, path), limits.SOURCE_BYTES)
+            stored = b"blob %d\0%b" % (len(data), data)
+            if hashlib.sha1(stored, usedforsecurity=False).hexdigest() == name:
+                self._keep(name, data)
+
+    def _keep(self, name: str, data: bytes) -> None:
+        if len(self._blobs) >= _BLOBS_KEPT:
+            del self._blobs[next(iter(self._blobs))]
+        self._blobs[name] = data
+
     def blob(self, name: str) -> bytes:
         """One version of a file."""
         self._ask(name)
         while name not in self._blobs:
-            if len(self._blobs) >= _BLOBS_KEPT:
-                del self._blobs[next(iter(self._blobs))]
             first = self._expected.popleft()
-            self._blobs[first] = self._answer(first)
+            self._keep(first, self._answer(first))
         return self._blobs[name]
 
     def _ask(self, name: str) -> None:

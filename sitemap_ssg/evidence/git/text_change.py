@@ -1,7 +1,6 @@
 """Whether one version of a file gives a page other text than the versions before it did."""
 
 import re
-from bisect import bisect
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -166,17 +165,23 @@ def _phrase(text: list[bytes]) -> bytes:
 
 def _shared_ends(new: AnyStr, old: AnyStr) -> tuple[int, int]:
     """The lengths of the start and of the end that both have. The two do not overlap."""
-    lengths = range(1, min(len(new), len(old)) + 1)
-    start = bisect(lengths, False, key=lambda length: not new.startswith(old[:length]))
-    lengths = lengths[: len(lengths) - start]
-    return start, bisect(lengths, False, key=lambda length: not new.endswith(old[-length:]))
+    shortest = min(len(new), len(old))
+    steps = [1 << power for power in reversed(range(shortest.bit_length()))]
+    start = end = 0
+    for step in steps:
+        if start + step <= shortest and new.startswith(old[start : start + step], start):
+            start += step
+    for step in steps:
+        fits = start + end + step <= shortest
+        if fits and new.endswith(old[-end - step : len(old) - end], 0, len(new) - end):
+            end += step
+    return start, end
 
 
 def _differing_lines(new: str, old: str) -> tuple[str, str]:
     """Both texts, without the lines at either end that they share but for one of context."""
     start, end = _shared_ends(new, old)
-    head = new[:start].rsplit("\n", 2)
+    start = new.rfind("\n", 0, max(new.rfind("\n", 0, start), 0)) + 1
     tail = new[len(new) - end :].split("\n", 2)
-    start = len(head[0]) + 1 if len(head) > 2 else 0
     end = len(tail[2]) + 1 if len(tail) > 2 else 0
     return new[start : len(new) - end], old[start : len(old) - end]

@@ -1,6 +1,5 @@
 """Which of a few files is a page's own source. These functions run in worker processes."""
 
-import os
 import re
 from functools import cached_property
 from itertools import repeat
@@ -9,6 +8,7 @@ from operator import contains
 from msgspec import Struct
 
 from sitemap_ssg import limits
+from sitemap_ssg.disk.files import read_small
 from sitemap_ssg.evidence.sources.space import is_prose
 from sitemap_ssg.extract import prose
 from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, words
@@ -52,12 +52,7 @@ class Match(Struct, frozen=True):
 
 def read_text(file: str) -> str:
     """The text of a file; nothing if it is not text, is too large, or cannot be read."""
-    try:
-        with open(file, "rb", buffering=0) as stream:
-            is_too_large = os.fstat(stream.fileno()).st_size > limits.SOURCE_BYTES
-            data = b"" if is_too_large else stream.readall()
-    except OSError:
-        return ""
+    data = read_small(file, limits.SOURCE_BYTES)
     return "" if b"\0" in data else prose.decoded(data)
 
 

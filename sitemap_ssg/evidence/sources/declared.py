@@ -1,5 +1,6 @@
 """What the sources that were found say of their pages: front matter, and drafts."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,8 @@ def _project_around(built: Path) -> Generator | None:
 
 def front_matter(file: str) -> dict[str, Any] | SitemapError:
     """The front matter of a source whose generator is not known, or what is wrong with it."""
+    if not os.path.isfile(file):  # It is deleted, or is a link to a pipe, which would have no end.
+        return {}
     try:
         return read_header((file, _ANY_DIALECT)).metadata
     except SitemapError as error:
