@@ -31,11 +31,11 @@ from sitemap_ssg.model.entry import Alternate as Alternate
 from sitemap_ssg.model.entry import Entry as Entry
 from sitemap_ssg.model.entry import Image as Image
 from sitemap_ssg.model.entry import News as News
-from sitemap_ssg.model.entry import Reason as Reason
-from sitemap_ssg.model.entry import Skipped as Skipped
 from sitemap_ssg.model.entry import Video as Video
 from sitemap_ssg.model.plugin import Host as Host
 from sitemap_ssg.model.plugin import HostPage as HostPage
+from sitemap_ssg.model.reasons import Reason as Reason
+from sitemap_ssg.model.reasons import Skipped as Skipped
 from sitemap_ssg.publish.report import Report as Report
 from sitemap_ssg.settings import Settings as Settings
 from sitemap_ssg.settings import load_config as load_config

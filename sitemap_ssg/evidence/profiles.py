@@ -9,8 +9,8 @@ from sitemap_ssg.disk.files import ancestors
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.generators import PROFILES
 from sitemap_ssg.generators.profile import Profile
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
 
 

@@ -24,8 +24,8 @@ from sitemap_ssg.generators.base import (
 from sitemap_ssg.generators.hugo_config import page_dates, pinned_release
 from sitemap_ssg.generators.hugo_permalinks import Tokens
 from sitemap_ssg.generators.profile import Profile
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
+from sitemap_ssg.model.reasons import Reason
 
 _DIALECT = Dialect()
 _CONTENT = (*MARKDOWN_SUFFIXES, ".html", ".htm", ".adoc", ".asciidoc", ".org", ".pandoc", ".pdc")

@@ -30,8 +30,8 @@ from sitemap_ssg.generators.jekyll_permalinks import (
 )
 from sitemap_ssg.generators.jekyll_plugins import GITHUB_PAGES, KNOWN, BareMarkdown, plugins_of
 from sitemap_ssg.generators.profile import Profile
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
+from sitemap_ssg.model.reasons import Reason
 
 _DIALECT = Dialect(fences=("---",), has_json=False, is_exact=True)
 _ALWAYS_EXCLUDED = (

@@ -17,8 +17,8 @@ from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Header, Rendering
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, merged, with_headers
 from sitemap_ssg.generators.profile import Profile
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
+from sitemap_ssg.model.reasons import Reason
 
 _DIALECT = Dialect(has_json=False, has_key_lines=True)
 _PLUGINS_THAT_MOVE_PAGES = ("simple", "projects", "pub-meta", "pub-blog")

@@ -19,8 +19,8 @@ from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Rendering
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, with_headers
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.generators.python_config import STAR_IMPORT, read_settings
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
+from sitemap_ssg.model.reasons import Reason
 
 _DIALECT = Dialect(fences=(), has_json=False, has_key_lines=True, has_meta_tags=True)
 _SUFFIXES = (".md", ".markdown", ".mkd", ".mdown", ".rst", ".html", ".htm")

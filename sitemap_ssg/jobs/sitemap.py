@@ -8,7 +8,8 @@ from typing import Any, Unpack
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.jobs.write import write
-from sitemap_ssg.model.entry import Alternate, Entry, Image, News, Skipped, Video
+from sitemap_ssg.model.entry import Alternate, Entry, Image, News, Video
+from sitemap_ssg.model.reasons import Skipped
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.run import Run

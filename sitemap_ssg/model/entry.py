@@ -1,9 +1,8 @@
-"""What a sitemap holds: entries with their extensions, and the pages left out."""
+"""What a sitemap holds: entries with their extensions."""
 
 import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, timedelta
-from enum import StrEnum
 from typing import Any, ClassVar, Self, get_args
 
 from msgspec import Struct, structs
@@ -304,39 +303,3 @@ class Entry(Record, frozen=True):
         images = tuple(Image(full(image.url)) for image in self.images)
         alternates = tuple(Alternate(other.hreflang, full(other.href)) for other in self.alternates)
         return structs.replace(self, url=url, images=images, videos=videos, alternates=alternates)
-
-
-class Reason(StrEnum):
-    """Why a candidate is not listed."""
-
-    NOINDEX = "noindex"
-    ROBOTS = "robots"
-    CANONICAL = "canonical"
-    REDIRECT = "redirect"
-    ERROR_PAGE = "error-page"
-    NOT_A_PAGE = "not-a-page"
-    UTILITY = "utility"
-    OLD_VERSION = "old-version"
-    MISSING = "missing"
-    STALE = "stale"
-    DRAFT = "draft"
-    OPT_OUT = "opt-out"
-    EXCLUDED = "excluded"
-    DUPLICATE = "duplicate"
-    UNLINKED = "unlinked"
-    HTTP_ERROR = "http-error"
-    OFF_SITE = "off-site"
-    LIMIT = "limit"
-    INVALID = "invalid"
-
-
-class Skipped(Record, frozen=True):
-    """A candidate that is not listed, and why."""
-
-    url: str
-    source: str
-    """The file, line or URL that it came from."""
-    reason: Reason
-    detail: str = ""
-
-    PARSERS: ClassVar = {"reason": Reason}

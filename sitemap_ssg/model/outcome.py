@@ -2,8 +2,9 @@
 
 from msgspec import Struct, structs
 
-from sitemap_ssg.model.entry import Entry, Reason, Skipped
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.state import State
 
 

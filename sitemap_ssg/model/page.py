@@ -6,8 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from sitemap_ssg.model.entry import Entry, News, Reason, Video
+from sitemap_ssg.model.entry import Entry, News, Video
 from sitemap_ssg.model.history import History
+from sitemap_ssg.model.reasons import Reason
 
 Objection = tuple[Reason, str]
 """Why a page is out, with the detail."""

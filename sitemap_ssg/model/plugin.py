@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.reasons import Reason
 
 
 class Host(Struct, frozen=True, kw_only=True):

@@ -1,11 +1,50 @@
-"""What each reason for leaving a page out means to the site's owner.
+"""The reasons for leaving a page out, and what each means to the site's owner.
 
 The report, `-v` and the manual all take their words from here.
 """
 
+from enum import StrEnum
+from typing import ClassVar
+
 from msgspec import Struct
 
-from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.entry import Record
+
+
+class Reason(StrEnum):
+    """Why a candidate is not listed."""
+
+    NOINDEX = "noindex"
+    ROBOTS = "robots"
+    CANONICAL = "canonical"
+    REDIRECT = "redirect"
+    ERROR_PAGE = "error-page"
+    NOT_A_PAGE = "not-a-page"
+    UTILITY = "utility"
+    OLD_VERSION = "old-version"
+    MISSING = "missing"
+    STALE = "stale"
+    DRAFT = "draft"
+    OPT_OUT = "opt-out"
+    EXCLUDED = "excluded"
+    DUPLICATE = "duplicate"
+    UNLINKED = "unlinked"
+    HTTP_ERROR = "http-error"
+    OFF_SITE = "off-site"
+    LIMIT = "limit"
+    INVALID = "invalid"
+
+
+class Skipped(Record, frozen=True):
+    """A candidate that is not listed, and why."""
+
+    url: str
+    source: str
+    """The file, line or URL that it came from."""
+    reason: Reason
+    detail: str = ""
+
+    PARSERS: ClassVar = {"reason": Reason}
 
 
 class Explanation(Struct, frozen=True):

@@ -2,7 +2,7 @@
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.rules import Context, host_redirect
 from sitemap_ssg.policy.whole_site import standing
 

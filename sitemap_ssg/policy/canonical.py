@@ -2,7 +2,7 @@
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import NothingToListError
-from sitemap_ssg.model.entry import Reason
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 
 NOT_HTTP = "ignored a canonical link that is not http(s)"

@@ -5,9 +5,10 @@ from msgspec import structs
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.headers import with_headers
-from sitemap_ssg.model.entry import Entry, Reason, Skipped
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import dating, hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate

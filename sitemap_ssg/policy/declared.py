@@ -7,8 +7,9 @@ from msgspec import structs
 
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.model.entry import Entry, Reason, Skipped
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome, Provenance
+from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.site import Declared, Site
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.policy.selection import Selection

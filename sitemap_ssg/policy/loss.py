@@ -3,9 +3,10 @@
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.model.entry import Entry, Reason
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.settings import Settings

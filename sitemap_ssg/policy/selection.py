@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import some
 from sitemap_ssg.errors import SettingsError
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 
 Matcher = Callable[[list[str]], str | None]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Objection, Page
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.rules import Context
 from sitemap_ssg.settings import Settings

@@ -4,8 +4,8 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.model.entry import Reason, Skipped
 from sitemap_ssg.model.outcome import Outcome, Provenance
+from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.sitemaps.existing import Existing
 

@@ -9,7 +9,8 @@ from msgspec import structs
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log, count, some, tally
-from sitemap_ssg.model.entry import Entry, Skipped
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.reasons import Skipped
 from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.run import Run
 

@@ -9,10 +9,10 @@ from msgspec import Struct, field
 
 from sitemap_ssg.base import dates, languages
 from sitemap_ssg.base.log import Log, tally
-from sitemap_ssg.model.entry import Entry, Skipped
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.page import Page
-from sitemap_ssg.model.reasons import EXPLANATIONS, Explanation
+from sitemap_ssg.model.reasons import EXPLANATIONS, Explanation, Skipped
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps.existing import ExistingSitemaps
 

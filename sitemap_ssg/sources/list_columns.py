@@ -11,8 +11,9 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import as_key
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError
-from sitemap_ssg.model.entry import CHANGEFREQS, Entry, Reason
+from sitemap_ssg.model.entry import CHANGEFREQS, Entry
 from sitemap_ssg.model.page import Objection
+from sitemap_ssg.model.reasons import Reason
 
 _URL_NAMES = "url urls loc page_url full_url".split()
 # These may also head titles, or be a page's path, so the cells have the first word.

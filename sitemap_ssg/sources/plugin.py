@@ -13,9 +13,9 @@ from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NoBaseUrlError
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.model.plugin import Host, HostPage
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import base_url

@@ -13,8 +13,8 @@ from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
 from sitemap_ssg.jobs.check.findings import Finding, finding
-from sitemap_ssg.model.entry import Reason, Skipped
 from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.canonical import SHARED, read_canonicals

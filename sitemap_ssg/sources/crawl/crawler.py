@@ -14,8 +14,8 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, count
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources.crawl.extractor import Extractor

@@ -7,8 +7,8 @@ from msgspec import structs
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.wording import without_stamps
-from sitemap_ssg.model.entry import Reason
 from sitemap_ssg.model.page import Content, Listing, Page
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.sources.crawl.pages import Answer
