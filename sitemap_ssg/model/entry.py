@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from typing import Any, ClassVar, Self, get_args
 
 from msgspec import Struct, structs
@@ -279,27 +280,34 @@ class Entry(Record, frozen=True):
         "alternates": _alternates,
     }
 
-    def checked(self, base_url: str | None = None) -> Self:
+    def checked(self, base_url: str | None = None) -> "Entry":
         """A copy with every URL absolute and encoded. Raises if search engines would refuse it."""
-
-        def full(url: str) -> str:
-            return urls.checked(url, base_url)
-
-        url = full(self.url)
-        if len(self.images) > limits.IMAGES_PER_PAGE:
+        entry = relocated(self, partial(urls.checked, base=base_url))
+        if len(entry.images) > limits.IMAGES_PER_PAGE:
             raise InvalidValueError(
-                f"{url} has more than {limits.IMAGES_PER_PAGE:,} images; give fewer"
+                f"{entry.url} has more than {limits.IMAGES_PER_PAGE:,} images; give fewer"
             )
-        videos = tuple(
-            structs.replace(
-                video,
-                **{key: full(loc) for key in Video.URL_FIELDS if (loc := getattr(video, key))},
-            )
-            for video in map(Video.shortened, self.videos)
-        )
+        videos = tuple(map(Video.shortened, entry.videos))
         for video in videos:
-            if fault := video.fault(url):
-                raise InvalidValueError(f"a video on {url} {fault}")
-        images = tuple(Image(full(image.url)) for image in self.images)
-        alternates = tuple(Alternate(other.hreflang, full(other.href)) for other in self.alternates)
-        return structs.replace(self, url=url, images=images, videos=videos, alternates=alternates)
+            if fault := video.fault(entry.url):
+                raise InvalidValueError(f"a video on {entry.url} {fault}")
+        return structs.replace(entry, videos=videos)
+
+
+def relocated(entry: Entry, new: Callable[[str], str]) -> Entry:
+    """The entry with every URL in it as `new` gives it."""
+    if not (entry.images or entry.videos or entry.alternates):
+        return structs.replace(entry, url=new(entry.url))
+    return structs.replace(
+        entry,
+        url=new(entry.url),
+        images=tuple(Image(new(image.url)) for image in entry.images),
+        videos=tuple(relocated_video(video, new) for video in entry.videos),
+        alternates=tuple(Alternate(one.hreflang, new(one.href)) for one in entry.alternates),
+    )
+
+
+def relocated_video(video: Video, new: Callable[[str], str]) -> Video:
+    """The video with each of its URLs as `new` gives it."""
+    changed = {name: new(url) for name in Video.URL_FIELDS if (url := getattr(video, name))}
+    return structs.replace(video, **changed)

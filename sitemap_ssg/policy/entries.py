@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from datetime import date
 from functools import cache
 
-from msgspec import structs
-
 from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.base.urls import origin
-from sitemap_ssg.model.entry import Alternate, Entry, Image, Video
+from sitemap_ssg.model.entry import Alternate, Entry, Image, Video, relocated_video
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Candidate
 from sitemap_ssg.policy.rules import Context
@@ -85,18 +83,13 @@ class EntryMaker:
 
     def _videos(self, candidate: Candidate, found: Iterable[Video]) -> tuple[Video, ...]:
         page, videos = candidate.page, dict[str, Video]()
-        for video in map(Video.shortened, found):
-            locations = {
-                name: self._context.addresses.target(page, written) or ""
-                for name in Video.URL_FIELDS
-                if (written := getattr(video, name))
-            }
+
+        def usable(written: str) -> str:
+            url = self._context.addresses.target(page, written) or ""
             # Pages often give their own address as the video's, beside a real one.
-            usable = {
-                name: "" if url in (page.url, candidate.url) else url
-                for name, url in locations.items()
-            }
-            video = structs.replace(video, **usable)
+            return "" if url in (page.url, candidate.url) else url
+
+        for video in (relocated_video(one.shortened(), usable) for one in found):
             if fault := video.fault(candidate.url):
                 self._log.warn(f"left out a video that {fault}", page.source)
             else:

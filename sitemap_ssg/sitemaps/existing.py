@@ -1,19 +1,18 @@
 """The sitemaps that are on disk before a run writes its own."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.loader import stamp_of
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.model.entry import Alternate, Entry, Image, Video
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps import taken
 from sitemap_ssg.sitemaps.mark import Mark
@@ -37,26 +36,6 @@ class Part(Struct):
     """The URLs that it names, if it is an index."""
     records: dict[str, taken.Taken] = {}
     """If it is ours: what its entries took from another's sitemap."""
-
-
-def relocated(entry: Entry, ours: Callable[[str], str]) -> Entry:
-    """The entry with every URL in it as `ours` gives it: absolute, encoded, and below our base."""
-    if not (entry.images or entry.videos or entry.alternates):
-        return structs.replace(entry, url=ours(entry.url))
-    videos = (
-        structs.replace(
-            video,
-            **{name: ours(url) for name in Video.URL_FIELDS if (url := getattr(video, name))},
-        )
-        for video in entry.videos
-    )
-    return structs.replace(
-        entry,
-        url=ours(entry.url),
-        images=tuple(Image(ours(image.url)) for image in entry.images),
-        videos=tuple(videos),
-        alternates=tuple(Alternate(one.hreflang, ours(one.href)) for one in entry.alternates),
-    )
 
 
 class _Contents(Struct):

@@ -8,17 +8,13 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.disk.files import (
-    is_document,
-    is_page,
-    read_robots,
-)
+from sitemap_ssg.disk.files import is_document, is_page, read_robots
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content
 from sitemap_ssg.generators.base import Generator
-from sitemap_ssg.model.entry import Video
+from sitemap_ssg.model.entry import relocated_video
 from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
@@ -106,12 +102,6 @@ def _with_published_links(content: Content, generator: Generator, base: str) -> 
         )
         return base + urls.quote_path(generator.copied_to(path))
 
-    videos = (
-        structs.replace(
-            video, **{name: published(getattr(video, name)) for name in Video.URL_FIELDS}
-        )
-        for video in content.videos
-    )
     return structs.replace(
         content,
         images=tuple(filter(None, map(published, content.images))),
@@ -120,5 +110,5 @@ def _with_published_links(content: Content, generator: Generator, base: str) -> 
             for link in content.links.split("\n")
             if is_document(urls.file_name(link))
         ),
-        videos=tuple(videos),
+        videos=tuple(relocated_video(video, published) for video in content.videos),
     )

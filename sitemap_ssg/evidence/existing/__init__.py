@@ -11,12 +11,11 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.errors import file_errors
 from sitemap_ssg.evidence.existing.find import Found, find, named_files, named_in_robots
 from sitemap_ssg.evidence.inputs import Inputs
-from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.entry import Entry, relocated
 from sitemap_ssg.model.page import Listing, Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.sitemaps.existing import relocated
 from sitemap_ssg.sitemaps.mark import Mark, page_token
 
 

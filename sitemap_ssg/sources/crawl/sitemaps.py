@@ -10,11 +10,11 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import dates, languages, urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.entry import Entry, relocated
 from sitemap_ssg.model.page import Listing
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps import taken
-from sitemap_ssg.sitemaps.existing import Part, relocated
+from sitemap_ssg.sitemaps.existing import Part
 from sitemap_ssg.sitemaps.mark import Mark, page_token
 from sitemap_ssg.sitemaps.names import USUAL_NAMES
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
