@@ -212,12 +212,8 @@ def from_yaml(text: str, *, foreign: bool = False, tags: Tags = ()) -> Any:
         # The parser looks ahead, and so may reach its own limit before we see ours.
         problem = _TOO_DEEP if "nesting depth" in problem else f"not valid YAML: {problem}"
         raise DataError(problem, mark.line + 1 if mark else None) from error
-    except (
-        yaml.YAMLError,
-        ValueError,
-        LookupError,
-        AttributeError,
-    ) as error:  # The last three: `!!int x`.
+    # A tag with the wrong value, such as `!!int x`, gives the last three.
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         raise DataError(f"not valid YAML: {str(error).splitlines()[0]}") from error
 
 
@@ -233,9 +229,8 @@ def _check_yaml_size(text: str, loader: Any) -> None:
         line = event.start_mark.line + 1 if event.start_mark else None
         if isinstance(event, yaml.CollectionStartEvent):
             unclosed.append((event.anchor, values))
-            anchored[event.anchor] = (
-                limits.YAML_ALIAS_VALUES + 1
-            )  # An alias inside itself has no end.
+            # An alias inside itself has no end.
+            anchored[event.anchor] = limits.YAML_ALIAS_VALUES + 1
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = unclosed.pop()
             anchored[anchor] = values - start

@@ -29,7 +29,6 @@ def possible_bases(url: str, addresses: Collection[str]) -> Iterator[str]:
         if any(spelling in addresses for spelling in urls.spellings(urls.decoded(url[cut + 1 :]))):
             yield url[: cut + 1]
         cut = url.find("/", cut + 1)
-    if "" in addresses and not url.endswith(
-        ("/", *urls.PAGE_SUFFIXES)
-    ):  # A home page without its slash.
+    # A home page without its slash.
+    if "" in addresses and not url.endswith(("/", *urls.PAGE_SUFFIXES)):
         yield url + "/"

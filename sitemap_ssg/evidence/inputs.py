@@ -46,8 +46,7 @@ class Inputs:
         """The state file, if the run keeps one on disk."""
         if not (self.settings.state and self.settings.lastmod) or urls.is_web(self.settings.state):
             return None
-        path = Path(self.settings.state)
-        return State.from_text(read_text(path), str(path)) if path.exists() else State()
+        return read_state(Path(self.settings.state))
 
     @property
     def _may_trace(self) -> bool:
@@ -79,3 +78,8 @@ class Inputs:
             link_attrs=settings.link_attrs,
             theme_parts=generators.THEME_PARTS,
         )
+
+
+def read_state(path: Path) -> State:
+    """The state file at `path`, or a new one."""
+    return State.from_text(read_text(path), str(path)) if path.exists() else State()

@@ -173,11 +173,10 @@ def _key_lines(text: str) -> tuple[dict[str, Any] | None, str]:
     lines = text.removeprefix("---\n").split("\n")
     metadata: dict[str, Any] = {}
     for number, line in enumerate(lines):
+        continues_a_value = metadata and line.startswith("    ") and line.strip()
         if found := _KEY_LINE.match(line):
             metadata.setdefault(found[1].lower(), found[2].strip())
-        elif not (
-            metadata and line.startswith("    ") and line.strip()
-        ):  # Indented lines go on with a value.
+        elif not continues_a_value:
             return metadata or None, "\n".join(lines[number:]) if metadata else text
     return metadata, ""
 

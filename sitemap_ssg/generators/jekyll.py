@@ -142,10 +142,10 @@ class Jekyll(Generator):
             and not metadata.get("date")
             and (dated := _DATED_NAME.match(posixpath.basename(path)))
         ):
-            century = (
-                "" if len(dated[1]) > 2 else "20" if dated[1] < "69" else "19"
-            )  # As Ruby does.
-            metadata["date"] = century + dated[1] + dated[2]
+            year = dated[1]
+            if len(year) == 2:  # As Ruby reads it.
+                year = ("20" if year < "69" else "19") + year
+            metadata["date"] = year + dated[2]
         elif _YAML_TIME.fullmatch(str(metadata.get("date"))) and not _quotes_date(file):
             metadata["date"] = f"{metadata['date']} +0000"  # To YAML, a time with no zone is UTC.
         url = self._url(file, kind, path, metadata)

@@ -104,7 +104,8 @@ def convert(
     location: Location, *, settings: Settings | None = None, **options: Unpack[ConvertKeywords]
 ) -> Sitemap:
     """A sitemap's entries, with its children's, to `write` in another format: text by default."""
-    from sitemap_ssg.sitemaps.walk import output_filename, read_whole
+    from sitemap_ssg.sitemaps.beside import output_filename
+    from sitemap_ssg.sitemaps.walk import read_whole
 
     settings, log = settings_for("convert", options, settings), Log()
     if not (settings.format or (settings.output and format_of(settings.output))):

@@ -28,7 +28,7 @@ class NextState:
             has_appeared = fingerprint and not self._old.is_new
             record = Record(fingerprint, found or (self._now if has_appeared else None))
         else:
-            has_advanced = _is_later(found, old.lastmod)
+            has_advanced = _is_newer(found, old.lastmod)
             if not (fingerprint and old.fingerprint):  # There is nothing to compare.
                 record = Record(
                     fingerprint or old.fingerprint, found if has_advanced else old.lastmod
@@ -59,5 +59,5 @@ class NextState:
         return listed
 
 
-def _is_later(moment: date | None, other: date | None) -> bool:
+def _is_newer(moment: date | None, other: date | None) -> bool:
     return moment is not None and (other is None or dates.instant(moment) > dates.instant(other))

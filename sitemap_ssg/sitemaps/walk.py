@@ -20,7 +20,7 @@ from sitemap_ssg.disk.streams import Location, open_input
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sitemaps.beside import Beside, output_filename
+from sitemap_ssg.sitemaps.beside import Beside
 from sitemap_ssg.sitemaps.names import Names, usual_file, whole_set
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.records import Flaw
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from sitemap_ssg.web.http import Client
     from sitemap_ssg.web.response import Response
 
-__all__ = ["LOCAL_ROOT", "FailedSitemap", "Walk", "may_be_empty", "output_filename", "read_whole"]
 
 LOCAL_ROOT = "https://index.invalid/"
 """Stands for the folder of a local index whose children are relative."""

@@ -19,13 +19,19 @@ Found = tuple[str | None, str]
 _PAGES_TO_ASK = 1000
 
 
-def first_base(candidates: Iterable[Found | None], folder: Path) -> tuple[str, str]:
-    """The first base URL that was found, and where. Raises if there is none."""
+def first_base(candidates: Iterable[Found | None], otherwise: str) -> tuple[str, str]:
+    """The first base URL that was found, and where. With none, `otherwise` is the error."""
     for base, origin in filter(None, candidates):
         if base:
             return base, origin
-    raise NoBaseUrlError(
-        f"nothing in {folder} says where the site is published; give its address with --base-url https://example.com/"
+    raise NoBaseUrlError(otherwise)
+
+
+def unknown_in(folder: Path) -> str:
+    """What to tell a user of the command, whose site does not give its address."""
+    return (
+        f"nothing in {folder} says where the site is published; "
+        "give its address with --base-url https://example.com/"
     )
 
 
@@ -47,16 +53,18 @@ def from_robots(robots_txt: bytes) -> Found:
     robots = Robots(robots_txt)
     # Of several lines, the one nearest the root is the likeliest to be the site's own.
     folders = sorted(map(urls.folder_of, robots.sitemaps), key=lambda folder: folder.count("/"))
-    host = robots.host and (robots.host if "://" in robots.host else f"https://{robots.host}")
+    host = robots.host and _with_https(robots.host)
     return next(filter(None, map(inferred, (*folders, host))), None), "robots.txt"
 
 
 def from_cname(folder: Path) -> Found:
     """The domain in a CNAME file."""
     words = read_text(folder / "CNAME").split() if (folder / "CNAME").is_file() else []
-    return inferred(
-        words[0] if "://" in words[0] else f"https://{words[0]}"
-    ) if words else None, "CNAME"
+    return (inferred(_with_https(words[0])) if words else None), "CNAME"
+
+
+def _with_https(host: str) -> str:
+    return host if "://" in host else f"https://{host}"
 
 
 def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:

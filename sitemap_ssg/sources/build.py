@@ -25,9 +25,8 @@ _BUILD_FOLDER = re.compile(r"(^|/)(_?site|_?build|public|dist|out|output|html)/i
 
 def is_markdown_only(files: list[File]) -> bool:
     """Whether a folder holds Markdown and no HTML, and so is no build."""
-    paths = [
-        file.path for file in files if file.path != "sitemap.html"
-    ]  # That may be our own output.
+    # sitemap.html may be our own output.
+    paths = [file.path for file in files if file.path != "sitemap.html"]
     return not any(map(is_page, paths)) and any(path.endswith(MARKDOWN_SUFFIXES) for path in paths)
 
 
@@ -70,7 +69,7 @@ def read(
         yield agreed, "canonical links"
         yield last_resort
 
-    base, base_from = base_url.first_base(bases(), folder)
+    base, base_from = base_url.first_base(bases(), base_url.unknown_in(folder))
     if settings.base_url:
         _doubt_base(base, contents, log)
     _doubt_folder(folder, contents, log)

@@ -10,7 +10,6 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import lower_keys
 from sitemap_ssg.disk.files import is_document, is_page, read_robots, walk
 from sitemap_ssg.disk.loader import Loader
-from sitemap_ssg.errors import NoBaseUrlError
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.model.page import Content, Objection, Page
@@ -76,9 +75,8 @@ def read(
 
 
 def _posix(path: str) -> str:
-    return (
-        PurePath(path).as_posix() if "\\" in path or "./" in path else path
-    )  # Most need no change, and it is slow.
+    is_plain = "\\" not in path and "./" not in path  # Most are, and `PurePath` is slow.
+    return path if is_plain else PurePath(path).as_posix()
 
 
 def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -> bool:
@@ -108,13 +106,11 @@ def _rebased(path: str, content: Content, host: Host) -> Content:
 def _base_from_files(
     host: Host, robots_txt: bytes, last_resort: base_url.Found | None
 ) -> tuple[str, str]:
+    found = []
     if not host.base_url.strip("/"):  # A path alone says that the site is not at its host's root.
-        found = (base_url.from_robots(robots_txt), base_url.from_cname(host.folder), last_resort)
-        for base, origin in filter(None, found):
-            if base:
-                return base, origin
-    raise NoBaseUrlError(
-        f"no sitemap was written, since {host.base_from} does not give the site's address"
+        found = [base_url.from_robots(robots_txt), base_url.from_cname(host.folder), last_resort]
+    return base_url.first_base(
+        found, f"no sitemap was written, since {host.base_from} does not give the site's address"
     )
 
 

@@ -41,7 +41,7 @@ def read(
         yield base_url.from_cname(generator.robots_file.parent)
         yield last_resort
 
-    base, base_from = base_url.first_base(bases(), generator.root)
+    base, base_from = base_url.first_base(bases(), base_url.unknown_in(generator.root))
     sources = generator.all_sources(loader)
     for message, subject in generator.notes:
         log.note(message, subject)

@@ -1,4 +1,4 @@
-"""Running git. Only its plumbing is used, so that nothing in a user's config changes an answer."""
+"""Running git, with commands and flags that let nothing in a user's config change an answer."""
 
 import hashlib
 import os

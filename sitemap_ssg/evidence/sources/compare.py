@@ -174,15 +174,12 @@ def _rest(text: list[bytes], fit: _Fit) -> bytes:
 
 def gaps(text: list[bytes], is_found: bytes) -> list[list[bytes]]:
     """The stretches of four words or more that no found run touches. Each run has one byte."""
-    overlap = RUN_LENGTH - 1
-    return [
-        text[
-            gap.start() + overlap if gap.start() else 0 : gap.end()
-            if gap.end() < len(is_found)
-            else None
-        ]
-        for gap in _GAP.finditer(is_found)
-    ]
+    stretches = []
+    for gap in _GAP.finditer(is_found):
+        # The found run before a gap reaches three words into it.
+        start = gap.start() + RUN_LENGTH - 1 if gap.start() else 0
+        stretches.append(text[start : gap.end()] if gap.end() < len(is_found) else text[start:])
+    return stretches
 
 
 def holds(job: tuple[str, frozenset[Run]]) -> list[Run]:

@@ -9,10 +9,10 @@ from msgspec import structs
 
 from sitemap_ssg import evidence, generators
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.datafile import read_text
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.files import read_robots, work_tree
 from sitemap_ssg.evidence.existing.find import paths_in_robots
+from sitemap_ssg.evidence.inputs import read_state
 from sitemap_ssg.jobs.check import pages
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.jobs.check.findings import Finding
@@ -21,7 +21,6 @@ from sitemap_ssg.jobs.scan import read_folder
 from sitemap_ssg.model.page import Listing, Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.model.state import State
 from sitemap_ssg.policy.written_dates import WrittenDates
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import Names, mark_of, usual_file, whole_set
@@ -123,7 +122,6 @@ def _dates_in_state(site: Site, folder: Path, settings: Settings) -> frozenset[d
         from sitemap_ssg.evidence.published_state import place_in
 
         path = folder / place_in(site, settings.state)
-    if not path.exists():
-        return None
-    records = State.from_text(read_text(path), str(path)).records
-    return frozenset(one.lastmod for one in records.values() if one.lastmod)
+    state = read_state(path)
+    dates = (one.lastmod for one in state.records.values())
+    return None if state.is_new else frozenset(filter(None, dates))

@@ -190,9 +190,8 @@ def _key(page: Page) -> tuple[str, str]:
 
 
 def _objection(listed: Listed, skipped: Skipped, page: Page) -> Iterator[Finding]:
-    is_other_file = (
-        page.is_document and skipped.reason is Reason.NOT_A_PAGE
-    )  # Engines index plain text too.
+    # Engines index plain text too.
+    is_other_file = page.is_document and skipped.reason is Reason.NOT_A_PAGE
     if skipped.reason in _CODE_OF and not is_other_file:
         yield listed.finding(_CODE_OF[skipped.reason], skipped.detail)
 
