@@ -121,7 +121,7 @@ class _Polled:
 
     def _look(self) -> Iterator[tuple[str, object]]:
         roots = [Path(os.path.realpath(root)) for root in self._roots]
-        files = [str(tree / ".git/logs/HEAD") for tree in map(work_tree, roots) if tree]
+        files = [_log_of_commits(tree) for tree in map(work_tree, roots) if tree]
         for link in self._links:
             target = Path(os.path.realpath(link))
             yield link + os.sep, target
@@ -137,6 +137,14 @@ class _Polled:
                     if file.path.lower().endswith(self._read)
                 )
         yield from ((file, stamp_of(file)) for file in files)
+
+
+def _log_of_commits(tree: Path) -> str:
+    """The file that git adds a line to with each commit."""
+    folder = tree / ".git"
+    with suppress(OSError):  # In a linked work tree or a submodule, it is a file naming the folder.
+        folder = tree / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
+    return str(folder / "logs/HEAD")
 
 
 def _is_packages(folder: str) -> bool:

@@ -17,7 +17,7 @@ from samples import BREWING, SERVING, prose
 from sitemap_ssg import watch
 from sitemap_ssg.extract import files
 from sitemap_ssg.jobs import watch as watching_job
-from support import BASE, NOINDEX, commit, eventually, field, html, noon, pages, paths, write
+from support import BASE, NOINDEX, commit, eventually, field, git, html, noon, pages, paths, write
 
 
 @contextmanager
@@ -150,3 +150,13 @@ def test_a_folder_that_goes_while_the_watch_starts_leaves_no_thread(monkeypatch)
     assert not any(watched.renew() for _ in range(10))
     watched.close()
     assert threading.active_count() <= before
+
+
+def test_a_commit_in_a_linked_work_tree_wakes_it():
+    commit("main", "2021-03-04", {".gitignore": "site/", "a.md": BREWING})
+    git("main", "worktree", "add", "../p")
+    write("p", {"b.md": SERVING, "site/a.html": prose(BREWING), "site/b.html": prose(SERVING)})
+    with watching("p/site") as said:
+        eventually(lambda: runs(said))
+        commit("p", "2022-05-06")
+        eventually(lambda: field("p/site/sitemap.xml", "lastmod")["b.html"] == noon("2022-05-06"))
