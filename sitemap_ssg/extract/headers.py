@@ -21,11 +21,22 @@ def with_headers(content: Content, headers: Iterable[tuple[str, str]]) -> Conten
         match name.lower():
             case "link":
                 content = _with_links(content, value)
-            case "x-robots-tag" if directive := robots.header_directives(value):
-                content = structs.replace(content, directives=(*content.directives, directive))
+            case "x-robots-tag":
+                content = _with_directives(content, value)
             case "refresh" if target := refresh_target(value, is_full_page=content.has_text):
                 content = structs.replace(content, refresh=target)
     return content
+
+
+def _with_directives(content: Content, header: str) -> Content:
+    if robots.says([robots.header_directives(header, ("googlebot-news",))], "noindex"):
+        content = structs.replace(content, news=None)
+    directive = robots.header_directives(header)
+    return (
+        structs.replace(content, directives=(*content.directives, directive))
+        if directive
+        else content
+    )
 
 
 def _with_links(content: Content, header: str) -> Content:

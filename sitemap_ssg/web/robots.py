@@ -16,14 +16,14 @@ _EXPIRY = re.compile(
 )
 
 
-def header_directives(value: str) -> str:
-    """An `X-Robots-Tag` value without what it says to other engines' agents."""
+def header_directives(value: str, agents: tuple[str, ...] = _OUR_AGENTS) -> str:
+    """An `X-Robots-Tag` value without what it says to other agents."""
     kept, start, applies = [], 0, True
     for found in _AGENT.finditer(value := value.lower()):
         if found[1] not in _WITH_VALUE:
             if applies:
                 kept.append(value[start : found.start()])
-            start, applies = found.end(), found[1] in _OUR_AGENTS
+            start, applies = found.end(), found[1] in agents
     if applies:
         kept.append(value[start:])
     return ",".join(kept).strip(", ")

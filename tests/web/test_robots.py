@@ -6,7 +6,7 @@ from hypothesis import given
 from samples import own_text
 from sitemap_ssg.web import robots
 from strategies import soup
-from support import BASE, NOINDEX, html, links
+from support import BASE, NOINDEX, html, json_ld, links
 
 pytestmark = pytest.mark.usefixtures("short_backoff")
 
@@ -44,3 +44,16 @@ def test_fuzz_robots(text):
     rules = robots.Robots(text.encode())
     assert rules.allows(BASE) in (True, False)
     assert rules.crawl_delay("bot") >= 0
+
+
+@pytest.mark.parametrize(("agent", "is_news"), [("Googlebot-News", False), ("bingbot", True)])
+def test_a_header_can_keep_a_page_out_of_the_news_alone(found, agent, is_news):
+    article = {
+        "@type": "NewsArticle",
+        "publisher": "Tea",
+        "headline": "A",
+        "datePublished": "2020-01-02",
+    }
+    page = 200, {"X-Robots-Tag": f"{agent}: noindex"}, html(head=json_ld(article))
+    [entry] = found({"/": page}, news=True).result
+    assert bool(entry.news) == is_news
