@@ -14,7 +14,8 @@ _KEY = re.compile(  # Only a key's beginning counts.
 )
 _COLON = re.compile(rb"(?<! http)(?<! https):")
 _LINE_BYTES = 16_663  # Google ignores the rest of a line.
-_START_LENGTH = 2
+_KEY_LENGTH = 4
+_FEW_RULES = 40
 _PRODUCT = re.compile(r"\*(?!\S)|[a-z_-]*")
 _BEFORE_PATH = re.compile(r"^(?:[^/?]*//[^/?]*)?/?")
 _TO_ESCAPE = re.compile(rb"%[0-9a-fA-F]{2}|[\x80-\xff]")
@@ -29,7 +30,9 @@ class _Rule(NamedTuple):
     """The text between the pattern's stars. A final `$` is a line break, as in `_Rules.allows`."""
 
     def matches(self, path: str) -> bool:
-        """Whether the pieces come in order, in a path that is known to start with the first."""
+        """Whether the path starts with the first piece, and has the others in order."""
+        if not path.startswith(self.pieces[0]):
+            return False
         at = 0
         for piece in self.pieces:  # The earliest place is always the best, so none is tried twice.
             if (at := path.find(piece, at)) < 0:
@@ -39,26 +42,29 @@ class _Rule(NamedTuple):
 
 
 class _Rules:
-    """One agent's rules, filed by how they start, so that a path meets few of them."""
+    """One agent's rules. Many are filed by a few of their letters, so that a path meets few."""
 
     def __init__(self, lines: Iterable[tuple[str, bool]]) -> None:
-        self._by_start: dict[str, list[_Rule]] = {}
-        for pattern, allows in set(lines):
+        self._by_key: dict[str, list[_Rule]] = {"": []}
+        distinct = sorted(set(lines))
+        for pattern, allows in distinct:
             pieces = re.split(r"\*+", re.sub(r"\$$", "\n", pattern))
-            self._by_start.setdefault(pieces[0], []).append(_Rule(len(pattern), allows, pieces))
-        self._lengths = set(map(len, self._by_start))
-        self._starts = tuple({start[:_START_LENGTH] for start in self._by_start})
-        """Few and short, and yet most paths begin with none of them."""
+            keys = (key for piece in pieces for key in _keys(piece) if len(distinct) > _FEW_RULES)
+            rarest = min(keys, key=lambda key: len(self._by_key.get(key, ())), default="")
+            self._by_key.setdefault(rarest, []).append(_Rule(len(pattern), allows, pieces))
 
     def allows(self, path: str) -> bool:
         path += "\n"  # Marks the end with something that no path holds.
-        if not path.startswith(self._starts):
-            return True
-        starts = (path[:length] for length in self._lengths if length <= len(path))
-        near = (rule for start in starts for rule in self._by_start.get(start, ()))
-        likely = (rule for rule in near if rule.pieces[-1] in path)
-        winner = max((rule for rule in likely if rule.matches(path)), default=None)
-        return winner is None or winner.allows
+        likely = self._by_key[""]
+        if len(self._by_key) > 1:
+            keys = self._by_key.keys() & _keys(path)
+            likely = [*likely, *(rule for key in keys for rule in self._by_key[key])]
+        matching = [rule for rule in likely if rule.pieces[-1] in path and rule.matches(path)]
+        return not matching or max(matching).allows
+
+
+def _keys(text: str) -> Iterator[str]:
+    return (text[start : start + _KEY_LENGTH] for start in range(len(text) - _KEY_LENGTH + 1))
 
 
 class Robots:

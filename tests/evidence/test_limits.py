@@ -128,9 +128,8 @@ def test_anothers_sitemap_past_the_limit_is_refused_and_ours_is_not(monkeypatch)
     assert listed(scan({})) == list(names)
 
 
-@pytest.mark.parametrize("rule", ["/*{}*/", "/" + "*a" * 4000 + "*{}"], ids=["many", "long"])
-def test_a_robots_txt_full_of_wildcards(rule):
-    lines = (f"Disallow: {rule.format(f'x{number}')}\n" for number in range(limits.MB // len(rule)))
-    site = pages(*(f"{'a' * 100}/{number}.html" for number in range(100)))
-    scanned(write("site", site | {"robots.txt": "User-agent: *\n" + "".join(lines)}))
-    assert len(paths("out.xml")) == 100
+def test_a_robots_txt_full_of_wildcards():
+    rules = "".join(f"Disallow: /*x{number}y*html\n" for number in range(40_000))
+    site = pages("x77y.html", *(f"p{number}.html" for number in range(3000)))
+    scanned(write("site", site | {"robots.txt": "User-agent: *\n" + rules}))
+    assert len(paths("out.xml")) == 3000

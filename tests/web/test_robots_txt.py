@@ -1,5 +1,8 @@
 """Which group and which rule of a robots.txt count."""
 
+import random
+import re
+
 import pytest
 
 from samples import BREWING, prose, scan
@@ -85,3 +88,24 @@ def test_sitemaps_and_host():
     robots = read(f"SITEMAP : {BASE}é.xml # new | Sitemap {BASE}b.xml | Sitemap: | Host: a.example")
     assert robots.sitemaps == [BASE + "é.xml", BASE + "b.xml"]
     assert robots.host == "a.example"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_among_many_rules_the_longest_that_matches_decides(seed):
+    chance = random.Random(seed)
+
+    def text(pieces):
+        return "/" + "".join(chance.choices(pieces, k=chance.randint(0, 5)))
+
+    words = ["tea", "pots/", "a", "/"]
+    rules = [
+        (text([*words, "*"]) + chance.choice(["", "$"]), chance.random() < 0.5) for _ in range(80)
+    ]
+    robots = read(
+        " | ".join(
+            ["User-agent: *", *(f"{'Allow' if ok else 'Disallow'}: {rule}" for rule, ok in rules)]
+        )
+    )
+    for path in (text(words) for _ in range(10)):
+        fitting = [(len(rule), ok) for rule, ok in rules if re.match(rule.replace("*", ".*"), path)]
+        assert robots.allows(BASE[:-1] + path) == max(fitting, default=(0, True))[1]
