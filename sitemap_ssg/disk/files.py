@@ -2,6 +2,7 @@
 
 import os
 import stat
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -42,6 +43,12 @@ def ancestors(path: str) -> list[str]:
     for name in path.split("/")[:-1]:
         folders.append(f"{folders[-1]}{name}/")
     return folders
+
+
+def in_folder(paths: list[str], folder: str) -> list[str]:
+    """Those of the `paths`, which must be sorted, that lie below the folder."""
+    start = bisect_left(paths, folder)
+    return paths[start : bisect_right(paths, folder, start, key=lambda path: path[: len(folder)])]
 
 
 def walk(root: Path, skips: Callable[[str], bool] = lambda path: False) -> list[File]:

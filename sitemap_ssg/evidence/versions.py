@@ -1,6 +1,5 @@
 """Which of the versions that mike has deployed side by side is the current one."""
 
-import posixpath
 from pathlib import Path
 
 from msgspec import structs
@@ -9,6 +8,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping
 from sitemap_ssg.base.log import Log
+from sitemap_ssg.disk.files import in_folder
 from sitemap_ssg.errors import SitemapError, file_errors
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.model.page import Page
@@ -20,10 +20,17 @@ _NAMES_OF_THE_CURRENT = ("latest", "stable")
 
 def add(site: Site, inputs: Inputs) -> None:
     """Mark the pages of the old versions, and those under the current version's alias."""
-    for path in sorted(site.files):
-        if site.folder and posixpath.basename(path) == _LIST:
-            versions = _versions(site.folder / path, inputs.log)
-            _mark(site, path.removesuffix(_LIST), versions)
+    lists = sorted(path for path in site.files if f"/{path}".endswith(f"/{_LIST}"))
+    if not (site.folder and lists):
+        return
+    pages = {page.path: page for page in site.pages}
+    paths = sorted(pages)
+    for file in lists:
+        folder = file.removesuffix(_LIST)
+        if versions := _versions(site.folder / file, inputs.log):
+            below = [pages[path] for path in in_folder(paths, folder)]
+            pages |= {page.path: page for page in _marked(below, folder, versions, site.base_url)}
+    site.pages = [pages[page.path] for page in site.pages]
 
 
 def _versions(file: Path, log: Log) -> dict[str, list[str]]:
@@ -44,28 +51,28 @@ def _versions(file: Path, log: Log) -> dict[str, list[str]]:
     }
 
 
-def _mark(site: Site, folder: str, versions: dict[str, list[str]]) -> None:
+def _marked(
+    pages: list[Page], folder: str, versions: dict[str, list[str]], base: str
+) -> list[Page]:
     version_of = {
         name: version for version, aliases in versions.items() for name in (*aliases, version)
     }
-    if not version_of:
-        return
 
     def name_of(path: str) -> str:
         return path.removeprefix(folder).partition("/")[0] if path.startswith(folder) else ""
 
-    root = next((page for page in site.pages if page.path == folder + "index.html"), None)
+    root = next((page for page in pages if page.path == folder + "index.html"), None)
     default = (
         urls.resolve(root.url, root.content.refresh) if root and root.content.refresh else None
     )
     names = (
         *_NAMES_OF_THE_CURRENT,
-        name_of(urls.decoded(urls.below(site.base_url, default or "") or "")),
+        name_of(urls.decoded(urls.below(base, default or "") or "")),
     )
-    present = {name_of(page.path) for page in site.pages}
+    present = {name_of(page.path) for page in pages}
     current = next((version_of[name] for name in names if version_of.get(name) in present), None)
     if current is None:
-        return
+        return pages
     aliases = [name for name in names if name in versions[current]] + versions[current]
 
     def marked(page: Page) -> Page:
@@ -74,4 +81,4 @@ def _mark(site: Site, folder: str, versions: dict[str, list[str]]) -> None:
             return structs.replace(page, old_version=current)
         return structs.replace(page, is_alias=True) if [name] == aliases[:1] else page
 
-    site.pages = [marked(page) for page in site.pages]
+    return list(map(marked, pages))

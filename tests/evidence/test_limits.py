@@ -133,3 +133,14 @@ def test_a_robots_txt_full_of_wildcards():
     site = pages("x77y.html", *(f"p{number}.html" for number in range(3000)))
     scanned(write("site", site | {"robots.txt": "User-agent: *\n" + rules}))
     assert len(paths("out.xml")) == 3000
+
+
+def test_thousands_of_folders_with_versions_and_a_sitemap_of_their_own():
+    versions = json.dumps(
+        [{"version": "2", "aliases": ["latest"]}, {"version": "1", "aliases": []}]
+    )
+    for name in (f"tool{number}" for number in range(2500)):
+        own = {"versions.json": versions, "2/sitemap.xml": urlset(f"{BASE}{name}/2/")}
+        write(f"site/{name}", pages("1/index.html", "2/index.html") | own)
+    scanned()
+    assert {path.partition("/")[2] for path in paths("out.xml")} == {"2/"}

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sitemap_ssg.base import site_root, urls
+from sitemap_ssg.disk.files import in_folder
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps.existing import ExistingSitemaps, Part
@@ -61,6 +62,7 @@ def find(site: Site, folder: Path, sitemaps: ExistingSitemaps, index: PageIndex)
     named = named_files(site)
     inner = (path for path in site.files if path.endswith(("/sitemap.xml", "/sitemap.xml.gz")))
     seen: set[str] = set()
+    paths = sorted(page.path for page in site.pages)
     for start in _without_twins([*named, *sorted(inner)]):
         if posixpath.normpath((folder / start).as_posix()) in seen:
             continue
@@ -71,7 +73,7 @@ def find(site: Site, folder: Path, sitemaps: ExistingSitemaps, index: PageIndex)
             # Feeds are no sitemaps. Text cannot be marked, so it may be our own output.
             if is_new and part.kind == "urlset":
                 yield Found(
-                    part, own_folder, start in named, *_bases(part, own_folder, site, index)
+                    part, own_folder, start in named, *_bases(part, own_folder, paths, site, index)
                 )
 
 
@@ -80,21 +82,23 @@ def _without_twins(paths: list[str]) -> list[str]:
     return [path for path in present if not (path.endswith(".gz") and path[:-3] in present)]
 
 
-def _bases(part: Part, folder: str, site: Site, index: PageIndex) -> tuple[str, str]:
+def _bases(
+    part: Part, folder: str, paths: list[str], site: Site, index: PageIndex
+) -> tuple[str, str]:
     """Of the ways to lay a file's URLs over the site, the one under which most are pages."""
     listed = [url for entry in part.entries if (url := urls.normalise(entry.url))]
 
     def matches(bases: tuple[str, str]) -> int:
-        paths = (urls.below(bases[0], url) for url in listed)
+        rests = (urls.below(bases[0], url) for url in listed)
         return sum(
-            path is not None and index.position(bases[1] + path) is not None for path in paths
+            rest is not None and index.position(bases[1] + rest) is not None for rest in rests
         )
 
     as_written = site.base_url, site.base_url
     if not folder and matches(as_written) * 2 > len(listed):
         return as_written
     # Every version's sitemap may name /latest/, and yet speaks of the pages beside it.
-    files = (page.path.removeprefix(folder) for page in site.pages if page.path.startswith(folder))
+    files = (path.removeprefix(folder) for path in in_folder(paths, folder))
     theirs = site_root.base_of(listed, set(map(urls.without_index, files)))
     if theirs is None:
         return as_written
