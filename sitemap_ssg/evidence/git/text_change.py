@@ -1,29 +1,21 @@
 """Whether one version of a file gives a page other text than the versions before it did."""
 
-import re
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
-from itertools import islice
-from typing import AnyStr
+from functools import lru_cache
 
-from sitemap_ssg import generators, limits
+from sitemap_ssg import generators
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import is_page
+from sitemap_ssg.evidence.git.own_source import OwnSource, has_new_lines
 from sitemap_ssg.extract import prose
 from sitemap_ssg.extract.html import Wanted, extract
-from sitemap_ssg.extract.words import runs_of_lines, words
+from sitemap_ssg.extract.words import runs_of_lines
 from sitemap_ssg.model.history import Origin
 from sitemap_ssg.model.page import Page
 
 Test = Callable[[bytes, Sequence[bytes]], bool]
 """Takes a version and those that its commit started from: one, or for a merge several."""
 
-_WORD = re.compile(r"([^\W_]+)")
-_LIST_NUMBER = re.compile(r"^[ \t>]*\d+[.)](?=\s)", re.M)
-_NOT_PUNCTUATION = str.maketrans("", "", " \t\n\xa0*_`\\[]")
-_WHITE_SPACE = b" \t\r\n"
-_SENTENCE_MARKS = set(".,;!?'\"")
-_FEWEST_WORDS_OF_A_VALUE = 3
 _OWN_CONTENT = Wanted(images=False, fingerprint=True, theme_parts=generators.THEME_PARTS)
 
 
@@ -35,7 +27,7 @@ def test_for(origin: Origin, page: Page) -> Test:
         return lambda new, olds: True
     if (origin.file == page.file and page.file_is_output) or is_page(origin.file):
         return _html_changes
-    return _OwnSource(origin.file, page).changes
+    return OwnSource(origin.file, page).changes
 
 
 class _Passages:
@@ -51,7 +43,7 @@ class _Passages:
 
 def _html_changes(new: bytes, olds: Sequence[bytes]) -> bool:
     if len(olds) > 1:
-        return _has_new_lines(new, olds)
+        return has_new_lines(new, olds)
     return _main_content(new) != _main_content(olds[0])
 
 
@@ -63,125 +55,3 @@ def _main_content(data: bytes) -> tuple[str, list[str]]:
     return content.text_digest, [
         urls.lasting_name(target) for target in content.targets if target[:1] != "#"
     ]
-
-
-def _has_new_lines(new: bytes, olds: Sequence[bytes]) -> bool:
-    """A merge that only joins the edits of two branches has no line that is in neither."""
-    known = {tuple(words(line)) for old in olds for line in prose.decoded(old).splitlines()}
-    return any(tuple(words(line)) not in known for line in prose.decoded(new).splitlines())
-
-
-class _OwnSource:
-    """A page's own source: any change to its words counts, even one that only takes some away."""
-
-    def __init__(self, file: str, page: Page) -> None:
-        self._file, self._content = file, page.content
-
-    def changes(self, new: bytes, olds: Sequence[bytes]) -> bool:
-        if len(olds) > 1 and not _has_new_lines(new, olds):
-            return False
-        return all(self._differs(new, old) for old in olds)
-
-    def _differs(self, new: bytes, old: bytes) -> bool:
-        start, end = _shared_ends(new, old)
-        added, removed = new[start : len(new) - end], old[start : len(old) - end]
-        if added.translate(None, _WHITE_SPACE) == removed.translate(None, _WHITE_SPACE):
-            return False
-        after, before = (prose.split(prose.decoded(data), self._file) for data in (new, old))
-        return self._body_differs(after.body, before.body) or self._header_differs(after, before)
-
-    def _body_differs(self, new: str, old: str) -> bool:
-        new, old = _differing_lines(prose.without_unshown(new), prose.without_unshown(old))
-        after, before = (_WORD.split(_LIST_NUMBER.sub("", text)) for text in (new, old))
-        if after[1::2] != before[1::2]:
-            return "".join(after[1::2]) != "".join(before[1::2])
-        # Only marks have changed. A formatter's bullets and rules are not on the page; a comma is.
-        # Markup may stand between a mark and its words, or may be shown as it is, in code.
-        plain = (_WORD.split(prose.without_markup(text)) for text in (new, old))
-        return self._marks_differ(after, before) or self._marks_differ(*plain)
-
-    def _marks_differ(self, after: list[str], before: list[str]) -> bool:
-        """Each text has marks and words by turns."""
-        if after[1::2] != before[1::2]:
-            return False
-        phrases = (
-            self._with_new_marks(after[max(place - 1, 0) : place + 2], after[place], before[place])
-            for place in range(0, len(after), 2)
-            if after[place] != before[place]
-        )
-        telling = islice((one for one in phrases if one is not None), limits.EDITS_SOUGHT)
-        return any(phrase in self._squeezed for phrase in telling)
-
-    def _with_new_marks(self, around: list[str], new: str, old: str) -> str | None:
-        """What the page has if it shows the change; None for one that no page would show."""
-        new, old = new.translate(_NOT_PUNCTUATION), old.translate(_NOT_PUNCTUATION)
-        taken_away = set(old) - set(new)
-        could_show = set(new) - set(old) or (taken_away and taken_away <= _SENTENCE_MARKS)
-        if not could_show:
-            return None
-        # What follows the end of the line may be markup, such as the fence of a code block.
-        to_line_end = "".join(around).partition("\n")[0].translate(_NOT_PUNCTUATION)
-        is_at_line_end = len(around) == 3 and bool((set(new) - set(old)).intersection(to_line_end))
-        return to_line_end if is_at_line_end else "".join(around).translate(_NOT_PUNCTUATION)
-
-    def _header_differs(self, after: prose.Prose, before: prose.Prose) -> bool:
-        if after.header == before.header:
-            return False
-        title, old_title = words(after.title), words(before.title or before.heading)
-        if title and title != old_title and _phrase(title) in self._shown_with_title:
-            return True
-        # Another value counts if it is new, and long enough not to be on the page by chance.
-        earlier = _phrase(words(before.header + "\n" + before.body))
-        kept = set(before.header.splitlines())
-        edited = (line for line in after.header.splitlines() if line not in kept)
-        values = (
-            words(re.split(r"[:=]", line.lstrip(":"), maxsplit=1)[-1])
-            for line in islice(edited, limits.EDITS_SOUGHT)
-        )
-        return any(
-            len(value) >= _FEWEST_WORDS_OF_A_VALUE
-            and not b"".join(value).isdigit()
-            and _phrase(value) not in earlier
-            and _phrase(value) in self._shown
-            for value in values
-        )
-
-    @cached_property
-    def _squeezed(self) -> str:
-        return self._content.text.translate(_NOT_PUNCTUATION)
-
-    @cached_property
-    def _shown(self) -> bytes:
-        return _phrase(words(self._content.text))
-
-    @property
-    def _shown_with_title(self) -> bytes:
-        return _phrase(words(self._content.title)) + self._shown
-
-
-def _phrase(text: list[bytes]) -> bytes:
-    return b" ".join([b"", *text, b""])
-
-
-def _shared_ends(new: AnyStr, old: AnyStr) -> tuple[int, int]:
-    """The lengths of the start and of the end that both have. The two do not overlap."""
-    shortest = min(len(new), len(old))
-    steps = [1 << power for power in reversed(range(shortest.bit_length()))]
-    start = end = 0
-    for step in steps:
-        if start + step <= shortest and new.startswith(old[start : start + step], start):
-            start += step
-    for step in steps:
-        fits = start + end + step <= shortest
-        if fits and new.endswith(old[-end - step : len(old) - end], 0, len(new) - end):
-            end += step
-    return start, end
-
-
-def _differing_lines(new: str, old: str) -> tuple[str, str]:
-    """Both texts, without the lines at either end that they share but for one of context."""
-    start, end = _shared_ends(new, old)
-    start = new.rfind("\n", 0, max(new.rfind("\n", 0, start), 0)) + 1
-    tail = new[len(new) - end :].split("\n", 2)
-    end = len(tail[2]) + 1 if len(tail) > 2 else 0
-    return new[start : len(new) - end], old[start : len(old) - end]
