@@ -1,6 +1,7 @@
 """A source file of any generator, taken apart well enough to compare it with a page."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Struct
@@ -13,7 +14,9 @@ MARKUP_SUFFIXES = (
 )  # fmt: skip
 """Files that are mostly the text which they show."""
 
-_FENCED = re.compile(r"\s*(---|\+\+\+)[ \t]*\n.*?^(\1|\.\.\.)[ \t]*$", re.S | re.M)
+_FENCED = re.compile(
+    r"\s*(---|\+\+\+)(?:js|json|toml|yaml)?[ \t]*\n.*?^(\1|\.\.\.)[ \t]*$", re.S | re.M
+)
 _JSON = re.compile(r'\{\s*".*?^\}', re.S | re.M)
 _KEY_LINES = re.compile(r"[\w-]+:(?!//).*\n(?:(?:[\w-]+:|    +\S).*\n)*+(?=\s*\n|\Z)")
 # reST's and Org's fields stand near the top, before or after the title.
@@ -22,10 +25,17 @@ _FIELDS_WITHIN = 2000
 _LONG_TEXT = 200_000
 _TITLE = re.compile(r"""^[ \t]*["']?(?::|#\+)?title["']?[ \t]*[:=](.*)""", re.I | re.M)
 _HEADING = re.compile(r"^(?:[#=] +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,})[ \t]*$)", re.M)
+# A block between fences, or a span between backticks. A fence that is never closed runs to the
+# end. A row of five such marks or more underlines a heading in reST.
+_CODE = (
+    r"^[ \t>*+.\d-]{0,40}+(?P<fence>````?+|~~~~?+)[^\n`~]*+\n"
+    r"(?P<block>.*?)(?:^[ \t>]*(?P=fence)|\Z)"
+    r"|(?P<ticks>``?)(?P<span>(?:[^`\n]|\n(?![ \t]*\n))++)(?P=ticks)"
+)
 # A comment such as `<!-- md:version 2 -->` or `<!--@include: a.md-->` is an order to write text.
 _UNSHOWN = re.compile(
-    r"<!--(?! ?(?:\w+:\w|@\w))(?:(?!<!--).)*?-->|"
-    r"^<(script|style)\b(?:(?!^<\1).)*?</\1>|^import [^\n]* from [^\n]*",
+    rf"(?P<code>{_CODE})|<!--(?! ?(?:\w+:\w|@\w))(?:(?!<!--).)*?-->|"
+    r"^<(?P<tag>script|style)\b(?:(?!^<(?P=tag)).)*?</(?P=tag)>|^import [^\n]* from [^\n]*",
     re.S | re.M,
 )
 # Addresses, tags and attributes, which break the runs of the words around them.
@@ -84,9 +94,16 @@ def split(text: str, name: str) -> Prose:
 
 
 def without_unshown(body: str) -> str:
-    """The body without its comments, scripts and imports."""
-    has_any = ("<" in body and ("<!--" in body or "<s" in body)) or "import " in body
-    return _UNSHOWN.sub("", body) if has_any else body
+    """The body without its comments, scripts and imports, but for those in samples of code."""
+    has_any = ("<" in body and ("<!--" in body or "<s" in body)) or "\nimport " in "\n" + body
+    return _UNSHOWN.sub(r"\g<code>", body) if has_any else body
+
+
+def samples_of_code(body: str) -> Iterator[str]:
+    """The text of each fenced block and of each span in backticks, which a page shows as typed."""
+    return (
+        found["block"] or found["span"] or "" for found in re.finditer(_CODE, body, re.S | re.M)
+    )
 
 
 def without_markup(body: str) -> str:

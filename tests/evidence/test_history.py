@@ -6,9 +6,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 
 from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
-from support import BASE, commit, git, noon, run, sitemap, write
+from support import BASE, commit, git, html, noon, run, sitemap, write
 
 WRITTEN, LATER = "2021-03-04", "2024-06-01"
 SOURCE = f"---\ntitle: Tea\n---\n\n* {BREWING}\n* {STORING}\n"
@@ -45,6 +46,7 @@ def head(folder="p"):
         "\ufeff" + SOURCE,
         SOURCE.replace("title: Tea", "title: Tea\nLang: en\nweight: 3"),
         SOURCE.replace("title: Tea", 'title: "Tea"'),
+        SOURCE.replace("---\ntitle: Tea", '---js\nconst title = "Tea";'),
         SOURCE.replace("* ", "- "),
         SOURCE.replace("pot", "*pot*"),
         SOURCE + "\n<!-- Checked by the tea committee in the spring -->\n",
@@ -251,3 +253,76 @@ def test_a_users_git_config_changes_nothing():
     for setting in ("diff.renames=false", "log.showSignature=true", "color.ui=always"):
         run("git", "-C", "p", "config", *setting.split("="))
     assert date_of() == noon(WRITTEN)
+
+
+def edited(old, new):
+    """The date of a page, as markdown-it builds it, after one edit at the end of its source."""
+    project({"doc/tea.md": f"{BREWING}\n\n{old}\n"})
+    commit("p", LATER, {"doc/tea.md": f"{BREWING}\n\n{new}\n"})
+    built = html("<main>" + MarkdownIt().render(f"{BREWING}\n\n{new}"))
+    return lastmods(write("p/site", {"tea.html": built}))["tea.html"]
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new"),
+    [
+        ("```js\nimport %s from 'tea'\n```", "brew", "{brew}"),
+        ("```vue\n<script>\n%s\n</script>\n```", "brew()", "pour()"),
+        ("~~~\n<!-- Warm %s -->\n~~~", "the pot", "it"),
+        ("> ```\n> <ul>\n%s> </ul>\n> ```", "> <li>\n", ""),
+        ("Write `<!-- %s -->` there.", "more", "less"),
+        ("    <div %s='pot'>", "class", "className"),
+        ("Type: `string%s`", "", "[]"),
+        ("```\nuse %sstd;\n```", "::", ""),
+        ("```c\nstop(a %s b);\n```", "<=", "<"),
+        ("<img src='%s.png'>", "pot", "cup"),
+        ("[Shop](https://%s.example/)", "old", "new"),
+        ("<Video id='%s' />", "one", "two"),
+    ],
+)
+def test_an_edit_to_code_or_to_what_the_page_leads_to(source, old, new):
+    assert edited(source % old, source % new) == noon(LATER)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("<div class='ad'></div>", "<div\n  className='ad'></div>"),
+        ("<b>Hot</b> water<br>", "**Hot** water"),
+        ("<a href='/shop'>Shop</a>", "<a rel='nofollow' href='/shop'>Shop</a>"),
+        ("```rust,ignore\nlet a = 1;\n```", "~~~ rust,no_run\nlet a = 1;\n~~~"),
+        ("Type ```a``` here\n\n* Hot", "Type ```a``` here\n\n- Hot"),
+        ("    pour(a, b)", "```c\npour(a,\n     b)\n```"),
+        ("Call pour\\_out() now", "Call `pour_out()` now"),
+        ("> Call `pour(a, b)` now", "> Call `pour(a,\n> b)` now"),
+        ("<!-- Try `a` -->\n```\nb\n```", "<!-- Try `c` -->\n```\nb\n```"),
+    ],
+)
+def test_an_edit_to_markup_alone(old, new):
+    assert edited(old, new) == noon(WRITTEN)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Water\n~~~~~\n\n* Hot", "Water\n~~~~~\n\n- Hot"),
+        ("Water{ .old }\nHot", "Water{: .b .c}\nHot"),
+    ],
+)
+def test_an_edit_to_markup_of_other_kinds(old, new):
+    project({"doc/tea.md": f"{SOURCE}\n{old}"})
+    commit("p", LATER, {"doc/tea.md": f"{SOURCE}\n{new}"})
+    assert date_of(f"{BREWING} {STORING} Water Hot") == noon(WRITTEN)
+
+
+def test_a_title_that_a_fence_gives():
+    source = f"{BREWING} {STORING}\n\n```sh %s\nbrew\n```"
+    project({"doc/tea.md": source % ""})
+    commit("p", LATER, {"doc/tea.md": source % "title='Pot'"})
+    assert date_of(f"{BREWING} {STORING} Pot brew") == noon(LATER)
+
+
+def test_a_mark_that_a_shown_title_loses():
+    project({"doc/tea.md": SOURCE.replace("title: Tea", "title: Tea!")})
+    commit("p", LATER, {"doc/tea.md": SOURCE})
+    assert date_of(f"Tea {BREWING} {STORING}") == noon(LATER)

@@ -1,6 +1,7 @@
 """Whether an edit to a page's own source changed what the page shows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
@@ -13,6 +14,17 @@ from sitemap_ssg.model.page import Page
 
 _WORD = re.compile(r"([^\W_]+)")
 _LIST_NUMBER = re.compile(r"^[ \t>]*\d+[.)](?=\s)", re.M)
+# What only lays a page out: a fence's options, classes, and HTML's tags but for their addresses.
+_LAYOUT = re.compile(
+    r"(?:```|~~~)[^\n`~]+$|\{:?(?: *+\.[\w-]++)++ *\}"
+    r"|</?(?:[abipsu]|blockquote|[bh]r|center|code|del|details|div|d[dlt]|em"
+    r"|fig(?:caption|ure)|font|h[1-6]|iframe|img|kbd|li|[ou]l|pre|section|small|span|strong"
+    r"|su(?:[bp]|mmary)|table|t(?:[dhrt]|body|head)|video)(?:\s[^<>]*|/)?>",
+    re.M,
+)
+_TARGET = re.compile(r"""\b(?:href|src)=["']?([^\s"'>]+)""")
+_NOT_IN_CODE = re.compile(r"^[ \t>]+|[\s\\]", re.M)
+_QUOTING = str.maketrans("", "", "\"'\u2018\u2019\u201c\u201d")
 _NOT_PUNCTUATION = str.maketrans("", "", " \t\n\xa0*_`\\[]")
 _WHITE_SPACE = b" \t\r\n"
 _SENTENCE_MARKS = set(".,;!?'\"")
@@ -32,6 +44,7 @@ class OwnSource:
         self._file, self._content = file, page.content
 
     def changes(self, new: bytes, olds: Sequence[bytes]) -> bool:
+        """Whether a version gives other text than each of those that its commit started from."""
         if len(olds) > 1 and not has_new_lines(new, olds):
             return False
         return all(self._differs(new, old) for old in olds)
@@ -44,15 +57,34 @@ class OwnSource:
         after, before = (prose.split(prose.decoded(data), self._file) for data in (new, old))
         return self._body_differs(after.body, before.body) or self._header_differs(after, before)
 
-    def _body_differs(self, new: str, old: str) -> bool:
-        new, old = _differing_lines(prose.without_unshown(new), prose.without_unshown(old))
-        after, before = (_WORD.split(_LIST_NUMBER.sub("", text)) for text in (new, old))
-        if after[1::2] != before[1::2]:
-            return "".join(after[1::2]) != "".join(before[1::2])
+    def _body_differs(self, new_body: str, old_body: str) -> bool:
+        new_body, old_body = prose.without_unshown(new_body), prose.without_unshown(old_body)
+        new, old = (_LIST_NUMBER.sub("", text) for text in _differing_lines(new_body, old_body))
+        bare_new, bare_old = (_LAYOUT.sub(self._unless_shown, text) for text in (new, old))
+        after, before = _WORD.split(bare_new), _WORD.split(bare_old)
+        if "".join(after[1::2]) != "".join(before[1::2]):
+            return True
+        if self._shows_added_markup(new, old, new_body) or _code_differs(new_body, old_body):
+            return True
         # Only marks have changed. A formatter's bullets and rules are not on the page; a comma is.
         # Markup may stand between a mark and its words, or may be shown as it is, in code.
         plain = (_WORD.split(prose.without_markup(text)) for text in (new, old))
         return self._marks_differ(after, before) or self._marks_differ(*plain)
+
+    def _shows_added_markup(self, new: str, old: str, body: str) -> bool:
+        """Markup may give text, as a fence's title does. The page then has each use of a word."""
+        added = Counter(words(new)) - Counter(words(old))
+        if not added:
+            return False
+        written, shown = Counter(words(body)), Counter(self._shown.split())
+        return any(shown[word] >= written[word] > 0 for word in added)
+
+    def _unless_shown(self, layout: re.Match[str]) -> str:
+        """A tag that the page shows is a sample of code. Of any other, only its address counts."""
+        mark = layout[0][0]
+        if mark in "<{" and mark in self._content.text and _squeezed(layout[0]) in self._squeezed:
+            return layout[0]
+        return " ".join(["", *_TARGET.findall(layout[0]), ""])
 
     def _marks_differ(self, after: list[str], before: list[str]) -> bool:
         """Each text has marks and words by turns."""
@@ -84,25 +116,23 @@ class OwnSource:
         title, old_title = words(after.title), words(before.title or before.heading)
         if title and title != old_title and _phrase(title) in self._shown_with_title:
             return True
-        # Another value counts if it is new, and long enough not to be on the page by chance.
+        old_lines = set(before.header.splitlines())
+        edited = (line for line in after.header.splitlines() if line not in old_lines)
         earlier = _phrase(words(before.header + "\n" + before.body))
-        kept = set(before.header.splitlines())
-        edited = (line for line in after.header.splitlines() if line not in kept)
-        values = (
-            words(re.split(r"[:=]", line.lstrip(":"), maxsplit=1)[-1])
-            for line in islice(edited, limits.EDITS_SOUGHT)
-        )
-        return any(
-            len(value) >= _FEWEST_WORDS_OF_A_VALUE
-            and not b"".join(value).isdigit()
-            and _phrase(value) not in earlier
-            and _phrase(value) in self._shown
-            for value in values
-        )
+        as_typed = {_phrase(words(value)): value for value in map(_value_of, old_lines)}
+        for value in map(_value_of, islice(edited, limits.EDITS_SOUGHT)):
+            phrase = _phrase(own := words(value))
+            # It must be long enough not to be on the page by chance.
+            is_telling = len(own) >= _FEWEST_WORDS_OF_A_VALUE or (title and own == title)
+            if not is_telling or b"".join(own).isdigit() or phrase not in self._shown:
+                continue
+            if phrase not in earlier or _marks_of(value) != _marks_of(as_typed.get(phrase, value)):
+                return True
+        return False
 
     @cached_property
     def _squeezed(self) -> str:
-        return self._content.text.translate(_NOT_PUNCTUATION)
+        return _squeezed(self._content.text)
 
     @cached_property
     def _shown(self) -> bytes:
@@ -111,6 +141,33 @@ class OwnSource:
     @property
     def _shown_with_title(self) -> bytes:
         return _phrase(words(self._content.title)) + self._shown
+
+
+def _squeezed(text: str) -> str:
+    return text.translate(_NOT_PUNCTUATION)
+
+
+def _value_of(line: str) -> str:
+    """Of a line of front matter."""
+    return re.split(r"[:=]", line.lstrip(":"), maxsplit=1)[-1]
+
+
+def _marks_of(value: str) -> str:
+    """The punctuation of a value, without that of the format in which it is written."""
+    return _WORD.sub("", _squeezed(value).translate(_QUOTING)).strip(",->|")
+
+
+def _code_differs(new: str, old: str) -> bool:
+    """In code every mark is shown. Text that only became code, or ceased to be, is no change."""
+    after, before = (
+        {_NOT_IN_CODE.sub("", sample) for sample in prose.samples_of_code(text)}
+        for text in (new, old)
+    )
+    for samples, other in ((after - before, old), (before - after, new)):
+        whole = _NOT_IN_CODE.sub("", other) if samples else ""
+        if any(sample not in whole for sample in sorted(samples)[: limits.EDITS_SOUGHT]):
+            return True
+    return False
 
 
 def _phrase(text: list[bytes]) -> bytes:
