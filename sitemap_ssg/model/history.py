@@ -11,6 +11,8 @@ class Origin(Struct, frozen=True, gc=False):
     file: str
     shown: bytes = b""
     """The passages that the page shows, as lines of words. Empty for the page's own source."""
+    is_phrase: bool = False
+    """They are as short as a title, so of several files that have them most only quote them."""
 
 
 class Change(Struct, frozen=True, gc=False):

@@ -96,10 +96,22 @@ def _committed(page: Page, dating: Dating) -> Dated | None:
     earliest = max((min(group, key=_instant) for group in groups), key=_instant)
     latest = max((max(group, key=_instant) for group in groups), key=_instant)
     if _instant(earliest) != _instant(latest):
-        return Dated(None, _IN_DOUBT)
+        return _in_sitemap_between(earliest, latest, page, dating) or Dated(None, _IN_DOUBT)
     moment = latest.lastmod and unless_future(latest.lastmod, page.source, dating.log)
     is_deploy = page.own_commit and not dating.written.unless_deploy(page.own_commit)
     return latest if moment and not (is_deploy or _is_added_late(page, dating)) else None
+
+
+def _in_sitemap_between(first: Dated, last: Dated, page: Page, dating: Dating) -> Dated | None:
+    """The date in the site's own sitemap, unless the history rules it out."""
+    listed = _in_sitemap(page, dating)
+    if (
+        not listed
+        or _is_later(first.lastmod, listed.lastmod)
+        or _is_later(listed.lastmod, last.lastmod)
+    ):
+        return None
+    return listed._replace(origin="sitemap")
 
 
 def _is_added_late(page: Page, dating: Dating) -> bool:

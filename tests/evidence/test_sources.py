@@ -12,7 +12,7 @@ from processes import posix_only
 from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
 from sitemap_ssg import scan_dir
 from sitemap_ssg.evidence.sources.compare import Candidates, own_source
-from support import BASE, commit, field, listed, noon, pages, paths, run, sitemap, write
+from support import BASE, commit, field, listed, noon, pages, paths, run, sitemap, urlset, write
 
 
 def test_zensical_gets_git_dates():
@@ -196,3 +196,48 @@ def test_a_tracked_link_to_a_pipe_is_not_read():
         "a.html": noon(EARLY),
         "notes.html": None,
     }
+
+
+def test_a_page_that_is_written_by_hand_is_not_dated_by_an_old_draft():
+    text = f"{BREWING} {STORING} {SERVING}"
+    commit("p", EARLY, {"tea.html": prose(text), "drafts/old.md": text})
+    commit("p", LATE, {"tea.html": prose(f"{text} Never drink from the spout.")})
+    assert lastmods("p") == {"tea.html": noon(LATE)}
+
+
+def test_a_build_that_is_committed_later_is_dated_by_its_source():
+    commit("p", EARLY, {"posts/2021-03-04-tea.md": BREWING})
+    commit("p", LATE, {"site/tea/index.html": prose(f"Written long ago by us. {BREWING}")})
+    assert lastmods("p/site") == {"tea/": noon(EARLY)}
+
+
+def test_text_that_translations_repeat_comes_from_the_one_in_the_pages_language():
+    commit(
+        "p", EARLY, {"docs/index.md": BREWING, "docs/fr/index.md": SERVING, "parts/a.md": STORING}
+    )
+    commit("p", LATE, {"parts/fr/a.md": STORING})
+    assert dates({"fr/index.html": f"{SERVING} {STORING}"}) == {"fr/": noon(LATE)}
+
+
+def test_a_sample_in_a_pages_own_source_is_not_taken_from_a_translation():
+    sample = "```vue\n<tea-pot kind=black water=hot time=five cups=two milk=none>\n```"
+    commit("p", EARLY, {"docs/tea.md": f"{BREWING}\n\n{sample}"})
+    commit("p", LATE, {"docs/fr/tea.md": f"{SERVING}\n\n{sample}"})
+    shown = f"{BREWING} Copy vue tea-pot kind=black water=hot time=five cups=two milk=none"
+    assert dates({"tea.html": shown}) == {"tea.html": noon(EARLY)}
+
+
+@pytest.mark.parametrize(("theirs", "ours"), [(EARLY, EARLY), (LATE, LATE), ("2019-01-01", None)])
+def test_the_sites_sitemap_may_tell_which_copy_is_the_source(theirs, ours):
+    commit("p", EARLY, {"one/x.md": BREWING})
+    commit("p", LATE, {"two/y.md": BREWING})
+    entry = f"<loc>{BASE}tea.html</loc><lastmod>{theirs}</lastmod>"
+    write("p/site", {"sitemap.xml": urlset(entry)})
+    assert dates({"tea.html": BREWING}) == {"tea.html": ours}
+
+
+def test_a_file_that_quotes_a_title_which_the_page_shows_does_not_date_it():
+    title = "Why no one should ever drink straight from the spout"
+    commit("p", EARLY, {"tea.md": f"{BREWING} [](guide.md)", "guide.md": f"# {title}\n{STORING}"})
+    commit("p", LATE, {"TODO.txt": f"Shorten: {title}"})
+    assert dates({"tea.html": f"{BREWING} {title}"}) == {"tea.html": noon(EARLY)}

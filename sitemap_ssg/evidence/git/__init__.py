@@ -70,7 +70,7 @@ def add(site: Site, inputs: Inputs) -> None:
 
 
 def _answered(page: Page, groups: list[list["Question"]]) -> Page:
-    answers = [[question.answer for question in group] for group in groups]
+    answers = list(map(_without_quotations, groups))
     lacking = [one for group in answers for one in group if isinstance(one, History)]
     if lacking:
         worst = max(lacking, key=lambda history: history.is_uncommitted)
@@ -80,3 +80,12 @@ def _answered(page: Page, groups: list[list["Question"]]) -> Page:
         )
     changes = tuple(tuple(one for one in group if isinstance(one, Change)) for group in answers)
     return structs.replace(page, history=structs.replace(page.history, changes=changes))
+
+
+def _without_quotations(copies: list["Question"]) -> list[Change | History]:
+    """The answers for copies of a text. A phrase is from the file that had it first."""
+    answers = [question.answer for question in copies]
+    changes = [one for one in answers if isinstance(one, Change)]
+    if copies[0].origin.is_phrase and len(changes) == len(answers):
+        return [min(changes, key=lambda change: change.date)]
+    return answers

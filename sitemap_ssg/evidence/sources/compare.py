@@ -39,6 +39,8 @@ class Candidates(Struct, frozen=True):
 class Match(Struct, frozen=True):
     """Which of the candidates is the page's source."""
 
+    path: str
+    """The page's."""
     sources: tuple[str, ...] = ()
     """Several, if they are copies that neither text nor path tells apart."""
     declaring: str = ""
@@ -109,7 +111,7 @@ def own_source(page: Candidates) -> Match:
     files = list(map(_File, names))
     # With no rival and no word left over, the costly comparison of runs has nothing to add.
     if list(names) == [page.proposed] and files[0].is_all_of(text):
-        return Match((page.proposed,), page.proposed, b"", len(text), fit=1)
+        return Match(page.path, (page.proposed,), page.proposed, b"", len(text), fit=1)
     page_runs = list(runs(text))
     fits = {file.name: _Fit(file, page_runs) for file in files}
     proposed = fits.get(page.proposed)
@@ -134,18 +136,17 @@ def own_source(page: Candidates) -> Match:
     ):
         confirmed = [proposed]
     if not confirmed:
-        return Match(
-            (), page.proposed if is_stub or page.is_sure else "", b" ".join(text), len(text)
-        )
+        declaring = page.proposed if is_stub or page.is_sure else ""
+        return Match(page.path, (), declaring, b" ".join(text), len(text))
 
     def rank(fit: _Fit) -> tuple[object, ...]:
-        return fit.score, fit is proposed and page.is_sure, _likeness(fit.file.name, page.path)
+        return fit.score, fit is proposed and page.is_sure, likeness(fit.file.name, page.path)
 
     best = max(confirmed, key=rank)
     sources = tuple(fit.file.name for fit in confirmed if rank(fit) == rank(best))
     # A stub that includes the file which the page shows still speaks for the page.
     declaring = page.proposed if is_stub and proposed not in confirmed else best.file.name
-    return Match(sources, declaring, _rest(text, best), len(text), best.explained)
+    return Match(page.path, sources, declaring, _rest(text, best), len(text), best.explained)
 
 
 def _is_in_order(some: list[bytes], of_all: list[bytes]) -> bool:
@@ -158,7 +159,7 @@ def _is_stub(file: _File, is_sure: bool) -> bool:
     return file.source.takes_text_in and (is_sure or len(file.words) <= _WORDS_OF_A_SHORT_SOURCE)
 
 
-def _likeness(file: str, path: str) -> tuple[int, int]:
+def likeness(file: str, path: str) -> tuple[int, int]:
     """How many words of the page's path are in the file's, and how few others it has."""
     theirs, ours = set(words(file)), set(words(path.removesuffix("index.html")))
     return len(theirs & ours), -len(theirs - ours)

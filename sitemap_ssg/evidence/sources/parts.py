@@ -5,23 +5,22 @@ import re
 
 from msgspec import Struct
 
-from sitemap_ssg.evidence.sources.compare import gaps, read_text
+from sitemap_ssg.evidence.sources.compare import Match, gaps, likeness, read_text
 from sitemap_ssg.extract.prose import all_runs
 from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, runs_of_lines, words
 from sitemap_ssg.model.history import Origin
 
 _FEWEST_RUNS_OF_A_PART = 5
+_RUNS_OF_A_PHRASE = 20
 
 
 class Rest(Struct, frozen=True):
-    """What is still to be explained of a page, as lines of words, and the files that may do so."""
+    """What is still to be explained of a page, and the files that may do so."""
 
     passages: bytes
+    """As lines of words, without those that many pages share. Those make no file a source."""
     files: tuple[str, ...]
-    source: str
-    """The page's own source, which may name what it includes."""
-    with_shared: bytes
-    """The passages, with those that many pages share. Those make no file a source."""
+    match: Match
     known: tuple[str, ...] = ()
     """Those of the files that the generator says it read for the page."""
 
@@ -36,13 +35,18 @@ class Parts(Struct, frozen=True):
 
 def other_sources(rest: Rest) -> Parts:
     """Take the file that explains the most, and so on for what is left, while any does enough."""
-    unshared, every = runs_of_lines(rest.passages), runs_of_lines(rest.with_shared)
+    unshared, every = runs_of_lines(rest.passages), runs_of_lines(rest.match.rest)
+    # Markup hides some of a source's runs at first. Its translations have those too, as code.
+    found = {run for file in rest.match.sources[:1] for run in all_runs(read_text(file)) & every}
+    unshared -= found
     held, sizes, sought = {}, {}, every | unshared
-    for file in rest.files:  # All the runs of many large files would not fit in memory at once.
+    for file in (
+        rest.files if unshared else ()
+    ):  # All the runs of many large files would not fit in memory at once.
         own = all_runs(read_text(file))
         held[file], sizes[file] = sought & own, len(own)
     shares = {file: unshared & held[file] for file in held}
-    named = set(words(read_text(rest.source))) if rest.source else set()
+    named = set(words(read_text(rest.match.declaring)))  # A source may name what it includes.
     is_named = {
         file: (
             file in rest.known,
@@ -50,8 +54,8 @@ def other_sources(rest: Rest) -> Parts:
         )
         for file in held
     }
-    passages = [line.split() for line in rest.with_shared.split(b"\n")]
-    origins, found = [], set[Run]()
+    passages = [line.split() for line in rest.match.rest.split(b"\n")]
+    origins = []
     while shares := {file: share for file, share in shares.items() if share}:
         best = max((len(share), is_named[file]) for file, share in shares.items())
         tied = [file for file, share in shares.items() if (len(share), is_named[file]) == best]
@@ -59,16 +63,22 @@ def other_sources(rest: Rest) -> Parts:
         smallest = min(sizes[file] for file in tied)
         first = next(file for file in tied if sizes[file] == smallest)
         shown = shares[first]
-        copies = [file for file in tied if shares[file] == shown and sizes[file] <= 2 * smallest]
+        copies = [file for file in tied if shares[file] == shown]
+        is_phrase = len(shown) <= _RUNS_OF_A_PHRASE
+        if not is_phrase:
+            copies = [file for file in copies if sizes[file] <= 2 * smallest]
         # A few words may be anywhere by chance, unless they are most of what the file holds.
         is_enough = len(shown) >= _FEWEST_RUNS_OF_A_PART or len(shown) * 2 >= smallest
         if is_enough or first in rest.known:
+            # A page in one language takes its text from the copy in that language's folder.
+            nearness = {file: likeness(file, rest.match.path)[0] for file in copies}
+            likeliest = [file for file in copies if nearness[file] == max(nearness.values())]
             shown = (every & held[first]) - found
             lines = _as_lines(shown, passages)
-            origins.append(tuple(Origin(file, lines) for file in copies))
+            origins.append(tuple(Origin(file, lines, is_phrase) for file in likeliest))
             found |= shown
         shares = {file: share - found for file, share in shares.items() if file not in copies}
-    explained = sum(map(len, passages)) - _unexplained(rest.with_shared, found)
+    explained = sum(map(len, passages)) - _unexplained(rest.match.rest, found)
     return Parts(tuple(origins), explained, _unexplained(rest.passages, found))
 
 

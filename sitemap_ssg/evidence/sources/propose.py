@@ -1,5 +1,6 @@
 """The files that a page's address suggests as its source. Its text has the last word."""
 
+import os
 import posixpath
 import re
 from collections import Counter, defaultdict
@@ -73,6 +74,13 @@ class Names:
 
     def _homes(self) -> list[str]:
         return self._by_stem.get(self._content.rstrip("/"), [])
+
+
+def is_namesake(file: str, page: Page) -> bool:
+    """Whether a file is named like the page. Any index will do for the home page."""
+    if not (name := posixpath.basename(_stem(page.path))):
+        return not _stem(os.path.basename(file))
+    return posixpath.basename(_stem(file.replace(os.sep, "/"))) == name
 
 
 @lru_cache(maxsize=1 << 16)

@@ -89,7 +89,7 @@ def histories(
         known = tuple(file for file in files if read and file in read[key])
         ranked = dict.fromkeys((*known, *files))
         if likeliest := [file for file in ranked if file not in barred][:_LIKELIEST_PARTS]:
-            jobs[key] = Rest(rests[key], tuple(likeliest), match.declaring, match.rest, known)
+            jobs[key] = Rest(rests[key], tuple(likeliest), match, known)
     parts = dict(zip(jobs, workers.spread(other_sources, list(jobs.values())), strict=True))
     return {
         key: _history(match, parts.get(key) or Parts((), 0, len(rests.get(key, b"").split())))
