@@ -1,7 +1,7 @@
 """A source file of any generator, taken apart well enough to compare it with a page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import lru_cache
 
 from msgspec import Struct
@@ -23,6 +23,8 @@ _KEY_LINES = re.compile(r"[\w-]+:(?!//).*\n(?:(?:[\w-]+:|    +\S).*\n)*+(?=\s*\n
 _FIELD = re.compile(r"^(?::|#\+)[\w-]+:(?:[ \t].*)?\n(?:[ \t]+\S.*\n)*", re.M)
 _FIELDS_WITHIN = 2000
 _LONG_TEXT = 200_000
+_LONG_LINE = 3000
+_FEW_RUNS = 150  # Up to so many, a search for each is quicker than a set of all that a file has.
 _TITLE = re.compile(r"""^[ \t]*["']?(?::|#\+)?title["']?[ \t]*[:=](.*)""", re.I | re.M)
 _HEADING = re.compile(r"^(?:[#=] +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,})[ \t]*$)", re.M)
 # A block between fences, or a span between backticks. A fence that is never closed runs to the
@@ -109,6 +111,31 @@ def samples_of_code(body: str) -> Iterator[str]:
 def without_markup(body: str) -> str:
     """The words of the body as they follow one another on its page."""
     return _MARKUP.sub(" ", without_unshown(body))
+
+
+def runs_held(text: str, sought: Set[Run]) -> set[Run]:
+    """Those of the runs that are among `all_runs` of the text."""
+    if len(sought) > _FEW_RUNS or len(text) > _LONG_TEXT // 2:
+        return set(all_runs(text).intersection(sought))
+    spelled = _as_words(text)
+    return {run for run in sought if b" %b %b %b %b " % run in spelled}
+
+
+@lru_cache(maxsize=256)
+def _as_words(text: str) -> bytes:
+    """A line with its markup and one without, in which a space is around every word."""
+    forms = []
+    for lines in (text.split("\n"), without_markup(text).split("\n")):
+        spelled = ((_words_of_short if len(one) < _LONG_LINE else _words_of)(one) for one in lines)
+        forms.append(b" ".join([b"", *filter(None, spelled), b""]))
+    return b"\n".join(forms)
+
+
+def _words_of(line: str) -> bytes:
+    return b" ".join(words(line))
+
+
+_words_of_short = lru_cache(4096)(_words_of)  # The versions of a file share most of their lines.
 
 
 def all_runs(text: str) -> frozenset[Run]:

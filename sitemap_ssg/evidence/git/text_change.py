@@ -37,8 +37,10 @@ class _Passages:
         self._shown = runs_of_lines(shown)
 
     def changes(self, new: bytes, olds: Sequence[bytes]) -> bool:
-        after, *before = (prose.all_runs(prose.decoded(data)) for data in (new, *olds))
-        return bool((self._shown & after).difference(*before))
+        brought = prose.runs_held(prose.decoded(new), self._shown)
+        for old in olds:
+            brought -= prose.runs_held(prose.decoded(old), self._shown)
+        return bool(brought)
 
 
 def _html_changes(new: bytes, olds: Sequence[bytes]) -> bool:

@@ -1,12 +1,13 @@
 """The files that explain what a page's own source does not. This runs in worker processes."""
 
+import math
 import os
 import re
 
 from msgspec import Struct
 
 from sitemap_ssg.evidence.sources.compare import Match, gaps, likeness, read_text
-from sitemap_ssg.extract.prose import all_runs
+from sitemap_ssg.extract.prose import all_runs, runs_held
 from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, runs_of_lines, words
 from sitemap_ssg.model.history import Origin
 
@@ -37,49 +38,51 @@ def other_sources(rest: Rest) -> Parts:
     """Take the file that explains the most, and so on for what is left, while any does enough."""
     unshared, every = runs_of_lines(rest.passages), runs_of_lines(rest.match.rest)
     # Markup hides some of a source's runs at first. Its translations have those too, as code.
-    found = {run for file in rest.match.sources[:1] for run in all_runs(read_text(file)) & every}
+    found = {run for file in rest.match.sources[:1] for run in runs_held(read_text(file), every)}
     unshared -= found
-    held, sizes, sought = {}, {}, every | unshared
-    for file in (
-        rest.files if unshared else ()
-    ):  # All the runs of many large files would not fit in memory at once.
-        own = all_runs(read_text(file))
-        held[file], sizes[file] = sought & own, len(own)
-    shares = {file: unshared & held[file] for file in held}
+    shares = {file: runs_held(read_text(file), unshared) for file in rest.files if unshared}
     named = set(words(read_text(rest.match.declaring)))  # A source may name what it includes.
     is_named = {
         file: (
             file in rest.known,
             named.issuperset(words(os.path.splitext(os.path.basename(file))[0])),
         )
-        for file in held
+        for file in shares
     }
     passages = [line.split() for line in rest.match.rest.split(b"\n")]
     origins = []
     while shares := {file: share for file, share in shares.items() if share}:
         best = max((len(share), is_named[file]) for file, share in shares.items())
         tied = [file for file, share in shares.items() if (len(share), is_named[file]) == best]
-        # Of copies, one that holds little else is likelier the include than one that quotes it.
-        smallest = min(sizes[file] for file in tied)
-        first = next(file for file in tied if sizes[file] == smallest)
-        shown = shares[first]
-        copies = [file for file in tied if shares[file] == shown]
-        is_phrase = len(shown) <= _RUNS_OF_A_PHRASE
-        if not is_phrase:
-            copies = [file for file in copies if sizes[file] <= 2 * smallest]
+        shown, copies, smallest = _copies(tied, shares)
         # A few words may be anywhere by chance, unless they are most of what the file holds.
         is_enough = len(shown) >= _FEWEST_RUNS_OF_A_PART or len(shown) * 2 >= smallest
-        if is_enough or first in rest.known:
-            # A page in one language takes its text from the copy in that language's folder.
-            nearness = {file: likeness(file, rest.match.path)[0] for file in copies}
-            likeliest = [file for file in copies if nearness[file] == max(nearness.values())]
-            shown = (every & held[first]) - found
-            lines = _as_lines(shown, passages)
-            origins.append(tuple(Origin(file, lines, is_phrase) for file in likeliest))
+        if is_enough or copies[0] in rest.known:
+            is_phrase = len(shown) <= _RUNS_OF_A_PHRASE
+            shown = runs_held(read_text(copies[0]), every) - found
+            lines, files = _as_lines(shown, passages), _nearest(copies, rest.match.path)
+            origins.append(tuple(Origin(file, lines, is_phrase) for file in files))
             found |= shown
         shares = {file: share - found for file, share in shares.items() if file not in copies}
     explained = sum(map(len, passages)) - _unexplained(rest.match.rest, found)
     return Parts(tuple(origins), explained, _unexplained(rest.passages, found))
+
+
+def _copies(tied: list[str], shares: dict[str, set[Run]]) -> tuple[set[Run], list[str], int]:
+    """What the smallest file explains, the files that may as well be its source, and its size."""
+    sizes = {file: len(all_runs(read_text(file))) for file in tied}
+    first = min(tied, key=sizes.__getitem__)
+    shown = shares[first]
+    # One that holds little else is likelier the include than one that quotes it.
+    largest = math.inf if len(shown) <= _RUNS_OF_A_PHRASE else 2 * sizes[first]
+    copies = [file for file in tied if shares[file] == shown and sizes[file] <= largest]
+    return shown, sorted(copies, key=sizes.__getitem__), sizes[first]
+
+
+def _nearest(copies: list[str], path: str) -> list[str]:
+    """A page in one language takes its text from the copy in that language's folder."""
+    shared = {file: likeness(file, path)[0] for file in copies}
+    return [file for file in copies if shared[file] == max(shared.values())]
 
 
 def _unexplained(lines: bytes, found: set[Run]) -> int:
