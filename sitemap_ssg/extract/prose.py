@@ -40,6 +40,7 @@ _UNSHOWN = re.compile(
     r"^<(?P<tag>script|style)\b(?:(?!^<(?P=tag)).)*?</(?P=tag)>|^import [^\n]* from [^\n]*",
     re.S | re.M,
 )
+_IMPORT = re.compile(r"\nimport [^\n]* from ")
 # Addresses, tags and attributes, which break the runs of the words around them.
 _MARKUP = re.compile(
     r"\]\([^()\s]*(?: \"[^\"\n]*\")?\)|\]\[[^][\n]*\]|<[^<>\n]*>|\{[^{}\n]*\}|&#?\w+;"
@@ -97,8 +98,8 @@ def split(text: str, name: str) -> Prose:
 
 def without_unshown(body: str) -> str:
     """The body without its comments, scripts and imports, but for those in samples of code."""
-    has_any = ("<" in body and ("<!--" in body or "<s" in body)) or "\nimport " in "\n" + body
-    return _UNSHOWN.sub(r"\g<code>", body) if has_any else body
+    has_tags = "<" in body and any(tag in body for tag in ("<!--", "<script", "<style"))
+    return _UNSHOWN.sub(r"\g<code>", body) if has_tags or _IMPORT.search(f"\n{body}") else body
 
 
 def samples_of_code(body: str) -> Iterator[str]:
