@@ -241,3 +241,15 @@ def test_a_file_that_quotes_a_title_which_the_page_shows_does_not_date_it():
     commit("p", EARLY, {"tea.md": f"{BREWING} [](guide.md)", "guide.md": f"# {title}\n{STORING}"})
     commit("p", LATE, {"TODO.txt": f"Shorten: {title}"})
     assert dates({"tea.html": f"{BREWING} {title}"}) == {"tea.html": noon(EARLY)}
+
+
+def test_a_file_that_only_has_an_api_pages_names_in_another_order_does_not_date_it():
+    names = ["warm_the_pot", "boil_the_water", "pour_a_cup", "add_some_milk", "stir_it_well"]
+    texts = [BREWING, STORING, SERVING, PICKING, "Use a spoon."]
+    code = "".join(
+        f'def {name}():\n    """{text}"""\n' for name, text in zip(names, texts, strict=True)
+    )
+    commit("p", EARLY, {"docs/api.md": "::: tool", "tool.py": code})
+    commit("p", LATE, {"tests/contract.json": str({name: name for name in names})})
+    shown = " ".join(f"{name} {name}() {text}" for name, text in zip(names, texts, strict=True))
+    assert dates({"api.html": shown}) == {"api.html": noon(EARLY)}

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from itertools import chain
 
 from msgspec import Struct
 
@@ -50,13 +51,17 @@ def other_sources(rest: Rest) -> Parts:
         for file in shares
     }
     passages = [line.split() for line in rest.match.rest.split(b"\n")]
-    origins = []
+    origins: list[tuple[Origin, ...]] = []
     while shares := {file: share for file, share in shares.items() if share}:
         best = max((len(share), is_named[file]) for file, share in shares.items())
         tied = [file for file, share in shares.items() if (len(share), is_named[file]) == best]
         shown, copies, smallest = _copies(tied, shares)
         # A few words may be anywhere by chance, unless they are most of what the file holds.
         is_enough = len(shown) >= _FEWEST_RUNS_OF_A_PART or len(shown) * 2 >= smallest
+        if not (any(is_named[copies[0]]) or _has_a_sentence(shown, passages)):
+            # Nor is it a source if it only has other ways to put the words of those before it.
+            taken = (words(read_text(group[0].file)) for group in origins)
+            is_enough &= not named.union(*taken).issuperset(chain.from_iterable(shown))
         if is_enough or copies[0] in rest.known:
             is_phrase = len(shown) <= _RUNS_OF_A_PHRASE
             shown = runs_held(read_text(copies[0]), every) - found
@@ -77,6 +82,12 @@ def _copies(tied: list[str], shares: dict[str, set[Run]]) -> tuple[set[Run], lis
     largest = math.inf if len(shown) <= _RUNS_OF_A_PHRASE else 2 * sizes[first]
     copies = [file for file in tied if shares[file] == shown and sizes[file] <= largest]
     return shown, sorted(copies, key=sizes.__getitem__), sizes[first]
+
+
+def _has_a_sentence(shown: set[Run], passages: list[list[bytes]]) -> bool:
+    """Whether enough of the runs follow one another on the page to make a part by themselves."""
+    in_a_row = bytes([True]) * _FEWEST_RUNS_OF_A_PART
+    return any(in_a_row in bytes(map(shown.__contains__, runs(text))) for text in passages)
 
 
 def _nearest(copies: list[str], path: str) -> list[str]:

@@ -1,7 +1,8 @@
 """Which files hold which passages, by one reading of all files for all pages."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from itertools import chain
 
 from sitemap_ssg.disk import workers
 from sitemap_ssg.evidence.sources.compare import gaps, holds
@@ -9,15 +10,18 @@ from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, runs_of_lines
 
 _MOST_RUNS_SOUGHT = 1_000_000
 _MOST_HOLDERS = 50
+_RIVAL = 0.7
 _PAGES_SAMPLED = 300
 _MANY_PAGES = 10
 _FEWEST_SHARING_A_THEME = 3
 
 
-def holders(
-    passages: Mapping[int, bytes], files: Sequence[str], most_runs: int
-) -> dict[int, list[str]]:
-    """For each page's passages, the files that hold some of them, those with the most first."""
+Hits = list[list[str]]
+"""For each run of a page that was found: the files that hold it."""
+
+
+def holders(passages: Mapping[int, bytes], files: Sequence[str], most_runs: int) -> dict[int, Hits]:
+    """Where some runs of each page's passages are, for the pages of which any was found."""
     most_runs = min(most_runs, _MOST_RUNS_SOUGHT // max(len(passages), 1) + 1)
     pages_of: dict[Run, list[int]] = defaultdict(list)
     for page, lines in passages.items():
@@ -32,14 +36,34 @@ def holders(
     ):
         for run in found:
             files_of[run].append(file)
-    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    hits: dict[int, Hits] = defaultdict(list)
     for run, holding in files_of.items():
         if len(holding) <= _MOST_HOLDERS:  # A phrase that is everywhere points nowhere.
             for page in pages_of[run]:
-                counts[page].update(holding)
-    return {
-        page: sorted(found, key=lambda file: (-found[file], file)) for page, found in counts.items()
-    }
+                hits[page].append(holding)
+    return hits
+
+
+def ranked(hits: Hits) -> list[str]:
+    """The files, those with the most runs first."""
+    counts = Counter(chain.from_iterable(hits))
+    return sorted(counts, key=lambda file: (-counts[file], file))
+
+
+def covering(hits: Hits, barred: Container[str], most: int) -> list[str]:
+    """The file with the most runs and its near rivals, and so on for the runs that it lacks.
+
+    Any other only repeats a little of these, and is not worth a reading for this page.
+    """
+    chosen: dict[str, None] = {}
+    while len(chosen) < most:
+        counts = Counter(file for holding in hits for file in holding if file not in barred)
+        if not counts:
+            break
+        files = sorted(counts, key=lambda file: (-counts[file], file))
+        chosen |= {file: None for file in files if counts[file] >= _RIVAL * counts[files[0]]}
+        hits = [holding for holding in hits if files[0] not in holding]
+    return list(chosen)[:most]
 
 
 def _spread_over(lines: bytes, most: int) -> set[Run]:

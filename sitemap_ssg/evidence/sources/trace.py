@@ -40,8 +40,8 @@ def own_sources(
     found = search.holders(lost, inner, _RUNS_TO_FIND_A_SOURCE)
     again = {
         key: structs.replace(pages[key], others=others)
-        for key, files in found.items()
-        if (others := _likeliest(files))
+        for key, hits in found.items()
+        if (others := _likeliest(search.ranked(hits)))
     }
     by_text = dict(zip(again, workers.spread(own_source, list(again.values())), strict=True))
     # A file is the source of the page that is named after it, else of the one that fits it best.
@@ -83,12 +83,12 @@ def histories(
         search.holders(sought, space.searched, _RUNS_TO_FIND_ALL_PARTS) if sought and space else {}
     )
     jobs = {}
-    for key, files in found.items():
+    for key, hits in found.items():
         match = matches[key]
         barred = space.outer if space and not match.declaring else match.sources
-        known = tuple(file for file in files if read and file in read[key])
-        ranked = dict.fromkeys((*known, *files))
-        if likeliest := [file for file in ranked if file not in barred][:_LIKELIEST_PARTS]:
+        known = tuple(file for file in search.ranked(hits) if file in read[key]) if read else ()
+        files = dict.fromkeys((*known, *search.covering(hits, barred, _LIKELIEST_PARTS)))
+        if likeliest := [file for file in files if file not in barred][:_LIKELIEST_PARTS]:
             jobs[key] = Rest(rests[key], tuple(likeliest), match, known)
     parts = dict(zip(jobs, workers.spread(other_sources, list(jobs.values())), strict=True))
     return {
