@@ -5,7 +5,6 @@ from typing import Self
 
 from msgspec import Struct
 
-from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import count
 from sitemap_ssg.model.entry import Entry
 
@@ -23,8 +22,7 @@ class Changes(Struct, frozen=True):
         """Compare the entries that were there with those that are written in `format`."""
         was_dated: dict[str, bool] = {}
         for entry in before:  # A news file repeats a URL, without its date.
-            url = urls.normalise(entry.url) or entry.url
-            was_dated[url] = was_dated.get(url, False) or entry.lastmod is not None
+            was_dated[entry.url] = was_dated.get(entry.url, False) or entry.lastmod is not None
         # Text has no dates, and Atom has one for every entry.
         kept = sorted(after.keys() & was_dated) if format not in ("txt", "atom") else []
         return cls(

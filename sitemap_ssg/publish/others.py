@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from itertools import filterfalse
 from pathlib import Path
 
 from sitemap_ssg.base import urls
@@ -9,12 +10,17 @@ from sitemap_ssg.base.log import some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.publish.run import Run
-from sitemap_ssg.sitemaps.existing import Existing
+from sitemap_ssg.sitemaps.existing import Existing, Part
 from sitemap_ssg.sitemaps.names import Names
 
 
-def unseen_children(index: Existing, run: Run, folder_url: str | None) -> list[str]:
-    """The sitemaps that `index` names and that have pages which this run did not see."""
+def unseen_children(
+    index: Existing, run: Run, folder_url: str | None, *, allows_missing: bool = False
+) -> list[str]:
+    """The sitemaps that `index` names and that have pages which this run did not see.
+
+    With `allows_missing`, a sitemap of pages that it saw may also list some that have no file.
+    """
     from sitemap_ssg.sitemaps.walk import LOCAL_ROOT
 
     if index.is_damaged:
@@ -26,18 +32,21 @@ def unseen_children(index: Existing, run: Run, folder_url: str | None) -> list[s
         has_file = position is not None and not run.site.pages[position].has_no_file
         return has_file or url in run.outcome.entries
 
-    unseen = list(index.unread)
-    for part in index.parts:
+    def is_known(part: Part) -> bool:
+        listed = {run.in_full(entry.url) for entry in part.entries}
+        unseen = set(filterfalse(was_seen, listed))
+        if allows_missing and unseen != listed:
+            unseen = {url for url in unseen if pages.position(url) is None}
         # A file here may share its name with one on another site.
         is_here = (
             not folder_url
             or part.url.startswith(LOCAL_ROOT)
             or urls.below(folder_url, part.url) is not None
         )
-        listed = (urls.normalise(entry.url) or entry.url for entry in part.entries)
-        if not all(is_here and was_seen(url) for url in listed):
-            unseen.append(part.url)
-    return unseen
+        return not listed or (is_here and not unseen)
+
+    unseen = [*index.unread, *(part.url for part in index.parts if not is_known(part))]
+    return [url.replace(LOCAL_ROOT, folder_url or "", 1) for url in unseen]
 
 
 def check_replaceable(
@@ -46,7 +55,8 @@ def check_replaceable(
     """Raise if it is someone else's index, and replacing it would take pages from engines."""
     if existing.mark or not existing.is_index:
         return
-    unseen = unseen_children(existing, run, folder_url)
+    # URLs with no file are reported as missing, and the guard against loss counts them.
+    unseen = unseen_children(existing, run, folder_url, allows_missing=True)
     if lost := [url for url in unseen if urls.normalise(url) not in extra_sitemaps]:
         raise SitemapError(
             f"{existing.path} is someone else's index, and this run did not see the pages of "
@@ -107,7 +117,7 @@ def warn_of_rivals(run: Run, written: Collection[Path]) -> None:
             for part in run.existing.at(path).parts
             if part.path.resolve() not in replaced and not part.mark
         )
-        for url in (urls.normalise(entry.url) or "" for part in parts for entry in part.entries):
+        for url in (run.in_full(entry.url) for part in parts for entry in part.entries):
             position = pages.position(url)
             if (
                 position is not None

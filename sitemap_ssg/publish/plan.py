@@ -82,7 +82,8 @@ class Plan:
         """Those of the sitemap that is replaced, but for the `extra_sitemaps`, which stay."""
         staying = self._extra_sitemaps()
         parts = (part for part in self.replaced.parts if part.url not in staying)
-        return [entry for part in parts for entry in part.entries]
+        entries = (entry for part in parts for entry in part.entries)
+        return [structs.replace(one, url=self._run.in_full(one.url)) for one in entries]
 
     def everything(self) -> Iterator[Step]:
         """The sitemap's files, then what points to them, then the records of the run."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from sitemap_ssg.base import dates, languages
+from sitemap_ssg.base import dates, languages, urls
 from sitemap_ssg.base.log import Log, tally
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome, Provenance
@@ -49,6 +49,10 @@ class Run(Struct):
             entry for entry in self.outcome.entries.values() if entry.news and not entry.news.stale
         )
         return sorted(fresh, key=attrgetter("url"))
+
+    def in_full(self, url: str) -> str:
+        """A URL of a sitemap that was here. A generator with no base URL writes only paths."""
+        return urls.normalise(url) or urls.resolve(self.site.base_url, url) or url
 
     def provenance(self, entry: Entry) -> Provenance:
         """Where an entry and its date came from."""

@@ -20,6 +20,7 @@ from sitemap_ssg.sitemaps.names import Names, mark_of, read_start, whole_set
 
 if TYPE_CHECKING:
     from sitemap_ssg.sitemaps.parser import SitemapFile
+    from sitemap_ssg.sitemaps.records import Flaw
 
 
 class Part(Struct):
@@ -42,6 +43,7 @@ class _Contents(Struct):
     parts: dict[str, Part] = {}
     unread: list[str] = []
     is_damaged: bool = True
+    bad_hreflang: list[str] = []
 
 
 class Existing:
@@ -80,12 +82,16 @@ class Existing:
         """Whether its first file could not be read to the end."""
         return self._contents.is_damaged
 
+    @property
+    def bad_hreflang(self) -> list[str]:
+        """What is wrong with each hreflang link that its entries lack for that reason."""
+        return self._contents.bad_hreflang
+
     @cached_property
     def _contents(self) -> _Contents:
         """As much as can be read. It is about to be replaced, so its faults are not reported."""
-        contents = _Contents()
         if not self.path.is_file():
-            return contents
+            return _Contents()
         if self.mark and read_start(self.path, 15) == b"<!DOCTYPE html>":
             from sitemap_ssg.sitemaps import html
 
@@ -93,7 +99,12 @@ class Existing:
             return _Contents(
                 {"": Part(self.path, "", "html", self.mark, entries)}, is_damaged=False
             )
+        return self._walked()
+
+    def _walked(self) -> _Contents:
         from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
+
+        contents = _Contents()
 
         def current_part() -> Part:
             file = walk.file
@@ -109,11 +120,15 @@ class Existing:
             if file.mark:
                 part.records = taken.find(b"".join(file.chunks()))
 
+        def on_flaw(name: str, flaw: "Flaw") -> None:
+            if flaw.code == "bad-hreflang":
+                contents.bad_hreflang.append(flaw.detail)
+
         start = whole_set(Names(self.path, self.path.name.removesuffix(".gz").rpartition(".")[2]))
         walk = Walk(
             start if self.mark else self.path, Settings(), Log(), follow=True, own_only=True
         )
-        walk.on_read = on_read
+        walk.on_read, walk.on_flaw = on_read, on_flaw
         number = 0
         with suppress(SitemapError), walk:
             for number, item in enumerate(walk.entries(), 1):

@@ -266,3 +266,37 @@ def test_a_rival_in_robots_txt_gets_a_warning():
     assert "warning" not in run_twice()
     write("site", {"robots.txt": f"Sitemap: {BASE}sitemap-0.xml"})
     assert f"sitemap-0.xml, which lists pages that we left out: {BASE}secret.html" in run_twice()
+
+
+@pytest.mark.parametrize("base", [BASE, "/"])
+def test_the_index_of_a_multilingual_hugo_site_is_replaced(base):
+    """With no layout for lists, Hugo names tag pages that it does not write."""
+    theirs = {
+        "sitemap.xml": index(f"{base}en/sitemap.xml"),
+        "en/sitemap.xml": urlset(f"{base}en/", f"{base}en/tags/"),
+    }
+    write("site", pages("en/index.html") | theirs)
+    said = sitemap("dir", "site", "--base-url", BASE).stderr
+    assert paths("site/sitemap.xml") == ["en/"]
+    assert "0 URLs added, 1 removed" in said
+    assert (
+        f"that have no file; if a server answers for them, name them in extra_urls: {BASE}en/tags/"
+        in said
+    )
+
+
+def test_an_index_stays_if_no_page_of_a_child_is_here():
+    theirs = {
+        "sitemap.xml": index("/pages.xml", "/shop.xml"),
+        "pages.xml": urlset("/"),
+        "shop.xml": urlset("/shop/pot"),
+    }
+    write("site", pages("index.html") | theirs)
+    said = sitemap("dir", "site", "--base-url", BASE, status=1).stderr
+    assert f"did not see the pages of {BASE}shop.xml;" in said
+
+
+def test_a_wrong_hreflang_code_in_their_sitemap_is_named():
+    link = f'<xhtml:link rel="alternate" hreflang="gr" href="{BASE}gr/"/>'
+    write("site", pages("index.html") | {"sitemap.xml": urlset(f"<loc>{BASE}</loc>{link}")})
+    assert "hreflang 'gr' is not an ISO code" in sitemap("dir", "site").stderr

@@ -37,6 +37,9 @@ def add(site: Site, inputs: Inputs) -> None:
     hiding = tuple(found.folder for found in files if _hides_pages(found, index))
     for found in files:
         _add_listings(found, site, index)
+    for path in site.sitemaps if inputs.settings.hreflang else ():
+        for problem in inputs.sitemaps.at(path).bad_hreflang:
+            inputs.log.warn(f"left out hreflang links of {path.name}", problem)
     marks = (inputs.sitemaps.at(path).mark for path in site.sitemaps)
     mark = next((one for one in marks if one and not one.part), Mark())
     site.decided_by = mark.plugin or mark.decided
