@@ -1,11 +1,14 @@
 """A worker for jobs that come one at a time, each a while before its result is needed."""
 
+import os
 import pickle
 import sys
 import weakref
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from queue import SimpleQueue
+from threading import Thread
 from typing import IO, Generic, TypeVar
 
 from sitemap_ssg import limits
@@ -61,8 +64,18 @@ class Assistant(Generic[Item, Result]):
 
 def _work(function: Callable[[Item], Result]) -> None:
     """Run in the worker. A thread writes the results, or both sides might wait on a full pipe."""
-    from concurrent.futures import ThreadPoolExecutor
+    results: SimpleQueue[Result] = SimpleQueue()
 
-    with ThreadPoolExecutor(1) as writer, suppress(EOFError):
+    def write() -> None:
+        try:
+            while True:
+                workers.reply([results.get()], 1)
+        finally:
+            os._exit(1)
+
+    Thread(target=write).start()
+    try:
         while True:
-            writer.submit(workers.reply, [function(pickle.load(sys.stdin.buffer))], 1)
+            results.put(function(pickle.load(sys.stdin.buffer)))
+    finally:  # Whatever ends either thread ends the process, so that no one waits for it.
+        os._exit(1)

@@ -135,7 +135,8 @@ def start_python(job: _Job, stack: ExitStack) -> tuple[IO[bytes], IO[bytes]]:
     name = os.path.basename(sys.executable or "").lower()
     if getattr(sys, "frozen", False) or not ("python" in name or "pypy" in name):
         raise FileNotFoundError(name)
-    command = [sys.executable, "-c", _BOOT, *map(str, sys.path)]
+    # A config may have put its project first, whose copy.py must not pass for Python's own.
+    command = [sys.executable, "-c", _BOOT, os.path.dirname(os.__file__), *map(str, sys.path)]
     worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
     stack.callback(_stop, worker)
     assert worker.stdin is not None and worker.stdout is not None
