@@ -348,3 +348,36 @@ def test_a_large_blog_that_is_built_from_outside_its_repository_follows_includes
     build("--fatal", "warnings")
     assert field(MAP, "lastmod")["tea.html"] == noon("2024-03-01")
     assert len([path for path in paths(MAP) if path.startswith("post-")]) == 60
+
+
+OTHERS_PLUGIN = """
+import pathlib, time
+from pelican import signals
+
+def early(generator):
+    pathlib.Path(generator.output_path).mkdir(exist_ok=True)
+    time.sleep(0.05)  # A file's time may lag behind the clock.
+    pathlib.Path(generator.output_path, "early.html").write_text("<!doctype html><p>Early")
+    time.sleep(0.05)
+
+def more(generator, writer):
+    cases = {"a": {"page": {"title": "A"}}, "b": {"page": 1}, "c": {"category": "photos"}}
+    for name, values in cases.items():
+        template = generator.env.from_string(f"<!doctype html><p>Page {name}")
+        writer.write_file(f"{name}.html", template, generator.context, **values)
+    template = generator.env.from_string("<!doctype html><p>Own context")
+    writer.write_file("own.html", template, {"localsiteurl": "", "SITEURL": ""})
+
+def register():
+    signals.article_generator_finalized.connect(early)
+    signals.article_writer_finalized.connect(more)
+"""
+
+
+def test_pages_that_another_plugin_writes_early_or_with_a_context_of_its_own():
+    folder = project(
+        {"hello.md": post("Hello")}, PLUGINS=["sitemap_ssg", "other"], PLUGIN_PATHS=["."]
+    )
+    write(folder, {"other.py": OTHERS_PLUGIN})
+    build("--fatal", "warnings")
+    assert {"a.html", "b.html", "c.html", "own.html", "early.html"} < set(paths(MAP))

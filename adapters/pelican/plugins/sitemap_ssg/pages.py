@@ -7,6 +7,10 @@ from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
 
+from pelican.contents import Content
+from pelican.paginator import Page
+from pelican.urlwrappers import URLWrapper
+
 from pelican.plugins.sitemap_ssg.settings import Defaults
 from sitemap_ssg import HostPage, ReadAhead, Reason
 
@@ -46,13 +50,15 @@ class Build:
         """Record a file that Pelican has rendered with this template context."""
         if self.ahead:
             self.ahead.add(path)
+        if context.get("OUTPUT_PATH") not in self._sites:
+            return  # A plugin's own context. Its file counts as any other that this build wrote.
         settings, name = self._sites[context["OUTPUT_PATH"]][0], context["output_file"]
-        content = context.get("article") or context.get("page")
+        content = _of_kind(Content, context, "article", "page")
         language = settings["DEFAULT_LANG"]
         if content is not None:
             # Pelican works out a URL anew each time, which is slow and mostly just the file's name.
             url = content.url if _has_own_urls(settings) or "url" in content.metadata else name
-            kind = "articles" if context.get("article") else "pages"
+            kind = "articles" if content is context.get("article") else "pages"
             written = _Written(self._url(url, settings), language, content, kind)
         else:
             templates = (
@@ -140,6 +146,11 @@ class Build:
                     yield HostPage(path=relative, source=source, source_name=self._name(source))
 
 
+def _of_kind(kind: type, context: Context, *names: str) -> Any:
+    """The first of these that is Pelican's own. A plugin's page may use the names as it likes."""
+    return next((context[name] for name in names if isinstance(context.get(name), kind)), None)
+
+
 def _has_own_urls(settings: Context) -> bool:
     kinds = ("ARTICLE", "ARTICLE_LANG", "PAGE", "PAGE_LANG")
     return any(settings[f"{kind}_URL"] != settings[f"{kind}_SAVE_AS"] for kind in kinds)
@@ -147,12 +158,11 @@ def _has_own_urls(settings: Context) -> bool:
 
 def _listing_url(name: str, context: Context) -> str:
     """The URL that the settings declare. The core uses it only if it leads to the file."""
-    if (page := context.get("articles_page")) and page.number > 1:
+    if (page := _of_kind(Page, context, "articles_page")) and page.number > 1:
         return str(page.url)
-    for grouping in _GROUPINGS:
-        if grouping in context:
-            return str(context[grouping].url)
-    if "period" in context:
+    if grouping := _of_kind(URLWrapper, context, *_GROUPINGS):
+        return str(grouping.url)
+    if "period_num" in context:
         periods = (period for periods in context["period_archives"].values() for period in periods)
         return next((str(period["url"]) for period in periods if period["save_as"] == name), name)
     return str(context.get(f"{_direct_template(name, context)}_URL".upper()) or name)
@@ -165,16 +175,17 @@ def _direct_template(name: str, context: Context) -> str | None:
     return None
 
 
-def _members(name: str, context: Context) -> list[Any]:
+def _members(name: str, context: Context) -> list[Content]:
     """The articles that a file lists. Every template gets `articles`; only a listing shows them."""
-    if page := context.get("articles_page"):
-        return list(page.object_list)
+    page = _of_kind(Page, context, "articles_page")
     is_listing = (
-        "period" in context
-        or context.keys() & set(_GROUPINGS)
+        page
+        or "period_num" in context
+        or _of_kind(URLWrapper, context, *_GROUPINGS)
         or _direct_template(name, context) in _LISTING_TEMPLATES
     )
-    return list(context["articles"]) if is_listing else []
+    listed = page.object_list if page else context.get("articles") or ()
+    return [one for one in listed if isinstance(one, Content)] if is_listing else []
 
 
 def _translations(path: str, content: Any, path_of: dict[str, str]) -> dict[str, str] | None:

@@ -22,7 +22,8 @@ _builds: list[Build] = []
 
 
 def connect() -> None:
-    """Subscribe to Pelican's signals for the start of writing, each file, and the end."""
+    """Subscribe to the start of a run and of its writing, to each file, and to the end."""
+    signals.get_generators.connect(_begin)
     signals.all_generators_finalized.connect(_start)
     signals.content_written.connect(_collect)
     signals.finalized.connect(_finish)
@@ -35,16 +36,20 @@ def _is_subsite(settings: dict[str, Any]) -> bool:
     return subsite_output.resolve() == Path(settings["OUTPUT_PATH"]).resolve()
 
 
-def _start(generators: list[Any]) -> None:
-    settings, context = generators[0].settings, generators[0].context
+def _begin(pelican: Any) -> None:
     # A main site always starts afresh: under --autoreload, a run that failed half-way may have
     # left its build behind.
-    if not (_builds and _is_subsite(settings)):
-        _builds[:] = [Build(settings, time.time(), _read_ahead(settings))]
+    if not (_builds and _is_subsite(pelican.settings)):
+        _builds[:] = [Build(pelican.settings, time.time(), _read_ahead(pelican.settings))]
+
+
+def _start(generators: list[Any]) -> None:
+    settings = generators[0].settings
+    _builds[0].add_site(settings, generators[0].context)
+    if settings is _builds[0].settings:
         # Receivers are called in order. Go last, so as to see the pages that the others write.
         signals.finalized.disconnect(_finish)
         signals.finalized.connect(_finish)
-    _builds[0].add_site(settings, context)
 
 
 def _read_ahead(config: dict[str, Any]) -> sitemap_ssg.ReadAhead | None:
