@@ -86,7 +86,7 @@ class Report:
     def _dated(self) -> str:
         entries = self._run.outcome.entries.values()
         origins = [self._run.provenance(one).lastmod_from or "" for one in entries if one.lastmod]
-        advice = " (-v says why)" if self._run.site.pages else ""
+        advice = f" ({self._run.way_to_ask} says why)" if self._run.site.pages else ""
         detail = f" ({tally(origins)})" if origins else advice
         return f"{len(origins):,} of {len(entries):,}{detail}"
 

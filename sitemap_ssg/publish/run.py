@@ -97,10 +97,15 @@ class Run(Struct):
         given = {skipped.reason for skipped in self.outcome.skipped}
         return {str(reason): one for reason, one in EXPLANATIONS.items() if reason in given}
 
+    @property
+    def way_to_ask(self) -> str:
+        """How the user gets the reason for each page. A generator's own -v does not reach us."""
+        return "our verbose option" if self.site.plugin else "-v"
+
     def why_empty(self) -> str:
         """Why there is no entry."""
         if self.outcome.skipped:
-            return f"every page was skipped ({self.reasons()}); -v says why for each"
+            return f"every page was skipped ({self.reasons()}); {self.way_to_ask} says why for each"
         return f"found no pages in {self.site.folder or self.site.kind or 'the sitemap'}"
 
     def explain(self) -> Iterator[str]:

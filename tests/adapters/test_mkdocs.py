@@ -331,3 +331,10 @@ def on_post_build(config):
     assert paths(MAP) == sorted(f"p{number}/" for number in range(80) if number != 1)
     if workers.cores() > 1 and sys.platform != "win32":
         assert f"Started {sys.executable}" in output.partition("Built")[0]
+
+
+def test_the_summary_names_the_option_that_says_why():
+    project()
+    assert "Dated   0 of 3 (our verbose option says why)" in build()
+    project(plugins="[sitemap: {verbose: true}]")
+    assert f"listed   {BASE}a/  no date: " in build()
