@@ -54,11 +54,6 @@ class Loader:
         self._memory[function, job[0]] = (stamp, job), result
 
 
-def stamped(function: Callable[[Job], Result], job: Job) -> tuple[Stamp, Result]:
-    """The result of a job, after the stamp that its file had before it was read."""
-    return stamp_of(job[0]), function(job)
-
-
 def stamp_of(location: str) -> Stamp:
     """Differs once the file has changed."""
     try:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from sitemap_ssg.disk import workers
 from sitemap_ssg.disk.assistant import Assistant
-from sitemap_ssg.disk.loader import Loader, stamped
+from sitemap_ssg.disk.loader import Loader, Stamp, stamp_of
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
+from sitemap_ssg.model.page import Content
 from sitemap_ssg.settings import Settings
 
 FEWEST_PAGES = 50
@@ -25,8 +26,7 @@ class ReadAhead:
     def __init__(self, project: Path, settings: Settings) -> None:
         """`project` and `settings` are those that `publish_build` will get."""
         self._project, self._settings = project, settings
-        self._assistant = Assistant(partial(stamped, read_html))
-        self._waiting: list[str] = []
+        self._files: list[str] = []
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another plugin may copy or pickle the config that holds ours. A copy starts afresh."""
@@ -34,26 +34,35 @@ class ReadAhead:
 
     def add(self, file: str | os.PathLike[str]) -> None:
         """Name an HTML file that has just been written."""
-        self._waiting.append(os.path.abspath(file))
-        if (self._assistant.asked or len(self._waiting) >= FEWEST_PAGES) and self._wanted:
-            while self._waiting:
-                self._assistant.ask((self._waiting.pop(0), self._wanted))
+        self._files.append(os.path.abspath(file))
+        if len(self._files) >= FEWEST_PAGES and (assistant := self._assistant):
+            for new in self._files[len(assistant.asked) :]:
+                assistant.ask(new)
 
     @cached_property
-    def _wanted(self) -> Wanted | None:
+    def _wanted(self) -> Wanted:
+        return Inputs(self._settings, folder=self._project).wanted
+
+    @cached_property
+    def _assistant(self) -> Assistant[str, tuple[Stamp, Content]] | None:
         # Windows lets no one replace a file that is being read, which could fail the build.
         if workers.cores() > 1 and sys.platform != "win32":
             with suppress(SitemapError):  # The run itself will meet that, and report it.
-                return Inputs(self._settings, folder=self._project).wanted
+                return Assistant(partial(_read, self._wanted))
         return None
 
 
 def loader_of(ahead: ReadAhead | None) -> Loader:
     """End the reading, and give a loader that remembers the pages that were read."""
-    if ahead is None:
+    if ahead is None or not (assistant := ahead._assistant):
         return Loader()
-    loader, assistant = Loader(remembers=True), ahead._assistant
+    loader = Loader(remembers=True)
     while assistant.asked:
-        loader.remember(read_html, assistant.asked[0], *assistant.answer())
+        loader.remember(read_html, (assistant.asked[0], ahead._wanted), *assistant.answer())
     assistant.close()
     return loader
+
+
+def _read(wanted: Wanted, file: str) -> tuple[Stamp, Content]:
+    """The stamp is taken first, so that a change during the reading shows."""
+    return stamp_of(file), read_html((file, wanted))

@@ -146,10 +146,12 @@ def _newest_member(page: Page, dating: Dating) -> Dated | None:
         return None
     members = dating.members[page.path]
     if listings.only_counts(page, members, dating.addresses):
-        found = [Dated(dating.published(one), f"it counts {one.source}") for one in members]
+        verb, moments = "counts", [dating.published(one) for one in members]
     else:
-        found = [Dated(dating.settled.get(one.path), f"it lists {one.source}") for one in members]
-    found = [dated for dated in found if dated.lastmod]
+        verb, moments = "lists", [dating.settled.get(one.path) for one in members]
+    found = []
+    if newest := max(filter(None, moments), key=dates.instant, default=None):
+        found.append(Dated(newest, f"it {verb} {members[moments.index(newest)].source}"))
     if shift := listings.last_shift(page, dating.members, dating.published):
         found.append(Dated(shift, "a post of that date moved others onto it"))
     return max(found, key=_instant, default=None)

@@ -174,15 +174,20 @@ def test_a_source_tree_follows_includes_and_gives_up_on_code():
     assert lastmods("p") == {"api/": None, "changes/": noon(LATE)}
 
 
-@given(st.randoms(use_true_random=False), st.sampled_from([0.5, 0.8, 0.95, 1]), st.booleans())
-def test_a_lone_candidate_is_judged_as_one_with_a_rival_is(random, kept, is_sure):
+@given(
+    st.randoms(use_true_random=False),
+    st.sampled_from([0.5, 0.8, 0.95, 1]),
+    st.booleans(),
+    st.booleans(),
+)
+def test_a_lone_candidate_is_judged_as_one_with_a_rival_is(random, kept, is_sure, is_known):
     """A file with no rival may be accepted without comparing runs, which must change nothing."""
     source = random.choices([*BREWING.split(), "<b>", "\n\n"], k=random.randint(0, 60))
     title = random.choice(["", "Tea", "A long title of its own"])
     write(".", {"a.md": f"---\ntitle: {title}\n---\n" + " ".join(source), "rival.md": STORING})
     shown = [word for word in (*title.split(), *source) if word != "<b>" and random.random() < kept]
     shown[random.randint(0, 9) : 0] = ["more"] * random.choice([0, 0, 5])
-    page = Candidates(" ".join(shown), "", "a.html", "a.md", is_sure)
+    page = Candidates(" ".join(shown), "", "a.html", "a.md", is_sure, is_known=is_known)
     alone, beside = own_source(page), own_source(replace(page, others=("rival.md",)))
     assert replace(alone, fit=0) == replace(beside, fit=0)
 

@@ -64,7 +64,14 @@ class _File:
     def __init__(self, name: str) -> None:
         self.name = name
         self.source = prose.split(read_text(name), name)
-        self.words = words(prose.without_markup(self.source.body))
+
+    @cached_property
+    def words(self) -> list[bytes]:
+        return words(prose.without_markup(self.source.body))
+
+    @cached_property
+    def words_as_typed(self) -> list[bytes]:
+        return words(f"{self.source.header} {self.source.body}")
 
     @cached_property
     def vocabulary(self) -> set[bytes]:
@@ -110,7 +117,9 @@ def own_source(page: Candidates) -> Match:
     names = dict.fromkeys(filter(is_prose, filter(None, (page.proposed, *page.others))))
     files = list(map(_File, names))
     # With no rival and no word left over, the costly comparison of runs has nothing to add.
-    if list(names) == [page.proposed] and files[0].is_all_of(text):
+    if list(names) == [page.proposed] and (
+        (page.is_known and _is_in_order(text, files[0].words_as_typed)) or files[0].is_all_of(text)
+    ):
         return Match(page.path, (page.proposed,), page.proposed, b"", len(text), fit=1)
     page_runs = list(runs(text))
     fits = {file.name: _Fit(file, page_runs) for file in files}
@@ -168,8 +177,7 @@ def likeness(file: str, path: str) -> tuple[int, int]:
 def _rest(text: list[bytes], fit: _Fit) -> bytes:
     """The passages that are not in the page's source, but for those that only reorder its words."""
     passages = gaps(text, fit.is_in_file)
-    source = fit.file.source
-    known = set(words(f"{source.header} {source.body}")) if passages else set()
+    known = set(fit.file.words_as_typed) if passages else set()
     return b"\n".join(b" ".join(passage) for passage in passages if not known.issuperset(passage))
 
 

@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import Future, wait
+from functools import partial
 from itertools import takewhile
 
 from sitemap_ssg import limits
@@ -21,7 +22,8 @@ class Extractor:
     """As `extract`, for pages of which some are announced beforehand."""
 
     def __init__(self, wanted: Wanted) -> None:
-        self._wanted, self._assistant = wanted, Assistant(_extract)
+        self._extract = partial(_extract, wanted)
+        self._assistant = Assistant(self._extract)
         self._start, self._seconds = time.perf_counter(), 0.0
         self.wants_notice = False
         """Whether it pays to tell `expect` of the answers that come next."""
@@ -36,18 +38,18 @@ class Extractor:
                 data = response.body.read(_LARGEST)
                 response.body.seek(0)
                 if len(data) < _LARGEST:
-                    self._assistant.ask((data, self._wanted, response.charset))
+                    self._assistant.ask((data, response.charset))
         return len(arrived)
 
     def __call__(self, data: bytes, charset: str | None) -> Content:
         """The facts of a page."""
-        job, assistant = (data, self._wanted, charset), self._assistant
+        job, assistant = (data, charset), self._assistant
         if job in assistant.asked:
             while assistant.asked[0] != job:  # The crawl found no use for these.
                 assistant.answer()
             return assistant.answer()
         start = time.perf_counter()
-        content = _extract(job)
+        content = self._extract(job)
         now = time.perf_counter()
         self._seconds += now - start
         if self._seconds > max(workers.SECONDS_TO_START, SHARE_OF_THE_TIME * (now - self._start)):
@@ -55,5 +57,6 @@ class Extractor:
         return content
 
 
-def _extract(job: tuple[bytes, Wanted, str | None]) -> Content:
-    return extract(*job)
+def _extract(wanted: Wanted, page: tuple[bytes, str | None]) -> Content:
+    data, charset = page
+    return extract(data, wanted, charset)
