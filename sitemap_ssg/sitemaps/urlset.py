@@ -58,9 +58,9 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
     """A `<urlset>` that declares only the namespaces it uses. URLs must be encoded already."""
     one, two, three, four = _indents(frame)
     namespaces: dict[str, str] = {}
-    body = []
+    body, opening, closing = [], f"{one}<url>{two}<loc>", f"{one}</url>"
     for entry in entries:
-        text = f"{one}<url>{two}<loc>{_escaped(entry.url)}</loc>"
+        text = ""
         if entry.lastmod:
             text += f"{two}<lastmod>{dates.to_text(entry.lastmod)}</lastmod>"
         if entry.changefreq:
@@ -69,7 +69,7 @@ def render(entries: Sequence[Entry], frame: Frame) -> bytes:
             text += f"{two}<priority>{float(entry.priority)}</priority>"
         if entry.alternates or entry.images or entry.videos or entry.news:
             text += _extensions(entry, namespaces, two, three, four)
-        body.append(f"{text}{one}</url>")
+        body.append(f"{opening}{_escaped(entry.url)}</loc>{text}{closing}")
     document = _document("urlset", dict(sorted(namespaces.items())), body, frame)
     if frame.taken:
         records = (frame.taken[entry.url] for entry in entries if entry.url in frame.taken)
