@@ -277,6 +277,8 @@ def edited(old, new):
         ("```c\nstop(a %s b);\n```", "<=", "<"),
         ("<img src='%s.png'>", "pot", "cup"),
         ("[Shop](https://%s.example/)", "old", "new"),
+        ("A [pot].\n\n[pot]: /%s", "old", "new"),
+        ("    cups[0][%s]", "first", "last"),
         ("<Video id='%s' />", "one", "two"),
     ],
 )
@@ -292,6 +294,11 @@ def test_an_edit_to_code_or_to_what_the_page_leads_to(source, old, new):
         ("<a href='/shop'>Shop</a>", "<a rel='nofollow' href='/shop'>Shop</a>"),
         ("```rust,ignore\nlet a = 1;\n```", "~~~ rust,no_run\nlet a = 1;\n~~~"),
         ("Type ```a``` here\n\n* Hot", "Type ```a``` here\n\n- Hot"),
+        (
+            "[Pot]: /pot\n[`Cup`]: /cup\n[old]: /old\n\nA [pot][Pot], a [`Cup`].",
+            "A [pot], a [`Cup`].\n\n[`cup`]: /cup\n[pot]: /pot",
+        ),
+        ("Hot&nbsp;water &lt; 100 &amp; more", "Hot\xa0water \\< 100 & more"),
         ("    pour(a, b)", "```c\npour(a,\n     b)\n```"),
         ("Call pour\\_out() now", "Call `pour_out()` now"),
         ("> Call `pour(a, b)` now", "> Call `pour(a,\n> b)` now"),

@@ -26,7 +26,24 @@ def scanned(folder="site", *flags):
 
 
 @pytest.mark.parametrize(
-    "piece", ["[", "](", "<!--", "<script\n", "{", "`", "```a\n", ":", "a:", "\u0301\u0316", " "]
+    "piece",
+    [
+        "[",
+        "][",
+        "[a]:\n",
+        "<a ",
+        "{.a ",
+        "](",
+        "<!--",
+        "<script\n",
+        "{",
+        "`",
+        "```a\n",
+        ":",
+        "a:",
+        "\u0301\u0316",
+        " ",
+    ],
 )
 def test_a_source_full_of_what_is_never_closed(piece):
     filler = piece * (limits.MB // len(piece.encode()))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from html import unescape
 from itertools import islice
 from typing import AnyStr
 
@@ -14,13 +15,17 @@ from sitemap_ssg.model.page import Page
 
 _WORD = re.compile(r"([^\W_]+)")
 _LIST_NUMBER = re.compile(r"^[ \t>]*\d+[.)](?=\s)", re.M)
-# What only lays a page out: a fence's options, classes, and HTML's tags but for their addresses.
+# What only lays a page out: a fence's options, classes, links' labels, and HTML's tags but for
+# their addresses.
 _LAYOUT = re.compile(
-    r"(?:```|~~~)[^\n`~]+$|\{:?(?: *+\.[\w-]++)++ *\}"
+    r"(?:```|~~~)[^\n`~]+$|\{:?(?: *+\.[\w-]++)++ *\}|\]\[[^][]*+\]"
     r"|</?(?:[abipsu]|blockquote|[bh]r|center|code|del|details|div|d[dlt]|em"
     r"|fig(?:caption|ure)|font|h[1-6]|iframe|img|kbd|li|[ou]l|pre|section|small|span|strong"
     r"|su(?:[bp]|mmary)|table|t(?:[dhrt]|body|head)|video)(?:\s[^<>]*|/)?>",
     re.M,
+)
+_DEFINITION = re.compile(
+    r"""^ {0,3}\[[^]\n^][^]\n]*+\]:\s*+<?([^\s<>]++)>?(?: +["'(].*)?[ \t]*$""", re.M
 )
 _TARGET = re.compile(r"""\b(?:href|src)=["']?([^\s"'>]+)""")
 _NOT_IN_CODE = re.compile(r"^[ \t>]+|[\s\\]", re.M)
@@ -59,16 +64,22 @@ class OwnSource:
 
     def _body_differs(self, new_body: str, old_body: str) -> bool:
         new_body, old_body = prose.without_unshown(new_body), prose.without_unshown(old_body)
+        if "]:" in new_body or "]:" in old_body:
+            # Formatters sort the definitions of links, and drop those that nothing uses.
+            if set(_DEFINITION.findall(new_body)).difference(_DEFINITION.findall(old_body)):
+                return True
+            new_body, old_body = _DEFINITION.sub("", new_body), _DEFINITION.sub("", old_body)
         new, old = (_LIST_NUMBER.sub("", text) for text in _differing_lines(new_body, old_body))
-        bare_new, bare_old = (_LAYOUT.sub(self._unless_shown, text) for text in (new, old))
-        after, before = _WORD.split(bare_new), _WORD.split(bare_old)
+        after, before = (
+            _WORD.split(unescape(_LAYOUT.sub(self._unless_shown, text))) for text in (new, old)
+        )
         if "".join(after[1::2]) != "".join(before[1::2]):
             return True
         if self._shows_added_markup(new, old, new_body) or _code_differs(new_body, old_body):
             return True
         # Only marks have changed. A formatter's bullets and rules are not on the page; a comma is.
         # Markup may stand between a mark and its words, or may be shown as it is, in code.
-        plain = (_WORD.split(prose.without_markup(text)) for text in (new, old))
+        plain = (_WORD.split(prose.without_markup(unescape(text))) for text in (new, old))
         return self._marks_differ(after, before) or self._marks_differ(*plain)
 
     def _shows_added_markup(self, new: str, old: str, body: str) -> bool:
