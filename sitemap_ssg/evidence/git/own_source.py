@@ -64,12 +64,14 @@ class OwnSource:
 
     def _body_differs(self, new_body: str, old_body: str) -> bool:
         new_body, old_body = prose.without_unshown(new_body), prose.without_unshown(old_body)
-        if "]:" in new_body or "]:" in old_body:
+        lines = _differing_lines(new_body, old_body)
+        if any("]:" in text for text in lines):
             # Formatters sort the definitions of links, and drop those that nothing uses.
             if set(_DEFINITION.findall(new_body)).difference(_DEFINITION.findall(old_body)):
                 return True
             new_body, old_body = _DEFINITION.sub("", new_body), _DEFINITION.sub("", old_body)
-        new, old = (_LIST_NUMBER.sub("", text) for text in _differing_lines(new_body, old_body))
+            lines = _differing_lines(new_body, old_body)
+        new, old = (_LIST_NUMBER.sub("", text) for text in lines)
         after, before = (
             _WORD.split(unescape(_LAYOUT.sub(self._unless_shown, text))) for text in (new, old)
         )
