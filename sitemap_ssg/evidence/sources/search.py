@@ -46,7 +46,10 @@ def holders(passages: Mapping[int, bytes], files: Sequence[str], most_runs: int)
 
 def ranked(hits: Hits) -> list[str]:
     """The files, those with the most runs first."""
-    counts = Counter(chain.from_iterable(hits))
+    return _most_first(Counter(chain.from_iterable(hits)))
+
+
+def _most_first(counts: Counter[str]) -> list[str]:
     return sorted(counts, key=lambda file: (-counts[file], file))
 
 
@@ -60,7 +63,7 @@ def covering(hits: Hits, barred: Container[str], most: int) -> list[str]:
         counts = Counter(file for holding in hits for file in holding if file not in barred)
         if not counts:
             break
-        files = sorted(counts, key=lambda file: (-counts[file], file))
+        files = _most_first(counts)
         chosen |= {file: None for file in files if counts[file] >= _RIVAL * counts[files[0]]}
         hits = [holding for holding in hits if files[0] not in holding]
     return list(chosen)[:most]
