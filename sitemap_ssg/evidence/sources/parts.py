@@ -93,7 +93,8 @@ def _has_a_sentence(shown: set[Run], passages: list[list[bytes]]) -> bool:
 def _nearest(copies: list[str], path: str) -> list[str]:
     """A page in one language takes its text from the copy in that language's folder."""
     shared = {file: likeness(file, path)[0] for file in copies}
-    return [file for file in copies if shared[file] == max(shared.values())]
+    most = max(shared.values())
+    return [file for file in copies if shared[file] == most]
 
 
 def _unexplained(lines: bytes, found: set[Run]) -> int:
