@@ -113,15 +113,15 @@ class OwnSource:
 
     def _with_new_marks(self, around: list[str], new: str, old: str) -> str | None:
         """What the page has if it shows the change; None for one that no page would show."""
-        new, old = new.translate(_NOT_PUNCTUATION), old.translate(_NOT_PUNCTUATION)
+        new, old = _squeezed(new), _squeezed(old)
         taken_away = set(old) - set(new)
         could_show = set(new) - set(old) or (taken_away and taken_away <= _SENTENCE_MARKS)
         if not could_show:
             return None
         # What follows the end of the line may be markup, such as the fence of a code block.
-        to_line_end = "".join(around).partition("\n")[0].translate(_NOT_PUNCTUATION)
+        to_line_end = _squeezed("".join(around).partition("\n")[0])
         is_at_line_end = len(around) == 3 and bool((set(new) - set(old)).intersection(to_line_end))
-        return to_line_end if is_at_line_end else "".join(around).translate(_NOT_PUNCTUATION)
+        return to_line_end if is_at_line_end else _squeezed("".join(around))
 
     def _header_differs(self, after: prose.Prose, before: prose.Prose) -> bool:
         if after.header == before.header:
