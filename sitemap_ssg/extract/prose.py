@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from sitemap_ssg.extract.words import Run, runs, words
+from sitemap_ssg.extract.shingles import Shingle, shingles, words
 
 MARKUP_SUFFIXES = (
     ".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdx", ".qmd", ".rst", ".txt", ".adoc",
@@ -114,7 +114,7 @@ def without_markup(body: str) -> str:
     return _MARKUP.sub(" ", without_unshown(body))
 
 
-def runs_held(text: str, sought: Set[Run]) -> set[Run]:
+def runs_held(text: str, sought: Set[Shingle]) -> set[Shingle]:
     """Those of the runs that are among `all_runs` of the text."""
     if len(sought) > _FEW_RUNS or len(text) > _LONG_TEXT // 2:
         return set(all_runs(text).intersection(sought))
@@ -139,13 +139,13 @@ def _words_of(line: str) -> bytes:
 _words_of_short = lru_cache(4096)(_words_of)  # The versions of a file share most of their lines.
 
 
-def all_runs(text: str) -> frozenset[Run]:
+def all_runs(text: str) -> frozenset[Shingle]:
     """A file's runs with and without its markup, since a page shows code as it is typed."""
     return (_runs_of_long if len(text) > _LONG_TEXT else _runs_of_short)(text)
 
 
-def _runs(text: str) -> frozenset[Run]:
-    return frozenset(runs(words(text))).union(runs(words(without_markup(text))))
+def _runs(text: str) -> frozenset[Shingle]:
+    return frozenset(shingles(words(text))).union(shingles(words(without_markup(text))))
 
 
 # Runs take up to a hundred times the memory of their text.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
 from sitemap_ssg.base import dates
-from sitemap_ssg.extract.words import words
+from sitemap_ssg.extract.shingles import words
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Addresses

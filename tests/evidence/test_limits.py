@@ -13,7 +13,7 @@ from samples import BREWING, SERVING, lastmods, prose, scan
 from sitemap_ssg import SitemapError, limits
 from sitemap_ssg.evidence.git import text_change
 from sitemap_ssg.extract import prose as source
-from sitemap_ssg.extract.words import runs, words
+from sitemap_ssg.extract.shingles import shingles, words
 from sitemap_ssg.model.history import Origin
 from sitemap_ssg.model.page import Content, Page
 from support import BASE, commit, field, html, listed, noon, pages, paths, urlset, write
@@ -82,7 +82,7 @@ SOURCES = st.lists(st.sampled_from([*MARKUP, " "]) | st.text(max_size=2)).map(""
 def test_fuzz_sources(new, old, name):
     parts = source.split(new, name)
     assert sorted(parts.header + parts.body) == sorted(new)
-    assert source.all_runs(new) >= set(runs(words(new)))
+    assert source.all_runs(new) >= set(shingles(words(new)))
     changes = text_change.test_for(Origin(name), Page(BASE, name, content=Content(text=new)))
     changes(new.encode(), [old.encode()])
     assert not changes(new.encode(), [new.encode()])

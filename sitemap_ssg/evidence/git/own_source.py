@@ -10,7 +10,7 @@ from typing import AnyStr
 
 from sitemap_ssg import limits
 from sitemap_ssg.extract import prose
-from sitemap_ssg.extract.words import words
+from sitemap_ssg.extract.shingles import words
 from sitemap_ssg.model.page import Page
 
 _WORD = re.compile(r"([^\W_]+)")

@@ -12,7 +12,7 @@ from zlib import crc32
 from sitemap_ssg.evidence.git.lineage import Lineages, Version
 from sitemap_ssg.evidence.git.repository import Repository
 from sitemap_ssg.extract import prose
-from sitemap_ssg.extract.words import Run, runs, words
+from sitemap_ssg.extract.shingles import Shingle, shingles, words
 
 _MOST_COMPARED = 5000
 _RUNS_COMPARED = 200
@@ -56,7 +56,7 @@ def _pairs(
     by_blob: dict[str, list[str]] = defaultdict(list)
     for path, blob in deleted.items():
         by_blob[blob].append(path)
-    holders: dict[Run, list[str]] = defaultdict(list)
+    holders: dict[Shingle, list[str]] = defaultdict(list)
     sizes = {}
     for path, blob in compared.items():
         sizes[path] = len(sample := _sample(repository.blob(blob), path))
@@ -83,9 +83,9 @@ def _pairs(
             )
 
 
-def _sample(data: bytes, path: str) -> list[Run]:
+def _sample(data: bytes, path: str) -> list[Shingle]:
     """Some of a text's runs, chosen so that two like texts choose mostly the same ones."""
     text = words(prose.split(prose.decoded(data), path).body)
     # A text of under four words is one run.
-    found = set(runs(text + [b""] * (4 - len(text)))) if text else set()
+    found = set(shingles(text + [b""] * (4 - len(text)))) if text else set()
     return sorted(found, key=lambda run: crc32(b" ".join(run)))[:_RUNS_COMPARED]

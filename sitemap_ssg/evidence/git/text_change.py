@@ -9,7 +9,7 @@ from sitemap_ssg.disk.files import is_page
 from sitemap_ssg.evidence.git.own_source import OwnSource, has_new_lines
 from sitemap_ssg.extract import prose
 from sitemap_ssg.extract.html import Wanted, extract
-from sitemap_ssg.extract.words import runs_of_lines
+from sitemap_ssg.extract.shingles import shingles_of_lines
 from sitemap_ssg.model.history import Origin
 from sitemap_ssg.model.page import Page
 
@@ -34,7 +34,7 @@ class _Passages:
     """Part of a file, such as a docstring: only new words that the page shows count."""
 
     def __init__(self, shown: bytes) -> None:
-        self._shown = runs_of_lines(shown)
+        self._shown = shingles_of_lines(shown)
 
     def changes(self, new: bytes, olds: Sequence[bytes]) -> bool:
         brought = prose.runs_held(prose.decoded(new), self._shown)

@@ -11,7 +11,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.disk.files import read_small
 from sitemap_ssg.evidence.sources.space import is_prose
 from sitemap_ssg.extract import prose
-from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, words
+from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, words
 
 # Markup breaks runs, so a page may show less than half of the runs of its true source.
 _SHOWN_OF_A_SOURCE = 0.3
@@ -100,9 +100,9 @@ class _File:
 class _Fit:
     """How well one file and one page agree."""
 
-    def __init__(self, file: _File, page_runs: list[Run]) -> None:
+    def __init__(self, file: _File, page_runs: list[Shingle]) -> None:
         self.file = file
-        own = set(runs(file.words))
+        own = set(shingles(file.words))
         self.is_in_file = bytes(map(own.__contains__, page_runs))
         shared = min(self.is_in_file.count(1), len(own))
         self.shown = shared / len(own) if own else 0
@@ -121,7 +121,7 @@ def own_source(page: Candidates) -> Match:
         (page.is_known and _is_in_order(text, files[0].words_as_typed)) or files[0].is_all_of(text)
     ):
         return Match(page.path, (page.proposed,), page.proposed, b"", len(text), fit=1)
-    page_runs = list(runs(text))
+    page_runs = list(shingles(text))
     fits = {file.name: _Fit(file, page_runs) for file in files}
     proposed = fits.get(page.proposed)
     confirmed = [
@@ -186,12 +186,12 @@ def gaps(text: list[bytes], is_found: bytes) -> list[list[bytes]]:
     stretches = []
     for gap in _GAP.finditer(is_found):
         # The found run before a gap reaches three words into it.
-        start = gap.start() + RUN_LENGTH - 1 if gap.start() else 0
+        start = gap.start() + SHINGLE_WORDS - 1 if gap.start() else 0
         stretches.append(text[start : gap.end()] if gap.end() < len(is_found) else text[start:])
     return stretches
 
 
-def holds(job: tuple[str, frozenset[Run]]) -> list[Run]:
+def holds(job: tuple[str, frozenset[Shingle]]) -> list[Shingle]:
     """Which of the runs are in the file."""
     file, sought = job
-    return list(sought.intersection(runs(words(read_text(file)))))
+    return list(sought.intersection(shingles(words(read_text(file)))))

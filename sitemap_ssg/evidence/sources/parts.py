@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sitemap_ssg.evidence.sources.compare import Match, gaps, likeness, read_text
 from sitemap_ssg.extract.prose import all_runs, runs_held
-from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, runs_of_lines, words
+from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, shingles_of_lines, words
 from sitemap_ssg.model.history import Origin
 
 _FEWEST_RUNS_OF_A_PART = 5
@@ -37,7 +37,7 @@ class Parts(Struct, frozen=True):
 
 def other_sources(rest: Rest) -> Parts:
     """Take the file that explains the most, and so on for what is left, while any does enough."""
-    unshared, every = runs_of_lines(rest.passages), runs_of_lines(rest.match.rest)
+    unshared, every = shingles_of_lines(rest.passages), shingles_of_lines(rest.match.rest)
     # Markup hides some of a source's runs at first. Its translations have those too, as code.
     found = {run for file in rest.match.sources[:1] for run in runs_held(read_text(file), every)}
     unshared -= found
@@ -73,7 +73,9 @@ def other_sources(rest: Rest) -> Parts:
     return Parts(tuple(origins), explained, _unexplained(rest.passages, found))
 
 
-def _copies(tied: list[str], shares: dict[str, set[Run]]) -> tuple[set[Run], list[str], int]:
+def _copies(
+    tied: list[str], shares: dict[str, set[Shingle]]
+) -> tuple[set[Shingle], list[str], int]:
     """What the smallest file explains, the files that may as well be its source, and its size."""
     sizes = {file: len(all_runs(read_text(file))) for file in tied}
     first = min(tied, key=sizes.__getitem__)
@@ -84,10 +86,10 @@ def _copies(tied: list[str], shares: dict[str, set[Run]]) -> tuple[set[Run], lis
     return shown, sorted(copies, key=sizes.__getitem__), sizes[first]
 
 
-def _has_a_sentence(shown: set[Run], passages: list[list[bytes]]) -> bool:
+def _has_a_sentence(shown: set[Shingle], passages: list[list[bytes]]) -> bool:
     """Whether enough of the runs follow one another on the page to make a part by themselves."""
     in_a_row = bytes([True]) * _FEWEST_RUNS_OF_A_PART
-    return any(in_a_row in bytes(map(shown.__contains__, runs(text))) for text in passages)
+    return any(in_a_row in bytes(map(shown.__contains__, shingles(text))) for text in passages)
 
 
 def _nearest(copies: list[str], path: str) -> list[str]:
@@ -97,19 +99,19 @@ def _nearest(copies: list[str], path: str) -> list[str]:
     return [file for file in copies if shared[file] == most]
 
 
-def _unexplained(lines: bytes, found: set[Run]) -> int:
+def _unexplained(lines: bytes, found: set[Shingle]) -> int:
     passages = map(bytes.split, lines.split(b"\n"))
     return sum(
         len(gap)
         for text in passages
-        for gap in gaps(text, bytes(map(found.__contains__, runs(text))))
+        for gap in gaps(text, bytes(map(found.__contains__, shingles(text))))
     )
 
 
-def _as_lines(shown: set[Run], passages: list[list[bytes]]) -> bytes:
+def _as_lines(shown: set[Shingle], passages: list[list[bytes]]) -> bytes:
     """The runs, joined again into the stretches of the page that they make up."""
     return b"\n".join(
-        b" ".join(text[stretch.start() : stretch.end() + RUN_LENGTH - 1])
+        b" ".join(text[stretch.start() : stretch.end() + SHINGLE_WORDS - 1])
         for text in passages
-        for stretch in re.finditer(rb"\x01+", bytes(map(shown.__contains__, runs(text))))
+        for stretch in re.finditer(rb"\x01+", bytes(map(shown.__contains__, shingles(text))))
     )

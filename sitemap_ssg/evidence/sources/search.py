@@ -6,7 +6,7 @@ from itertools import chain
 
 from sitemap_ssg.disk import workers
 from sitemap_ssg.evidence.sources.compare import gaps, holds
-from sitemap_ssg.extract.words import RUN_LENGTH, Run, runs, runs_of_lines
+from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, shingles_of_lines
 
 _MOST_RUNS_SOUGHT = 1_000_000
 _MOST_HOLDERS = 50
@@ -23,14 +23,14 @@ Hits = list[list[str]]
 def holders(passages: Mapping[int, bytes], files: Sequence[str], most_runs: int) -> dict[int, Hits]:
     """Where some runs of each page's passages are, for the pages of which any was found."""
     most_runs = min(most_runs, _MOST_RUNS_SOUGHT // max(len(passages), 1) + 1)
-    pages_of: dict[Run, list[int]] = defaultdict(list)
+    pages_of: dict[Shingle, list[int]] = defaultdict(list)
     for page, lines in passages.items():
         for run in _spread_over(lines, most_runs):
             pages_of[run].append(page)
     if not pages_of:
         return {}
     sought = frozenset(pages_of)
-    files_of: dict[Run, list[str]] = defaultdict(list)
+    files_of: dict[Shingle, list[str]] = defaultdict(list)
     for file, found in zip(
         files, workers.spread(holds, [(file, sought) for file in files]), strict=True
     ):
@@ -69,29 +69,29 @@ def covering(hits: Hits, barred: Container[str], most: int) -> list[str]:
     return list(chosen)[:most]
 
 
-def _spread_over(lines: bytes, most: int) -> set[Run]:
+def _spread_over(lines: bytes, most: int) -> set[Shingle]:
     """Every run of the passages, or if they are long about `most`, at even steps."""
     step = lines.count(b" ") // most + 1
-    found: set[Run] = set()
+    found: set[Shingle] = set()
     for text in map(bytes.split, lines.split(b"\n")):
-        columns = (text[place::step] for place in range(RUN_LENGTH))
+        columns = (text[place::step] for place in range(SHINGLE_WORDS))
         found.update(zip(*columns, strict=False))
     return found
 
 
-def theme_runs(rests: Sequence[bytes]) -> set[Run]:
+def theme_runs(rests: Sequence[bytes]) -> set[Shingle]:
     """The runs that many pages share outside their own text: ten, or most and at least three."""
     sample = rests[:: len(rests) // _PAGES_SAMPLED + 1]
     many = min(_MANY_PAGES, max(_FEWEST_SHARING_A_THEME, len(sample) // 2 + 1))
-    counts = Counter(run for lines in sample for run in runs_of_lines(lines))
+    counts = Counter(run for lines in sample for run in shingles_of_lines(lines))
     return {run for run, count in counts.items() if count >= many}
 
 
-def without(lines: bytes, unwanted: set[Run]) -> bytes:
+def without(lines: bytes, unwanted: set[Shingle]) -> bytes:
     """The passages, without the words of these runs."""
     if not unwanted or not lines:
         return lines
     kept = []
     for text in map(bytes.split, lines.split(b"\n")):
-        kept += gaps(text, bytes(map(unwanted.__contains__, runs(text))))
+        kept += gaps(text, bytes(map(unwanted.__contains__, shingles(text))))
     return b"\n".join(map(b" ".join, kept))

@@ -1,12 +1,12 @@
-"""Text as words, and as runs of four words, by which a page is recognised in its sources."""
+"""Text as words, and as shingles, by which a page is recognised in its sources."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-Run = tuple[bytes, bytes, bytes, bytes]
-RUN_LENGTH = 4
+Shingle = tuple[bytes, bytes, bytes, bytes]
+SHINGLE_WORDS = 4
 
 _ONLY_WORDS = bytes(
     code if code > 127 or chr(code).isalnum() else 32 for code in range(256)
@@ -27,14 +27,14 @@ def words(text: str) -> list[bytes]:
     return text.encode(errors="replace").translate(_ONLY_WORDS).split()
 
 
-def runs(text: Sequence[bytes]) -> Iterator[Run]:
+def shingles(text: Sequence[bytes]) -> Iterator[Shingle]:
     """Each four words that follow one another."""
     return zip(text, text[1:], text[2:], text[3:], strict=False)
 
 
-def runs_of_lines(lines: bytes) -> set[Run]:
-    """The runs of separate passages, given as lines of words."""
-    return {run for line in lines.split(b"\n") for run in runs(line.split())}
+def shingles_of_lines(lines: bytes) -> set[Shingle]:
+    """The shingles of separate passages, given as lines of words."""
+    return {run for line in lines.split(b"\n") for run in shingles(line.split())}
 
 
 @lru_cache(maxsize=1 << 16)
