@@ -9,10 +9,11 @@ from typing import NamedTuple
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import is_page
+from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.history import Change
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy import front_matter, listings
+from sitemap_ssg.policy import listings
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.state import NextState
 from sitemap_ssg.policy.written_dates import (

@@ -7,8 +7,8 @@ from functools import cache
 from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.base.urls import origin
+from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.entry import Alternate, Entry, Image, Video, relocated_video
-from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Candidate
 from sitemap_ssg.policy.rules import Context
 from sitemap_ssg.policy.written_dates import unless_future

@@ -7,8 +7,8 @@ from datetime import date
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.extract.shingles import words
+from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.page import Page
-from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Addresses
 
 # index2.html and tag/tea2.html; page/2/, page2/ and 2/ below the first page's folder.

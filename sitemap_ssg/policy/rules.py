@@ -7,11 +7,11 @@ from msgspec import Struct, structs
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import languages, urls
+from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.hosting import Redirect
 from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy import front_matter
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.settings import Settings

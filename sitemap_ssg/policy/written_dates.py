@@ -8,10 +8,11 @@ from functools import cached_property
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.model import front_matter
+from sitemap_ssg.model.front_matter import Value
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy import clocks, front_matter, html_dates
-from sitemap_ssg.policy.front_matter import Value
+from sitemap_ssg.policy import clocks, html_dates
 
 MODIFIED = "the pages' modification dates"
 PUBLISHED = "the pages' publication dates"

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from processes import posix_only
 from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
 from sitemap_ssg import scan_dir
-from sitemap_ssg.evidence.sources.compare import Candidates, own_source
+from sitemap_ssg.evidence.sources.own_source import Candidates, own_source
 from support import BASE, commit, field, listed, noon, pages, paths, run, sitemap, urlset, write
 
 

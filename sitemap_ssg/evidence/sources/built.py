@@ -12,7 +12,7 @@ from sitemap_ssg.disk import workers
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.evidence.sources import declared, propose, trace
-from sitemap_ssg.evidence.sources.compare import Candidates, Match
+from sitemap_ssg.evidence.sources.own_source import Candidates, Match
 from sitemap_ssg.evidence.sources.space import Space
 from sitemap_ssg.generators.base import Source
 from sitemap_ssg.model.history import History, Origin

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.sources import trace
-from sitemap_ssg.evidence.sources.compare import Candidates, read_text
+from sitemap_ssg.evidence.sources.own_source import Candidates, read_text
 from sitemap_ssg.evidence.sources.space import Space
 from sitemap_ssg.model.history import History, Origin
 from sitemap_ssg.model.page import Page

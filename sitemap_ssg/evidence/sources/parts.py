@@ -7,7 +7,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from sitemap_ssg.evidence.sources.compare import Match, gaps, likeness, read_text
+from sitemap_ssg.evidence.sources.own_source import Match, gaps, likeness, read_text
 from sitemap_ssg.extract.prose import all_runs, runs_held
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, shingles_of_lines, words
 from sitemap_ssg.model.history import Origin

@@ -5,7 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from itertools import chain
 
 from sitemap_ssg.disk import workers
-from sitemap_ssg.evidence.sources.compare import gaps, holds
+from sitemap_ssg.evidence.sources.own_source import gaps, holds
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, shingles_of_lines
 
 _MOST_RUNS_SOUGHT = 1_000_000

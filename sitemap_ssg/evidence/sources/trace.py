@@ -11,7 +11,7 @@ from msgspec import structs
 
 from sitemap_ssg.disk import workers
 from sitemap_ssg.evidence.sources import search
-from sitemap_ssg.evidence.sources.compare import Candidates, Match, own_source
+from sitemap_ssg.evidence.sources.own_source import Candidates, Match, own_source
 from sitemap_ssg.evidence.sources.parts import Parts, Rest, other_sources
 from sitemap_ssg.evidence.sources.space import Space, is_prose
 from sitemap_ssg.model.history import History, Origin
