@@ -1,5 +1,6 @@
 """Reading the dates that were written down for pages, without those that cannot be true."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, datetime
@@ -17,6 +18,8 @@ from sitemap_ssg.policy import clocks, html_dates
 MODIFIED = "the pages' modification dates"
 PUBLISHED = "the pages' publication dates"
 HEADERS = "the Last-Modified headers"
+# What Go prints for a date that is not set, and what asks Eleventy to find one.
+_NO_DATE = re.compile(r"0001-01-01|(git )?(last modified|created)$", re.I)
 
 
 def unless_future(moment: date, source: str, log: Log, *, is_ours: bool = False) -> date | None:
@@ -39,6 +42,8 @@ class WrittenDates:
     def first(self, values: Iterable[Value], page: Page) -> date | None:
         """The first of these dates that can be read and is not in the future."""
         for value, is_ours in values:
+            if _NO_DATE.match(str(value)):
+                continue
             try:
                 moment = dates.parse(value, self._zone)
             except InvalidValueError:

@@ -66,7 +66,7 @@ def test_the_order_of_sources():
             "2020-01-02",
             True,
         ),
-        (json_ld({"dateModified": "0001-01-01T00:00:00Z"}), None, True),
+        (json_ld({"dateModified": "0001-01-01T00:00:00Z"}), None, False),
         (json_ld({"dateModified": "soon"}), None, True),
         ('<script type="application/ld+json">{broken</script>', None, True),
     ],
@@ -178,3 +178,11 @@ def test_a_post_that_is_featured_above_the_main_content():
 def test_later_pages_when_the_home_page_lists_nothing():
     listings = {"index.html": "Welcome", "index2.html": "[brew]", "all.html": "[pick] [store]"}
     assert blog(listings) == ["", "2024", "2024"]
+
+
+@pytest.mark.parametrize("date", ["0001-01-01T00:00:00Z", "git Last Modified", "Created"])
+def test_a_generators_word_for_no_date_is_no_fault(date):
+    commit("p", "2021-03-04", {"tea.md": f"---\ndate: {date}\n---\n{BREWING}"})
+    write("p/site", {"tea.html": prose(BREWING)})
+    assert "dropped" not in sitemap("dir", "p/site", "--base-url", BASE).stderr
+    assert field("p/site/sitemap.xml", "lastmod") == {"tea.html": noon("2021-03-04")}
