@@ -1,6 +1,7 @@
 """With a state file, a page's date moves when its content does, and only then."""
 
 from datetime import UTC, date, datetime
+from functools import cached_property
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import dates
@@ -15,17 +16,29 @@ class NextState:
     """The state file that this run will leave, built page by page."""
 
     def __init__(self, old: State, site: Site) -> None:
-        self._old, self._site = old, site
+        self._old, self._site, self._has_run = old, site, not old.is_new
         self._now = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
         self._records: dict[str, Record] = {}
+
+    def _record_of(self, page: Page) -> Record | None:
+        """Its own; or, if it has moved, that of the page with its content which has gone."""
+        return self._old.records.get(self._site.path_of(page)) or self._gone.get(page.fingerprint)
+
+    @cached_property
+    def _gone(self) -> dict[str, Record]:
+        """By fingerprint, the newest record of a page that is no more. A redirect may be left."""
+        here = {self._site.path_of(one) for one in self._site.pages if not one.content.refresh}
+        gone = (one for path, one in self._old.records.items() if path not in here)
+        in_order = sorted(gone, key=lambda record: dates.instant(record.lastmod or date.min))
+        return {record.fingerprint: record for record in in_order if record.fingerprint}
 
     def date_for(self, page: Page, found: date | None, *, is_declared: bool) -> date | None:
         """The date to list for `page`, given the one that was `found` without the file."""
         key, fingerprint = self._site.path_of(page), page.fingerprint
-        old = self._old.records.get(key)
+        old = self._record_of(page)
         if old is None:
             # On a first run, nothing tells how long the page has been there.
-            has_appeared = fingerprint and not self._old.is_new
+            has_appeared = fingerprint and self._has_run
             record = Record(fingerprint, found or (self._now if has_appeared else None))
         else:
             has_advanced = _is_newer(found, old.lastmod)

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from processes import capped, posix_only
-from samples import BREWING, SERVING, lastmods, prose
+from samples import BREWING, SERVING, STORING, lastmods, prose, refresh
 from sitemap_ssg import SitemapError, limits
 from sitemap_ssg.model.state import State
-from support import BASE, commit, html, noon, sitemap, write
+from support import BASE, commit, git, html, noon, sitemap, write
 
 
 def page(text, nav="", modified=None):
@@ -200,3 +200,21 @@ def test_fuzz_state_files(pieces):
     with suppress(SitemapError):
         state = State.from_text(f"sitemap-ssg state 2{''.join(pieces)}\nend", "state")
         assert State.from_text(state.to_bytes().decode(), "state").records == state.records
+
+
+def shallow_clone_with_a_state(tmp_path):
+    commit("p", "2021-03-04", {"site/a.html": prose(BREWING), "site/b.html": prose(STORING)})
+    sitemap("dir", "p/site", "--base-url", BASE, "--state", "state.txt", "-o", "out.xml")
+    commit("p", "2022-01-01", {"other": ""})
+    git(".", "clone", "--depth", "1", (tmp_path / "p").as_uri(), "clone")
+
+
+@pytest.mark.parametrize("left", [None, html(head=refresh("0; url=c.html")), prose(STORING * 2)])
+def test_a_page_that_moved_keeps_its_date(left, tmp_path, monkeypatch):
+    shallow_clone_with_a_state(tmp_path)
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+    Path("clone/site/a.html").rename("clone/site/c.html")
+    write("clone/site", {"a.html": left} if left else {})
+    has_gone = left is None or "Refresh" in left
+    expected = noon("2021-03-04") if has_gone else "2023-11-14T22:13:20Z"
+    assert lastmods("clone/site", "--state", "state.txt")["c.html"] == expected
