@@ -16,6 +16,7 @@ GROUPS: dict[str, list[str]] = CONFIG["dependency-groups"]
 GENERATOR_TESTS = ROOT / "tests/real_generators"
 HUGO_SCAN_TESTS = "tests/generators/test_hugo.py"
 HUGO = "hugo=0.162.1"
+OLDEST_GIT = "git=2.25.0"
 NEWEST_PYTHON = "3.14"
 
 
@@ -118,6 +119,8 @@ def generators(arguments: list[str]) -> None:
     # Debian's Hugo is years old. Without micromamba, the tests take the one on the path.
     if hugo := from_conda_forge("hugo", HUGO):
         variables["SITEMAP_TEST_HUGO"] = str(hugo)
+    if git := from_conda_forge("git", OLDEST_GIT):
+        variables["SITEMAP_TEST_OLDEST_GIT"] = str(git)
     # One process, so that each site is built once. A path among the arguments overrules testpaths.
     testpaths = f"testpaths={GENERATOR_TESTS.relative_to(ROOT).as_posix()} {HUGO_SCAN_TESTS}"
     run(python, "-m", "pytest", "-q", "-o", testpaths, *arguments, **variables)

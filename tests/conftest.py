@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("mkdocs_project", "processes", "samples", "support")
+pytest.register_assert_rewrite("dated", "mkdocs_project", "processes", "samples", "support")
 
 from sitemap_ssg import crawl  # noqa: E402
 from support import Files, Routes, html, listed, reasons, serving, unavailable, write  # noqa: E402

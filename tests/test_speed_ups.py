@@ -9,7 +9,6 @@ from hypothesis import given
 
 from sitemap_ssg import crawl, scan_dir
 from sitemap_ssg.disk import workers
-from sitemap_ssg.extract import prose
 from sitemap_ssg.extract.head import Head
 from sitemap_ssg.extract.html import Wanted, extract
 from sitemap_ssg.extract.shape import shape_of
@@ -102,12 +101,3 @@ def test_a_crawl_is_the_same_on_two_cores_and_asks_for_every_link(seed, serve, m
     monkeypatch.setattr(extractor, "extract", lambda *job: read_here.append(job) or extract(*job))
     assert verdicts(crawl(server.url)) == verdicts(alone)
     assert len(read_here) < len(listed(alone, server.url)) / 2
-
-
-WORDS = ["tea", "Pot", "чай", "茶", "é", "<b>", "](x)", " ", ", ", "\n", "\n\n"]
-
-
-@given(soup(*WORDS, *WORDS), soup(*WORDS, *WORDS))
-def test_a_search_for_a_few_runs_finds_those_that_a_set_of_all_has(one, other):
-    text, sought = f"{one} {other}\n{one}", prose.all_runs(f"{other} {one} {other}")
-    assert prose.runs_held(text, sought) == sought & prose.all_runs(text)

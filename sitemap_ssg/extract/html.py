@@ -16,11 +16,11 @@ from sitemap_ssg.extract.images import content_image
 from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.videos import embedded_video, merge_videos
 from sitemap_ssg.model.entry import Video
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.page import NODE_END, Content
 from sitemap_ssg.web.robots import says
 
 _ANCHORS = turbohtml.XPath("//a/@href")
-_MAIN_ANCHORS = turbohtml.XPath(".//a/@href")
+_MAIN_TARGETS = turbohtml.XPath(".//a/@href | .//img/@src")
 
 
 class Wanted(Struct, frozen=True, kw_only=True):
@@ -87,8 +87,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         content = _with_digest(content, main)
     if wanted.text:
         # A diagram's code is never shown as text, and is often generated.
-        text = " ".join(main.remove(".mermaid").strings)
-        content = structs.replace(content, text=text, main_links="\n".join(_MAIN_ANCHORS(main)))  # type: ignore[arg-type]
+        text = NODE_END.join(main.remove(".mermaid").strings)
+        content = structs.replace(content, text=text, main_links="\n".join(_MAIN_TARGETS(main)))  # type: ignore[arg-type]
     if wanted.fingerprint_v1:
         old = fingerprint_v1.fingerprints(data, partial(parse, charset=charset))
         content = structs.replace(content, fingerprints_v1=old)

@@ -69,7 +69,7 @@ class Rendering(Struct, frozen=True):
 
 def read_header(job: tuple[str, Dialect]) -> Header:
     """The front matter of the file that the job names."""
-    metadata, body = _split(*job)
+    metadata, body = split(job[0], _read(job[0]), job[1])
     found = _HEADING.match(body)
     heading = found[1].strip("# ") if found else ""
     return Header(metadata or {}, metadata is not None, heading)
@@ -78,7 +78,7 @@ def read_header(job: tuple[str, Dialect]) -> Header:
 def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
     """The facts of the page that the file would become."""
     location, rendering, wanted = job
-    found, body = _split(location, rendering.dialect)
+    found, body = split(location, _read(location), rendering.dialect)
     metadata = found or {}
     for pattern, replacement in rendering.substitutions:
         body = re.sub(pattern, replacement, body)
@@ -99,14 +99,15 @@ def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def markdown_parser() -> "MarkdownIt":
+    """CommonMark with tables. It is slow to import, and most runs do without."""
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark").enable("table")
 
 
 def _render(text: str, link_prefix: str) -> str:
-    parser = _parser()
+    parser = markdown_parser()
     tokens = parser.parse(text)
     for token in (child for block in tokens for child in block.children or () if link_prefix):
         for name in token.attrs.keys() & {"src", "href"}:
@@ -115,8 +116,12 @@ def _render(text: str, link_prefix: str) -> str:
     return str(parser.renderer.render(tokens, parser.options, {}))
 
 
-def _split(location: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]:
-    text = with_plain_line_ends(datafile.read_text(Path(location)))
+def _read(location: str) -> str:
+    return with_plain_line_ends(datafile.read_text(Path(location)))
+
+
+def split(location: str, text: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]:
+    """The front matter of the file at `location`, if it has any, and the rest of its `text`."""
     if location.endswith(".rst"):
         return _rst_fields(text), text
     if dialect.has_meta_tags and location.endswith((".html", ".htm")):

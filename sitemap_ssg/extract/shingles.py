@@ -1,30 +1,35 @@
-"""Text as words, and as shingles, by which a page is recognised in its sources."""
+"""Text as words and as shingles, by which a page is recognised in its sources.
+
+A shingle is four words in a row. Two texts agree where they share shingles, whatever their markup.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 Shingle = tuple[bytes, bytes, bytes, bytes]
 SHINGLE_WORDS = 4
 
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\U00020000-\U0003ffff"
+"""For a regex's set: Thai, Lao, Myanmar, Khmer, kana and Han, with no spaces between words."""
+
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # `re` is quicker with a plain first set.
 _ONLY_WORDS = bytes(
     code if code > 127 or chr(code).isalnum() else 32 for code in range(256)
 ).lower()
-# In pieces, since normalising takes quadratic time on a row of accents. `re` finds the
-# first character much faster where it stands by itself.
-_NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,199}")
-# Scripts with no spaces between words: Thai, Lao, Myanmar, Khmer, kana and Han.
-_UNSPACED = re.compile(
-    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\U00020000-\U0003ffff]"
-)
 
 
 def words(text: str) -> list[bytes]:
     """The words, in lower case. A Chinese or Japanese character is a word."""
     if not text.isascii():
-        text = _NOT_ASCII.sub(lambda found: _spaced(found[0]), text)
+        text = _NOT_ASCII.sub(lambda found: found[0].translate(_FOLDED), text)
     return text.encode(errors="replace").translate(_ONLY_WORDS).split()
+
+
+def phrase(text: Sequence[bytes]) -> bytes:
+    """The words with a space on either side of each, so that `in` and `count` take whole ones."""
+    return b" %b " % b"  ".join(text)
 
 
 def shingles(text: Sequence[bytes]) -> Iterator[Shingle]:
@@ -34,14 +39,18 @@ def shingles(text: Sequence[bytes]) -> Iterator[Shingle]:
 
 def shingles_of_lines(lines: bytes) -> set[Shingle]:
     """The shingles of separate passages, given as lines of words."""
-    return {run for line in lines.split(b"\n") for run in shingles(line.split())}
+    return {shingle for line in lines.split(b"\n") for shingle in shingles(line.split())}
 
 
-@lru_cache(maxsize=1 << 16)
-def _spaced(piece: str) -> str:
-    """Generators turn quotes and dashes into typographic ones, which must part words as well."""
-    letters = (
-        letter if unicodedata.category(letter)[0] in "LMN" else " "
-        for letter in unicodedata.normalize("NFKC", piece).casefold()
-    )
-    return _UNSPACED.sub(r" \g<0> ", "".join(letters))
+class _Folding(dict[int, str]):
+    """A table for `str.translate`, in which typographic quotes and dashes part words as well."""
+
+    def __missing__(self, code: int) -> str:
+        letters = (
+            letter if unicodedata.category(letter)[0] in "LMN" else " "
+            for letter in unicodedata.normalize("NFKD", chr(code)).casefold()
+        )
+        return self.setdefault(code, _UNSPACED.sub(r" \g<0> ", "".join(letters)))
+
+
+_FOLDED = _Folding()

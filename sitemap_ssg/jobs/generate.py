@@ -45,7 +45,7 @@ def generate(produce: Callable[[], Sitemap], settings: Settings, say: Say) -> Re
 def _run(produce: Callable[[], Sitemap], settings: Settings, say: Say) -> Report:
     with report_file.replaced_on_failure(settings):
         sitemap = produce()
-    if settings.verbose:
+    if settings.verbose or settings.explain_dates:
         for line in sitemap.explain():
             say("detail", line)
     try:

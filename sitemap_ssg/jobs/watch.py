@@ -18,7 +18,7 @@ from sitemap_ssg.base.urls import DOCUMENT_SUFFIXES
 from sitemap_ssg.disk.files import require_folder, walk, work_tree
 from sitemap_ssg.disk.loader import Loader, stamp_of
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence.sources.propose import SOURCE_SUFFIXES
+from sitemap_ssg.extract.prose import SOURCE_SUFFIXES
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.scan import scan_with
 from sitemap_ssg.publish.destination import check_ready

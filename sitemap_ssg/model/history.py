@@ -1,28 +1,55 @@
 """Where a page's text comes from, and when it last changed there."""
 
-from datetime import date
+from collections.abc import Set
+from datetime import datetime
+from enum import Enum
 
 from msgspec import Struct
+
+SHALLOW = (
+    "this is a shallow clone, so git cannot date every page; fetch the whole history "
+    "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab), or keep a state file"
+)
+
+
+class Role(Enum):
+    """What a file is to a page. That decides which of its edits count."""
+
+    OWN = "own source"
+    INCLUDED = "included whole"
+    PART = "part"
+    MEMBER = "member"
+    """The source of a page that this one lists."""
 
 
 class Origin(Struct, frozen=True, gc=False):
     """A file that gives a page some of its text."""
 
     file: str
-    shown: bytes = b""
-    """The passages that the page shows, as lines of words. Empty for the page's own source."""
-    is_phrase: bool = False
-    """They are as short as a title, so of several files that have them most only quote them."""
+    role: Role = Role.OWN
+    why: str = ""
+    """The evidence that it belongs to the page."""
+    shown: Set[tuple[bytes, ...]] = frozenset()
+    """Of a part: the shingles that the page takes from it."""
+    is_mostly_shown: bool = False
+    entry: bytes = b""
+    """Of a member: the listing's words from its title up to the next member's."""
+    shared: Set[str] = frozenset()
+    """Of an own source in HTML: the text nodes, without white space, that most such pages have."""
 
 
 class Change(Struct, frozen=True, gc=False):
     """The last commit that changed what a page shows of one file."""
 
-    date: date
+    date: datetime
+    """When it reached the branch."""
+    written: datetime
+    landed: datetime
+    """The earliest and the latest time that anyone could rightly give the change."""
     commit: str
     name: str
     """The file's path in its repository."""
-    file: str
+    origin: Origin
     only_adds: bool
     """The commit added the file, so its text may well be older."""
 
@@ -33,14 +60,14 @@ class History(Struct, frozen=True, gc=False):
     origins: tuple[tuple[Origin, ...], ...] = ()
     """Several stand together where copies of a text leave it open which is the true one."""
     changes: tuple[tuple[Change, ...], ...] = ()
-    """For each of the `origins`. Empty if git cannot date one of them."""
+    """For those of the `origins` that may have changed last. Empty if git cannot date one."""
     obstacle: str = ""
     """Why the history gives no date, and what would help."""
     is_uncommitted: bool = False
-    rest: bytes = b""
-    """If the page has a source of its own: the words that are not from there."""
+    trail: tuple[str, ...] = ()
+    """Each file and commit that was considered, and why it was taken or refused."""
 
     @property
     def has_own_source(self) -> bool:
         """Whether the first of the origins is a file that is all the page's own."""
-        return bool(self.origins) and not self.origins[0][0].shown
+        return bool(self.origins) and self.origins[0][0].role is Role.OWN

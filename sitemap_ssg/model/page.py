@@ -13,6 +13,9 @@ from sitemap_ssg.model.reasons import Reason
 Objection = tuple[Reason, str]
 """Why a page is out, with the detail."""
 
+NODE_END = "\x1f"
+"""Stands between the text nodes in `Content.text`. To `str.split` it is white space."""
+
 
 class DatedNode(Struct, frozen=True, gc=False):
     """An object of JSON-LD with dates, as written. It may describe another page than its own."""
@@ -51,7 +54,7 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     text: str = ""
     """The main text, for tracing the page to its sources."""
     main_links: str = ""
-    """The links in it, one a line."""
+    """The targets of its links and images, one a line."""
     text_digest: str = ""
     """A hash of the main text, without its white space."""
     targets: tuple[str, ...] = ()
@@ -149,4 +152,5 @@ class Page(Struct, frozen=True, gc=False):
     def own_commit(self) -> date | None:
         """When git last saw a change in the built file itself, if that is what dates the page."""
         first = self.history.changes[0][0] if self.history.changes else None
-        return first.date if first and self.file_is_output and first.file == self.file else None
+        is_own = first and self.file_is_output and first.origin.file == self.file
+        return first.date if first and is_own else None

@@ -2,15 +2,15 @@
 
 import os
 from collections.abc import Callable
-from datetime import date, datetime
-from functools import cached_property
+from datetime import date, datetime, timedelta
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import is_page
 from sitemap_ssg.model import front_matter
-from sitemap_ssg.model.history import Change
+from sitemap_ssg.model.history import SHALLOW, Change, Role
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import listings
@@ -26,6 +26,13 @@ from sitemap_ssg.policy.written_dates import (
 
 _IN_DOUBT = "its text is in several files with different dates; --sources or a lastmod would tell"
 _NO_WORD = "nothing says when it changed; a lastmod in its source, or a state file, would date it"
+_NO_TAG = (
+    'nothing says when it changed; a <meta property="article:modified_time"> tag, a commit in '
+    "git, or --state would date it"
+)
+_WAS_A_CLOCK = "its only date is the time of a build or a deploy, which was dropped"
+DECLARED_LONG_AGO = timedelta(days=365)
+"""An author may leave a date alone for small edits, but one so far behind is likely forgotten."""
 
 
 class Dated(NamedTuple):
@@ -42,12 +49,17 @@ class Dating:
     """What the sources of dates may consult besides the page."""
 
     def __init__(self, site: Site, listed: list[Page], addresses: Addresses, log: Log) -> None:
-        self._listed, self.addresses, self.log = listed, addresses, log
+        self._pages, self.addresses, self.log = site.pages, addresses, log
         self.written = WrittenDates(site, listed, log)
-        self.members = listings.members_of(listed, addresses)
+        by_path = {page.path: page for page in site.pages}
+        self.members = {
+            page.path: [by_path[path] for path in page.members if path in by_path]
+            for page in listed
+            if page.members
+        }
         self._published: dict[tuple[str, str], date | None] = {}
-        self.settled: dict[str, date] = {}
-        """The dates given so far, by the page's file."""
+        self.declared = cache(lambda path: _declared(by_path[path], self))
+        """By a member's path: the latest date that it gives itself."""
 
     def published(self, page: Page) -> date | None:
         """When the page was first published, by its source or else its HTML."""
@@ -58,16 +70,21 @@ class Dating:
         return self._published[key]
 
     @cached_property
+    def first_change(self) -> datetime:
+        """When the earliest of all the pages' changes was made."""
+        return min(_first_change(page) for page in self._pages if page.history.changes)
+
+    @cached_property
     def by_source(self) -> dict[str, Page]:
-        """The listed pages by their own source files."""
-        return {os.path.abspath(page.file): page for page in self._listed if page.file}
+        """The pages by their own source files."""
+        return {os.path.abspath(page.file): page for page in self._pages if page.file}
 
 
 def _from_html(page: Page, source: str, dating: Dating) -> date | None:
     moment = dating.written.in_html(page, source)
     if moment is None or (not isinstance(moment, datetime) and _is_written_by_hand(page)):
         return moment
-    return dating.written.unless_clock(moment, source, page.content.written)
+    return dating.written.unless_clock(moment, page, source, page.content.written)
 
 
 def _is_written_by_hand(page: Page) -> bool:
@@ -85,21 +102,16 @@ def _committed(page: Page, dating: Dating) -> Dated | None:
     history = page.history
     if not history.changes:
         return Dated(None, history.obstacle) if history.is_uncommitted else None
-    changes = history.changes
-    if page.path in dating.members:  # What it quotes of its members counts through their dates.
-        changes = tuple(group for group in changes if not _is_of_a_member(group[0], page, dating))
-    elif history.obstacle:
+    if history.obstacle:
         return None
-    groups = [[_date_of(change, dating) for change in group] for group in changes]
-    if not groups:
-        return None
+    groups = [[_date_of(one, page, dating) for one in copies] for copies in history.changes]
     # Of copies that cannot be told apart, any may be the true source.
     earliest = max((min(group, key=_instant) for group in groups), key=_instant)
     latest = max((max(group, key=_instant) for group in groups), key=_instant)
     if _instant(earliest) != _instant(latest):
         return _in_sitemap_between(earliest, latest, page, dating) or Dated(None, _IN_DOUBT)
     moment = latest.lastmod and unless_future(latest.lastmod, page.source, dating.log)
-    is_deploy = page.own_commit and not dating.written.unless_deploy(page.own_commit)
+    is_deploy = page.own_commit and not dating.written.unless_deploy(page.own_commit, page)
     return latest if moment and not (is_deploy or _is_added_late(page, dating)) else None
 
 
@@ -123,23 +135,36 @@ def _is_added_late(page: Page, dating: Dating) -> bool:
     return listed is not None and _is_later(page.own_commit, listed.lastmod)
 
 
-def _is_of_a_member(change: Change, page: Page, dating: Dating) -> bool:
-    other = dating.by_source.get(change.file)
-    return other is not None and other is not page
-
-
-def _date_of(change: Change, dating: Dating) -> Dated:
-    """A commit that only adds a file yields to an earlier publication: the text was imported."""
-    commit = f"commit {change.commit[:10]}"
+def _date_of(change: Change, page: Page, dating: Dating) -> Dated:
+    """A commit that only adds a file yields to an earlier publication, if it imported the text."""
+    commit, role = f"commit {change.commit[:10]}", change.origin.role
+    origin = "members" if role is Role.MEMBER else None
     if not change.only_adds:
-        return Dated(change.date, f"{commit} changed {change.name}")
-    page = dating.by_source.get(change.file)
-    published = page and dating.published(page)
-    if published and dates.instant(published) < dates.instant(change.date):
-        return Dated(
-            published, f"{change.name} was published before {commit} added it", "published"
+        return Dated(change.date, f"{commit} changed {change.name}", origin)
+    if role is Role.MEMBER:  # Once the site was there, even an old post joined its listings anew.
+        added = dating.by_source.get(change.origin.file)
+        published = dating.published(added) if added else None
+        is_import = change.date == dating.first_change or not _is_later(
+            change.date.date(), published
         )
-    return Dated(change.date, f"{commit} added {change.name}")
+    else:
+        published = dating.published(page)
+        is_import = role is Role.OWN or change.date == _first_change(page)
+    if is_import and published and dates.instant(published) < change.date:
+        why = f"{change.name} was published before {commit} added it"
+        return Dated(published, why, origin or "published")
+    return Dated(change.date, f"{commit} added {change.name}", origin)
+
+
+def _first_change(page: Page) -> datetime:
+    return min(change.date for copies in page.history.changes for change in copies)
+
+
+def _declared(page: Page, dating: Dating) -> Dated:
+    found = _declared_in_source(page, dating) or _declared_in_html(page, dating)
+    moments = filter(None, (found and found.lastmod, dating.published(page)))
+    newest = max(moments, key=dates.instant, default=None)
+    return Dated(newest, f"it lists {page.source}")
 
 
 def _newest_member(page: Page, dating: Dating) -> Dated | None:
@@ -147,12 +172,10 @@ def _newest_member(page: Page, dating: Dating) -> Dated | None:
         return None
     members = dating.members[page.path]
     if listings.only_counts(page, members, dating.addresses):
-        verb, moments = "counts", [dating.published(one) for one in members]
+        answers = [Dated(dating.published(one), f"it counts {one.source}") for one in members]
     else:
-        verb, moments = "lists", [dating.settled.get(one.path) for one in members]
-    found = []
-    if newest := max(filter(None, moments), key=dates.instant, default=None):
-        found.append(Dated(newest, f"it {verb} {members[moments.index(newest)].source}"))
+        answers = [dating.declared(one.path) for one in members]
+    found = [one for one in answers if one.lastmod]
     if shift := listings.last_shift(page, dating.members, dating.published):
         found.append(Dated(shift, "a post of that date moved others onto it"))
     return max(found, key=_instant, default=None)
@@ -172,7 +195,7 @@ def _in_sitemap(page: Page, dating: Dating) -> Dated | None:
         moment = listing.entry.lastmod and unless_future(
             listing.entry.lastmod, listing.file, dating.log
         )
-        if moment := dating.written.unless_clock(moment, listing.file, listing.written):
+        if moment := dating.written.unless_clock(moment, page, listing.file, listing.written):
             return Dated(moment, f"{listing.file} says so")
     return None
 
@@ -180,7 +203,7 @@ def _in_sitemap(page: Page, dating: Dating) -> Dated | None:
 def _served(page: Page, dating: Dating) -> Dated | None:
     moment = page.served and unless_future(page.served, page.source, dating.log)
     moment = dating.written.unless_clock(
-        dating.written.unless_deploy(moment), HEADERS, page.content.written
+        dating.written.unless_deploy(moment, page), page, HEADERS, page.content.written
     )
     return Dated(moment, "its Last-Modified header says so") if moment else None
 
@@ -221,7 +244,13 @@ def date_of(page: Page, dating: Dating) -> Dated:
         if answer and (found is None or _is_later(answer.lastmod, found.lastmod)):
             origin = (answer.origin or source.name) if answer.lastmod else None
             found = Dated(answer.lastmod, answer.why, origin)
-    return found or Dated(None, page.history.obstacle or _NO_WORD)
+    return found or Dated(None, _why_undated(page, dating))
+
+
+def _why_undated(page: Page, dating: Dating) -> str:
+    has_source = page.metadata is not None and not page.file_is_output
+    advice = page.history.obstacle or (_NO_WORD if has_source else _NO_TAG)
+    return f"{_WAS_A_CLOCK}; {advice}" if dating.written.had_clock(page) else advice
 
 
 def date_pages(
@@ -229,12 +258,15 @@ def date_pages(
 ) -> dict[Candidate, Dated]:
     """The date of each listed page, which a state file may overrule."""
     dating, result = Dating(site, [candidate.page for candidate in listed], addresses, log), {}
-    # Listings come last, as they need the dates of their members.
-    for candidate in sorted(listed, key=lambda one: one.page.path in dating.members):
+    for candidate in listed:
         page = candidate.page
         dated = date_of(page, dating)
         if dated.origin == "sitemap":
             candidate.taken.add("lastmod")
+        if dated.origin == "declared":
+            _doubt_declared(page, dated, log)
+        elif page.history.obstacle == SHALLOW and not (state and state.can_date(page)):
+            log.note(SHALLOW)
         if state:
             kept = state.date_for(
                 page, dated.lastmod, is_declared=dated.origin in ("declared", "members")
@@ -244,9 +276,17 @@ def date_pages(
             elif kept != dated.lastmod:
                 dated = Dated(kept, "the state file saw its content change then", "state")
         result[candidate] = dated
-        if dated.lastmod:
-            dating.settled[page.path] = dated.lastmod
     return result
+
+
+def _doubt_declared(page: Page, declared: Dated, log: Log) -> None:
+    edits = (one for copies in page.history.changes for one in copies if not one.only_adds)
+    if any(edit.date - _instant(declared) > DECLARED_LONG_AGO for edit in edits):
+        log.note(
+            "kept a declared date that is over a year older than the last change of the text; "
+            "update it, or remove it to get git's",
+            page.source,
+        )
 
 
 def _instant(dated: Dated) -> datetime:

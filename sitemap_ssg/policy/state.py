@@ -20,6 +20,11 @@ class NextState:
         self._now = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
         self._records: dict[str, Record] = {}
 
+    def can_date(self, page: Page) -> bool:
+        """Whether the file gives the page a date with no help from its history."""
+        old = self._record_of(page)
+        return bool(old.lastmod or old.fingerprint != page.fingerprint) if old else self._has_run
+
     def _record_of(self, page: Page) -> Record | None:
         """Its own; or, if it has moved, that of the page with its content which has gone."""
         return self._old.records.get(self._site.path_of(page)) or self._gone.get(page.fingerprint)

@@ -38,6 +38,7 @@ class WrittenDates:
         self._pages = [page for page in pages if not page.is_document]
         self._in_html: dict[tuple[str, str], tuple[str, str]] = {}
         self._builds: dict[str, datetime | None] = {}
+        self._with_a_clock: set[str] = set()
 
     def first(self, values: Iterable[Value], page: Page) -> date | None:
         """The first of these dates that can be read and is not in the future."""
@@ -62,7 +63,7 @@ class WrittenDates:
         return self.first([Value(text, False)], page) if text else None
 
     def unless_clock(
-        self, moment: date | None, source: str, written: datetime | None
+        self, moment: date | None, page: Page, source: str, written: datetime | None
     ) -> date | None:
         """A date from built HTML, a header or a sitemap, unless it tells when that was made."""
         if moment is None:
@@ -71,16 +72,22 @@ class WrittenDates:
         # A small blog's newest post dates its home page and its tags too, all to the second.
         if is_clock and dates.instant(moment) not in self.authors_dates:
             self._log.note("dropped dates that only tell when the site was built", source)
+            self._with_a_clock.add(page.url)
             return None
         return moment
 
-    def unless_deploy(self, moment: date | None) -> date | None:
+    def unless_deploy(self, moment: date | None, page: Page) -> date | None:
         """A header's date, or a built file's last commit, unless most of the site has it too."""
         if moment and self._deploy and self._deploy[0] <= dates.instant(moment) <= self._deploy[1]:
             when = dates.to_text(self._deploy[0])
             self._log.note(f"most pages carry {when}, which is a deploy's time and no page's date")
+            self._with_a_clock.add(page.url)
             return None
         return moment
+
+    def had_clock(self, page: Page) -> bool:
+        """Whether a date of this page was dropped for being a build's or a deploy's."""
+        return page.url in self._with_a_clock
 
     def _text_of(self, page: Page, source: str) -> str:
         key = page.url, page.source

@@ -124,6 +124,7 @@ class Run(Struct):
             because = because if entry.lastmod or origin.lastmod_why else ""
             orphan = "  (nothing links to it)" if origin.is_orphan else ""
             yield f"listed   {entry.url}{because}{orphan}"
+            yield from (f"         {line}" for line in self.page(entry).history.trail)
         for skipped in self.sorted_skipped():
             yield f"skipped  {skipped.url}  {skipped.reason}: {skipped.detail}"
         for reason, one in self.explanations().items():

@@ -66,6 +66,7 @@ class _Folder(TypedDict, total=False):
     page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | Literal[False] | None
     ignore_commits: str | Iterable[str] | None
+    explain_dates: bool | None
 
 
 class _ConfigOnly(TypedDict, total=False):

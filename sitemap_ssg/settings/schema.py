@@ -258,6 +258,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     ignore_commits: Annotated[Texts, Option(
         Group.FOLDER, "Commits that date no page, besides those in .git-blame-ignore-revs.", "LIST",
         check=_commit)] = ()
+    explain_dates: Annotated[bool, Option(
+        Group.FOLDER, "As -v, and name each file and commit that was considered for a date.",
+        short="-vv")] = False
 
     sitemap_seeds: Annotated[bool, Option(
         Group.CRAWL, "Read the site's own sitemaps, for more pages and their dates.")] = True

@@ -14,6 +14,7 @@ import jsonschema
 import pytest
 
 from mkdocs_project import MAP, MATERIAL, PAGES, build, codes, project
+from samples import BREWING, STORING
 from sitemap_ssg import scan_dir
 from sitemap_ssg.disk import workers
 from support import (
@@ -338,3 +339,16 @@ def test_the_summary_names_the_option_that_says_why():
     assert "Dated   0 of 3 (our verbose option says why)" in build()
     project(plugins="[sitemap: {verbose: true}]")
     assert f"listed   {BASE}a/  no date: " in build()
+
+
+def test_a_fixture_that_copies_a_page_does_not_date_it():
+    source, signature = (
+        f"{BREWING}\n\n{STORING}",
+        "Written by all of us who meet for tea on Sundays",
+    )
+    hook = f"def on_page_markdown(text, **_):\n    return text + {signature[::-1]!r}[::-1]"
+    project({"docs/index.md": source, "hook.py": hook}, "hooks: [hook.py]")
+    commit("p", "2020-01-05")
+    commit("p", "2024-06-01", {"tests/expected.md": f"{source}\n\n{signature}"})
+    build()
+    assert field(MAP, "lastmod") == {"": noon("2020-01-05")}

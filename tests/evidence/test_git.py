@@ -18,14 +18,14 @@ def test_git_dates_tracked_files_only():
     assert set(lastmods("site", "--no-lastmod").values()) == {None}
 
 
-def test_a_change_made_in_a_merge_counts():
+def test_a_merge_dates_what_it_brings_and_what_it_changes_itself():
     commit("site", "2023-01-01", {"a.md": "a", "b.md": "b"})
     git("site", "checkout", "-b", "side")
     commit("site", "2023-02-01", {"b.md": "b2"})
     git("site", "checkout", "main")
     git("site", "merge", "--no-ff", "--no-commit", "side")
     commit("site", "2023-03-01", {"a.md": "changed while merging"})
-    assert lastmods("site") == {"a/": noon("2023-03-01"), "b/": noon("2023-02-01")}
+    assert lastmods("site") == {"a/": noon("2023-03-01"), "b/": noon("2023-03-01")}
 
 
 def test_submodules_worktrees_and_shallow_clones(tmp_path):
@@ -52,7 +52,7 @@ def test_without_git(monkeypatch):
     assert lastmods("site") == {"a/": None}
 
 
-def test_the_date_is_the_authors_so_a_rebase_moves_none():
+def test_the_date_is_the_authors_so_a_rewritten_history_keeps_it():
     commit("site", "2023-01-05", {"a.html": prose(BREWING)})
     git("site", "commit", "--amend", "--no-edit", GIT_COMMITTER_DATE=noon("2024-06-01"))
     assert git("site", "log", "--format=%as %cs").split() == ["2023-01-05", "2024-06-01"]

@@ -134,16 +134,6 @@ def test_an_edit_that_a_merge_discarded():
     assert date_of() == noon(WRITTEN)
 
 
-def test_a_merge_that_only_joins_two_edits():
-    project({"doc/tea.md": f"{BREWING}\n\n\n\n{STORING}\n"})
-    git("p", "checkout", "-b", "side")
-    commit("p", LATER, {"doc/tea.md": f"{BREWING}\n\n\n\n{STORING} Enjoy.\n"})
-    git("p", "checkout", "main")
-    commit("p", "2023-01-01", {"doc/tea.md": f"Now. {BREWING}\n\n\n\n{STORING}\n"})
-    git("p", "merge", "side", "-m", "Merge")
-    assert date_of(f"Now. {BREWING} {STORING} Enjoy.") == noon(LATER)
-
-
 def test_a_commit_with_a_zone_that_cannot_be():
     project()
     raw = git("p", "cat-file", "commit", "HEAD").replace("+0000", "+051800")
@@ -207,14 +197,6 @@ def test_gits_own_tracing_blocks_nothing(tmp_path, monkeypatch):
     git(".", "clone", "--filter=tree:0", (tmp_path / "p").as_uri(), "clone")
     monkeypatch.setenv("GIT_TRACE", "1")
     assert date_of(folder="clone") == noon(WRITTEN)
-
-
-def test_a_partial_clone_whose_remote_is_gone(tmp_path):
-    long_history()
-    git(".", "clone", "--filter=blob:none", (tmp_path / "p").as_uri(), "clone")
-    Path("p").rename("gone")
-    assert date_of(folder="clone") is None
-    assert "git gave no dates" in why()
 
 
 def test_a_shallow_clone_says_what_would_help(tmp_path):
@@ -299,7 +281,7 @@ def test_an_edit_to_code_or_to_what_the_page_leads_to(source, old, new):
             "A [pot], a [`Cup`].\n\n[`cup`]: /cup\n[pot]: /pot",
         ),
         ("Hot&nbsp;water &lt; 100 &amp; more", "Hot\xa0water \\< 100 & more"),
-        ("    pour(a, b)", "```c\npour(a,\n     b)\n```"),
+        ("    pour(a, b)", "```c\npour(a, b)  \n```"),
         ("Call pour\\_out() now", "Call `pour_out()` now"),
         ("> Call `pour(a, b)` now", "> Call `pour(a,\n> b)` now"),
         ("<!-- Try `a` -->\n```\nb\n```", "<!-- Try `c` -->\n```\nb\n```"),

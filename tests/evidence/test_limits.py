@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from processes import capped, posix_only
 from samples import BREWING, SERVING, lastmods, prose, scan
 from sitemap_ssg import SitemapError, limits
-from sitemap_ssg.evidence.git import text_change
+from sitemap_ssg.evidence.edits import Edit, Judge, Use
 from sitemap_ssg.extract import prose as source
-from sitemap_ssg.extract.shingles import shingles, words
-from sitemap_ssg.model.history import Origin
+from sitemap_ssg.extract.shingles import phrase, shingles, words
+from sitemap_ssg.model.history import Origin, Role
 from sitemap_ssg.model.page import Content, Page
 from support import BASE, commit, field, html, listed, noon, pages, paths, urlset, write
 
@@ -62,7 +62,7 @@ def test_a_commit_that_edits_the_marks_after_every_word():
     commit("p", "2021-03-04", {".gitignore": "site/", "a.md": " ".join(text)})
     commit("p", "2022-05-06", {"a.md": " | ".join(text)})
     scanned(write("p/site", {"a.html": html(" ".join(text))}))
-    assert field("out.xml", "lastmod") == {"a.html": noon("2021-03-04")}
+    assert field("out.xml", "lastmod") == {"a.html": noon("2022-05-06")}
 
 
 def test_a_version_that_is_too_large_to_compare_counts_as_another(monkeypatch):
@@ -78,14 +78,15 @@ MARKUP = '---\n +++\n \n \r a b: title: {" } <!-- --> ``` ]( ) :a:` = # é 字 ,
 SOURCES = st.lists(st.sampled_from([*MARKUP, " "]) | st.text(max_size=2)).map("".join)
 
 
-@given(SOURCES, SOURCES, st.sampled_from(["a.md", "a.rst", "a.html"]))
+@given(SOURCES, SOURCES, st.sampled_from(["a.md", "a.rst", "a.html", "a.py", "a.yml"]))
 def test_fuzz_sources(new, old, name):
     parts = source.split(new, name)
     assert sorted(parts.header + parts.body) == sorted(new)
-    assert source.all_runs(new) >= set(shingles(words(new)))
-    changes = text_change.test_for(Origin(name), Page(BASE, name, content=Content(text=new)))
-    changes(new.encode(), [old.encode()])
-    assert not changes(new.encode(), [new.encode()])
+    page = Page(BASE, name, content=Content(text=new))
+    for role in Role:
+        origin = Origin(name, role, shown=set(shingles(words(new))), entry=phrase(words(new)))
+        assert not Judge([Use(page, origin)]).changed_by(Edit(new, new, name, name))
+        Judge([Use(page, origin)]).changed_by(Edit(new, old, name, name))
 
 
 def vercel(**config):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from processes import posix_only
 from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
 from sitemap_ssg import scan_dir
-from sitemap_ssg.evidence.sources.own_source import Candidates, own_source
+from sitemap_ssg.evidence.sources.own_source import Candidates, Claim, own_source
 from support import BASE, commit, field, listed, noon, pages, paths, run, sitemap, urlset, write
 
 
@@ -177,19 +177,22 @@ def test_a_source_tree_follows_includes_and_gives_up_on_code():
 @given(
     st.randoms(use_true_random=False),
     st.sampled_from([0.5, 0.8, 0.95, 1]),
-    st.booleans(),
-    st.booleans(),
+    st.sampled_from(Claim),
 )
-def test_a_lone_candidate_is_judged_as_one_with_a_rival_is(random, kept, is_sure, is_known):
-    """A file with no rival may be accepted without comparing runs, which must change nothing."""
+def test_a_lone_candidate_is_judged_as_one_with_a_rival_is(random, kept, claim):
+    """A file with no rival may be taken without comparing shingles, which must change nothing."""
     source = random.choices([*BREWING.split(), "<b>", "\n\n"], k=random.randint(0, 60))
     title = random.choice(["", "Tea", "A long title of its own"])
     write(".", {"a.md": f"---\ntitle: {title}\n---\n" + " ".join(source), "rival.md": STORING})
     shown = [word for word in (*title.split(), *source) if word != "<b>" and random.random() < kept]
     shown[random.randint(0, 9) : 0] = ["more"] * random.choice([0, 0, 5])
-    page = Candidates(" ".join(shown), "", "a.html", "a.md", is_sure, is_known=is_known)
+    page = Candidates(" ".join(shown), "", "a.html", "a.md", claim)
     alone, beside = own_source(page), own_source(replace(page, others=("rival.md",)))
-    assert replace(alone, fit=0) == replace(beside, fit=0)
+    assert (alone.sources, alone.declaring, alone.rest) == (
+        beside.sources,
+        beside.declaring,
+        beside.rest,
+    )
 
 
 @posix_only
@@ -218,7 +221,13 @@ def test_a_build_that_is_committed_later_is_dated_by_its_source():
 
 def test_text_that_translations_repeat_comes_from_the_one_in_the_pages_language():
     commit(
-        "p", EARLY, {"docs/index.md": BREWING, "docs/fr/index.md": SERVING, "parts/a.md": STORING}
+        "p",
+        EARLY,
+        {
+            "docs/index.md": BREWING,
+            "docs/fr/index.md": SERVING + "{! a.md !}",
+            "parts/a.md": STORING,
+        },
     )
     commit("p", LATE, {"parts/fr/a.md": STORING})
     assert dates({"fr/index.html": f"{SERVING} {STORING}"}) == {"fr/": noon(LATE)}

@@ -218,3 +218,10 @@ def test_a_page_that_moved_keeps_its_date(left, tmp_path, monkeypatch):
     has_gone = left is None or "Refresh" in left
     expected = noon("2021-03-04") if has_gone else "2023-11-14T22:13:20Z"
     assert lastmods("clone/site", "--state", "state.txt")["c.html"] == expected
+
+
+def test_a_shallow_clone_needs_no_advice_if_the_state_dates_every_page(tmp_path):
+    shallow_clone_with_a_state(tmp_path)
+    scan = "dir", "clone/site", "--base-url", BASE, "-o", "other.xml", "--state"
+    assert "shallow" not in sitemap(*scan, "state.txt").stderr
+    assert "shallow" in sitemap(*scan, "new.txt").stderr

@@ -170,9 +170,9 @@ def test_a_years_archive_and_a_tag_are_no_later_pages():
     assert blog(listings) == ["2024", "2021", "2020", "2021"]
 
 
-def test_a_post_that_is_featured_above_the_main_content():
+def test_a_post_that_is_linked_outside_the_main_content_is_no_member():
     listings = {"news.html": "<aside>[pick]</aside><main>[store]</main>", "news2.html": "[brew]"}
-    assert blog(listings) == ["2024", "2024"]
+    assert blog(listings) == ["2021", "2021"]
 
 
 def test_later_pages_when_the_home_page_lists_nothing():
@@ -186,3 +186,22 @@ def test_a_generators_word_for_no_date_is_no_fault(date):
     write("p/site", {"tea.html": prose(BREWING)})
     assert "dropped" not in sitemap("dir", "p/site", "--base-url", BASE).stderr
     assert field("p/site/sitemap.xml", "lastmod") == {"tea.html": noon("2021-03-04")}
+
+
+@pytest.mark.parametrize(("edited", "is_noted"), [("2021-12-31", False), ("2022-01-01", True)])
+def test_a_declared_date_that_is_over_a_year_behind_wins_with_a_note(edited, is_noted):
+    commit("p", "2021-01-01", {"tea.md": f"---\nlastmod: 2021-01-01\n---\n{BREWING}"})
+    commit("p", edited, {"tea.md": f"---\nlastmod: 2021-01-01\n---\n{STORING}"})
+    said = sitemap("dir", write("p/site", {"tea.html": prose(STORING)}), "--base-url", BASE).stderr
+    assert ("note: kept a declared date that is over a year older" in said) == is_noted
+    assert field("p/site/sitemap.xml", "lastmod") == {"tea.html": "2021-01-01"}
+
+
+def test_an_undated_page_of_plain_html_says_what_would_date_it():
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    write("site", {"a.html": html(), "b.html": html(head=meta(modified=now))})
+    plain, stamped = sitemap("dir", "site", "--base-url", BASE, "-v").stderr.splitlines()[:2]
+    for advice in ("article:modified_time", "git", "--state"):
+        assert advice in plain
+        assert advice in stamped
+    assert ["time of a build" in line for line in (plain, stamped)] == [False, True]

@@ -24,8 +24,7 @@ def add(site: Site, inputs: Inputs) -> None:
     """Give each page that has been traced to its files the last change of each."""
     if not (inputs.settings.lastmod and any(page.history.origins for page in site.pages)):
         return
-    from sitemap_ssg.evidence.git.last_change import SHALLOW, Question, answer
-    from sitemap_ssg.evidence.git.repository import GitError, Repository
+    from sitemap_ssg.evidence.git.last_change import Question
 
     @cache
     def place_of(folder: str) -> tuple[str, Path | None]:
@@ -36,56 +35,63 @@ def add(site: Site, inputs: Inputs) -> None:
         real_parent, tree = place_of(parent)
         return os.path.join(real_parent, name), tree
 
+    @cache
+    def in_repository(file: str) -> tuple[Path | None, str]:
+        folder, name = os.path.split(os.path.realpath(file) if os.path.islink(file) else file)
+        folder, tree = place_of(folder)
+        path = os.path.join(folder, name)[len(os.path.join(tree or "", "")) :]
+        return tree, path.replace(os.sep, "/")
+
     by_tree: dict[Path | None, list[Question]] = defaultdict(list)
 
-    def ask(page: Page, origin: Origin) -> Question:
-        folder, name = os.path.split(
-            os.path.realpath(origin.file) if os.path.islink(origin.file) else origin.file
-        )
-        folder, tree = place_of(folder)
-        path = os.path.join(folder, name)[len(os.path.join(tree or "", "")) :].replace(os.sep, "/")
-        by_tree[tree].append(question := Question(page, origin, path, _NOT_IN_GIT))
+    def ask(page: Page, origin: Origin, has_copies: bool) -> Question:
+        tree, path = in_repository(origin.file)
+        question = Question(page, origin, path, has_copies, None if tree else _NOT_IN_GIT)
+        by_tree[tree].append(question)
         return question
 
     asked = [
-        [[ask(page, origin) for origin in group] for group in page.history.origins]
+        [[ask(page, origin, len(group) > 1) for origin in group] for group in page.history.origins]
         for page in site.pages
     ]
     for tree, questions in by_tree.items():
-        if tree is None:
-            continue
-        try:
-            with Repository(str(tree)) as repository:
-                answer(questions, repository, inputs.settings.ignore_commits)
-            if any(question.answer == SHALLOW for question in questions):
-                inputs.log.note(SHALLOW.obstacle)
-        except GitError as error:
-            obstacle = History(obstacle=inputs.git_failed(error, tree))
-            for question in questions:
-                question.answer = obstacle
+        if tree:
+            _answer(questions, tree, inputs)
     site.pages = [
-        _answered(page, groups) if groups else page
+        structs.replace(page, history=_history(page, groups, inputs)) if groups else page
         for page, groups in zip(site.pages, asked, strict=True)
     ]
 
 
-def _answered(page: Page, groups: list[list["Question"]]) -> Page:
-    answers = list(map(_without_quotations, groups))
-    lacking = [one for group in answers for one in group if isinstance(one, History)]
-    if lacking:
-        worst = max(lacking, key=lambda history: history.is_uncommitted)
-        return structs.replace(
-            page,
-            history=structs.replace(worst, origins=page.history.origins, rest=page.history.rest),
+def _answer(questions: list["Question"], tree: Path, inputs: Inputs) -> None:
+    from sitemap_ssg.evidence.git.branch import Branch
+    from sitemap_ssg.evidence.git.last_change import Search
+    from sitemap_ssg.evidence.git.repository import GitError, Repository
+
+    try:
+        with Repository(str(tree)) as repository:
+            branch = Branch(repository, inputs.settings.ignore_commits)
+            Search(branch, inputs.settings.explain_dates).answer(questions)
+    except GitError as error:
+        obstacle = History(obstacle=inputs.git_failed(error, tree))
+        for question in questions:
+            question.answer = obstacle
+        return
+    if branch.clone.has_failed:
+        inputs.log.note(
+            "the remote of this partial clone gave no old versions, so every change of a file "
+            "dates its page; for exact dates, clone without --filter"
         )
-    changes = tuple(tuple(one for one in group if isinstance(one, Change)) for group in answers)
-    return structs.replace(page, history=structs.replace(page.history, changes=changes))
 
 
-def _without_quotations(copies: list["Question"]) -> list[Change | History]:
-    """The answers for copies of a text. A phrase is from the file that had it first."""
-    answers = [question.answer for question in copies]
-    changes = [one for one in answers if isinstance(one, Change)]
-    if copies[0].origin.is_phrase and len(changes) == len(answers):
-        return [min(changes, key=lambda change: change.date)]
-    return answers
+def _history(page: Page, groups: list[list["Question"]], inputs: Inputs) -> History:
+    history = page.history
+    if inputs.settings.explain_dates:
+        lines = (line for group in groups for question in group for line in question.trail())
+        history = structs.replace(history, trail=(*history.trail, *lines))
+    answers = [[question.answer for question in group] for group in groups]
+    if lacking := [one for group in answers for one in group if isinstance(one, History)]:
+        worst = max(lacking, key=lambda one: one.is_uncommitted)
+        return structs.replace(worst, origins=history.origins, trail=history.trail)
+    changes = (tuple(one for one in group if isinstance(one, Change)) for group in answers)
+    return structs.replace(history, changes=tuple(filter(None, changes)))

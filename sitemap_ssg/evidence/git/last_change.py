@@ -1,141 +1,194 @@
-"""For many files of one repository at once: the last commit that changed their text."""
+"""For many files of one repository at once: the last commit that changed what pages show."""
 
-import re
+import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from operator import attrgetter
-from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from sitemap_ssg import limits
-from sitemap_ssg.errors import file_errors
-from sitemap_ssg.evidence.git.lineage import Lineages, Version, folders_of
-from sitemap_ssg.evidence.git.renames import follow_renames
-from sitemap_ssg.evidence.git.repository import Repository
-from sitemap_ssg.evidence.git.text_change import test_for
-from sitemap_ssg.model.history import Change, History, Origin
-from sitemap_ssg.model.page import Page
+from sitemap_ssg.disk.files import read_small
+from sitemap_ssg.evidence.edits import Edit, Judge, Use
+from sitemap_ssg.evidence.git.branch import Branch, Version, folders_of
+from sitemap_ssg.evidence.git.renames import find_renames
+from sitemap_ssg.model.history import SHALLOW, Change, History, Role
 
-SHALLOW = History(
-    obstacle="this is a shallow clone, so git cannot date every page; fetch the whole history "
-    "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab), or keep a state file"
-)
-_TOO_OLD = History(
-    obstacle="its last change is past our limits; a lastmod in its source would date it"
-)
-_IGNORED_IN = ".git-blame-ignore-revs"
+_TOO_OLD = "its last change is past our limits; a lastmod in its source would date it"
 
 
-class Question(Struct, eq=False):
-    """When did the text that `page` takes from one file last change?"""
+class Question(Use, eq=False):
+    """When did the text that a page takes from one file last change?"""
 
-    page: Page
-    origin: Origin
-    path: str
+    path: str = ""
     """The file's path in its repository."""
-    answer: Change | History = History()
-    """The change, or a history that says why there is none."""
+    has_copies: bool = False
+    """Another file may be the true one, so this answer alone settles nothing."""
+    answer: Change | History | None = None
+    """The change, or a history that says why there is none. None if a newer one dates the page."""
+    verdict: str = ""
+    """Why the change counts."""
+    refused: list[tuple[Version, str]] = field(default_factory=list)
+    """The newer versions, each with the reason why it does not count."""
 
-
-Search = tuple[Question, list[Version]]
-"""A question, and the versions from which to look back."""
-
-
-def answer(questions: Sequence[Question], repository: Repository, ignored: Iterable[str]) -> None:
-    """Set the answer of each question. `ignored` are the names of commits, perhaps cut short."""
-    paths = {question.path for question in questions}
-    with ThreadPoolExecutor() as beside:
-        edited = beside.submit(repository.modified, folders_of(paths))
-        lineages = Lineages(repository)
-        newest, modified = lineages.of(paths), edited.result()
-    skipped = (*ignored, *_ignored_in_blame(repository.root))
-    searches = []
-    # Questions about one file come together, so that its versions are read once.
-    for question in sorted(questions, key=lambda question: question.path):
-        version = newest.get(question.path)
-        if version is None:
-            question.answer = History(obstacle=f"{question.path} is not committed; commit it")
-        elif question.path in modified and _is_edited(question, version, repository):
-            obstacle = f"{question.path} has changes that are not committed; commit them"
-            question.answer = History(obstacle=obstacle, is_uncommitted=True)
+    def trail(self) -> Iterator[str]:
+        """The file and each of its commits that was considered, for people to read."""
+        yield f"{self.path}: {self.origin.role.value}, as {self.origin.why}"
+        for version, reason in self.refused:
+            commit = version.commit
+            yield f"  refused {commit.name[:10]} {commit.moment(commit.arrived).date()}: {reason}"
+        if isinstance(answer := self.answer, Change):
+            yield f"  took {answer.commit[:10]} {answer.date.date()}: {self.verdict}"
         else:
-            searches.append((question, [version]))
-    # Renames are looked for only where a search ends at the commit that seems to add its file.
-    examined: set[Version] = set()
-    for _ in range(limits.RENAMES + 1):
-        searches = [
-            (question, _search(question, ends, repository, skipped))
-            for question, ends in _reading_ahead(searches, repository)
-        ]
-        added = {one for _, ends in searches for one in ends if _may_be_renamed(one)} - examined
-        for question, ends in searches:
-            question.answer = (
-                _settled(question, ends, repository) if added.isdisjoint(ends) else _TOO_OLD
-            )
-        searches = [(question, ends) for question, ends in searches if not added.isdisjoint(ends)]
-        if not searches:
+            yield f"  {answer.obstacle if answer else 'the rest is older than another change'}"
+
+
+class _File(Struct, eq=False):
+    """The search through one file's versions, newest first."""
+
+    versions: list[Version]
+    judge: Judge[Question]
+    passed: int = 0
+
+
+class Search:
+    """Answers questions about the files of one branch."""
+
+    def __init__(self, branch: Branch, keeps_refused: bool) -> None:
+        self._branch, self._keeps_refused = branch, keeps_refused
+        self._newest: dict[int, int] = {}
+        """By page: the place of the newest change that is known to date it."""
+
+    def answer(self, questions: Sequence[Question]) -> None:
+        """Set the answer of each question."""
+        files = self._committed(questions)
+        # Renames are looked for only where a search ends at the commit that seems to add its file.
+        for _ in range(limits.RENAMES + 1):
+            added = self._walk(files)
+            files = self._renamed(added)
+        for file in files:
+            self._give_up(file.judge.waiting, History(obstacle=_TOO_OLD))
+
+    def _committed(self, questions: Sequence[Question]) -> list[_File]:
+        """The files to search, without the questions that the work tree answers."""
+        by_path: dict[str, list[Question]] = defaultdict(list)
+        for question in questions:
+            by_path[question.path].append(question)
+        with ThreadPoolExecutor() as beside:
+            status = beside.submit(self._branch.repository.modified, folders_of(by_path))
+            found = self._branch.versions([(0, path) for path in by_path])
+            modified = status.result()
+        files = []
+        for (path, asked), versions in zip(by_path.items(), found, strict=True):
+            file = _File(versions, Judge(asked))
+            if not versions:
+                is_new = not self._branch.line[-1].parents
+                obstacle = f"{path} is not committed; commit it" if is_new else _TOO_OLD
+                self._give_up(asked, History(obstacle=obstacle))
+                continue
+            if path in modified:
+                obstacle = f"{path} has changes that are not committed; commit them"
+                self._give_up(self._edited(file), History(obstacle=obstacle, is_uncommitted=True))
+            files.append(file)
+        return files
+
+    def _edited(self, file: _File) -> list[Question]:
+        """The questions whose text differs between the work tree and the last commit."""
+        last, repository = file.versions[0], self._branch.repository
+        new = read_small(os.path.join(repository.root, last.path), limits.SOURCE_BYTES)
+        [old] = [None] if last.blob in self._branch.clone.missing else repository.blobs([last.blob])
+        return list(file.judge.changed_by(Edit.of(new or None, old, last.path, last.path)))
+
+    def _walk(self, files: list[_File]) -> list[_File]:
+        """Go back through all files in step. Gives those that were followed to their first version.
+
+        Going in step lets git read ahead, and lets a page's newest change end its other searches.
+        """
+        at_first = []
+        while files := [file for file in files if self._goes_on(file)]:
+            at_first += [file for file in files if not file.versions[file.passed].old_blob]
+            files = [file for file in files if file.versions[file.passed].old_blob]
+            versions = [file.versions[file.passed] for file in files]
+            for edit, file, version in zip(self._edits(versions), files, versions, strict=True):
+                if edit is not None:
+                    for question, verdict in file.judge.changed_by(edit).items():
+                        self._settle(question, version, verdict)
+                for question in file.judge.waiting if self._keeps_refused else ():
+                    question.refused.append((version, self._refusal(version, question)))
+                file.passed += 1
+        return at_first
+
+    def _refusal(self, version: Version, question: Question) -> str:
+        if version.blob == version.old_blob:
+            return f"it only moves the file, or changes its mode (it was {version.old_path})"
+        if self._branch.is_ignored(version):
+            return "it is an ignored commit"
+        is_whole = question.origin.role in (Role.OWN, Role.INCLUDED)
+        return "both versions read the same" if is_whole else "the page shows none of its changes"
+
+    def _goes_on(self, file: _File) -> bool:
+        """Drop the questions whose pages are dated by a newer change. Tell whether any is left."""
+        if file.passed == len(file.versions):
+            self._give_up(file.judge.waiting, History(obstacle=_TOO_OLD))
+            return False
+        place = file.versions[file.passed].commit.place
+        for question in list(file.judge.waiting):
+            if self._newest.get(id(question.page), place) < place:
+                file.judge.drop(question)
+        return bool(file.judge.waiting)
+
+    def _edits(self, versions: list[Version]) -> Iterator[Edit | None]:
+        """What each version did to its file; None where that cannot count."""
+        missing = self._branch.clone.missing
+        counts = [one.blob != one.old_blob and not self._branch.is_ignored(one) for one in versions]
+        pairs = [(one.blob, one.old_blob) for one in versions]
+        is_read = [ok and missing.isdisjoint(pair) for ok, pair in zip(counts, pairs, strict=True)]
+        names = [name for ok, pair in zip(is_read, pairs, strict=True) if ok for name in pair]
+        blobs = self._branch.repository.blobs(names)
+        for version, may_count, can_read in zip(versions, counts, is_read, strict=True):
+            new, old = (next(blobs), next(blobs)) if can_read else (None, None)
+            yield Edit.of(new, old, version.path, version.old_path) if may_count else None
+
+    def _renamed(self, files: list[_File]) -> list[_File]:
+        """Settle the files that were truly added, and give the others their earlier versions."""
+        first = {file: file.versions[file.passed] for file in files if self._goes_on(file)}
+        may_be_renamed = {one for one in first.values() if one.commit is not self._branch.line[-1]}
+        earlier = dict(find_renames(may_be_renamed, self._branch)) if may_be_renamed else {}
+        renamed = {file: earlier[version] for file, version in first.items() if version in earlier}
+        for file in first.keys() - renamed.keys():
+            for question in list(file.judge.waiting):
+                self._settle(question, first[file], "it adds the file")
+        starts = [(old.commit.place + 1, old.path) for old in renamed.values()]
+        found = self._branch.versions(starts) if starts else []
+        for (file, old), versions in zip(renamed.items(), found, strict=True):
+            new = first[file]
+            move = Version(new.commit, new.path, new.blob, old.path, old.old_blob)
+            file.versions, file.passed = [move, *versions], 0
+        return list(renamed)
+
+    def _settle(self, question: Question, version: Version, verdict: str) -> None:
+        commit, only_adds = version.commit, not version.old_blob
+        if self._branch.is_cut_off(commit) or not commit.arrived:
+            is_shallow = self._branch.repository.is_shallow
+            question.answer = History(obstacle=SHALLOW if is_shallow else _TOO_OLD)
             return
-        follow_renames(added, lineages, repository)
-        examined |= added
+        written = min(one.authored for one in (commit, *commit.merged))
+        question.answer = Change(
+            date=commit.moment(commit.arrived),
+            written=commit.moment(written),
+            landed=commit.moment(max(commit.arrived, commit.committed)),
+            commit=commit.name,
+            name=question.path,
+            origin=question.origin,
+            only_adds=only_adds,
+        )
+        question.verdict = verdict
+        # A commit that adds a page may yield to an earlier date of publication.
+        may_yield = only_adds and question.origin.role in (Role.OWN, Role.MEMBER)
+        if not (may_yield or question.has_copies):
+            key = id(question.page)
+            self._newest[key] = min(commit.place, self._newest.get(key, commit.place))
 
-
-def _reading_ahead(searches: list[Search], repository: Repository) -> Iterator[Search]:
-    for place, search in enumerate(searches):
-        coming = (one for _, starts in searches[place + 1 : place + 2] for one in starts)
-        for version in filter(attrgetter("parents"), coming):
-            repository.offer(version.blob, version.path)
-            repository.expect(one.blob for one in (version, *version.parents))
-        yield search
-
-
-def _may_be_renamed(version: Version) -> bool:
-    return not version.parents and not version.is_cut_off and bool(version.commit.parents)
-
-
-def _search(
-    question: Question, starts: list[Version], repository: Repository, skipped: tuple[str, ...]
-) -> list[Version]:
-    """On each line back from `starts`: the first version that changed the text, else the last."""
-    changes = test_for(question.origin, question.page)
-    pending, seen, ends = list(starts), set(starts), []
-    while pending:
-        version = pending.pop()
-        same = [parent for parent in version.parents if parent.blob == version.blob]
-        if version.is_cut_off or not version.parents:
-            ends.append(version)
-        elif (
-            same
-            or version.commit.name.startswith(skipped)
-            or not changes(
-                repository.blob(version.blob),
-                [repository.blob(one.blob) for one in version.parents],
-            )
-        ):
-            earlier = [one for one in same[:1] or version.parents if one not in seen]
-            pending += earlier
-            seen.update(earlier)
-        else:
-            ends.append(version)
-    return ends
-
-
-def _settled(question: Question, ends: list[Version], repository: Repository) -> Change | History:
-    last = max(ends, key=lambda version: (version.commit.seconds, version.commit.name))
-    if last.is_cut_off or not last.commit.seconds:
-        return SHALLOW if repository.is_shallow else _TOO_OLD
-    commit = last.commit
-    return Change(commit.date, commit.name, question.path, question.origin.file, not last.parents)
-
-
-def _is_edited(question: Question, version: Version, repository: Repository) -> bool:
-    file = Path(repository.root, question.path)
-    with file_errors("read", file):
-        data = file.read_bytes()
-    return test_for(question.origin, question.page)(data, [repository.blob(version.blob)])
-
-
-def _ignored_in_blame(root: str) -> list[str]:
-    file = Path(root, _IGNORED_IN)
-    text = file.read_bytes().decode("utf-8-sig", errors="replace") if file.is_file() else ""
-    return re.findall(r"(?:^|\r)[ \t]*([0-9a-f]{7,64})\b", text.lower(), re.M)
+    def _give_up(self, questions: Iterable[Question], reason: History) -> None:
+        for question in questions:
+            question.answer = reason

@@ -11,8 +11,8 @@ from msgspec import structs
 from sitemap_ssg.disk import workers
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.inputs import Inputs
-from sitemap_ssg.evidence.sources import declared, propose, trace
-from sitemap_ssg.evidence.sources.own_source import Candidates, Match
+from sitemap_ssg.evidence.sources import declared, propose, search, trace
+from sitemap_ssg.evidence.sources.own_source import Candidates, Claim, Match
 from sitemap_ssg.evidence.sources.space import Space
 from sitemap_ssg.generators.base import Source
 from sitemap_ssg.model.history import History, Origin
@@ -20,52 +20,81 @@ from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 
 
-def find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> None:
+def trace_folder(site: Site, folder: Path, space: Space | None, inputs: Inputs) -> None:
     """Give each page the files that its text comes from, and what its own source declares."""
+    if space is None:
+        return
+    is_searched = inputs.settings.sources is not False and bool(space.paths or space.outer)
+    matches = _find_sources(site, folder, space, inputs) if is_searched else {}
+    if inputs.settings.sources and not any(match.declaring for match in matches.values()):
+        inputs.log.warn(
+            f"no page was matched to a source in {inputs.settings.sources}; "
+            "name the folder that the site is built from"
+        )
+    tracked = {}
+    real_folder = os.path.realpath(folder)
+    for key, page in enumerate(site.pages) if space.tracked_output else ():
+        file = page.real_file or os.path.join(real_folder, page.path)
+        is_sourceless = page.file_is_output or _has_only_a_copy(page, matches.get(key))
+        if file in space.tracked_output and is_sourceless and not page.old_version:
+            tracked[key] = file
+    shared = search.shared_nodes([site.pages[key].content.text for key in tracked])
+    for key, file in tracked.items():
+        page, own = site.pages[key], Origin(file, why="it has no other source", shared=shared)
+        metadata = None if _is_readme(page.file) else page.metadata
+        site.pages[key] = structs.replace(
+            page, history=History(((own,),)), file=file, file_is_output=True, metadata=metadata
+        )
+
+
+def _has_only_a_copy(page: Page, match: Match | None) -> bool:
+    """A page that is written by hand may share its text with a README, or with an old draft."""
+    has_moved_on = match and match.rest and not page.content.generator
+    return _is_readme(page.file) or bool(has_moved_on and not propose.is_namesake(page.file, page))
+
+
+def _is_readme(file: str) -> bool:
+    return os.path.basename(file).upper().startswith("README")
+
+
+def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dict[int, Match]:
     pages = {key: page for key, page in enumerate(site.pages) if _has_own_content(page)}
     sources = declared.by_url_rules(site, folder, inputs)
     ruled = propose.by_rules(site.pages, sources)
-    names = propose.Names(space, pages.values())
+    names = propose.Namesakes(space, pages.values())
     candidates = {}
     for key, page in pages.items():
-        is_sure = page.path in ruled
-        proposed = os.path.abspath(ruled[page.path].file) if is_sure else names.same_path(page)
+        if page.path in ruled:
+            proposed, claim = os.path.abspath(ruled[page.path].file), Claim.URL_RULES
+        else:
+            proposed = names.same_path(page) or ""
+            claim = Claim.USER if inputs.settings.sources else Claim.PATH
         others = tuple(names.namesakes(page))
         candidates[key] = Candidates(
-            page.content.text,
-            page.content.title,
-            page.path,
-            proposed or "",
-            is_sure or bool(inputs.settings.sources),
-            others,
+            page.content.text, page.content.title, page.path, proposed, claim, others
         )
-    matches, nowhere = trace.own_sources(candidates, space)
-    histories = trace.histories(matches, nowhere, space) if inputs.settings.lastmod else {}
+    matches = trace.own_sources(candidates, space)
     declaring = _declarations(matches, sources, inputs)
     for key, page in pages.items():
-        page = structs.replace(page, history=histories.get(key, History()))
         if source := declaring.get(matches[key].declaring):
             objection = source.objection or page.objection
-            page = structs.replace(
+            site.pages[key] = structs.replace(
                 page,
                 file=source.file,
                 file_is_output=False,
                 metadata=source.metadata,
                 objection=objection,
             )
-        site.pages[key] = page
+    if inputs.settings.lastmod:
+        trace.add_histories(site, matches, space, inputs.settings.explain_dates)
     _find_documents(site, space)
-    if inputs.settings.sources and not any(match.declaring for match in matches.values()):
-        inputs.log.warn(
-            f"no page was matched to a source in {inputs.settings.sources}; "
-            "name the folder that the site is built from"
-        )
+    return matches
 
 
 def _has_own_content(page: Page) -> bool:
     content = page.content
     is_other = page.is_document or page.machinery_of or content.refresh or content.not_a_page
-    return bool(page.path) and not is_other
+    return bool(page.path) and not (is_other or page.old_version)
 
 
 def _declarations(
@@ -94,7 +123,9 @@ def _find_documents(site: Site, space: Space) -> None:
         namesakes = filter(os.path.isfile, by_name[posixpath.basename(page.path)])
         copies = [file for file in namesakes if filecmp.cmp(file, page.file, shallow=False)]
         if copies := [file for file in copies if file.endswith(page.path)] or copies:
-            history = History((tuple(map(Origin, copies)),))
+            history = History(
+                (tuple(Origin(file, why="it has the same bytes") for file in copies),)
+            )
             site.pages[key] = structs.replace(
                 page, history=history, file=copies[0], file_is_output=False
             )

@@ -10,9 +10,9 @@ from msgspec import structs
 
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.sources import trace
-from sitemap_ssg.evidence.sources.own_source import Candidates, read_text
-from sitemap_ssg.evidence.sources.space import Space
-from sitemap_ssg.model.history import History, Origin
+from sitemap_ssg.evidence.sources.own_source import Candidates, Claim
+from sitemap_ssg.evidence.sources.space import Space, read_text
+from sitemap_ssg.model.history import History, Origin, Role
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 
@@ -31,16 +31,15 @@ _UNSEEN = History(
 )
 
 
-def trace_built(site: Site, space: Space | None) -> None:
+def trace_built(site: Site, space: Space | None, explains: bool) -> None:
     """In a plugin's build: look for the text that a page's source does not explain."""
     if space:
         tracked = set(map(space.file, space.paths))
         site.pages = [_without_stub(page, tracked, space) for page in site.pages]
-    # A listing is dated by its members, and a document is copied whole.
+    site.pages = [structs.replace(page, history=_of_own_file(page)) for page in site.pages]
+    # A document is copied whole.
     pages = {
-        key: page
-        for key, page in enumerate(site.pages)
-        if not (page.members or page.is_document or page.objection)
+        key: page for key, page in enumerate(site.pages) if not (page.is_document or page.objection)
     }
     candidates = {
         key: Candidates(
@@ -49,17 +48,11 @@ def trace_built(site: Site, space: Space | None) -> None:
             page.path,
             os.path.abspath(page.file) if page.file else "",
             # Where text was read, a page with none shows its template's, and not its source's.
-            is_known=space is None or bool(page.content.text.strip()),
+            Claim.PLUGIN if space is None or page.content.text.strip() else Claim.PATH,
         )
         for key, page in pages.items()
     }
-    matches, _ = trace.own_sources(candidates, None)
-    read = {key: set(map(os.path.realpath, page.dependencies)) for key, page in pages.items()}
-    histories = trace.histories(matches, set(), space, read)
-    site.pages = [
-        structs.replace(page, history=histories.get(key) or _of_own_file(page))
-        for key, page in enumerate(site.pages)
-    ]
+    trace.add_histories(site, trace.own_sources(candidates, None), space, explains)
 
 
 def follow_includes(site: Site, space: Space | None) -> None:
@@ -81,7 +74,8 @@ def _without_stub(page: Page, tracked: set[str], space: Space) -> Page:
 
 
 def _of_own_file(page: Page) -> History:
-    return History(((Origin(os.path.abspath(page.file)),),)) if page.file else History()
+    own = Origin(os.path.abspath(page.file), why="the generator names it")
+    return History(((own,),)) if page.file else History()
 
 
 def _with_includes(page: Page, by_name: dict[str, list[str]]) -> History:
@@ -99,5 +93,7 @@ def _with_includes(page: Page, by_name: dict[str, list[str]]) -> History:
         if files and ":" in name:
             return _UNSEEN
         if files:
-            origins.append(tuple(map(Origin, files)))
+            origins.append(
+                tuple(Origin(one, Role.INCLUDED, "its source names it") for one in files)
+            )
     return History(tuple(origins))

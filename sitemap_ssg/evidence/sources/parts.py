@@ -1,117 +1,199 @@
-"""The files that explain what a page's own source does not. This runs in worker processes."""
+"""The files, besides its own source, that belong to a page and whose text it shows."""
 
-import math
 import os
-import re
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache, cached_property
 
-from msgspec import Struct
+from sitemap_ssg.evidence.sources import search
+from sitemap_ssg.evidence.sources.names import NamedFiles
+from sitemap_ssg.evidence.sources.own_source import Match, likeness
+from sitemap_ssg.evidence.sources.search import Holders
+from sitemap_ssg.evidence.sources.space import Space, read_text
+from sitemap_ssg.extract import prose
+from sitemap_ssg.extract.shingles import Shingle, shingles, shingles_of_lines, words
+from sitemap_ssg.model.history import Origin, Role
+from sitemap_ssg.model.page import Page
 
-from sitemap_ssg.evidence.sources.own_source import Match, gaps, likeness, read_text
-from sitemap_ssg.extract.prose import all_runs, runs_held
-from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, shingles_of_lines, words
-from sitemap_ssg.model.history import Origin
-
-_FEWEST_RUNS_OF_A_PART = 5
-_RUNS_OF_A_PHRASE = 20
-
-
-class Rest(Struct, frozen=True):
-    """What is still to be explained of a page, and the files that may do so."""
-
-    passages: bytes
-    """As lines of words, without those that many pages share. Those make no file a source."""
-    files: tuple[str, ...]
-    match: Match
-    known: tuple[str, ...] = ()
-    """Those of the files that the generator says it read for the page."""
+SHINGLES_OF_A_PART = 5
+"""Eight words in a row. Fewer may be in a file by chance, unless they are most of that file."""
+WORDS_OF_A_BYLINE = 25
+"""A theme may add so many, such as who wrote a post and when, to a page that is shorter still."""
 
 
-class Parts(Struct, frozen=True):
-    """The files that explain the rest of a page, and how many of its words they do and do not."""
+class Tracing:
+    """One page, while the text that its own source does not explain is looked for."""
 
-    origins: tuple[tuple[Origin, ...], ...]
-    explained: int
-    unexplained: int
+    def __init__(self, page: Page, match: Match, theme: set[Shingle]) -> None:
+        self.page, self.match = page, match
+        self.rest = search.without(match.rest, theme)
+        """The passages that are still unexplained."""
+        self._size = match.size - _count(match.rest) + _count(self.rest)
+        self.parts: list[tuple[Origin, ...]] = []
+        self.refused: dict[str, str] = {}
+        """By file, the reason."""
 
+    @property
+    def is_mostly_unexplained(self) -> bool:
+        """Whether its files explain less than half of the words that are not the theme's."""
+        return 2 * _count(self.rest) > self._size
 
-def other_sources(rest: Rest) -> Parts:
-    """Take the file that explains the most, and so on for what is left, while any does enough."""
-    unshared, every = shingles_of_lines(rest.passages), shingles_of_lines(rest.match.rest)
-    # Markup hides some of a source's runs at first. Its translations have those too, as code.
-    found = {run for file in rest.match.sources[:1] for run in runs_held(read_text(file), every)}
-    unshared -= found
-    shares = {file: runs_held(read_text(file), unshared) for file in rest.files if unshared}
-    named = set(words(read_text(rest.match.declaring)))  # A source may name what it includes.
-    is_named = {
-        file: (
-            file in rest.known,
-            named.issuperset(words(os.path.splitext(os.path.basename(file))[0])),
-        )
-        for file in shares
-    }
-    passages = [line.split() for line in rest.match.rest.split(b"\n")]
-    origins: list[tuple[Origin, ...]] = []
-    while shares := {file: share for file, share in shares.items() if share}:
-        best = max((len(share), is_named[file]) for file, share in shares.items())
-        tied = [file for file, share in shares.items() if (len(share), is_named[file]) == best]
-        shown, copies, smallest = _copies(tied, shares)
-        # A few words may be anywhere by chance, unless they are most of what the file holds.
-        is_enough = len(shown) >= _FEWEST_RUNS_OF_A_PART or len(shown) * 2 >= smallest
-        if not (any(is_named[copies[0]]) or _has_a_sentence(shown, passages)):
-            # Nor is it a source if it only has other ways to put the words of those before it.
-            taken = (words(read_text(group[0].file)) for group in origins)
-            is_enough &= not named.union(*taken).issuperset(chain.from_iterable(shown))
-        if is_enough or copies[0] in rest.known:
-            is_phrase = len(shown) <= _RUNS_OF_A_PHRASE
-            shown = runs_held(read_text(copies[0]), every) - found
-            lines, files = _as_lines(shown, passages), _nearest(copies, rest.match.path)
-            origins.append(tuple(Origin(file, lines, is_phrase) for file in files))
+    @property
+    def may_be_a_byline(self) -> bool:
+        """Whether it has a source, and so little is left that any theme may have added it."""
+        return bool(self.match.sources) and _count(self.rest) <= WORDS_OF_A_BYLINE
+
+    @property
+    def is_untraced(self) -> bool:
+        """Whether most of it may be text that a build makes up, so that no file can date it."""
+        may_be_made_up = self.match.may_take_text_in or not self.match.sources
+        return may_be_made_up and self.is_mostly_unexplained and not self.may_be_a_byline
+
+    def take(self, held: dict[str, set[Shingle]], why: str, sure: Collection[str] = ()) -> None:
+        """Take the file that holds the most of the rest, and so on for what is then left."""
+        found: set[Shingle] = set()
+        while held:
+            shown = held[search.most_first(held)[0]]
+            copies = [file for file, some in held.items() if some == shown]
+            held = {file: some for file, some in held.items() if some != shown}
+            copies = _nearest([file for file in copies if file in sure] or copies, self.page)
+            is_most = 2 * len(shown) >= _size_of(copies[0])
+            if len(shown) < SHINGLES_OF_A_PART and not (is_most or copies[0] in sure):
+                self.refused[copies[0]] = "the page shows only a few of its words"
+                continue
+            self.parts.append(tuple(self._origin(file, shown, is_most, why) for file in copies))
             found |= shown
-        shares = {file: share - found for file, share in shares.items() if file not in copies}
-    explained = sum(map(len, passages)) - _unexplained(rest.match.rest, found)
-    return Parts(tuple(origins), explained, _unexplained(rest.passages, found))
+            left = (
+                (one, some if some.isdisjoint(shown) else some - shown)
+                for one, some in held.items()
+            )
+            held = {file: some for file, some in left if some}
+        self.rest = search.without(self.rest, found)
+
+    def _origin(self, file: str, shown: set[Shingle], is_most: bool, why: str) -> Origin:
+        if is_most and self._shows_all_of(file):
+            return Origin(file, Role.INCLUDED, why)
+        return Origin(file, Role.PART, why, shown, is_most)
+
+    def _shows_all_of(self, file: str) -> bool:
+        if prose.is_prose(file):
+            return not search.without(b" ".join(_words_of(file)), self._shingles)
+        return "".join(read_text(file).split()) in "".join(self.page.content.text.split())
+
+    @cached_property
+    def _shingles(self) -> set[Shingle]:
+        return set(shingles(words(self.page.content.text)))
 
 
-def _copies(
-    tied: list[str], shares: dict[str, set[Shingle]]
-) -> tuple[set[Shingle], list[str], int]:
-    """What the smallest file explains, the files that may as well be its source, and its size."""
-    sizes = {file: len(all_runs(read_text(file))) for file in tied}
-    first = min(tied, key=sizes.__getitem__)
-    shown = shares[first]
-    # One that holds little else is likelier the include than one that quotes it.
-    largest = math.inf if len(shown) <= _RUNS_OF_A_PHRASE else 2 * sizes[first]
-    copies = [file for file in tied if shares[file] == shown and sizes[file] <= largest]
-    return shown, sorted(copies, key=sizes.__getitem__), sizes[first]
+def find_parts(tracings: Iterable[Tracing], space: Space, pages_sources: set[str]) -> None:
+    """Give each page its parts. `pages_sources` are the own sources of all the site's pages."""
+    _size_of.cache_clear()
+    unexplained = {key: one for key, one in enumerate(tracings) if one.rest}
+    _take_named(unexplained, space, pages_sources)
+    mostly = {
+        key: one
+        for key, one in unexplained.items()
+        if one.is_mostly_unexplained and (one.match.may_take_text_in or not one.may_be_a_byline)
+    }
+    if mostly:
+        _take_holders(mostly, space, pages_sources)
 
 
-def _has_a_sentence(shown: set[Shingle], passages: list[list[bytes]]) -> bool:
-    """Whether enough of the runs follow one another on the page to make a part by themselves."""
-    in_a_row = bytes([True]) * _FEWEST_RUNS_OF_A_PART
-    return any(in_a_row in bytes(map(shown.__contains__, shingles(text))) for text in passages)
+def _take_named(tracings: Mapping[int, Tracing], space: Space, pages_sources: set[str]) -> None:
+    """Take what the generator read, then what the own source names, then what those name."""
+    naming = {key: {one.match.declaring} - {""} for key, one in tracings.items()}
+    traced = {key: one for key, one in tracings.items() if naming[key] or one.page.dependencies}
+    if not traced:
+        return
+    names = NamedFiles(space.searched, space.top, pages_sources)
+    named_in = cache(lambda file: names.named_in(read_text(file), file))
+    holders = Holders(one for page in traced.values() for one in shingles_of_lines(page.rest))
+    tried = {key: set(one.match.sources) for key, one in traced.items()}
+
+    def take(wanted: dict[int, set[str]], why: str, are_sure: bool) -> None:
+        wanted = {key: files - tried[key] for key, files in wanted.items() if traced[key].rest}
+        holders.read(file for files in wanted.values() for file in files)
+        for key, files in filter(lambda item: item[1], wanted.items()):
+            held = holders.of(shingles_of_lines(traced[key].rest))
+            tried[key] |= files
+            sure = files if are_sure else ()
+            traced[key].take({file: held[file] for file in files & held.keys()}, why, sure)
+
+    searched = set(space.searched)
+    read = {key: set(map(os.path.realpath, one.page.dependencies)) for key, one in traced.items()}
+    take({key: files & searched for key, files in read.items()}, "the generator read it", True)
+    # A notebook or a component at the page's path is no source, but has some of its text.
+    take({key: naming[key] for key in traced}, "it is at the page's path", True)
+    followed: dict[int, set[str]] = defaultdict(set)
+    while True:
+        for key, one in traced.items():
+            naming[key].update(origin.file for copies in one.parts for origin in copies)
+        new = {key: naming[key] - followed[key] for key, one in traced.items() if one.rest}
+        if not any(new.values()):
+            return
+        for key, files in new.items():
+            followed[key] |= files
+        named = {key: set().union(*map(named_in, files)) for key, files in new.items()}
+        take(named, "the page's source, or a part, names it", False)
 
 
-def _nearest(copies: list[str], path: str) -> list[str]:
+def _take_holders(tracings: Mapping[int, Tracing], space: Space, pages_sources: set[str]) -> None:
+    """Take the files of one folder, if they hold most of what is unexplained."""
+    # A page that has a source or lists others only quotes from their sources.
+    quoting = {key for key, one in tracings.items() if one.match.sources or one.page.members}
+    files = set(space.searched) - (pages_sources if len(quoting) == len(tracings) else set())
+    likely = search.likely_holders({key: one.rest for key, one in tracings.items()}, files)
+    folders = {}
+    for key, one in tracings.items():
+        barred = pages_sources if key in quoting else ()
+        outside = () if one.match.declaring else space.outer
+        allowed = [file for file in likely[key] if file not in barred and file not in outside]
+        if allowed:
+            folders[key] = barred, {os.path.dirname(file) for file in allowed}
+    holders = Holders(one for key in folders for one in shingles_of_lines(tracings[key].rest))
+    likeliest = set().union(*(some for _, some in folders.values()))
+    holders.read(file for file in files if os.path.dirname(file) in likeliest)
+    for key, (barred, allowed_folders) in folders.items():
+        by_folder: dict[str, dict[str, set[Shingle]]] = defaultdict(dict)
+        for file, held in holders.of(shingles_of_lines(tracings[key].rest)).items():
+            if file not in barred and os.path.dirname(file) in allowed_folders:
+                by_folder[os.path.dirname(file)][file] = held
+        _take_folder(tracings[key], by_folder)
+
+
+def _take_folder(tracing: Tracing, folders: dict[str, dict[str, set[Shingle]]]) -> None:
+    unions = {folder: set[Shingle]().union(*held.values()) for folder, held in folders.items()}
+    most = unions[search.most_first(unions)[0]] if unions else set()
+    # Folders that hold the same text are copies, such as translations.
+    copies = sorted(folder for folder, union in unions.items() if union == most)
+    held = {file: some for folder in copies for file, some in sorted(folders[folder].items())}
+    if 2 * _count(search.without(tracing.rest, most)) < _count(tracing.rest):
+        tracing.take(held, "its folder holds most of what is otherwise unexplained")
+    else:
+        reason = "nothing names it, and its folder holds too little of the page"
+        tracing.refused |= dict.fromkeys(held, reason)
+
+
+def _nearest(copies: list[str], page: Page) -> list[str]:
     """A page in one language takes its text from the copy in that language's folder."""
-    shared = {file: likeness(file, path)[0] for file in copies}
-    most = max(shared.values())
-    return [file for file in copies if shared[file] == most]
+    shared = {file: likeness(file, page.path)[0] for file in copies}
+    nearest = sorted(file for file in copies if shared[file] == max(shared.values()))
+    # One that holds little else is likelier the include than one that quotes it.
+    smallest = min(map(_size_of, nearest)) if len(nearest) > 1 else 0
+    return [file for file in nearest if not smallest or _size_of(file) <= 2 * smallest]
 
 
-def _unexplained(lines: bytes, found: set[Shingle]) -> int:
-    passages = map(bytes.split, lines.split(b"\n"))
-    return sum(
-        len(gap)
-        for text in passages
-        for gap in gaps(text, bytes(map(found.__contains__, shingles(text))))
-    )
+@cache
+def _size_of(file: str) -> int:
+    """In shingles."""
+    return len(set(shingles(_words_of(file))))
 
 
-def _as_lines(shown: set[Shingle], passages: list[list[bytes]]) -> bytes:
-    """The runs, joined again into the stretches of the page that they make up."""
-    return b"\n".join(
-        b" ".join(text[stretch.start() : stretch.end() + SHINGLE_WORDS - 1])
-        for text in passages
-        for stretch in re.finditer(rb"\x01+", bytes(map(shown.__contains__, shingles(text))))
-    )
+def _words_of(file: str) -> list[bytes]:
+    body = prose.bare(prose.split(read_text(file), file).body, file)
+    return words(prose.without_markup(body) if prose.is_prose(file) else body)
+
+
+def _count(lines: bytes) -> int:
+    """Of the words in some passages."""
+    return lines.count(b" ") + lines.count(b"\n") + 1 if lines else 0

@@ -9,16 +9,15 @@ from functools import lru_cache
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import ancestors, is_page
-from sitemap_ssg.evidence.sources.space import Space, is_prose
-from sitemap_ssg.extract.prose import MARKUP_SUFFIXES
+from sitemap_ssg.evidence.sources.space import Space
+from sitemap_ssg.extract.prose import SOURCE_SUFFIXES, is_prose
 from sitemap_ssg.generators.base import Source
 from sitemap_ssg.model.page import Page
 
-_TEMPLATES = (".njk", ".liquid", ".astro", ".vue", ".svelte", ".jsx", ".tsx", ".hbs", ".ipynb")
-SOURCE_SUFFIXES = (*MARKUP_SUFFIXES, *urls.PAGE_SUFFIXES, *_TEMPLATES)
+_LANGUAGE = re.compile(r"\.([a-z]{2,3}(?:[-_][a-z]{2,4})?)(?=\.\w+$)", re.I)
 _FOLDER_PAGE = re.compile(r"(^|/)(_?index|readme|\+?page)$")
 _ORDER_OR_DAY = re.compile(r"(?<![^/])\d[\d-]*[-_](?=[^/\d])")
-_MOST_NAMESAKES = 12
+_MOST_NAMESAKES = 12  # Among more, the page's text finds its source with less work.
 
 
 def by_rules(pages: Iterable[Page], sources: Iterable[Source]) -> dict[str, Source]:
@@ -37,22 +36,26 @@ def by_rules(pages: Iterable[Page], sources: Iterable[Source]) -> dict[str, Sour
     return {path: found[0] for path, found in rivals.items() if len(found) == 1}
 
 
-class Names:
+class Namesakes:
     """The possible sources, by the ends of their paths."""
 
     def __init__(self, space: Space, pages: Iterable[Page]) -> None:
         self._space = space
         self._by_ending: dict[str, list[str]] = defaultdict(list)
-        stems = {
-            path: _stem(path) for path in space.paths if path.lower().endswith(SOURCE_SUFFIXES)
-        }
-        for path, stem in stems.items():
-            for ending in _endings(stem):
-                self._by_ending[ending].append(path)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
-        for path, stem in stems.items():
-            self._by_stem[stem].append(path)
+        paths = (path for path in space.paths if path.lower().endswith(SOURCE_SUFFIXES))
+        stems = {path: _stem(path) for path in paths}
         self._content = _content_folder({_stem(page.path) for page in pages}, stems)
+        for path, stem in stems.items():
+            names = [stem]
+            if language := _LANGUAGE.search(path):  # `a/tea.fr.md` becomes the page `fr/a/tea/`.
+                plain = _stem(_LANGUAGE.sub("", path))
+                inner = (plain + "/").removeprefix(self._content)
+                names += [plain, f"{self._content}{language[1].lower()}/{inner}".rstrip("/")]
+            for name in {stem, names[-1]}:
+                self._by_stem[name].append(path)
+            for ending in {ending for name in names for ending in _endings(name)}:
+                self._by_ending[ending].append(path)
 
     def same_path(self, page: Page) -> str | None:
         """The file with the page's path in the content folder, as Sphinx and Eleventy have it."""

@@ -2,16 +2,17 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.disk.files import is_page, walk, work_tree
+from sitemap_ssg.disk.files import is_page, read_small, walk, work_tree
 from sitemap_ssg.evidence.git.repository import GitError, Repository
 from sitemap_ssg.evidence.inputs import Inputs
-from sitemap_ssg.extract.prose import MARKUP_SUFFIXES
+from sitemap_ssg.extract.prose import decoded, is_markup, is_prose
 from sitemap_ssg.settings import Settings
 
 # Scripts may hold a page's text; these hold none that a person wrote.
@@ -23,6 +24,7 @@ _NO_TEXT = frozenset(Settings().skip_extensions) - {"js", "mjs"} | {
     "so",
 }
 _GENERATED = (".min.js", "-lock.json", "-lock.yaml")
+_DOCUMENT = re.compile(r"\s*+(?:<!--.*?-->\s*+)*+<(?:!doctype|html|\?xml)", re.I | re.S)
 
 
 class Space:
@@ -32,6 +34,8 @@ class Space:
         self, root: Path, paths: Iterable[str], log: Log, outer: Iterable[str] = ()
     ) -> None:
         self.root = str(root)
+        self.top = os.path.join(work_tree(root) or root, "")
+        """The folder that holds all the files, the outer ones too."""
         self.paths = list(paths)
         """Below the root, with `/` between the parts. Any of them may be a page's own source."""
         self._outer, self._log = list(outer), log
@@ -73,9 +77,18 @@ class Space:
         return frozenset(self._outer)
 
 
-def is_prose(path: str) -> bool:
-    """Whether a file is of a kind that is mostly the text which it shows."""
-    return path.lower().endswith(MARKUP_SUFFIXES) or is_page(path)
+def read_text(file: str) -> str:
+    """The text of a file; nothing if it is not text, is too large, or cannot be read."""
+    data = read_small(file, limits.SOURCE_BYTES)
+    return "" if b"\0" in data else decoded(data)
+
+
+def is_whole_html(file: str, text: str) -> bool:
+    """Whether a file is a finished page, as in a build that was committed, and no template."""
+    if not (is_page(file) and _DOCUMENT.match(text)):
+        return False
+    head = text.partition("</head>")[0]  # Further down, a page may be about templates.
+    return "{%" not in head and "{{" not in head
 
 
 def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
@@ -94,7 +107,7 @@ def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
         file = os.path.join(root, path)
         if output is None or not file.startswith(output):
             return True
-        return os.path.join(root, "") == output and path.lower().endswith(MARKUP_SUFFIXES)
+        return os.path.join(root, "") == output and is_markup(path)
 
     if tree is None and named is None:
         return None

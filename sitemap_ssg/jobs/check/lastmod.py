@@ -35,18 +35,18 @@ class Known(Struct, frozen=True, gc=False):
         return moment.toordinal() == self.lastmod.toordinal()
 
     def contradicts(self, moment: date) -> bool:
-        """Whether the text was edited well after that date, or last changed well before it."""
+        """Whether the last change was written well after that date, or landed well before it."""
         groups = self.history.changes
         if self.provenance.lastmod_from not in ("git", "published") or not groups:
             return False
-        newest = max(dates.instant(one.date) for group in groups for one in group)
+        landed = max(one.landed for group in groups for one in group)
         when, own = dates.instant(moment), dates.instant(self.lastmod)
         # A commit that only adds a file says nothing against an earlier date.
         is_stale = any(
-            all(not one.only_adds and dates.instant(one.date) - when > _LEEWAY for one in group)
+            all(not one.only_adds and one.written - when > _LEEWAY for one in group)
             for group in groups
         )
-        return is_stale or when - max(newest, own) > _LEEWAY
+        return is_stale or when - max(landed, own) > _LEEWAY
 
 
 class Witnesses(NamedTuple):

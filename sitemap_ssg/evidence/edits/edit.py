@@ -1,0 +1,68 @@
+"""Two versions of a file, and the page for which they are compared."""
+
+from functools import cached_property
+from typing import Self
+
+from msgspec import Struct
+
+from sitemap_ssg.extract import prose
+from sitemap_ssg.model.history import Origin
+from sitemap_ssg.model.page import Page
+
+
+class Use(Struct, eq=False):
+    """What one page takes from one file."""
+
+    page: Page
+    origin: Origin
+
+
+class Edit:
+    """A file after and before one change."""
+
+    def __init__(self, new: str, old: str, path: str, old_path: str) -> None:
+        self.new, self.old, self.path, self.old_path = new, old, path, old_path
+        self.is_unreadable = False
+
+    @classmethod
+    def of(cls, new: bytes | None, old: bytes | None, path: str, old_path: str) -> Self:
+        """From the bytes of each version, or None for one that cannot be had."""
+        edit = cls(prose.decoded(new or b""), prose.decoded(old or b""), path, old_path)
+        edit.is_unreadable = new is None or old is None
+        return edit
+
+    @cached_property
+    def after(self) -> prose.Prose:
+        """The new version's front matter and body."""
+        return prose.split(self.new, self.path)
+
+    @cached_property
+    def before(self) -> prose.Prose:
+        """The old version's."""
+        return prose.split(self.old, self.old_path)
+
+
+def _shared_ends(new: str, old: str) -> tuple[int, int]:
+    """The lengths of the start and of the end that both have. The two do not overlap."""
+    shortest = min(len(new), len(old))
+    # By halves, since comparing slices is far quicker than a loop over their characters.
+    steps = [1 << power for power in reversed(range(shortest.bit_length()))]
+    start = end = 0
+    for step in steps:
+        if start + step <= shortest and new[start : start + step] == old[start : start + step]:
+            start += step
+    for step in steps:
+        fits = start + end + step <= shortest
+        if fits and new[-end - step : len(new) - end] == old[-end - step : len(old) - end]:
+            end += step
+    return start, end
+
+
+def differing_lines(new: str, old: str, context: int = 0) -> tuple[str, str]:
+    """Both texts from their first differing line to their last, with some lines on either side."""
+    start, shared = _shared_ends(new, old)
+    end = len(new) - shared - 1
+    for _ in range(context + 1):
+        start = max(new.rfind("\n", 0, start), 0)
+        end = new.find("\n", end + 1) % (len(new) + 1)  # With no further line, the end of the text.
+    return new[start:end], old[start : len(old) - (len(new) - end)]

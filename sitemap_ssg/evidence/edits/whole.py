@@ -1,0 +1,166 @@
+"""An edit to a file that a page shows whole. It counts unless it is proved invisible."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Set
+from difflib import SequenceMatcher
+from html import unescape
+
+from sitemap_ssg import generators, limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.evidence.edits import front_matter
+from sitemap_ssg.evidence.edits.edit import Edit, Use, differing_lines
+from sitemap_ssg.extract import prose, reading
+from sitemap_ssg.extract.reading import Reading
+from sitemap_ssg.extract.shingles import words
+from sitemap_ssg.model.page import Page
+
+# Long enough not to be on a page by chance. Shorter edits are rendered, with the same result.
+_PLAIN_WORDS = re.compile(r"[^\W_](?:[^\W_]| ){19,80}(?![^\W_])")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SPACE = re.compile(r"(\s+)")
+
+
+def may_show(edit: Edit, use: Use) -> str:
+    """Why the edit counts; nothing if both versions read the same."""
+    if use.page.is_document:
+        return "the document differs"
+    new, old = edit.after.body, edit.before.body
+    if edit.after.header != edit.before.header:
+        if reason := front_matter.changes_page(edit, use.page):
+            return reason
+        new, old = front_matter.under_their_titles(edit)
+    if new == old:
+        return ""
+    if edit.path.lower().endswith(prose.MARKDOWN):
+        return _markdown_differs(new, old, edit, use.page)
+    if prose.is_html(edit.path):
+        return _html_differs(new, old, edit, use)
+    return "" if _is_only_rewrapped(new, old) else "more than the wrapping of its lines differs"
+
+
+def _markdown_differs(new: str, old: str, edit: Edit, page: Page) -> str:
+    if _shows_new_words(new, old, page):
+        return "its text differs"
+    rendered = 0
+    for after, before in _differing_blocks(new, old):
+        if (rendered := rendered + len(after) + len(before)) > limits.RENDERED_BYTES:
+            return "too much of it differs to be rendered"
+        readings = reading.of_markdown(after), reading.of_markdown(before)
+        if reason := _difference(*readings, edit, page):
+            return reason
+    return ""
+
+
+def _shows_new_words(new: str, old: str, page: Page) -> bool:
+    """Most edits need no rendering, since the page has a phrase with a word that `old` lacks."""
+    added, removed = differing_lines(new, old)
+    if "<!--" in new:
+        added = added if added in prose.without_markup(new) else ""
+    shown = ""
+    for phrase in _PLAIN_WORDS.findall(added):
+        lacking = (word for word in phrase.split() if word not in old)
+        # Markup may have stood inside a word.
+        if word := next(lacking, None):
+            shown = shown or "".join(page.content.text.split())
+            was_there = b"".join(words(word)) in b"".join(words(_without_tags(removed)))
+            if not was_there and phrase.replace(" ", "") in shown:
+                return True
+    return False
+
+
+def _without_tags(text: str) -> str:
+    return prose.without_markup(unescape(text))
+
+
+def _differing_blocks(new: str, old: str) -> Iterator[tuple[str, str]]:
+    """Each stretch of blocks that differs, in both versions. The rest needs no rendering."""
+    after, before = reading.blocks(new), reading.blocks(old)
+    stretches = [("replace", 0, len(after), 0, len(before))]
+    if max(len(after), len(before)) <= limits.COMPARED_LINES:
+        stretches = list(SequenceMatcher(None, after, before).get_opcodes())
+    for kind, start, end, old_start, old_end in stretches:
+        if kind != "equal":
+            yield "".join(after[start:end]), "".join(before[old_start:old_end])
+
+
+def _html_differs(new: str, old: str, edit: Edit, use: Use) -> str:
+    after, before = (
+        reading.of_html(text, generators.THEME_PARTS, is_template=not use.page.file_is_output)
+        for text in (new, old)
+    )
+    if use.origin.shared:
+        after, before = _between_shared_text(after, before, use.origin.shared)
+    return _difference(after, before, edit, use.page)
+
+
+def _between_shared_text(after: Reading, before: Reading, shared: Set[str]) -> list[Reading]:
+    """Both without the text above and below the page's own, if the two can be told in both.
+
+    A page that is written by hand may have a menu and a footer that no tag marks as such.
+    """
+    theirs = {_YEAR.sub("", node) for node in shared}
+    new, old = ([_YEAR.sub("", node) for node in one.nodes] for one in (after, before))
+    texts = [place for place, node in enumerate(new) if node[:1] != reading.TARGET]
+    own = [place for place in texts if new[place] not in theirs]
+    if not own:
+        return [after, before]
+    above = max((place for place in texts if place < own[0]), default=-1)
+    below = min((place for place in texts if place > own[-1]), default=len(new))
+    # The old version has its own text between the same two nodes, or else the edit counts.
+    for start in (place for place in range(-1, len(old)) if _at(old, place) == _at(new, above)):
+        if _at(old, end := start + below - above) == _at(new, below):
+            return [
+                Reading(after.nodes[above + 1 : below], after.code),
+                Reading(before.nodes[start + 1 : end], before.code),
+            ]
+    return [after, before]
+
+
+def _at(nodes: list[str], place: int) -> str | int:
+    """The node there, or how far the place lies outside the list."""
+    return nodes[place] if 0 <= place < len(nodes) else place if place < 0 else place - len(nodes)
+
+
+def _difference(after: Reading, before: Reading, edit: Edit, page: Page) -> str:
+    if after.text != before.text:
+        return "its text differs"
+    # Text that only became code, or ceased to be, has no white space to compare.
+    if any(before.code.get(key, code) != code for key, code in after.code.items()):
+        return "the white space in its code differs"
+    has_moved = posixpath.dirname(edit.path) != posixpath.dirname(edit.old_path)
+    is_built = page.file_is_output and bool(page.content.generator)
+    new, old = (_lasting(one.targets, has_moved or is_built) for one in (after, before))
+    return "the target of a link or an image differs" if new != old else ""
+
+
+def _lasting(targets: list[str], may_be_rewritten: bool) -> list[str]:
+    """Moving a file, or building it anew, rewrites its relative links to lead where they did."""
+    if not may_be_rewritten:
+        return [target.removeprefix("./") for target in targets]
+    return [one if urls.is_web(one) else urls.lasting_name(one) for one in targets if one[0] != "#"]
+
+
+def _is_only_rewrapped(new: str, old: str) -> bool:
+    """Whether the versions differ only in where their lines break, and in trailing space."""
+    new, old = differing_lines(new.rstrip(), old.rstrip(), context=1)
+    if "".join(new.split()) != "".join(old.split()):
+        return False
+    after, before = _gaps(new), _gaps(old)
+    for place in after.keys() | before.keys():
+        gaps = {after.get(place, ""), before.get(place, "")}
+        breaks = {gap for gap in gaps if "\n" in gap}
+        # A line may break anywhere, but a paragraph and an indent mean something.
+        if len(gaps) > 1 and (len(breaks) != 1 or breaks.pop().count("\n") > 1):
+            return False
+    return True
+
+
+def _gaps(text: str) -> dict[int, str]:
+    """By the number of other characters before it: a space, or a break with its indent."""
+    pieces, place, found = _SPACE.split(text), 0, {}
+    for word, gap in zip(pieces[::2], pieces[1::2], strict=False):
+        place += len(word)
+        breaks = "\n" * min(gap.count("\n"), 2)
+        found[place] = breaks + gap.rpartition("\n")[2] if breaks else " "
+    return found

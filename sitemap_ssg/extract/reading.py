@@ -1,0 +1,121 @@
+"""How a source reads once it is rendered, so that two versions of it can be compared.
+
+Whatever the renderer does not understand stays in the text as it is written. Equal readings are
+therefore a proof that an edit is invisible, and different ones prove nothing.
+"""
+
+import re
+from html import escape
+from typing import Any
+
+from msgspec import Struct
+from turbohtml import Document, Element, Text
+
+from sitemap_ssg.extract import prose
+from sitemap_ssg.extract.html import parse
+from sitemap_ssg.extract.main_content import main_content, without_theme_parts
+from sitemap_ssg.extract.markdown import markdown_parser
+
+# Any other tag is a component, whose attributes may be text on the page.
+_ELEMENTS = """
+    a abbr address area article aside audio b bdi bdo big blockquote body br button canvas caption
+    center cite code col colgroup dd del details dfn div dl dt em embed fieldset figcaption figure
+    font footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html i iframe img input ins kbd label
+    legend li link main map mark menu meta nav noscript object ol option p param picture pre q rp rt
+    ruby s samp script section select small source span strike strong style sub summary sup svg
+    table tbody td textarea tfoot th thead time title tr track tt u ul var video wbr
+""".split()
+_KNOWN = "|".join((*_ELEMENTS, *map(str.upper, _ELEMENTS)))
+# A comment such as `<!-- md:version 2 -->` or `<!--@include: a.md-->` is an order to write text.
+_NOT_UNDERSTOOD = re.compile(
+    rf"<(?=/?(?!(?:{_KNOWN})[\s/>])[A-Za-z]|!-- ?(?:\w+:\w|[@#]\w)|\?|%|script setup)"
+)
+_TEMPLATE_TAG = re.compile(
+    r"(?P<code>(?:\{%-?|\{\{<) *(?P<name>highlight|code)\b(?:(?!\{[{%]).)*+\{[{%][^{}]*+\}\}?)"
+    r"|\{[{%](?:(?!\{[{%]).)*?[}%]\}",
+    re.S,
+)
+# Python-Markdown indents the text of a note, a tab, a definition or a footnote by four spaces.
+_OPENS_INDENTED_TEXT = re.compile(r"^( *+)(?=(?:!!!|\?\?\?\+?|===[+!]*|:|\[\^[^]\n]*\]:) )", re.M)
+_CLASSES = re.compile(r"\{:?(?:[.#][\w-]++)++\}")
+_LANGUAGE = re.compile(r"[\w+#,.-]*")
+_BLOCK_END = re.compile(
+    rf"{prose.FENCED_CODE}|{prose.COMMENT}|{_TEMPLATE_TAG.pattern}"
+    r"|<(?P<raw>pre|script|style|textarea)\b(?:(?!<(?P=raw)).)*?</(?P=raw)>|(?P<end>\n\n(?=\S))",
+    re.S | re.M,
+)
+_DEFINITION = re.compile(r"^[ \t>]*+(\[([^][\n^][^][\n]*+)\]:\s*+\S.*)", re.M)
+_LABEL = re.compile(r"\[([^][]++)\](?!:)")
+_TARGETS = ("href", "src", "data", "poster")
+TARGET = "\0"  # The HTML parser leaves none in a text.
+
+
+class Reading(Struct, frozen=True):
+    """What a reader gets of a text."""
+
+    nodes: list[str]
+    """Its text nodes without white space and, after a `TARGET`, those of its links and images."""
+    code: dict[str, str]
+    """Each sample of code, by its text without white space."""
+
+    @property
+    def text(self) -> str:
+        """All of the text, without white space."""
+        return _CLASSES.sub("", "".join(node for node in self.nodes if node[0] != TARGET))
+
+    @property
+    def targets(self) -> list[str]:
+        """Of its links, images and frames."""
+        return [node[1:] for node in self.nodes if node[0] == TARGET]
+
+
+def of_markdown(text: str) -> Reading:
+    """The reading of some Markdown."""
+    # As a list's item, such a block is read as text and not as code.
+    text = _OPENS_INDENTED_TEXT.sub(r"\1-   ", _TEMPLATE_TAG.sub(_as_one_word, text))
+    parser, known = markdown_parser(), dict[str, Any]()
+    tokens = parser.parse(text.replace("[^", "\\[^"), known)
+    for fence in (token for token in tokens if token.type == "fence"):
+        options = escape(_LANGUAGE.sub("", fence.info.strip(), count=1))
+        fence.type, fence.content = "html_block", f"{options}<pre>{escape(fence.content)}</pre>"
+    html = parser.renderer.render(tokens, parser.options, known)
+    return _reading(parse("<body>" + _NOT_UNDERSTOOD.sub("&lt;", html)).remove("script, style"))
+
+
+def of_html(text: str, theme_parts: tuple[str, ...], *, is_template: bool) -> Reading:
+    """The reading of a page's main content."""
+    if is_template:
+        text = _NOT_UNDERSTOOD.sub("&lt;", _TEMPLATE_TAG.sub(_as_one_word, text))
+    return _reading(without_theme_parts(main_content(parse(text)), theme_parts))
+
+
+def blocks(markdown: str) -> list[str]:
+    """The text in pieces that render alone as they do together. Each has its links' definitions."""
+    ends = [found.end() for found in _BLOCK_END.finditer(markdown) if found["end"]]
+    pieces = [markdown[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)]
+    defined = {_label(one[2]): one[1] for one in reversed(list(_DEFINITION.finditer(markdown)))}
+    if not defined:
+        return pieces
+    used = (dict.fromkeys(map(defined.get, map(_label, _LABEL.findall(one)))) for one in pieces)
+    return [
+        "\n\n".join([*filter(None, definitions), piece])
+        for definitions, piece in zip(used, pieces, strict=True)
+    ]
+
+
+def _label(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _as_one_word(tag: re.Match[str]) -> str:
+    """No renderer can take anything out of that."""
+    return (tag["code"] or "".join(tag[0].split())).encode(errors="replace").hex()
+
+
+def _reading(root: Element | Document) -> Reading:
+    samples = (one.text for one in root.select("pre, code"))
+    code = {"".join(one.split()): re.sub(r"[ \t]+\n", "\n", one).strip("\n") for one in samples}
+    for link in root.select(", ".join(f"[{name}]" for name in _TARGETS)):
+        for target in filter(None, map(link.attr, _TARGETS)):
+            link.insert_before(Text(TARGET + target))
+    return Reading(list(filter(None, ("".join(node.split()) for node in root.strings))), code)
