@@ -1,16 +1,18 @@
 """Git repositories that hold the sources of the generated site, with a history."""
 
 import os
+import random
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import inputs
 
 _PAGES_A_COMMIT = 5
 _UNRELATED_A_PAGE = 5
+_DEPLOYS = 100
 _FIRST_SECOND = 1_500_000_000
 _MARKDOWN = {
     r"<h1>|<h2[^>]*>": "\n## ",
@@ -50,12 +52,17 @@ def _repository(folder: Path, pages: int, *, same_paths: bool, unrelated: int = 
         for number, page in enumerate(sorted(built.rglob("index.html")))
     }
     code = {f"src/m{number // 100}/f{number}.py": inputs.code() for number in range(unrelated)}
+    _commit_all(folder, _commits(sources, code))
+
+
+def _commit_all(folder: Path, commits: Iterable[dict[str, str]]) -> None:
+    """Make a repository with a commit of each of these sets of files, an hour apart."""
     subprocess.run(["git", "init", "-q", "-b", "main"], cwd=folder, check=True)
     with subprocess.Popen(
         ["git", "fast-import", "--quiet"], cwd=folder, stdin=subprocess.PIPE
     ) as git:
         assert git.stdin
-        for number, files in enumerate(_commits(sources, code)):
+        for number, files in enumerate(commits):
             moment = _FIRST_SECOND + number * 3600
             head = f"commit refs/heads/main\ncommitter B <b@example.com> {moment} +0000\ndata 0\n"
             git.stdin.write(head.encode())
@@ -82,3 +89,33 @@ def other_paths(folder: Path, pages: int) -> None:
 def among_code(folder: Path, pages: int) -> None:
     """As `same_paths`, with five files of code for each page."""
     _repository(folder, pages, same_paths=True, unrelated=pages * _UNRELATED_A_PAGE)
+
+
+@inputs.kept
+def data_file(folder: Path, pages: int) -> None:
+    """Every page comes from one data file, which grew by one item a commit."""
+    chance = random.Random(0)
+    vocabulary = ["".join(chance.choices("etaoinshrdlu", k=6)) for _ in range(2000)]
+    texts = [" ".join(chance.choices(vocabulary, k=40)) for _ in range(pages)]
+    items = [f"- name: Item {number}\n  about: {text}\n" for number, text in enumerate(texts)]
+    _commit_all(folder, ({"items.yml": "".join(items[: end + 1])} for end in range(pages)))
+    (folder / "site").mkdir()
+    for number, text in enumerate(texts):
+        body = f"<main><h1>Item {number}</h1><p>{text}</p></main>"
+        (folder / f"site/{number}.html").write_text(f"<!doctype html><title>Item</title>{body}")
+    (folder / "site/CNAME").write_text(inputs.BASE.split("/")[2])
+
+
+@inputs.kept
+def deploys(folder: Path, pages: int) -> None:
+    """A branch of built pages. Each deploy stamps every footer, and edits a few pages' text."""
+    built = inputs.site(pages)
+    files = sorted(built.rglob("index.html"))
+    texts = {f"site/{file.relative_to(built)}": file.read_text(encoding="utf-8") for file in files}
+
+    def deploy(number: int) -> Iterator[tuple[str, str]]:
+        for place, (path, text) in enumerate(texts.items()):
+            note = "<p>A later note.</p>" if place % _DEPLOYS < number else ""
+            yield path, text.replace("</article>", f"{note}</article><footer>{number}</footer>")
+
+    _commit_all(folder, (dict(deploy(number)) for number in range(_DEPLOYS + 1)))

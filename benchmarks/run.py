@@ -126,13 +126,13 @@ def dir_() -> Iterator[Row]:
     yield "dir, 10,000 pages", plain, "static-sitemap-cli", Job(command, plain.folder), 1
 
 
-def dating(repository: Callable[[int], Path], pages: int) -> Job:
+def dating(repository: Callable[[int], Path], pages: int, listed: int = 0) -> Job:
     """A job that scans a site in its repository, and must give every page its commit's date."""
     folder = repository(pages) / "site"
 
     def verify(_: bytes) -> None:
         written = b"".join(path.read_bytes() for path in folder.glob("sitemap*.xml"))
-        expect(len(re.findall(rb"<lastmod>201[789]", written)), inputs.indexable(pages))
+        expect(len(re.findall(rb"<lastmod>201[789]", written)), listed or inputs.indexable(pages))
 
     return replace(writing(folder, 0, "dir", "."), verify=verify)
 
@@ -146,6 +146,22 @@ def history() -> Iterator[Row]:
     yield "history, sources found by text", by_text, "--no-sources", plain, 8
     among_code = dating(repositories.among_code, 10_000)
     yield "history, with 50,000 unrelated files", among_code, "without them", by_path, 2
+
+
+def data() -> Iterator[Row]:
+    """Date 600 pages from one data file with 600 versions, and four times as many."""
+    small = dating(repositories.data_file, 600, 600)
+    plain = writing(small.folder, 600, "dir", ".", "--no-lastmod")
+    yield "data file, 600 pages", small, "--no-lastmod", plain, 20
+    # Four times the versions of a file that is four times as large are a history of 16 times.
+    yield "data file, 2,400 pages", dating(repositories.data_file, 2400, 2400), "600", small, 16
+
+
+def deploys() -> Iterator[Row]:
+    """Date 200 built pages through 100 deploys, each of which rewrote them all."""
+    job = dating(repositories.deploys, 200)
+    plain = writing(job.folder, inputs.indexable(200), "dir", ".", "--no-lastmod")
+    yield "deploys, 200 pages", job, "--no-lastmod", plain, 20
 
 
 def build() -> Iterator[Row]:
@@ -236,7 +252,7 @@ def watch() -> Iterator[Row]:
 
 BENCHMARKS = {
     run.__name__.rstrip("_"): run
-    for run in (dir_, history, build, parse, crawl, render, startup, watch, scale)
+    for run in (dir_, history, data, deploys, build, parse, crawl, render, startup, watch, scale)
 }
 
 
