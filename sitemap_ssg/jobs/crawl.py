@@ -14,10 +14,10 @@ from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.policy.decide import Preview
 from sitemap_ssg.policy.loss import check_loss, warn_of_new_twins
 from sitemap_ssg.policy.rules import Screen
-from sitemap_ssg.publish.destination import names_for
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import CrawlKeywords
+from sitemap_ssg.sitemaps.names import names_for
 from sitemap_ssg.sources.crawl.crawler import Crawler
 from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.sources.crawl.rounds import Rounds

@@ -16,7 +16,6 @@ from sitemap_ssg.errors import SettingsError, SitemapError, file_errors
 from sitemap_ssg.jobs.lists import converted
 from sitemap_ssg.jobs.write import write
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.publish.destination import names_a_folder
 from sitemap_ssg.publish.file_set import packed
 from sitemap_ssg.publish.transaction import Remove, Step, Write, commit
 from sitemap_ssg.settings import Settings, parse_settings
@@ -25,7 +24,7 @@ from sitemap_ssg.settings.keywords import DiscoverKeywords, FetchKeywords
 from sitemap_ssg.sitemaps import manifest
 from sitemap_ssg.sitemaps.beside import output_filename
 from sitemap_ssg.sitemaps.formats import format_of
-from sitemap_ssg.sitemaps.names import USUAL_NAMES
+from sitemap_ssg.sitemaps.names import USUAL_NAMES, names_a_folder
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 from sitemap_ssg.web.robots import Robots

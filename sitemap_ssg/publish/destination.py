@@ -9,7 +9,6 @@ from sitemap_ssg.errors import SettingsError, SitemapError, file_errors
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key
-from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.names import Names
 
 _NEED_FILES = ("ping", "update_robots", "indexnow_key_file", "style", "split_by", "llms_txt")
@@ -38,25 +37,6 @@ def named_files(settings: Settings) -> list[Path]:
     return [Path(name) for name in names if name and not urls.is_web(name)]
 
 
-def names_a_folder(output: str | None) -> bool:
-    """Whether `output` is a folder to write into, and not a file's name."""
-    return output is not None and (output.endswith(("/", "\\")) or Path(output).is_dir())
-
-
-def names_for(settings: Settings, folder: Path | None = None, stem: str = "sitemap") -> Names:
-    """Where the sitemap goes: `output`, or by default into `folder`."""
-    named = Path(settings.output) if settings.output and settings.output != "-" else None
-    if named and names_a_folder(settings.output):
-        folder, named = named, None
-    by_name = format_of(named.name) if named else None
-    format = settings.format or (by_name.name if by_name else "xml")
-    path = named or (folder or Path()) / f"{stem}.{format}"
-    return Names(
-        path.with_name(path.name + ".gz") if settings.compress and path.suffix != ".gz" else path,
-        format,
-    )
-
-
 def addresses_of(run: Run, names: Names, settings: Settings) -> tuple[str, str | None]:
     """The URL of the site's home, and that of the output's folder if it can be told."""
     base = run.site.base_url if run.site.pages else settings.base_url or run.site.base_url
@@ -65,14 +45,7 @@ def addresses_of(run: Run, names: Names, settings: Settings) -> tuple[str, str |
         root = urls.origin(min(run.outcome.entries, default="")) + "/"
         # A sitemap may list only what is below it, so for URLs all over a host it lies at the root.
         return common or root, root if common == root else None
-    return base, base + urls.quote_path(subfolder(run, names))
-
-
-def subfolder(run: Run, names: Names) -> str:
-    """The output's folder, such as `maps/`, if that is below the root of the built site."""
-    output, site = names.folder.resolve(), run.site.folder and run.site.folder.resolve()
-    is_below = site and output != site and output.is_relative_to(site)
-    return f"{output.relative_to(site).as_posix()}/" if site and is_below else ""
+    return base, base + urls.quote_path(names.subfolder(run.site.folder))
 
 
 def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:

@@ -22,7 +22,7 @@ from sitemap_ssg.settings.secrets import indexnow_key
 from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.common import Frame, render_text
 from sitemap_ssg.sitemaps.mark import Mark
-from sitemap_ssg.sitemaps.names import mark_of, read_start, whole_set
+from sitemap_ssg.sitemaps.names import mark_of, names_a_folder, names_for, read_start, whole_set
 from sitemap_ssg.web.robots import Robots
 
 
@@ -31,10 +31,10 @@ class Plan:
 
     def __init__(self, run: Run, settings: Settings) -> None:
         self._run, self._settings = run, settings
-        self.names = destination.names_for(settings, run.site.folder, run.stem)
+        self.names = names_for(settings, run.site.folder, run.stem)
         destination.check_report_is_safe(run, self.names, settings)
         home, self.folder_url = destination.addresses_of(run, self.names, settings)
-        self._subfolder = destination.subfolder(run, self.names)
+        self._subfolder = self.names.subfolder(run.site.folder)
         self.key_url = home if self._subfolder else self.folder_url
         """The folder of the IndexNow key, which covers only the URLs below it."""
         may_adopt = run.outcome.entries and settings.output != "-"
@@ -92,7 +92,7 @@ class Plan:
         foreign = self._extra_sitemaps()
         if run.site.folder:
             self._doubt_host(entries)
-        is_named = bool(settings.output) and not destination.names_a_folder(settings.output)
+        is_named = bool(settings.output) and not names_a_folder(settings.output)
         files = FileSet(names, is_named=is_named, force=settings.force, spare=run.inputs)
         for name, data in self._layout.files(entries, run.outcome.themed, news, foreign):
             if not any(names.path(name).name == index.path.name for index in self._adopted):

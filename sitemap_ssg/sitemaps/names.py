@@ -9,6 +9,8 @@ from pathlib import Path
 
 from sitemap_ssg import limits
 from sitemap_ssg.base.datafile import read_at_most
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.manifest import Manifest
 from sitemap_ssg.sitemaps.mark import Mark, find_mark
 
@@ -49,12 +51,37 @@ class Names:
         """Where the file with that name goes."""
         return self.folder / (name if name == self.stylesheet else name + self.gz)
 
+    def subfolder(self, site: Path | None) -> str:
+        """The set's folder, such as `maps/`, if that is below the root of the built `site`."""
+        output, site = self.folder.resolve(), site and site.resolve()
+        is_below = site and output != site and output.is_relative_to(site)
+        return f"{output.relative_to(site).as_posix()}/" if site and is_below else ""
+
     def is_part(self, name: str, section: str = "") -> bool:
         """Whether the set could use this name beside its main one, or for that section."""
         kinds = rf"-(\d+|(extra|news)(-\d+)?)\.{self.format}|-index\.xml|\.css"
         if section:
             kinds = rf"-{re.escape(section)}(-\d+)?\.{self.format}"
         return re.fullmatch(rf"{re.escape(self.stem)}({kinds})(\.gz)?", name) is not None
+
+
+def names_a_folder(output: str | None) -> bool:
+    """Whether `output` is a folder to write into, and not a file's name."""
+    return output is not None and (output.endswith(("/", "\\")) or Path(output).is_dir())
+
+
+def names_for(settings: Settings, folder: Path | None = None, stem: str = "sitemap") -> Names:
+    """Where the sitemap goes: `output`, or by default into `folder`."""
+    named = Path(settings.output) if settings.output and settings.output != "-" else None
+    if named and names_a_folder(settings.output):
+        folder, named = named, None
+    by_name = format_of(named.name) if named else None
+    format = settings.format or (by_name.name if by_name else "xml")
+    path = named or (folder or Path()) / f"{stem}.{format}"
+    return Names(
+        path.with_name(path.name + ".gz") if settings.compress and path.suffix != ".gz" else path,
+        format,
+    )
 
 
 @lru_cache(maxsize=1024)
