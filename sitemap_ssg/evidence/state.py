@@ -23,7 +23,7 @@ def add(site: Site, inputs: Inputs) -> None:
         from sitemap_ssg.evidence import published_state
 
         site.state_path = published_state.place_in(site, name)
-        state = published_state.fetch(name, inputs)
+        state = published_state.fetch(name, site, inputs)
     # The two kinds have different fingerprints, so every page would seem changed.
     if not state.is_new and state.of_sources != site.is_sources:
         kind = "a source tree" if state.of_sources else "built pages"

@@ -39,7 +39,8 @@ class Layout:
                 else ("text/css", urls.quote_path(names.stylesheet))
             )
             self._frame = structs.replace(frame, stylesheet=sheet)
-        self._part_frame = structs.replace(self._frame, mark=Mark(frame.mark.plugin, names.format))
+        part_mark = Mark(frame.mark.plugin, names.format, published=frame.mark.published)
+        self._part_frame = structs.replace(self._frame, mark=part_mark)
         self._parts: dict[str, Entry] = {}
         self.to_submit: list[str] = []
 

@@ -21,7 +21,7 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key
 from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.common import Frame, render_text
-from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.mark import Mark, page_token
 from sitemap_ssg.sitemaps.names import mark_of, names_a_folder, names_for, read_start, whole_set
 from sitemap_ssg.web.robots import Robots
 
@@ -48,12 +48,14 @@ class Plan:
         self.report = Report(run)
         self.state_file = destination.state_file(run, self.names, settings)
         withheld = run.outcome.withheld
+        state_path = run.site.state_path if run.outcome.state else None
         mark = Mark(
             run.site.plugin,
             withheld=withheld,
             decided=run.site.decided_by if withheld else "",
             crawled=run.site.is_crawl,
             state=run.outcome.state is not None,
+            published=page_token(state_path.as_posix()) if state_path else "",
         )
         self._frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken)
         if self.names.format == "html" or settings.split_by == "language" or settings.llms_txt:

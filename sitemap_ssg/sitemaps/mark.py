@@ -5,6 +5,11 @@ from hashlib import sha256
 
 from msgspec import Struct
 
+from sitemap_ssg import limits
+
+MARK_BYTES = 4 * limits.MB
+"""How much of a file to read for its mark, which grows with each withheld page."""
+
 _TEXT = "Written by sitemap-ssg"
 _PATTERN = re.compile(rb"(?:<!--|/\*) " + _TEXT.encode() + rb"((?:; [a-z]+=[\w,-]+)*) (?:-->|\*/)")
 _STARTS_WITHIN = 4096
@@ -31,6 +36,8 @@ class Mark(Struct, frozen=True):
     """On an index of sections: how many of its first children are ours, which no name shows."""
     state: bool = False
     """A state file had a say in its dates, so one of them may well be the time of a run."""
+    published: str = ""
+    """The token of the path at which the run put its state file into the site."""
 
     def __str__(self) -> str:
         fields = {
@@ -43,6 +50,7 @@ class Mark(Struct, frozen=True):
             "section": self.section,
             "own": self.own,
             "state": "yes" if self.state else "",
+            "published": self.published,
         }
         return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
 
@@ -65,6 +73,7 @@ def find_mark(data: bytes) -> Mark | None:
         fields.get("section", ""),
         int(own) if re.fullmatch(r"\d{1,9}", own := fields.get("own", "")) else 0,
         "state" in fields,
+        fields.get("published", ""),
     )
 
 

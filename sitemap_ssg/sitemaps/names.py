@@ -3,16 +3,17 @@
 import gzip
 import re
 import zlib
+from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
+from io import BufferedIOBase
 from pathlib import Path
 
-from sitemap_ssg import limits
 from sitemap_ssg.base.datafile import read_at_most
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.manifest import Manifest
-from sitemap_ssg.sitemaps.mark import Mark, find_mark
+from sitemap_ssg.sitemaps.mark import MARK_BYTES, Mark, find_mark
 
 USUAL_NAMES = (
     "sitemap.xml",
@@ -98,14 +99,21 @@ def section_name(section: str) -> str:
     return f"{'-'.join(words)}_{sha256(section.encode(errors='surrogatepass')).hexdigest()[:6]}"
 
 
-def read_start(path: Path, size: int = 4 * limits.MB) -> bytes:
+def read_start(path: Path, size: int = MARK_BYTES) -> bytes:
     """The start of a file, inflated; nothing if it cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return inflated_start(file, size)
+    return b""
+
+
+def inflated_start(file: BufferedIOBase, size: int = MARK_BYTES) -> bytes:
+    """As `read_start`, for a file that is open."""
+    is_gzip = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
     try:
-        if not path.is_file():
-            return b""
-        with path.open("rb") as file:
-            is_gzip = file.peek(2).startswith(b"\x1f\x8b")
-            return read_at_most(gzip.GzipFile(fileobj=file) if is_gzip else file, size)
+        return read_at_most(gzip.GzipFile(fileobj=file) if is_gzip else file, size)
     except (OSError, EOFError, zlib.error):
         return b""
 

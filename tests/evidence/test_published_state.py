@@ -64,6 +64,60 @@ def test_any_failure_but_404_fails_the_run(serve, answer, said):
     assert "started a new one" in build("p", base, "--force").stderr
 
 
+@pytest.fixture
+def deploy(serve):
+    """Builds a site of two pages below /docs/, and serves it without its state file."""
+
+    def without_state(*flags):
+        write("p", {"a.md": BREWING, "b.md": STORING})
+        build("p", base, *flags)
+        shutil.copytree("p/site", "live/docs", ignore=shutil.ignore_patterns(".well-known"))
+        shutil.rmtree("p/site")
+        return base
+
+    Path("live").mkdir()
+    base = serve("live").url + "docs/"
+    return without_state
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        [],
+        ["-z"],
+        ["-m", "1"],
+        ["-o", "p/site/maps/all.xml"],
+        ["-f", "txt", "-m", "1"],
+        ["-f", "rss"],
+    ],
+    ids=" ".join,
+)
+def test_a_404_fails_the_run_if_the_live_sitemap_knows_of_the_file(deploy, flags):
+    base = deploy(*flags)
+    assert "says that it was published" in build("p", base, *flags, status=1).stderr
+    assert sorted(path.name for path in Path("p/site").iterdir()) == ["a.html", "b.html"]
+    assert "started a new one" in build("p", base, *flags, "--force").stderr
+
+
+def test_a_new_name_for_the_sitemap_does_not_hide_the_live_one(deploy):
+    assert "was published" in build("p", deploy(), "-o", "p/site/map.xml", status=1).stderr
+
+
+@pytest.mark.parametrize("earlier", ["local.txt", "{base}elsewhere.txt"])
+def test_a_404_is_a_first_run_if_the_state_was_kept_in_another_place(serve, earlier):
+    base = serve(write("live", {"a.html": prose(BREWING)})).url
+    sitemap("dir", "live", "--base-url", base, "--state", earlier.format(base=base))
+    write("p", {"a.md": BREWING})
+    assert "this run starts it" in build("p", base).stderr
+
+
+@pytest.mark.usefixtures("short_backoff")
+def test_a_404_is_no_first_run_while_the_live_sitemap_is_down(serve):
+    base = serve({"/sitemap.xml": (503, {}, "Back soon")}).url
+    write("p", {"a.md": BREWING})
+    assert "cannot say whether this is a first run" in build("p", base, status=1).stderr
+
+
 @pytest.mark.parametrize(
     "path", ["other/s.txt", "docs/", "docs/s?x", "docs/%2e%2e%2fs", "docs/a.html"]
 )
