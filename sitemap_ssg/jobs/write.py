@@ -9,7 +9,7 @@ from sitemap_ssg.disk.streams import print_bytes
 from sitemap_ssg.errors import NothingToListError, SettingsError, SitemapError
 from sitemap_ssg.jobs import notify
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.policy.loss import check_loss
+from sitemap_ssg.policy.loss import check_loss, warn_of_dropped_dates
 from sitemap_ssg.publish import report_file
 from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.destination import check_ready, named_files
@@ -98,5 +98,7 @@ def _write_files(plan: Plan, run: Run, settings: Settings) -> list[Entry]:
     if compares and before:
         plan.report.changes = Changes.between(before, run.outcome.entries, plan.names.format)
         check_loss(before, run.site, run.outcome, settings)
+    if run.site.pages and plan.replaced.mark and settings.lastmod and plan.names.format != "txt":
+        warn_of_dropped_dates(before or plan.replaced_entries(), run.outcome, run.log)
     plan.report.touched = commit(plan.names.folder, plan.everything(), named_files(settings))
     return before

@@ -1,7 +1,9 @@
 """A site that is half built, or half down, must not replace a whole sitemap."""
 
+from collections import Counter
+
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.log import Log
+from sitemap_ssg.base.log import Log, count
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome
@@ -51,3 +53,17 @@ def warn_of_new_twins(before: list[Entry], outcome: Outcome, log: Log) -> None:
     for skipped in outcome.skipped:
         if skipped.reason is Reason.DUPLICATE and skipped.url in gone:
             log.warn("left out a page that was listed", f"{skipped.url} (now {skipped.detail})")
+
+
+def warn_of_dropped_dates(before: list[Entry], outcome: Outcome, log: Log) -> None:
+    """Warn if over half of the dates in our own sitemap `before` are gone from pages that stay."""
+    dated = {entry.url for entry in before if entry.lastmod}
+    dropped = sorted(
+        url for url in dated & outcome.entries.keys() if not outcome.entries[url].lastmod
+    )
+    if len(dropped) * 2 > len(dated):
+        origins = filter(None, map(outcome.provenance.get, dropped))
+        whys = Counter(origin.lastmod_why for origin in origins if origin.lastmod_why)
+        because = f"; the commonest reason: {whys.most_common(1)[0][0]}" if whys else ""
+        total = count(len(dated), "date")
+        log.warn(f"dropped {len(dropped):,} of the previous sitemap's {total}{because}")
