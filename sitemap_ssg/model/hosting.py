@@ -28,6 +28,7 @@ class Redirect(Struct, frozen=True):
     rule: str
     """Where the rule stands, such as `_redirects:3`."""
     is_sure: bool
+    status: int
 
 
 class Route(Struct, frozen=True):
@@ -38,6 +39,7 @@ class Route(Struct, frozen=True):
     rule: str = ""
     beats_files: bool = False
     is_catch_all: bool = False
+    status: int = 200
 
     @property
     def size(self) -> int:
@@ -149,7 +151,7 @@ class HostRules(Struct, frozen=True):
             gives_way = not route.beats_files and (has_file or is_not_found_page)
             if route.action == "rewrite" or gives_way:
                 return None
-            return Redirect(_filled(route.target, groups), route.rule, is_sure)
+            return Redirect(_filled(route.target, groups), route.rule, is_sure, route.status)
         return None
 
     def rewrite(self, path: str) -> str | None:
@@ -194,7 +196,7 @@ class Hosting(Struct, frozen=True):
         if first is None:
             return None
         is_sure = all(each and each.is_sure and each.target == first.target for each in answers)
-        return Redirect(first.target, first.rule, is_sure)
+        return Redirect(first.target, first.rule, is_sure, first.status)
 
     def headers(self, path: str) -> list[tuple[str, str]]:
         """The `x-robots-tag`, `link` and `refresh` headers that the path is sent with."""

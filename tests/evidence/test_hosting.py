@@ -150,8 +150,8 @@ def test_gitlab_redirects_only_where_no_file_is():
 def test_an_unknown_host_is_sure_only_of_what_all_do():
     files = {"out/_redirects": "\n/old/ /new/\n/api/* /f/:splat 200\n/* /404.html 404"}
     hosting, log = read(files | {"out/_headers": "/in/*\n  X-Robots-Tag: noindex"})
-    assert hosting.redirect("/old/") == Redirect("/new/", "_redirects:2", False)
-    assert hosting.redirect("/old/", has_file=False) == Redirect("/new/", "_redirects:2", True)
+    assert hosting.redirect("/old/") == Redirect("/new/", "_redirects:2", False, 302)
+    assert hosting.redirect("/old/", has_file=False) == Redirect("/new/", "_redirects:2", True, 301)
     assert hosting.redirect("/other", has_file=False) is None
     assert (hosting.rewrite("/api/a"), hosting.headers("/in/a")) == ("/f/a", NOINDEX)
     assert (hosting.name, log.notes, log.warnings) == ("", [], [])
@@ -168,7 +168,7 @@ def test_netlify_toml_comes_after_the_plain_files():
     headers = [{for = "/in/*", values = {X-Robots-Tag = "noindex", Age = "1"}}]"""
     hosting, _ = read({"netlify.toml": toml, "out/_redirects": "/a /first 301!"})
     assert hosting.redirect("/a").target == "/first"
-    assert hosting.redirect("/b") == Redirect("/x", "netlify.toml:redirects[1]", True)
+    assert hosting.redirect("/b") == Redirect("/x", "netlify.toml:redirects[1]", True, 301)
     assert [hosting.redirect(path) for path in ("/c", "/d", "/e")] == [None, None, None]
     assert (hosting.headers("/in/"), hosting.headers("/inn/")) == (NOINDEX, [])
 
@@ -455,3 +455,26 @@ def test_fuzz_hosts_files(text, value, other, host):
     hosting, _ = read(files, host)
     for path in ("/", "/a", "/a/%C3%A9/"):
         hosting.redirect(path), hosting.rewrite(path), hosting.headers(path)
+
+
+@pytest.mark.parametrize(
+    ("host", "rule", "status"),
+    [
+        ("netlify", "/a /b", 301),
+        ("netlify", "/a /b 302", 302),
+        ("netlify", "/a /b 410", 410),
+        ("cloudflare", "/a /b", 302),
+        ("cloudflare", "/a /b 308", 308),
+        ("vercel", {}, 308),
+        ("vercel", {"permanent": False}, 307),
+        ("vercel", {"statusCode": 302}, 302),
+        ("firebase", {"type": 301}, 301),
+        ("firebase", {"type": 302}, 302),
+    ],
+)
+def test_the_status_of_a_rule(host, rule, status):
+    if isinstance(rule, str):
+        files = {"out/_redirects": rule}
+    else:
+        files = config(host, redirects=[{"source": "/a", "destination": "/b", **rule}])
+    assert read(files, host)[0].redirect("/a", has_file=False).status == status

@@ -11,6 +11,7 @@ _DIALECT = plain_files.Dialect(
     syntax.one_splat,
     (200, 301, 302, 303, 307, 308),
     "always",
+    default_status=302,
     takes_domains=False,
     most_plain=2_000,
     most_with_wildcards=100,

@@ -122,7 +122,16 @@ def _rules(rules: Rules, file: str, config: _Config, usual: syntax.Syntax) -> Ru
             elif not isinstance(target, str) or not target:
                 rules.broken(where, "has no destination")
             elif key == "redirects":
-                rules.route(source, written, Route("redirect", target, where, beats_files=True))
+                route = Route("redirect", target, where, beats_files=True, status=_status(entry))
+                rules.route(source, written, route)
             else:
                 rules.route(source, written, Route("rewrite", target, where))
     return rules
+
+
+def _status(redirect: _Config) -> int:
+    """From Vercel's `statusCode` or `permanent`, or Firebase's `type`. Unsaid, it is permanent."""
+    named = str(redirect.get("statusCode", redirect.get("type")))
+    if named in ("301", "302", "303", "307", "308"):
+        return int(named)
+    return 307 if is_false(redirect.get("permanent")) else 308

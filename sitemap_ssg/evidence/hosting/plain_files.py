@@ -22,6 +22,7 @@ class Dialect(Struct, frozen=True):
     syntax: Syntax
     statuses: Container[int]
     beats_files: Literal["always", "if forced", "never"]
+    default_status: int = 301
     takes_domains: bool = True
     most_plain: float = float("inf")
     most_with_wildcards: float = float("inf")
@@ -38,8 +39,9 @@ def has_forced_rule(site: SiteFolders) -> bool:
 def as_route(target: str, status: int, where: str, beats_files: bool) -> Route:
     """The route for a rule that tells what it does by its status."""
     if status >= 400:
-        return Route("error", "", where, beats_files)
-    return Route("redirect" if status >= 300 else "rewrite", target, where, beats_files)
+        return Route("error", "", where, beats_files, status=status)
+    action: Literal["redirect", "rewrite"] = "redirect" if status >= 300 else "rewrite"
+    return Route(action, target, where, beats_files, status=status)
 
 
 def own_path(source: str, site: SiteFolders) -> str | None:
@@ -73,7 +75,7 @@ def read_redirects(rules: Rules, dialect: Dialect) -> None:
         path = own_path(source, rules.site)
         if path is None or (path != source and not dialect.takes_domains):
             continue
-        code = int(status or 301)
+        code = int(status or dialect.default_status)
         if code not in dialect.statuses or (force and dialect.beats_files != "if forced"):
             continue
         has_wildcard = "*" in path or ":" in path
