@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
-from sitemap_ssg.extract.shape import refresh_target
+from sitemap_ssg.extract.shape import has_delay, refresh_target
 from sitemap_ssg.model.page import Content
 from sitemap_ssg.web import robots
 
@@ -24,7 +24,9 @@ def with_headers(content: Content, headers: Iterable[tuple[str, str]]) -> Conten
             case "x-robots-tag":
                 content = _with_directives(content, value)
             case "refresh" if target := refresh_target(value, is_full_page=content.has_text):
-                content = structs.replace(content, refresh=target)
+                content = structs.replace(
+                    content, refresh=target, is_refresh_delayed=has_delay(value)
+                )
     return content
 
 

@@ -62,6 +62,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         base_href=head.base,
         canonical=head.canonical(warnings.append),
         refresh=form.refresh,
+        is_refresh_delayed=form.is_refresh_delayed,
         not_a_page=form.not_a_page,
         has_text=form.has_text,
         is_shell=form.is_shell,

@@ -44,6 +44,7 @@ class Shape(Struct, frozen=True):
     refresh: str = ""
     has_text: bool = True
     is_shell: bool = False
+    is_refresh_delayed: bool = False
 
 
 def not_a_page(data: bytes) -> str:
@@ -74,17 +75,19 @@ def shape_of(document: Document, data: bytes | str, head: Head) -> Shape:
     text = _start_of_text(body)
     if isinstance(data, bytes) and _is_template(body, title) and b"{%" in data:
         return Shape(not_a_page="a template that was not rendered")
-    target = ""
+    target, is_delayed = "", False
     if refresh := head.refresh:
-        is_for_few = refresh.closest("noscript") is not None
-        target = refresh_target(
-            refresh.attr("content") or "", len(text) > _STUB_CHARACTERS, is_for_few
-        )
+        value, is_for_few = refresh.attr("content") or "", refresh.closest("noscript") is not None
+        target = refresh_target(value, len(text) > _STUB_CHARACTERS, is_for_few)
+        is_delayed = bool(target) and has_delay(value)
     if len(text) > _SCRIPT_STUB_CHARACTERS or body.select_one(_MEDIA) or isinstance(data, str):
-        return Shape(refresh=target, has_text=bool(text))
-    target = target or next(filter(None, map(_script_target, code)), "")
+        return Shape(refresh=target, has_text=bool(text), is_refresh_delayed=is_delayed)
+    if script := next(filter(_script_target, code), ""):
+        # With both a tag and a script, the quicker one takes the visitor away.
+        is_delayed = "setTimeout" in script and (is_delayed or not target)
+        target = target or _script_target(script)
     if text or target:
-        return Shape(refresh=target, has_text=bool(text))
+        return Shape(refresh=target, has_text=bool(text), is_refresh_delayed=is_delayed)
     if code:
         return Shape(has_text=False, is_shell=True)
     # With a title and no <body>, a file may be a page whose server adds the rest.
@@ -101,6 +104,12 @@ def refresh_target(value: str, is_full_page: bool = False, is_for_few: bool = Fa
     if is_full_page and (is_for_few or int(found[1] or 0) > _PROMPT_SECONDS):
         return ""
     return (found[2] or found[3] or found[4] or "").strip()
+
+
+def has_delay(refresh: str) -> bool:
+    """Whether a `Refresh` waits. Search engines then take it for a temporary redirect."""
+    found = _REFRESH.match(refresh)
+    return found is not None and int(found[1] or 0) > 0
 
 
 def is_only_a_login(main: Element | Document) -> bool:

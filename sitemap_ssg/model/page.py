@@ -38,6 +38,7 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     canonical: str = ""
     refresh: str = ""
     """Where the page sends its visitors, if it is a stub."""
+    is_refresh_delayed: bool = False
     directives: tuple[str, ...] = ()
     """The values of robots meta tags and of `X-Robots-Tag`."""
     modified: str = ""

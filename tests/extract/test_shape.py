@@ -3,6 +3,7 @@
 import pytest
 
 from samples import BREWING, STORING, prose, refresh, scan
+from sitemap_ssg.extract.html import Wanted, extract
 from support import html, links, listed, reasons
 
 JINJA = "{% extends 'base.html' %}{% block content %}Welcome{% endblock %}"
@@ -85,3 +86,19 @@ def test_an_empty_shell_gets_a_warning():
     assert listed(result) == ["", "about/"]
     assert "--render" in result.warnings[0]
     assert scan({"guide.html": html()}).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("head", "is_delayed"),
+    [
+        (refresh("0; url=/new/"), False),
+        (refresh("1; url=/new/"), True),
+        (script('location.replace("/new/")'), False),
+        (script('setTimeout(() => location.replace("/new/"), 900)'), True),
+        (refresh("3; url=/new/") + script('location.replace("/new/")'), False),
+        (refresh("0; url=/new/") + script('setTimeout(() => location = "/new/", 900)'), False),
+    ],
+)
+def test_whether_a_stub_waits(head, is_delayed):
+    content = extract(html("Moved", head).encode(), Wanted())
+    assert (content.refresh, content.is_refresh_delayed) == ("/new/", is_delayed)
