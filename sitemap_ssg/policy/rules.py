@@ -90,14 +90,14 @@ def _opt_out(candidate: Candidate, context: Context) -> str | None:
 
 
 def _redirect(candidate: Candidate, context: Context) -> str | None:
-    page = candidate.page
-    if (
-        page.content.refresh
-        and context.addresses.follow(page, page.content.refresh) is not candidate
-    ):
-        target = context.addresses.target(page, page.content.refresh)
-        return f"sends visitors on to {target or page.content.refresh}"
-    return None
+    page, refresh = candidate.page, candidate.page.content.refresh
+    if not refresh:
+        return None
+    # A page may reload itself now and then, or go to a part of itself. To reload at once is a loop.
+    may_settle = page.content.is_refresh_delayed or "#" in refresh or "?" in refresh
+    if may_settle and context.addresses.follow(page, refresh) is candidate:
+        return None
+    return f"sends visitors on to {context.addresses.target(page, refresh) or refresh}"
 
 
 def _redirected_by_host(candidate: Candidate, context: Context) -> str | None:
