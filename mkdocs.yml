@@ -23,6 +23,7 @@ nav:
       - crawling.md
       - lists.md
       - checking.md
+      - lost-urls.md
       - recipes.md
       - library.md
   - Understand:

@@ -11,7 +11,6 @@ from sitemap_ssg.errors import SitemapError as SitemapError
 from sitemap_ssg.jobs.check import Finding as Finding
 from sitemap_ssg.jobs.check import check as check
 from sitemap_ssg.jobs.crawl import crawl as crawl
-from sitemap_ssg.jobs.diff import Diff as Diff
 from sitemap_ssg.jobs.diff import diff as diff
 from sitemap_ssg.jobs.fetch import Fetched as Fetched
 from sitemap_ssg.jobs.fetch import discover as discover
@@ -27,11 +26,14 @@ from sitemap_ssg.jobs.read_ahead import ReadAhead as ReadAhead
 from sitemap_ssg.jobs.scan import scan_dir as scan_dir
 from sitemap_ssg.jobs.sitemap import Sitemap as Sitemap
 from sitemap_ssg.jobs.watch import watch as watch
+from sitemap_ssg.model.diff import Diff as Diff
 from sitemap_ssg.model.entry import Alternate as Alternate
 from sitemap_ssg.model.entry import Entry as Entry
 from sitemap_ssg.model.entry import Image as Image
 from sitemap_ssg.model.entry import News as News
 from sitemap_ssg.model.entry import Video as Video
+from sitemap_ssg.model.fate import Fate as Fate
+from sitemap_ssg.model.fate import UrlFate as UrlFate
 from sitemap_ssg.model.plugin import Host as Host
 from sitemap_ssg.model.plugin import HostPage as HostPage
 from sitemap_ssg.model.reasons import Reason as Reason

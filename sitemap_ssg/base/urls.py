@@ -82,6 +82,11 @@ def resolve(base: str, href: str) -> str | None:
     return _join_cached(folder_above(base, levels), href)
 
 
+def in_full(url: str, base: str) -> str:
+    """A URL as a sitemap wrote it, normalised if it can be. It may be a path below `base`."""
+    return normalise(url) or (base and resolve(base, url)) or url
+
+
 @lru_cache(maxsize=64)
 def folder_above(url: str, levels: int) -> str:
     """Where so many times `../` leads from the page at `url`."""

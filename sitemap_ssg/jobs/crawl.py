@@ -12,7 +12,6 @@ from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.policy.decide import Preview
-from sitemap_ssg.policy.loss import check_loss, warn_of_new_twins
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
@@ -61,14 +60,13 @@ def crawl(
         if not settings.force:
             _check_start(before, start, crawler.scope)
         preview = Preview(crawler.site, settings) if on_entry or settings.max_urls else None
-        for page in Rounds(crawler, replaced, settings, log).visit(room):
+        rounds = Rounds(crawler, replaced, settings, log)
+        for page in rounds.visit(room):
             announce(preview.entry(page) if preview else None)
             if progress:
                 progress(len(crawler.pages), len(crawler.frontier.links))
     run = judge(crawler.finish(), inputs)
-    if run.outcome.entries:
-        check_loss(before, run.site, run.outcome, settings)
-    warn_of_new_twins(before, run.outcome, log)
+    run.published = rounds.served_copy
     for entry in run.outcome.entries.values():
         announce(entry)
     return sitemap_of(run, settings)

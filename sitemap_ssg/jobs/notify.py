@@ -9,8 +9,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import count
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.jobs.diff import compare
-from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.diff import Diff
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import NotifyKeywords
@@ -76,12 +75,12 @@ def _key_location(host: str, key: str, base: str | None) -> dict[str, str]:
 
 
 def after_writing(
-    before: list[Entry], after: list[Entry], key_url: str | None, settings: Settings
+    changes: Diff, listed: Iterable[str], key_url: str | None, settings: Settings
 ) -> str:
     """Send the URLs in which the sitemap just written differs from the one that it replaced."""
     # The file that was replaced may have been another site's, or a preview's.
-    hosts = {urls.origin(entry.url) for entry in after}
-    changed = [url for url in compare(before, after).urls if urls.origin(url) in hosts]
+    hosts = set(map(urls.origin, listed))
+    changed = [url for url in changes.urls if urls.origin(url) in hosts]
     try:
         return notify(changed, settings=structs.replace(settings, base_url=key_url))
     except SitemapError as error:

@@ -8,10 +8,10 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.disk.streams import print_bytes
 from sitemap_ssg.errors import NothingToListError, SettingsError, SitemapError
 from sitemap_ssg.jobs import notify
-from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.policy.loss import check_loss, warn_of_dropped_dates
+from sitemap_ssg.model.diff import Diff
+from sitemap_ssg.policy import loss
+from sitemap_ssg.policy.comparison import compare, compare_with_site
 from sitemap_ssg.publish import report_file
-from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.destination import check_ready, named_files
 from sitemap_ssg.publish.plan import Plan
 from sitemap_ssg.publish.plugins_sitemap import as_published
@@ -20,6 +20,7 @@ from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import commit
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key, key_hidden
+from sitemap_ssg.sitemaps.published import dates_as_read
 
 
 def write(run: Run, settings: Settings) -> Report:
@@ -29,7 +30,7 @@ def write(run: Run, settings: Settings) -> Report:
         plan = Plan(run, settings)
         if plugin := _plugin_to_leave(plan, run, settings):
             plan = Plan(as_published(run, plan.replaced, plugin), settings)
-    before: list[Entry] = []
+    changes = None
     with _failure_reported(plan, settings), _key_hidden(settings):
         if plugin:
             _write_beside_plugins(plan, plugin, settings)
@@ -39,11 +40,13 @@ def write(run: Run, settings: Settings) -> Report:
             print_bytes(plan.printed())
             _write_records(plan, settings, with_state=True)
         else:
-            before = _write_files(plan, run, settings)
-    if settings.ping:  # If this fails, the report is still true: the sitemap is written.
+            changes = _write_files(plan, run, settings)
+    if (
+        settings.ping and changes
+    ):  # If this fails, the report is still true: the sitemap is written.
         with _key_hidden(settings):
-            after = run.sorted_entries()
-            plan.report.notified = notify.after_writing(before, after, plan.key_url, settings)
+            listed = run.outcome.entries
+            plan.report.notified = notify.after_writing(changes, listed, plan.key_url, settings)
     return plan.report
 
 
@@ -88,17 +91,31 @@ def _write_records(plan: Plan, settings: Settings, *, with_state: bool) -> None:
         plan.report.touched = commit(Path(path).parent, records, named_files(settings))
 
 
-def _write_files(plan: Plan, run: Run, settings: Settings) -> list[Entry]:
-    """Gives the entries that were there, where the run has a use for them."""
+def _write_files(plan: Plan, run: Run, settings: Settings) -> Diff | None:
+    """Gives what changed, where the run has a use for that."""
     if not settings.force:
         plan.check_replaceable()
-    # Lists can be huge, and a plugin knows its whole build, so those compare only for a ping.
-    compares = bool(run.site.pages) and not run.site.plugin
-    before = plan.replaced_entries() if compares or settings.ping else []
-    if compares and before:
-        plan.report.changes = Changes.between(before, run.outcome.entries, plan.names.format)
-        check_loss(before, run.site, run.outcome, settings)
-    if run.site.pages and plan.replaced.mark and settings.lastmod and plan.names.format != "txt":
-        warn_of_dropped_dates(before or plan.replaced_entries(), run.outcome, run.log)
+    changes = _changes(plan, run, settings)
     plan.report.touched = commit(plan.names.folder, plan.everything(), named_files(settings))
-    return before
+    return changes
+
+
+def _changes(plan: Plan, run: Run, settings: Settings) -> Diff | None:
+    """Compare the run with the sitemap that it replaces. Raises if the guard stops it."""
+    site, outcome = run.site, run.outcome
+    # Lists can be huge, and have no pages to give fates. The sitemap that a plugin finds, unless it
+    # is ours, was written a moment ago by the same build.
+    has_fates = bool(site.pages) and (not site.plugin or plan.replaced.mark is not None)
+    if not (has_fates or settings.ping):
+        return None
+    published = plan.published()
+    listed = dates_as_read(outcome.entries, plan.names.format, published)
+    if not (has_fates and published.dates):
+        return compare(published, listed)
+    changes = plan.report.changes = compare_with_site(published, listed, site, outcome, settings)
+    loss.warn_of_fates(changes, site, outcome, run.log)
+    if not (settings.force or site.plugin):  # A plugin knows that its build is whole.
+        loss.guard(changes)
+    if settings.lastmod:
+        loss.warn_of_dropped_dates(changes, published, outcome, run.log)
+    return changes

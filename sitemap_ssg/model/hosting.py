@@ -10,6 +10,7 @@ from typing import Generic, Literal, TypeVar
 from msgspec import Struct
 
 from sitemap_ssg import limits
+from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.model.path_pattern import Budget, OutOfStepsError, PathPattern, encoded
 
@@ -188,6 +189,19 @@ class Hosting(Struct, frozen=True):
             return path
         answers = {host.spellings.served(file_path, path) for host in self.candidates}
         return answers.pop() if len(answers) == 1 else path
+
+    def needs_extension(self, file: str, path: str) -> bool:
+        """Whether the host answers 404 for `path`, since that leaves out the `.html` of `file`."""
+        if (
+            not self.name
+            or path.endswith(".html")
+            or not urls.without_index(file).endswith(".html")
+        ):
+            return False
+        return all(
+            host.spellings.file == (".html",) and not host.routes.matching(path)
+            for host in self.candidates
+        )
 
     def redirect(self, path: str, *, has_file: bool = True) -> Redirect | None:
         """What the host does instead of serving the path; None if it serves it or has no rule."""

@@ -121,8 +121,8 @@ EXPLANATIONS = {
         "To choose which is listed, give the copy a canonical link, or exclude it.",
     ),
     Reason.UNLINKED: Explanation(
-        "No listed page links to it, and it is a document or a page that the generator's sitemap "
-        "left out.",
+        "No listed page links to it, and it is a document, a page that the generator's sitemap "
+        "left out, or in a crawl a page of the previous sitemap.",
         "To list it, link to it, or pass `--docs all` for documents and `--orphans` for pages.",
     ),
     Reason.HTTP_ERROR: Explanation(

@@ -15,6 +15,13 @@ BASE_SETTING = "the base_url setting"
 """The `base_from` of a site whose address the user gave."""
 
 
+class Reply(Struct, frozen=True, gc=False):
+    """How a server answered a crawl."""
+
+    status: int
+    media_type: str
+
+
 class Site(Struct, kw_only=True):
     """Everything that a source found."""
 
@@ -45,6 +52,8 @@ class Site(Struct, kw_only=True):
     ranks_by_depth: bool = False
     """Unless the settings say otherwise, a page's priority comes from its depth."""
     is_crawl: bool = False
+    replies: dict[str, Reply] = {}
+    """In a crawl, by `Page.source`: the answers that were no page."""
     is_cut_short: bool = False
     """A limit of the user's kept the source from finding every page."""
     is_sources: bool = False

@@ -47,6 +47,7 @@ class Selection:
         self._ranks_by_depth = ranks_by_depth if settings.priority is None else settings.priority
         self._include = _matcher(settings.include) if settings.include else None
         self._exclude = _matcher(settings.exclude) if settings.exclude else None
+        self._allow_lost = _matcher(settings.allow_lost) if settings.allow_lost else None
         self._regexes = [re.compile(regex) for regex in settings.exclude_regex]
         self._rules = [(_matcher([rule.match]), rule) for rule in reversed(settings.rules)]
 
@@ -60,6 +61,14 @@ class Selection:
         if self._include and not self._include(_spellings(path, file, source)):
             return f"matches no include ({some(self._settings.include)})"
         return None
+
+    def allowed_loss(self, path: str) -> str | None:
+        """The glob of `allow_lost` that matches the URL, in any of its spellings."""
+        if self._allow_lost is None:
+            return None
+        plain = path.partition("?")[0]
+        spelled = (name for one in urls.spellings(plain) for name in _spellings(one, "", ""))
+        return self._allow_lost([urls.decoded(path), *spelled])
 
     def idle_excludes(self, left_out: list[tuple[str, str, str]]) -> Iterator[str]:
         """The globs that match none of these pages, and so are probably mistyped."""

@@ -10,6 +10,7 @@ from msgspec import structs
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError, file_errors
 from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.published import Published
 from sitemap_ssg.publish import destination, others, report_file
 from sitemap_ssg.publish.file_set import FileSet, packed
 from sitemap_ssg.publish.layout import Layout
@@ -23,6 +24,7 @@ from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.common import Frame, render_text
 from sitemap_ssg.sitemaps.mark import Mark, page_token
 from sitemap_ssg.sitemaps.names import mark_of, names_a_folder, names_for, read_start, whole_set
+from sitemap_ssg.sitemaps.published import published_in
 from sitemap_ssg.web.robots import Robots
 
 
@@ -56,6 +58,7 @@ class Plan:
             crawled=run.site.is_crawl,
             state=run.outcome.state is not None,
             published=page_token(state_path.as_posix()) if state_path else "",
+            orphans=settings.orphans and bool(run.site.pages),
         )
         self._frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken)
         if self.names.format == "html" or settings.split_by == "language" or settings.llms_txt:
@@ -80,12 +83,12 @@ class Plan:
             existing = self._run.existing.at(self.names.folder / name)
             others.check_replaceable(existing, self._run, self.folder_url, self._extra_sitemaps())
 
-    def replaced_entries(self) -> list[Entry]:
-        """Those of the sitemap that is replaced, but for the `extra_sitemaps`, which stay."""
-        staying = self._extra_sitemaps()
-        parts = (part for part in self.replaced.parts if part.url not in staying)
-        entries = (entry for part in parts for entry in part.entries)
-        return [structs.replace(one, url=self._run.in_full(one.url)) for one in entries]
+    def published(self) -> Published:
+        """What the sitemap that is replaced lists."""
+        run, parts = self._run, self.replaced.parts
+        if run.published and not parts:
+            return run.published
+        return published_in(parts, run.site, run.existing, self._extra_sitemaps())
 
     def everything(self) -> Iterator[Step]:
         """The sitemap's files, then what points to them, then the records of the run."""

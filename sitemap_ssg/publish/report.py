@@ -9,9 +9,9 @@ from msgspec import structs
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.log import Log, count, some, tally
+from sitemap_ssg.model.diff import Diff
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.reasons import Skipped
-from sitemap_ssg.publish.changes import Changes
 from sitemap_ssg.publish.run import Run
 
 
@@ -30,7 +30,7 @@ class Report:
         """The files of an earlier sitemap that are no longer needed."""
         self.touched: list[Path] = []
         """Every file that was written or removed."""
-        self.changes: Changes | None = None
+        self.changes: Diff | None = None
         """How a scan or a crawl differs from the sitemap that it replaced."""
         self.left_to: str = ""
         """Why nothing was written, if a plugin's sitemap was left in place."""
@@ -55,6 +55,7 @@ class Report:
         # The last file leads to the rest, so it is named first.
         names = some([_short(path) for path in (*self.files[-1:], *self.files[:-1])], 4)
         to_submit = [] if self._run.news_stays_inline else self.submit
+        changes = self.changes if self.changed else None
         lines = {
             "Read": site.kind,
             "Base": f"{site.base_url} (from {site.base_from})" if site.base_from else "",
@@ -64,7 +65,8 @@ class Report:
             "Listed": self._listed(),
             "Skipped": f"{len(skipped):,} ({self._run.reasons()})" if skipped else "",
             "Dated": self._dated(),
-            "Changed": str(self.changes) if self.changes and self.changed else "",
+            "Changed": _changed(changes) if changes else "",
+            "Removed": tally(one.fate for one in changes.fates or ()) if changes else "",
             "Wrote": names if self.changed else "",
             "Kept": f"{names} (unchanged)" if names and not self.changed else "",
             "Submit": ", ".join(url for url in to_submit if not url.endswith(".html")),
@@ -130,7 +132,7 @@ class Report:
                 reason: structs.asdict(one) | {"verdict": one.verdict}
                 for reason, one in self._run.explanations().items()
             },
-            "changes": structs.asdict(self.changes) if self.changes else None,
+            "changes": _as_dict(self.changes) if self.changes else None,
             "warnings": self._run.log.warnings,
             "notes": self._run.log.notes,
             "messages": self._run.log.in_full(),
@@ -149,6 +151,27 @@ class Report:
         written = "" if page.file_is_output or not page.file else _short(page.file)
         files = {"built_file": page.path, "source_file": written}
         return {key: file for key, file in files.items() if file and not file.endswith(page.source)}
+
+
+def _changed(changes: Diff) -> str:
+    return (
+        f"{count(len(changes.added), 'URL')} added, {len(changes.removed):,} removed; "
+        f"{count(len(changes.dates_gained), 'date')} gained, "
+        f"{len(changes.dates_dropped):,} dropped, {len(changes.dates_moved):,} moved"
+    )
+
+
+def _as_dict(changes: Diff) -> dict[str, Any]:
+    return {
+        "added": changes.added,
+        "removed": changes.removed,
+        "dates_gained": changes.dates_gained,
+        "dates_dropped": changes.dates_dropped,
+        "dates_moved": changes.dates_moved,
+        "fates": [one.to_dict() for one in changes.fates or ()],
+        "problems": [one.url for one in changes.problems],
+        "losses": [one.url for one in changes.losses],
+    }
 
 
 def _short(path: Path | str) -> str:

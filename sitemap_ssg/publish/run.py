@@ -12,6 +12,7 @@ from sitemap_ssg.base.log import Log, tally
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.published import Published
 from sitemap_ssg.model.reasons import EXPLANATIONS, Explanation, Skipped
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps.existing import ExistingSitemaps
@@ -34,6 +35,8 @@ class Run(Struct):
     """The default name of the output."""
     news_stays_inline: bool = False
     """In a conversion, news is not moved to a file of its own."""
+    published: Published | None = None
+    """For a crawl with no earlier file: the copy of our sitemap that the site serves."""
 
     def sorted_entries(self) -> list[Entry]:
         """The listed entries, by URL."""
@@ -52,7 +55,7 @@ class Run(Struct):
 
     def in_full(self, url: str) -> str:
         """A URL of a sitemap that was here. A generator with no base URL writes only paths."""
-        return urls.normalise(url) or urls.resolve(self.site.base_url, url) or url
+        return urls.in_full(url, self.site.base_url)
 
     def provenance(self, entry: Entry) -> Provenance:
         """Where an entry and its date came from."""

@@ -37,6 +37,7 @@ class _Selection(TypedDict, total=False):
     include: str | Iterable[str] | None
     exclude: str | Iterable[str] | None
     exclude_regex: str | Iterable[str] | None
+    allow_lost: str | Iterable[str] | None
     max_depth: int | None
     max_urls: int | None
     docs: Literal["all", "linked", "none"] | None

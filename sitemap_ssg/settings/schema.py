@@ -63,6 +63,14 @@ def _regex(text: str) -> str:
     return text
 
 
+def _path_glob(text: str) -> str:
+    if urls.is_web(text):
+        raise SettingsError(
+            f"{quoted(text)} is a whole URL; write its path below the base URL, such as /guide/old/"
+        )
+    return text
+
+
 def _one_line(text: str) -> str:
     if not text.isprintable():
         raise SettingsError(f"{quoted(text)} must be one line of text")
@@ -207,6 +215,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     exclude_regex: Annotated[Texts, Option(
         Group.SELECTION, "Leave out URLs in whose path or query this is found.",
         "RE", check=_regex)] = ()
+    allow_lost: Annotated[Texts, Option(
+        Group.SELECTION, "Published URLs that are meant to go; gitignore-style.",
+        "GLOB", check=_path_glob)] = ()
     max_depth: Annotated[Count, Option(
         Group.SELECTION, "Go this many path segments deep, or clicks in a crawl; 0 is no limit.",
         "N", "-d")] = 0

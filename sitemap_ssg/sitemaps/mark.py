@@ -38,6 +38,8 @@ class Mark(Struct, frozen=True):
     """A state file had a say in its dates, so one of them may well be the time of a run."""
     published: str = ""
     """The token of the path at which the run put its state file into the site."""
+    orphans: bool = False
+    """The `orphans` setting was on, so a run without it means to drop the pages that it added."""
 
     def __str__(self) -> str:
         fields = {
@@ -51,6 +53,7 @@ class Mark(Struct, frozen=True):
             "own": self.own,
             "state": "yes" if self.state else "",
             "published": self.published,
+            "orphans": "yes" if self.orphans else "",
         }
         return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
 
@@ -74,6 +77,7 @@ def find_mark(data: bytes) -> Mark | None:
         int(own) if re.fullmatch(r"\d{1,9}", own := fields.get("own", "")) else 0,
         "state" in fields,
         fields.get("published", ""),
+        "orphans" in fields,
     )
 
 

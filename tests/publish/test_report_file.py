@@ -157,7 +157,7 @@ def test_the_status_and_the_totals(browser):
     sitemap(*flags)
     browser.goto(Path("report.html").resolve().as_uri())
     assert "sitemap.xml" in browser.inner_text("#status")
-    assert browser.inner_text("#totals").split()[-2:] == ["1", "warning"]
+    assert browser.inner_text("#totals").split()[-2:] == ["2", "warnings"]
     browser.select_option("#change", "Removed")
     assert "Gone" in first_row(browser)
     sitemap(*flags, "--ping", status=2)

@@ -140,14 +140,17 @@ def test_a_start_that_leads_to_a_status_page_fails_the_run(serve):
     assert len(paths("sitemap.xml")) == 3
 
 
-@pytest.mark.parametrize("gone", [NOT_FOUND, prose("No such page."), moved("/", 302)])
-def test_deleted_pages_go(serve, gone):
+@pytest.mark.parametrize(
+    ("gone", "fate"),
+    [(NOT_FOUND, "lost"), (prose("No such page."), "lost"), (moved("/", 302), "redirected")],
+)
+def test_deleted_pages_go(serve, gone, fate):
     server = serve(hundred() | {"*": gone})
     sitemap(server.url)
     for path in ["/blog/", *POSTS]:
         del server.routes[path]
     server.routes["/"] = prose("Welcome.", links(*OTHERS))
-    assert "warning" not in sitemap(server.url).stderr
+    assert f"Removed 40 {fate}\n" in sitemap(server.url).stderr
     assert len(paths("sitemap.xml")) == 60
 
 

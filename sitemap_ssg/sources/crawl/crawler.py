@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from itertools import islice
 from urllib.parse import parse_qsl
@@ -14,14 +14,14 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, count
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted
-from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.model.reasons import Reason
-from sitemap_ssg.model.site import BASE_SETTING, Site
+from sitemap_ssg.model.site import BASE_SETTING, Reply, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources.crawl.extractor import Extractor
 from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.sources.crawl.frontier import Frontier, Link, Screen
-from sitemap_ssg.sources.crawl.not_found import NotFound
+from sitemap_ssg.sources.crawl.not_found import SOFT_404, NotFound
 from sitemap_ssg.sources.crawl.outages import Outages
 from sitemap_ssg.sources.crawl.pages import Answer, read_answer
 from sitemap_ssg.sources.crawl.scope import Scope
@@ -29,6 +29,7 @@ from sitemap_ssg.web.response import Response
 
 _ANSWERS_WAITING_PER_SLOT = 8
 _READ_AHEAD = 8
+_UNREAD = Content()
 _LOGIN_PATH = re.compile(r"(\b|_)(log[-_]?(in|on)|sign[-_]?in|o?auth|sso)\b", re.I)
 _WAY_BACK = re.compile(r"next|continue|came_from|(return|callback)[-_]?(to|ur[il])", re.I)
 
@@ -56,6 +57,8 @@ class Crawler:
         self.requests = 0
         self.pages: dict[str, Page] = {}
         """By path."""
+        self.aside: dict[str, Page] = {}
+        """By path: the URLs of the previous sitemap that no link led to, and where they lead."""
         self.moved: dict[str, str] = {}
         """By path: the other spelling of its URL at which alone the server gives a page."""
 
@@ -120,12 +123,49 @@ class Crawler:
             )
         for link in left:
             link.objection = Reason.LIMIT, "past max_depth, max_urls or max_requests"
-        self.site.pages = [*self.pages.values(), *map(self._page, left)]
+        aside = (page for path, page in self.aside.items() if path not in self.frontier.links)
+        self.site.pages = [*self.pages.values(), *map(self._page, left), *aside]
         return self.site
 
     def read(self, response: Response) -> Answer:
         """The answer with the facts of its page."""
         return read_answer(response, self._settings, self._extractor)
+
+    def ask_aside(self, paths: Iterable[str]) -> Iterator[tuple[Link, Answer]]:
+        """The answers at paths that are no part of the crawl, so their links are not followed.
+
+        `max_requests` may end them early.
+        """
+        waiting: deque[tuple[Link, Future[Response]]] = deque()
+        links = deque(Link(path, 0, "the previous sitemap", is_in_sitemap=True) for path in paths)
+        while True:
+            while links and len(waiting) < self._room(None, len(waiting)):
+                link = links.popleft()
+                waiting.append((link, self._request(link)))
+            if not waiting:
+                self.site.is_cut_short |= bool(links)
+                return
+            link, future = waiting.popleft()
+            answer = self.read(self._settled(link, self.fetcher.wait(future)))
+            self._note_reply(self._page(link), answer)
+            yield link, answer
+
+    def set_aside(
+        self,
+        path: str,
+        objection: Objection,
+        content: Content = _UNREAD,
+        *,
+        is_document: bool = False,
+    ) -> None:
+        """Keep what is known of a path that no link led to, as a page that is left out."""
+        page = self._page(Link(path, 0, objection=objection))
+        self.aside[path] = structs.replace(page, content=content, is_document=is_document)
+
+    def _note_reply(self, page: Page, answer: Answer) -> None:
+        response = answer.response
+        if response.status != 200 or answer.objection:
+            self.site.replies[page.source] = Reply(response.status, response.content_type)
 
     def _room(self, wanted: int | None, waiting: int) -> int:
         room = self._settings.concurrency * _ANSWERS_WAITING_PER_SLOT
@@ -159,6 +199,7 @@ class Crawler:
     def _visited(self, link: Link, response: Response) -> Page:
         answer = self.read(self._settled(link, response))
         page, response = self._page(link), answer.response
+        self._note_reply(page, answer)
         is_start = link.path == self._start.path
         if kept := self.outages.judge(link.path, page, answer, is_start=is_start):
             return kept
@@ -171,8 +212,7 @@ class Crawler:
         if target := response.redirect:
             return self._redirected(page, link, target)
         if is_missing and not is_start and self.scope.folder + link.path != self.scope.root:
-            detail = "the server says the same for an address that does not exist"
-            return self._broken(page, link, Reason.ERROR_PAGE, detail)
+            return self._broken(page, link, *SOFT_404)
         self.frontier.follow(answer.content, response.url, link)
         return answer.describe(page)
 

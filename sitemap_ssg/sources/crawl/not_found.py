@@ -7,12 +7,14 @@ from functools import cached_property
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.extract.wording import without_stamps
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.sources.crawl.pages import Answer
 from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web.response import Response
 
 NO_SUCH_PAGE = "sitemap-ssg-no-such-page-7c1e"
+SOFT_404 = Reason.ERROR_PAGE, "the server says the same for an address that does not exist"
 _SAYS_ERROR = re.compile(r"\b404\b|not.?found|\berror\b", re.I)
 
 

@@ -1,20 +1,24 @@
 """A whole crawl: the links, then the site's sitemaps, then what the previous sitemap had."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 from msgspec import structs
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.model.page import Listing, Page
+from sitemap_ssg.model.page import Content, Listing, Objection, Page
+from sitemap_ssg.model.published import Published, Witness
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.existing import Part
 from sitemap_ssg.sources.crawl.crawler import Crawler
+from sitemap_ssg.sources.crawl.not_found import SOFT_404
+from sitemap_ssg.sources.crawl.pages import Answer
 from sitemap_ssg.sources.crawl.scope import bare
 from sitemap_ssg.sources.crawl.sitemaps import LiveSitemaps, Row, rows_of
-
-_MOST_SAMPLED = 20
 
 
 class Rounds:
@@ -34,7 +38,10 @@ class Rounds:
         if settings.sitemap_seeds:
             self._live.read_named(crawler.site.robots_txt)
         # A job that starts from an empty folder has only the copy that the site serves.
-        rows = rows_of(replaced, crawler.scope) or [row for row in self._live.rows if row.mark]
+        served = [row for row in self._live.rows if row.mark]
+        rows = rows_of(replaced, crawler.scope) or served
+        self.served_copy = Published(witness=Witness.OUR_SITEMAP)
+        self.served_copy.add(row.entry for row in served)
         extra = {entry.url for entry in settings.extra_entries(crawler.scope.base)}
         self._outages.previous = {bare(row.path): row for row in rows if row.entry.url not in extra}
         self._has_lost_links = False
@@ -48,7 +55,7 @@ class Rounds:
         self._add_seeds()
         yield from self._visit(wanted)
         if not self._is_bad_night and self._frontier.nearest() is None:
-            self._sample_vanished()
+            self._ask_for_unmet()
         if self._is_bad_night:  # A page that failed may have been the only link to others.
             self._add_previous()
             yield from self._visit(wanted)
@@ -101,28 +108,59 @@ class Rounds:
         seen = {bare(link.path) for link in self._frontier.links.values() if link.is_done}
         return [row for path, row in self._outages.previous.items() if path not in seen]
 
-    def _sample_vanished(self) -> None:
-        """Ask for some of the pages that no link leads to any more, to learn why."""
-        crawler = self._crawler
-        paths = (row.path for row in self._vanished() if row.path not in self._frontier.links)
-        allowed = [path for path in paths if not self._frontier.exclusion(path)]
-        most = _MOST_SAMPLED
-        if self._settings.max_requests:
-            most = min(most, self._settings.max_requests - crawler.requests)
-        for path in allowed[:: len(allowed) // _MOST_SAMPLED or 1][:most]:
-            answer = crawler.read(crawler.fetcher.page(self._scope.folder + path))
-            if answer.response.is_outage:
-                self._has_lost_links = True
-                return
-            if not answer.response.problem:
-                is_missing = crawler.not_found.is_answer(answer)
-                self._outages.compare(path, answer, is_missing=is_missing, is_linked=False)
-                if answer.content.has_text and not is_missing and not self._settings.max_depth:
-                    self._log.warn(
-                        "some pages still answer, but nothing links to them any more; "
-                        "to keep them listed, link to them or name them in extra_urls",
-                        answer.response.url,
-                    )
+    def _ask_for_unmet(self) -> None:
+        """Ask for each previous URL that no link leads to any more, to learn what became of it."""
+        crawler, links = self._crawler, self._frontier.links
+        previous = (row.path for row in self._outages.previous.values())
+        paths = [path for path in previous if not any(one in links for one in urls.spellings(path))]
+        for _ in range(limits.REDIRECTS + 1):  # Each turn follows the redirects of the last.
+            targets: dict[str | None, None] = {}
+            for link, answer in crawler.ask_aside(filter(self._may_ask, paths)):
+                if answer.response.is_outage:
+                    self._has_lost_links = True
+                    return
+                target = self._keep_unmet(link.path, answer)
+                targets[target and self._scope.path_of(target)] = None
+            paths = [
+                path for path in targets if path and path not in links and path not in crawler.aside
+            ]
+
+    def _may_ask(self, path: str) -> bool:
+        if objection := self._frontier.exclusion(path):
+            self._crawler.set_aside(path, objection)
+        return objection is None
+
+    def _keep_unmet(self, path: str, answer: Answer) -> str | None:
+        """Keep the answer as a page that is left out. Gives the URL to which it leads, if any."""
+        crawler, response, content = self._crawler, answer.response, answer.content
+        if response.problem:
+            crawler.set_aside(path, (Reason.HTTP_ERROR, response.problem))
+            return None
+        is_missing = crawler.not_found.is_answer(answer)
+        self._outages.compare(path, answer, is_missing=is_missing, is_linked=False)
+        target = response.redirect or (
+            content.refresh and urls.resolve(response.url, content.refresh)
+        )
+        if target:
+            onward = Content(refresh=target, is_refresh_delayed=content.is_refresh_delayed)
+            crawler.set_aside(path, (Reason.REDIRECT, f"redirects to {target}"), onward)
+            return target
+        objection = SOFT_404 if is_missing else answer.objection or self._why_unmet
+        crawler.set_aside(path, objection, is_document=answer.is_document)
+        is_bereft = content.has_text and objection[0] is Reason.UNLINKED
+        if is_bereft and bare(path) in self._outages.previous:
+            self._log.warn(
+                "some pages still answer, but nothing links to them any more; "
+                "to keep them listed, link to them or name them in extra_urls",
+                response.url,
+            )
+        return None
+
+    @cached_property
+    def _why_unmet(self) -> Objection:
+        if self._frontier.unvisited():
+            return Reason.LIMIT, "no link within max_depth leads to it"
+        return Reason.UNLINKED, "no page links to it any more"
 
     def _add_previous(self) -> None:
         # How far they are is unknown, so nothing is found through them that a limit would forbid.

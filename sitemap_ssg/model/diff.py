@@ -1,0 +1,61 @@
+"""How what is listed now differs from what was published."""
+
+from msgspec import Struct
+
+from sitemap_ssg.model.fate import Fate, UrlFate
+
+# A small site may well lose most of its pages on purpose, and this many are quickly checked by eye.
+_FEWEST_LOSSES = 5
+
+
+class Diff(Struct, frozen=True):
+    """Sorted lists of URLs. A page has `changed` if its date is another instant."""
+
+    added: list[str]
+    removed: list[str]
+    changed: list[str]
+    old_size: int
+    dates_gained: list[str] = []
+    dates_dropped: list[str] = []
+    dates_moved: list[str] = []
+    """These three lists make up `changed`."""
+    unchanged: list[str] = []
+    """The old URLs that are listed as they were."""
+    fates: list[UrlFate] | None = None
+    """Of each removed URL and each earlier redirect; None if there was no site to ask."""
+    own_size: int = 0
+    """With fates: how many of the old URLs are this site's, and not `elsewhere`."""
+
+    @property
+    def urls(self) -> list[str]:
+        """Every URL that was added, changed or removed, but for those that are `elsewhere`."""
+        others = {one.url for one in self.fates or () if one.fate is Fate.ELSEWHERE}
+        return sorted(url for url in self.added + self.changed + self.removed if url not in others)
+
+    @property
+    def problems(self) -> list[UrlFate]:
+        """The fates that the owner should mend."""
+        return [one for one in self.fates or () if one.is_problem]
+
+    @property
+    def losses(self) -> list[UrlFate]:
+        """The fates that count toward the guard against loss."""
+        return [one for one in self.fates or () if one.is_loss]
+
+    @property
+    def removed_percent(self) -> float:
+        """The share of the old URLs that is gone. With fates, only `losses` count."""
+        if self.fates is None:
+            return 100 * len(self.removed) / self.old_size if self.old_size else 0
+        return 100 * len(self.losses) / self.own_size if self.own_size else 0
+
+    @property
+    def trips_guard(self) -> bool:
+        """Whether over half of the site's old URLs, and at least five, are `losses`."""
+        losses = len(self.losses)
+        return losses >= _FEWEST_LOSSES and losses * 2 > self.own_size
+
+    @property
+    def is_all_elsewhere(self) -> bool:
+        """Whether no old URL is this site's, which is what a wrong base URL looks like."""
+        return self.fates is not None and self.old_size > 0 and self.own_size == 0

@@ -1,0 +1,45 @@
+"""What a site had published before a change."""
+
+from collections.abc import Iterable
+from datetime import date
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.entry import Entry
+
+
+class Witness(Enum):
+    """Who says that the URLs were published, which decides what counts as a loss."""
+
+    OUR_SITEMAP = auto()
+    """Each URL was a page that we would list, so any reason to leave it out is news."""
+    OTHERS_SITEMAP = auto()
+    """It may always have listed pages that we leave out, such as those that are noindex."""
+    LIST = auto()
+    """An export, a state file or a text sitemap. It may name pages that only a server makes."""
+
+
+class Published(Struct, kw_only=True):
+    """The URLs that a sitemap, an earlier build or a list names."""
+
+    witness: Witness = Witness.LIST
+    dates: dict[str, date | None] = {}
+    """Every URL that was listed, normalised, with its date."""
+    knows_dates: bool = True
+    """False for a list with no column of dates, beside which every date would seem new."""
+    unlisted: set[str] = set()
+    """Addresses that answered without being listed, such as those of redirects."""
+    handed_on: set[str] = set()
+    """The URLs in the sitemaps that `extra_sitemaps` names."""
+    has_orphans: bool = False
+    """The run that listed them had the `orphans` setting."""
+
+    def add(self, entries: Iterable[Entry], base: str = "") -> None:
+        """Take in listed entries. A generator with no base URL writes paths, which need `base`."""
+        dates = self.dates
+        for entry in entries:
+            url = urls.in_full(entry.url, base)
+            if dates.get(url) is None:  # A news file repeats a URL, without its date.
+                dates[url] = entry.lastmod

@@ -1,0 +1,217 @@
+"""What a visitor meets at one address of a site: a page, a redirect, or nothing."""
+
+import mimetypes
+import os
+from collections.abc import Container, Iterator
+
+from msgspec import Struct, structs
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.fate import Fate
+from sitemap_ssg.model.hosting import Redirect
+from sitemap_ssg.model.outcome import Outcome
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.model.reasons import Reason, Skipped
+from sitemap_ssg.model.site import Site
+
+_PERMANENT = (301, 308)
+_GONE = 410
+_NO_CONTENT = (Reason.NOT_A_PAGE, Reason.ERROR_PAGE)
+
+
+class Visit(Struct, frozen=True, gc=False):
+    """The answer at one address. A redirect is given, and not followed."""
+
+    fate: Fate
+    detail: str
+    to: str | None = None
+    page: Page | None = None
+    reason: Reason | None = None
+    """Why the page is skipped, if it is hidden."""
+    is_permanent: bool = False
+    """It is a 301, a 308 or an instant stub."""
+    is_guess: bool = False
+    """Only a request could show whether the address answers."""
+
+    @property
+    def is_dead_end(self) -> bool:
+        """Whether a redirect that ends here has led to nothing."""
+        if self.fate is Fate.HIDDEN:
+            return self.reason in _NO_CONTENT and not (self.page and self.page.is_document)
+        return self.fate in (Fate.LOST, Fate.RETIRED, Fate.BROKEN_REDIRECT) and not self.is_guess
+
+
+class Visitor:
+    """Answers for any address, from the site's pages, their verdicts and its host's rules."""
+
+    def __init__(self, site: Site, outcome: Outcome, listed: Container[str]) -> None:
+        """`listed` may differ from the outcome's entries, if another run wrote the sitemap."""
+        self._site, self._entries, self._listed = site, outcome.entries, listed
+        self._skipped = {(one.url, one.source): one for one in outcome.skipped}
+        # That a sitemap names a URL does not make a page of it.
+        pages = {
+            key: page
+            for key, page in outcome.pages.items()
+            if not (page.has_no_file and key in self._skipped)
+        }
+        self._keys, self._pages = list(pages), list(pages.values())
+        self.index = PageIndex(structs.replace(site, pages=self._pages))
+
+    def visit(self, url: str) -> Visit:
+        """What the site answers at `url`, which must be normalised."""
+        if url in self._entries:
+            return self._at_entry(url)
+        path = self.index.inside(url)
+        if path is None:
+            return Visit(Fate.ELSEWHERE, f"it is outside {self._site.base_url}")
+        path, position = path.partition("?")[0], self._position(url)
+        has_file = position is not None or self._is_file(path)
+        if rule := self._rule_for(url, path, position, has_file=has_file):
+            return _by_rule(url, rule)
+        if position is not None:
+            return self._at_page(url, path, position)
+        if has_file:
+            return Visit(Fate.SERVED, "its file is there")
+        return self._without_file(url, path)
+
+    def _at_entry(self, url: str) -> Visit:
+        """At a page that the policy would list at `url`."""
+        if url in self._listed:
+            return Visit(Fate.SERVED, "the same page", url)
+        position = self.index.position(url)
+        for other in self._listed_spellings(url):
+            if self.index.position(other) == position:
+                return Visit(Fate.SERVED, "the same page", other)
+        if position is not None and self._pages[position].is_document:
+            return Visit(Fate.SERVED, "its file is there")
+        return Visit(
+            Fate.HIDDEN, "excluded: the site's sitemap leaves it out", reason=Reason.EXCLUDED
+        )
+
+    def _listed_spellings(self, url: str) -> Iterator[str]:
+        stem = urls.styled(self.index.inside(url) or "", "bare")
+        paths = (*urls.spellings(stem), f"{stem}/index.html".lstrip("/"))
+        return filter(self._listed.__contains__, (self._site.base_url + path for path in paths))
+
+    def _position(self, url: str) -> int | None:
+        """A static host ignores the query. A crawl has met each query that it did not drop."""
+        position = self.index.position(url)
+        if position is None and "?" in url:
+            return self.index.position(url.partition("?")[0])
+        return position
+
+    def _is_file(self, path: str) -> bool:
+        file, folder = urls.decoded(path), self._site.folder
+        # A scan passes over hidden folders such as .well-known, which are published all the same.
+        if folder and "/." in f"/{file}" and ".." not in file and not file.startswith("/"):
+            return os.path.isfile(folder / file)
+        return file in self._site.files
+
+    def _rule_for(
+        self, url: str, path: str, position: int | None, *, has_file: bool
+    ) -> Redirect | None:
+        """Where hosts differ, a file stays. With no file, the rule was written for the real one."""
+        site = self._site
+        if not site.hosting.candidates:
+            return None
+        rule = site.hosting.redirect(site.on_host(path), has_file=has_file)
+        if rule is None or (has_file and not rule.is_sure):
+            return None
+        target = urls.resolve(url, rule.target) if rule.target else None
+        only_respells = target and position is not None and self._position(target) == position
+        return None if only_respells else rule
+
+    def _at_page(self, url: str, path: str, position: int) -> Visit:
+        site, page, key = self._site, self._pages[position], self._keys[position]
+        if site.hosting.needs_extension(page.path, site.on_host(path)):
+            return Visit(Fate.LOST, f"the host serves {page.path} only with .html", page=page)
+        skipped = self._skipped.get(key)
+        if skipped is None:
+            return self._at_entry(key[0])
+        return (
+            self._onward(url, position, skipped)
+            or self._failure(page, skipped)
+            or self._still_served(url, page, skipped)
+            or Visit(Fate.HIDDEN, f"{skipped.reason}: {skipped.detail}", None, page, skipped.reason)
+        )
+
+    def _onward(self, url: str, position: int, skipped: Skipped) -> Visit | None:
+        """The redirect that a skipped page is, whichever reason came first for it."""
+        page = self._pages[position]
+        if not page.content.refresh:
+            # The host has a rule for another spelling of the page, to which this one leads.
+            is_ruled = skipped.reason is Reason.REDIRECT and skipped.url != url
+            detail = "another spelling"
+            return (
+                Visit(Fate.REDIRECTED, detail, skipped.url, is_permanent=True) if is_ruled else None
+            )
+        target = self.index.target(page, page.content.refresh)
+        if target is None:
+            return Visit(Fate.BROKEN_REDIRECT, f"the stub {page.source} names no web address")
+        if skipped.reason is not Reason.REDIRECT and self._position(target) == position:
+            return None  # The page only reloads itself.
+        if (reply := self._site.replies.get(page.source)) and reply.status >= 300:
+            detail, is_permanent = f"HTTP {reply.status}", reply.status in _PERMANENT
+        elif page.content.is_refresh_delayed:
+            detail, is_permanent = "a stub that waits", False
+        else:
+            detail, is_permanent = "a stub", True
+        return Visit(Fate.REDIRECTED, detail, target, page, is_permanent=is_permanent)
+
+    def _failure(self, page: Page, skipped: Skipped) -> Visit | None:
+        """What a crawl was told in place of a page."""
+        is_soft_404 = skipped.reason is Reason.ERROR_PAGE and page.objection is not None
+        if not (skipped.reason is Reason.HTTP_ERROR or is_soft_404):
+            return None
+        reply = self._site.replies.get(page.source)
+        if reply and reply.status == _GONE:
+            return Visit(Fate.RETIRED, skipped.detail)
+        is_circle = reply and 300 <= reply.status < 400
+        return Visit(Fate.BROKEN_REDIRECT if is_circle else Fate.LOST, skipped.detail)
+
+    def _still_served(self, url: str, page: Page, skipped: Skipped) -> Visit | None:
+        """A skipped page that is no less there for it."""
+        if page.is_document and skipped.reason is Reason.UNLINKED:
+            return Visit(Fate.SERVED, "it is a document that no listed page links to")
+        reply = self._site.replies.get(page.source)
+        if reply and skipped.reason is Reason.NOT_A_PAGE and _fits_name(reply.media_type, url):
+            return Visit(Fate.SERVED, skipped.detail)
+        is_copy = skipped.reason in (Reason.DUPLICATE, Reason.CANONICAL)
+        twin = next(self._listed_spellings(skipped.url), None) if is_copy else None
+        return Visit(Fate.SERVED, "the same page", twin) if twin else None
+
+    def _without_file(self, url: str, path: str) -> Visit:
+        site = self._site
+        if site.is_crawl:
+            if site.is_cut_short:
+                return Visit(Fate.HIDDEN, "limit: the crawl stopped before it", reason=Reason.LIMIT)
+            return Visit(Fate.LOST, "the crawl did not meet it", is_guess=True)
+        if rewritten := site.hosting.rewrite(site.on_host(path)):
+            target = urls.resolve(url, rewritten) or ""
+            names_a_file = target.endswith(urls.PAGE_SUFFIXES) and self.index.inside(target)
+            if names_a_file and self._position(target) is None:
+                return Visit(Fate.LOST, f"the host rewrites it to {target}, which has no file")
+            return Visit(Fate.SERVED, "the host rewrites it")
+        if site.server:
+            detail = f"it has no file, but the server of {site.server} may answer"
+            return Visit(Fate.SERVED, detail, is_guess=True)
+        return Visit(
+            Fate.LOST, "it has no source" if site.is_sources else "it has no file or redirect"
+        )
+
+
+def _by_rule(url: str, rule: Redirect) -> Visit:
+    if not rule.target:
+        fate = Fate.RETIRED if rule.status == _GONE else Fate.LOST
+        return Visit(fate, f"the host answers {rule.status} by {rule.rule}")
+    if (target := urls.resolve(url, rule.target)) is None:
+        return Visit(Fate.BROKEN_REDIRECT, f"{rule.rule} names no web address")
+    detail = f"{rule.status} by {rule.rule}"
+    return Visit(Fate.REDIRECTED, detail, target, is_permanent=rule.status in _PERMANENT)
+
+
+def _fits_name(media_type: str, url: str) -> bool:
+    """Whether an answer is of the kind that its URL's extension names, as an image for a.png."""
+    named = mimetypes.guess_type(urls.file_name(url), strict=False)[0] or "text/html"
+    return named != "text/html" and named.partition("/")[0] == media_type.partition("/")[0]

@@ -1,0 +1,59 @@
+"""What the sitemaps on disk have published."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date, datetime
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.published import Published, Witness
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.sitemaps.existing import ExistingSitemaps, Part
+from sitemap_ssg.sitemaps.mark import Mark
+
+
+def published_in(
+    parts: Sequence[Part], site: Site, on_disk: ExistingSitemaps, extra_sitemaps: Collection[str]
+) -> Published:
+    """The URLs of these files. `extra_sitemaps` are the setting's, in full."""
+    published = published_by(parts[0].mark, parts[0].kind) if parts else Published()
+    published.handed_on = handed_on_in(site, on_disk, extra_sitemaps)
+    for part in parts:
+        published.add(part.entries, site.base_url)
+        if part.url in extra_sitemaps:
+            published.handed_on.update(urls.in_full(one.url, site.base_url) for one in part.entries)
+    return published
+
+
+def published_by(mark: Mark | None, kind: str) -> Published:
+    """No URLs yet, but who speaks: told by the mark and the kind of a sitemap's first file."""
+    if mark:
+        return Published(witness=Witness.OUR_SITEMAP, has_orphans=mark.orphans)
+    # Text cannot be marked, so it may be our own output.
+    return Published(witness=Witness.LIST if kind == "text" else Witness.OTHERS_SITEMAP)
+
+
+def handed_on_in(
+    site: Site, on_disk: ExistingSitemaps, extra_sitemaps: Collection[str]
+) -> set[str]:
+    """The URLs in those of the `extra_sitemaps` that lie in the built folder."""
+    files = (urls.decoded(urls.below(site.base_url, url) or "") for url in extra_sitemaps)
+    return {
+        urls.in_full(entry.url, site.base_url)
+        for file in files
+        if site.folder and file in site.files
+        for entry in on_disk.at(site.folder / file).entries
+    }
+
+
+def dates_as_read(
+    entries: Mapping[str, Entry], format: str, before: Published
+) -> dict[str, date | None]:
+    """Each entry's date as a file in `format` gives it back, so that only real changes show."""
+    if format == "txt":
+        return dict.fromkeys(entries)
+    dates = {url: entry.lastmod for url, entry in entries.items()}
+    if format == "html":
+        return {url: one.date() if isinstance(one, datetime) else one for url, one in dates.items()}
+    if format == "atom":  # An undated entry gets the feed's date, which says nothing of it.
+        return {url: one or before.dates.get(url) for url, one in dates.items()}
+    return dates
