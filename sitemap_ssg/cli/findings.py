@@ -31,12 +31,18 @@ def as_json(findings: list[Finding]) -> Iterator[str]:
 def as_annotations(findings: list[Finding]) -> Iterator[str]:
     """Workflow commands, which GitHub Actions shows at the file and line that they name."""
     for finding in findings:
-        fields = {"file": finding.file, "line": finding.line, "title": finding.code}
-        properties = ",".join(
-            f"{name}={_escaped(value, '%:,')}" for name, value in fields.items() if value
-        )
         text = f"{finding.url}: {finding.message}" if finding.url else finding.message
-        yield f"::{finding.severity} {properties}::{_escaped(text, '%')}"
+        yield annotation(
+            finding.severity, text, file=finding.file, line=finding.line, title=finding.code
+        )
+
+
+def annotation(level: str, text: str, **fields: object) -> str:
+    """One workflow command, in which the text and the fields stay text."""
+    properties = ",".join(
+        f"{name}={_escaped(value, '%:,')}" for name, value in fields.items() if value
+    )
+    return f"::{level} {properties}::{_escaped(text, '%')}"
 
 
 def _escaped(value: object, characters: str) -> str:

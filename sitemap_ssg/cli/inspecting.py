@@ -24,6 +24,11 @@ def _exit_if_lost(failed: Iterable["api.FailedSitemap"]) -> None:
         )
 
 
+def _refuse_both(as_json: bool, github: bool) -> None:
+    if as_json and github:
+        raise click.UsageError("--json and --github each decide what is printed; choose one")
+
+
 @command(
     "fetch", "output", "format", "force", Group.READING, Group.NETWORK,
     examples="""
@@ -114,8 +119,7 @@ def check(
     """
     from sitemap_ssg.cli import findings as show
 
-    if as_json and github:
-        raise click.UsageError("--json and --github each decide what is printed; choose one")
+    _refuse_both(as_json, github)
     codes = [code for text in ignore for code in text.lower().replace(",", " ").split()]
     with progress_bar("Checking", settings) as progress:
         found = [
@@ -140,43 +144,60 @@ def check(
 
 
 @command(
-    "diff", Group.NETWORK,
+    "diff", Group.ADDRESS, Group.SELECTION, "sources", "page_extensions", "hosting", Group.NETWORK,
+    site_argument="new",
     examples="""
-    sitemap diff old.xml site/sitemap.xml
-    sitemap diff https://example.com/sitemap.xml site/sitemap.xml --max-removed 20
+    sitemap diff https://example.com site --strict
+    sitemap diff search-console.csv site
+    sitemap diff old.xml site/sitemap.xml --max-removed 20
     """,
 )  # fmt: skip
 @click.argument("old", type=_LOCATION)
 @click.argument("new", type=_LOCATION)
-@click.option("--json", "as_json", is_flag=True, help="Print added, removed and changed as JSON.")
+@click.option("--strict", is_flag=True, help="Fail if a published address breaks.")
 @click.option(
     "--max-removed",
     metavar="PERCENT",
     type=lambda text: click.FloatRange(0, 100)(str(text).removesuffix("%")),
     help="Fail if more than this share of OLD is gone.",
 )
-def diff(old: str, new: str, as_json: bool, max_removed: float | None, settings: Settings) -> None:
+@click.option("--json", "as_json", is_flag=True, help="Print the changes and the fates as JSON.")
+@click.option("--github", is_flag=True, help="Print the fates as GitHub Actions annotations.")
+def diff(
+    old: str,
+    new: str,
+    strict: bool,
+    max_removed: float | None,
+    as_json: bool,
+    github: bool,
+    settings: Settings,
+) -> None:
     """Show added (+), removed (-) and changed (~) URLs.
 
-    OLD and NEW are files or URLs; indexes are followed.
+    OLD is a sitemap, a live site, an earlier build, a state file or a list. NEW is a sitemap, or a
+    built folder, which also tells what became of each URL that went.
     """
+    from sitemap_ssg.cli import changes as show
+    from sitemap_ssg.policy.loss import gate
+
+    _refuse_both(as_json, github)
     say = voice(settings)
-    result = api.diff(old, new, say=say, settings=settings)
-    groups = {"added": result.added, "removed": result.removed, "changed": result.changed}
+    with progress_bar("Reading", settings) as progress:
+        result = api.diff(old, new, say=say, progress=progress, settings=settings)
+    if strict and result.fates is None:
+        raise click.UsageError(
+            f"--strict needs a built folder as NEW, and {printable(new)} is none"
+        )
     if as_json:
-        click.echo(json.dumps(groups, indent=2))
+        lines = show.as_json(result)
+    elif github:
+        lines = show.as_annotations(result, "error" if strict else "warning")
     else:
-        sys.stdout.writelines(
-            f"{sign} {printable(url)}\n"
-            for sign, listed in zip("+-~", groups.values(), strict=True)
-            for url in listed
-        )
-    say("summary", ", ".join(f"{len(listed):,} {name}" for name, listed in groups.items()))
-    if max_removed is not None and result.removed_percent > max_removed:
-        raise api.SitemapError(
-            f"{result.removed_percent:.1f}% of the URLs are gone, "
-            f"and --max-removed allows {max_removed:g}%"
-        )
+        lines = show.as_text(result, settings.verbose)
+    sys.stdout.writelines(line + "\n" for line in lines)
+    sys.stdout.flush()
+    say("summary", show.summary(result))
+    gate(result, is_strict=strict, max_removed=max_removed)
 
 
 @command(
@@ -197,8 +218,10 @@ def notify(new: str, since: str | None, dry_run: bool, settings: Settings) -> No
     Uses IndexNow, with the key in SITEMAP_INDEXNOW_KEY. If the key file is in a sub-folder,
     give it as --base-url.
     """
+    from sitemap_ssg.jobs.diff import diff_of_sitemaps
+
     say = voice(settings)
-    changed = api.diff(since, new, say=say, settings=settings).urls
+    changed = diff_of_sitemaps(since, new, settings, say).urls
     if dry_run:
         sys.stdout.writelines(printable(url) + "\n" for url in changed)
         say("summary", f"Would send {count(len(changed), 'URL')} to {settings.indexnow_endpoint}")

@@ -81,11 +81,13 @@ class Command(click.Command):
         *args: Any,
         settings: Iterable[Group | str],
         not_from_found_config: Iterable[str] = (),
+        site_argument: str = "",
         **kwargs: Any,
     ) -> None:
+        """If the `site_argument` is a folder, the config that is here is about that site."""
         super().__init__(*args, **kwargs)
         self._names = names_in(tuple(settings))
-        self._not_from_found_config = not_from_found_config
+        self._not_from_found_config, self._site_argument = not_from_found_config, site_argument
 
     @cached_property
     def _flags(self) -> list[click.Parameter]:
@@ -148,13 +150,14 @@ class Command(click.Command):
             for value in ctx.params.values()
             for one in (value if isinstance(value, tuple) else [value])
         ]
+        ignored = [*self._not_from_found_config]
         # The config that happens to be here is about the site that is here.
         if "url" in ctx.params or any(map(urls.is_web, given)):
-            return _DEFAULTS
+            if not os.path.isdir(ctx.params.get(self._site_argument, "")):
+                return _DEFAULTS
+            ignored += names_in((Group.NETWORK,))  # Its secrets are not for whoever is named.
         found = load_config(besides=ctx.params.get("file") or "")
-        return structs.replace(
-            found, **{name: getattr(_DEFAULTS, name) for name in self._not_from_found_config}
-        )
+        return structs.replace(found, **{name: getattr(_DEFAULTS, name) for name in ignored})
 
 
 def command(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import file_errors
 
@@ -23,6 +24,22 @@ def open_input(location: Location) -> Iterator[tuple[IO[bytes], str]]:
         else:
             with open(name, "rb") as file:
                 yield file, name
+
+
+@contextmanager
+def open_seekable(location: Location) -> Iterator[tuple[IO[bytes], str]]:
+    """As `open_input`, with a pipe copied aside, as far as a sitemap may reach."""
+    with open_input(location) as (file, name):
+        if file.seekable():
+            yield file, name
+            return
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as copy:
+            while copy.tell() <= limits.SITEMAP_BYTES and (chunk := file.read(limits.MB)):
+                copy.write(chunk)
+            copy.seek(0)
+            yield copy, name
 
 
 def print_bytes(data: bytes) -> None:

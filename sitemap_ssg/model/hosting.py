@@ -4,7 +4,7 @@ Every `path` is a percent-encoded URL path from the host's root, with its leadin
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -41,6 +41,8 @@ class Route(Struct, frozen=True):
     beats_files: bool = False
     is_catch_all: bool = False
     status: int = 200
+    only_path: str = ""
+    """The path that it covers, if it has no wildcard."""
 
     @property
     def size(self) -> int:
@@ -75,6 +77,9 @@ class RuleList(Generic[_Rule]):
                 self._by_path.setdefault(path, []).append(index)
             if not pattern.paths:
                 self._by_needle.setdefault(pattern.needle, []).append(index)
+
+    def __iter__(self) -> Iterator[_Rule]:
+        return (rule for _, rule in self._rules)
 
     def matching(self, path: str) -> list[tuple[_Rule, dict[str, str]]]:
         """Each rule that covers the path, with the values of its placeholders."""
@@ -189,6 +194,11 @@ class Hosting(Struct, frozen=True):
             return path
         answers = {host.spellings.served(file_path, path) for host in self.candidates}
         return answers.pop() if len(answers) == 1 else path
+
+    def redirected_paths(self) -> set[str]:
+        """The paths that a redirect names one by one, with no wildcard."""
+        routes = (route for host in self.candidates for route in host.routes)
+        return {one.only_path for one in routes if one.action == "redirect" and one.only_path}
 
     def needs_extension(self, file: str, path: str) -> bool:
         """Whether the host answers 404 for `path`, since that leaves out the `.html` of `file`."""

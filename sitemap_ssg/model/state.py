@@ -43,6 +43,11 @@ class State(Struct, frozen=True):
         """Whether this is the first run that keeps the file."""
         return self.version == 0
 
+    @staticmethod
+    def is_start_of_one(text: str) -> bool:
+        """Whether a file that starts with `text` is meant as a state file."""
+        return _HEADER.match(text.lstrip()) is not None
+
     @classmethod
     def from_text(cls, text: str, name: str) -> Self:
         """Read the file called `name`. Raises if it is damaged, since dates would be lost."""

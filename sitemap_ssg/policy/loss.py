@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from sitemap_ssg.base.log import Log, count, tally
+from sitemap_ssg.base.log import Log, count, some, tally
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.diff import Diff
 from sitemap_ssg.model.fate import Fate
@@ -23,6 +23,26 @@ def guard(changes: Diff) -> None:
     if changes.trips_guard:
         losses = _describe_losses(changes, "the previous sitemap's")
         raise SitemapError(f"{losses}; so it was kept. If they are meant to go, pass --force")
+
+
+def gate(changes: Diff, *, is_strict: bool, max_removed: float | None) -> None:
+    """Raise if a change that is yet to be deployed breaks more than the owner allows."""
+    mend = "add a redirect, or name what is meant to go in allow_lost"
+    if changes.is_all_elsewhere and (is_strict or max_removed is not None):
+        raise SitemapError(
+            "none of the old URLs is below this build's base URL; check the site's address, "
+            "or give it with --base-url"
+        )
+    if is_strict and (problems := changes.problems):
+        named = some([f"{one.url} ({one.fate})" for one in problems])
+        raise SitemapError(f"this breaks {count(len(problems), 'published URL')}: {named}; {mend}")
+    if is_strict and changes.trips_guard:
+        raise SitemapError(f"{_describe_losses(changes, 'the')}; {mend}")
+    if max_removed is not None and changes.removed_percent > max_removed:
+        raise SitemapError(
+            f"{changes.removed_percent:.1f}% of the URLs are gone, "
+            f"and --max-removed allows {max_removed:g}%"
+        )
 
 
 def _describe_losses(changes: Diff, whose: str) -> str:

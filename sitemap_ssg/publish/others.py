@@ -23,7 +23,7 @@ def unseen_children(
     """
     from sitemap_ssg.sitemaps.walk import LOCAL_ROOT
 
-    if index.is_damaged:
+    if index.damage:
         return ["sitemaps that cannot be told, as it is damaged"]
     pages = PageIndex(run.site)
 

@@ -28,7 +28,10 @@ TAKEN_BY: dict[str, tuple[Group | str, ...]] = {
     "convert": (*_WRITING, *_READING, "base_url"),
     "write": (*_WRITING, "base_url"),
     "read": _READING,
-    "diff": _READING,
+    "diff": (
+        *_READING, Group.ADDRESS, Group.SELECTION, "sources", "page_extensions", "hosting",
+        "output", "extra_urls", "extra_sitemaps",
+    ),
     "discover": (Group.NETWORK,),
     "fetch": (Group.NETWORK, Group.READING, "output", "format", "force", "pretty"),
     "check": (

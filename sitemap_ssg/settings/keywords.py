@@ -239,10 +239,16 @@ class ReadKeywords(_Network, total=False):
     recursive_depth: int | None
 
 
-class DiffKeywords(_Network, total=False):
+class DiffKeywords(_Address, _Selection, _Network, total=False):
     """Those of `diff`."""
 
+    output: str | PathLike[str] | None
+    hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
+    page_extensions: str | Iterable[str] | None
+    sources: str | PathLike[str] | Literal[False] | None
     recursive_depth: int | None
+    extra_urls: str | Iterable[str | Mapping[str, object]] | None
+    extra_sitemaps: str | Iterable[str] | None
 
 
 class DiscoverKeywords(_Network, total=False):

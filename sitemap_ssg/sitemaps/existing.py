@@ -1,8 +1,8 @@
 """The sitemaps that are on disk before a run writes its own."""
 
 import os
-from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,7 +42,7 @@ class Part(Struct):
 class _Contents(Struct):
     parts: dict[str, Part] = {}
     unread: list[str] = []
-    is_damaged: bool = True
+    damage: str = ""
     bad_hreflang: list[str] = []
 
 
@@ -78,9 +78,9 @@ class Existing:
         return self._contents.unread
 
     @property
-    def is_damaged(self) -> bool:
-        """Whether its first file could not be read to the end."""
-        return self._contents.is_damaged
+    def damage(self) -> str:
+        """Why its first file could not be read to the end; empty if it could, or is not there."""
+        return self._contents.damage
 
     @property
     def bad_hreflang(self) -> list[str]:
@@ -96,9 +96,7 @@ class Existing:
             from sitemap_ssg.sitemaps import html
 
             entries = html.read(read_start(self.path, limits.SITEMAP_BYTES))
-            return _Contents(
-                {"": Part(self.path, "", "html", self.mark, entries)}, is_damaged=False
-            )
+            return _Contents({"": Part(self.path, "", "html", self.mark, entries)})
         return self._walked()
 
     def _walked(self) -> _Contents:
@@ -129,17 +127,18 @@ class Existing:
             start if self.mark else self.path, Settings(), Log(), follow=True, own_only=True
         )
         walk.on_read, walk.on_flaw = on_read, on_flaw
-        number = 0
-        with suppress(SitemapError), walk:
-            for number, item in enumerate(walk.entries(), 1):
-                if number > limits.OTHERS_URLS and not self.mark:
-                    break
-                if isinstance(item, FailedSitemap):
-                    contents.unread.append(item.url)
-                else:
-                    current_part().entries.append(item)
-            contents.is_damaged = False
-        if number > limits.OTHERS_URLS and not self.mark:  # Its start must not pass for all of it.
+        number, most = 0, None if self.mark else limits.OTHERS_URLS + 1
+        try:
+            with walk:
+                for item in islice(walk.entries(), most):
+                    number += 1
+                    if isinstance(item, FailedSitemap):
+                        contents.unread.append(item.url)
+                    else:
+                        current_part().entries.append(item)
+        except SitemapError as error:
+            contents.damage = str(error)
+        if number == most:  # Its start must not pass for all of it.
             raise SitemapError(
                 f"{self.path} lists over {limits.OTHERS_URLS:,} URLs, which is the limit for "
                 "someone else's sitemap; move it away"

@@ -16,7 +16,7 @@ from msgspec import Struct
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.disk.streams import Location, open_input
+from sitemap_ssg.disk.streams import Location, open_seekable
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.settings import Settings
@@ -42,6 +42,10 @@ class FailedSitemap(Struct, frozen=True):
     index: str = ""
     line: int = 0
     """Where the index names it."""
+
+    def as_error(self) -> SitemapError:
+        """For a caller to whom part of a sitemap would be worse than none."""
+        return SitemapError(f"{self.index} names {self.url}, which cannot be read: {self.reason}")
 
 
 class _Child(Struct, frozen=True):
@@ -88,6 +92,8 @@ class Walk:
         """Called once a file is read to its end, with an index's children and their lines."""
         self.get: Callable[[str, int], Response] | None = None
         """Gets a URL with a size limit, for a caller that makes its own requests."""
+        self.opened: tuple[IO[bytes], str] | None = None
+        """The first file and its name, for a caller that has had to look into a pipe."""
         self.file: SitemapFile
         """The file that the last entry came from."""
 
@@ -228,16 +234,11 @@ class Walk:
                     self.redirects[location] = response.url
                 yield body, response.url
             return
-        with open_input(location) as (file, name):
-            if file.seekable():
-                yield file, name
-                return
-            from tempfile import TemporaryFile
-
-            with TemporaryFile() as copy:
-                while copy.tell() <= limits.SITEMAP_BYTES and (chunk := file.read(limits.MB)):
-                    copy.write(chunk)
-                yield copy, name
+        if self.opened and location == self.start:
+            yield self.opened
+            return
+        with open_seekable(location) as opened:
+            yield opened
 
     def _locate(self, child: _Child, folders: set[str]) -> str | None:
         """Where to read a child from; None if that is done already."""
@@ -283,16 +284,10 @@ def may_be_empty(name: str) -> bool:
     return "news" in urls.file_name(name)
 
 
-def read_whole(
-    location: Location, settings: Settings, log: Log, *, waits_for_401: bool = False
-) -> Iterator[Entry]:
+def read_whole(location: Location, settings: Settings, log: Log) -> Iterator[Entry]:
     """Every entry, for callers to whom part of a sitemap would be worse than none."""
-    with Walk(
-        location, settings, log, follow=True, own_only=True, waits_for_401=waits_for_401
-    ) as walk:
+    with Walk(location, settings, log, follow=True, own_only=True) as walk:
         for item in walk.entries():
             if isinstance(item, FailedSitemap):
-                raise SitemapError(
-                    f"{item.index} names {item.url}, which cannot be read: {item.reason}"
-                )
+                raise item.as_error()
             yield item

@@ -50,17 +50,20 @@ def base(request):
 
 
 def rebuild(base, files, *flags, first=None, first_flags=(), status=0):
-    """Publish a site. Then change all but its home page to `files`, and ask `dir`."""
+    """Publish a site. Then change all but its home page to `files`, and ask the gate and `dir`."""
     write("site", first or pages("index.html", *(f"old/{name}" for name in NAMES)))
     sitemap("dir", "site", "--base-url", base, *first_flags)
     shutil.copytree("site", "live")
     shutil.rmtree("site/old", ignore_errors=True)
     before = snapshot(write("site", files))
     flags = "--base-url", base, *flags
+    sitemap("diff", "live/sitemap.xml", "site", "--strict", *flags, status=status)
     said = sitemap("dir", "site", *flags, status=status).stderr
     if status:
         assert "pass --force" in said
         assert snapshot("site") == before
+    for old in ("live", "live/sitemap.xml"):
+        sitemap("diff", old, "site", "--strict", *flags, status=status)
     return said
 
 

@@ -131,7 +131,10 @@ class Rules:
         if pattern and is_understood:
             probes = () if pattern.paths else (self.site.folder + _NOWHERE + end for end in "/x")
             is_catch_all = any(map(pattern.match, probes))
-            self._routes.append((pattern, replace(route, is_catch_all=is_catch_all)))
+            # A host that ignores a final slash has two paths. The one as written stands for both.
+            path = pattern.paths[-1 if str(source).endswith("/") else 0] if pattern.paths else ""
+            route = replace(route, is_catch_all=is_catch_all, only_path=path)
+            self._routes.append((pattern, route))
         elif pattern and (route.action == "rewrite" or not route.beats_files):
             # It may keep a page from a later redirect. One that itself takes the page away cannot.
             self._routes.append((pattern, Route("unknown")))

@@ -1,0 +1,59 @@
+"""A diff for people, for programs and for GitHub Actions."""
+
+import json
+from collections.abc import Iterator
+
+from sitemap_ssg import Diff, Fate, UrlFate
+from sitemap_ssg.base.log import tally
+from sitemap_ssg.cli.findings import annotation
+from sitemap_ssg.cli.terminal import printable
+
+
+def as_text(diff: Diff, shows_all: bool) -> Iterator[str]:
+    """A line for each URL, after its sign. With `shows_all`, also for those that are as before."""
+    yield from (f"+ {printable(url)}" for url in diff.added)
+    if diff.fates is None:
+        yield from (f"- {printable(url)}" for url in diff.removed)
+    yield from (printable(f"- {one.url}  {one.message}") for one in _news(diff, shows_all))
+    yield from (f"~ {printable(url)}" for url in diff.changed)
+    yield from (f"= {printable(url)}" for url in diff.unchanged if shows_all)
+
+
+def as_json(diff: Diff) -> Iterator[str]:
+    """One document. It has `fates` only if there was a built folder to give them."""
+    groups: dict[str, object] = {
+        "added": diff.added,
+        "removed": diff.removed,
+        "changed": diff.changed,
+    }
+    if diff.fates is not None:
+        groups["fates"] = [one.to_dict() for one in diff.fates]
+    yield json.dumps(groups, indent=2)
+
+
+def as_annotations(diff: Diff, level_of_problems: str) -> Iterator[str]:
+    """Workflow commands, the problems first, since GitHub shows only the first few."""
+    if diff.fates is None:
+        yield from (annotation("notice", url, title="removed") for url in diff.removed)
+    for one in sorted(_news(diff, shows_all=False), key=lambda one: not one.is_problem):
+        level = level_of_problems if one.is_problem else "notice"
+        yield annotation(level, f"{one.url}: {one.message}", title=one.fate)
+
+
+def summary(diff: Diff) -> str:
+    """How many URLs there are of each kind."""
+    counts = (
+        f"{len(diff.added):,} added, {len(diff.removed):,} removed, {len(diff.changed):,} changed"
+    )
+    if diff.fates is None:
+        return counts
+    fates = tally(one.fate for one in _news(diff, shows_all=False))
+    return f"{counts}, {len(diff.unchanged):,} listed as before" + (f"; {fates}" if fates else "")
+
+
+def _news(diff: Diff, shows_all: bool) -> list[UrlFate]:
+    """An earlier redirect that still works is no news."""
+    removed, fine = set(diff.removed), (Fate.REDIRECTED, Fate.SERVED)
+    return [
+        one for one in diff.fates or () if shows_all or one.url in removed or one.fate not in fine
+    ]

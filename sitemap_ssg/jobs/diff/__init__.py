@@ -1,0 +1,63 @@
+"""What a change does to the URLs that a site has published."""
+
+from typing import Unpack
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log, Progress, Say, say_as_warning
+from sitemap_ssg.base.memory import tuned_for_bulk
+from sitemap_ssg.disk.streams import Location
+from sitemap_ssg.model.diff import Diff
+from sitemap_ssg.model.published import Published
+from sitemap_ssg.policy.comparison import compare, compare_with_site
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.jobs import settings_for
+from sitemap_ssg.settings.keywords import DiffKeywords
+
+
+def diff(
+    old: Location | None,
+    new: Location,
+    *,
+    say: Say = say_as_warning,
+    progress: Progress | None = None,
+    settings: Settings | None = None,
+    **options: Unpack[DiffKeywords],
+) -> Diff:
+    """Compare what was published with a sitemap, or with a built folder, which gives `fates`.
+
+    `old` is a sitemap, a live site, an earlier build, a state file, or a list or an export. With
+    none, every URL is added.
+    """
+    from sitemap_ssg.jobs.diff.built import built_folder
+    from sitemap_ssg.jobs.diff.reading import Reader
+
+    settings, log = settings_for("diff", options, settings), Log()
+    with tuned_for_bulk():
+        build = built_folder(new, settings, log, progress)
+        if build is None:
+            return diff_of_sitemaps(old, new, settings, say)
+        site, listed = build.site, build.listed()
+        if old is None:
+            published = Published()
+        elif earlier := built_folder(old, settings, Log(), progress, site.base_url):
+            published = earlier.published(build)
+        else:
+            published = Reader(settings, log, site.base_url).read(old)
+        published.handed_on |= build.handed_on
+        published.knows_dates &= listed.knows_dates
+        result = compare_with_site(published, listed.dates, site, build.outcome, settings)
+    log.tell(say)
+    return result
+
+
+def diff_of_sitemaps(old: Location | None, new: Location, settings: Settings, say: Say) -> Diff:
+    """As `diff`, with no fates: a folder stands for the sitemaps in it, and no page is read."""
+    from sitemap_ssg.jobs.diff.reading import Reader
+
+    log = Log()
+    # One `user` cannot say which of two sites it is for.
+    origins = {urls.origin(urls.web_address(str(one))) for one in (old, new) if urls.is_web(one)}
+    reader = Reader(settings, log, settings.base_url or "", waits_for_401=len(origins) > 1)
+    result = compare(Published() if old is None else reader.read(old), reader.read(new).dates)
+    log.tell(say)
+    return result

@@ -1,0 +1,166 @@
+"""A built folder as one side of a comparison: what it lists, and what else it answers for."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import structs
+
+from sitemap_ssg import evidence, generators
+from sitemap_ssg.base import site_root, urls
+from sitemap_ssg.base.log import Log, Progress, some
+from sitemap_ssg.disk.files import File, is_page, walk
+from sitemap_ssg.disk.loader import Loader
+from sitemap_ssg.disk.streams import Location
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.evidence.existing.find import find
+from sitemap_ssg.evidence.hosting.detect import production_url
+from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.model.fate import Fate, UrlFate
+from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.model.published import Published, Witness
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.policy.decide import decide
+from sitemap_ssg.policy.fates import fates_of
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps.existing import Part
+from sitemap_ssg.sitemaps.names import mark_of, usual_file
+from sitemap_ssg.sitemaps.published import handed_on_in, published_in
+from sitemap_ssg.sitemaps.walk import LOCAL_ROOT
+from sitemap_ssg.sources import build
+
+_URLS_TO_TELL_A_BASE = 1000
+
+
+class BuiltFolder:
+    """A folder of pages, read and judged as `dir` would, but for their dates."""
+
+    def __init__(self, folder: Path, files: list[File], inputs: Inputs, later_base: str) -> None:
+        self._folder, self._sitemaps, self._settings = folder, inputs.sitemaps, inputs.settings
+        site = self.site = _read_site(folder, files, inputs, later_base)
+        evidence.gather(site, inputs)
+        # Advice on single pages is for `dir` and `check` to give.
+        self.outcome = decide(site, self._settings, Log())
+        self._extra = {urls.in_full(url, site.base_url) for url in self._settings.extra_sitemaps}
+        self.handed_on = handed_on_in(site, self._sitemaps, self._extra)
+
+    def listed(self) -> Published:
+        """What its sitemaps list and its pages bear out.
+
+        A sitemap may be older than the pages, and a generator's lists pages that we leave out.
+        """
+        listed = self._in_sitemaps()
+        return _without(listed, self._refuted(listed))
+
+    def published(self, later: "BuiltFolder") -> Published:
+        """As `listed`, with the addresses that its stubs and plain redirects kept alive."""
+        published = self._in_sitemaps()
+        refuted = self._refuted(published)
+        # If most URLs have no file, this is no whole build, or its base URL was mistaken. To drop
+        # them would let any change pass.
+        if sum(one.fate is Fate.LOST for one in refuted) * 2 <= len(published.dates):
+            published = _without(published, refuted)
+        redirects = self._fates(Published(unlisted=set(self._redirects())))
+        published.unlisted = {one.url for one in redirects if one.fate is Fate.REDIRECTED}
+        # To delete a redirect that never worked loses nothing, so such a one counts while it stays.
+        broken = {one.url for one in redirects if one.fate is Fate.BROKEN_REDIRECT}
+        now = later._fates(Published(unlisted=broken))
+        published.unlisted |= {one.url for one in now if one.fate is Fate.BROKEN_REDIRECT}
+        return published
+
+    def _in_sitemaps(self) -> Published:
+        """With no sitemap for this address, it is what `dir` would list."""
+        site, entries = self.site, self.outcome.entries
+        found = published_in(self._parts(), site, self._sitemaps, self._extra)
+        if all(urls.below(site.base_url, url) is None for url in found.dates):
+            found = Published(dates=dict.fromkeys(entries), knows_dates=False)
+        elif found.witness is not Witness.OUR_SITEMAP:
+            # A generator may write a sitemap for each language, and no index.
+            for file in find(site, self._folder, self._sitemaps, PageIndex(site)):
+                if not file.is_named:
+                    found.add(entry for entry in file.part.entries if entry.url in entries)
+        # Whoever wrote the sitemaps, they are held to our rules here.
+        return structs.replace(found, witness=Witness.OUR_SITEMAP)
+
+    def _parts(self) -> list[Part]:
+        """The files of the sitemaps that search engines come to, and of the `output`."""
+        output = Path(self._settings.output or "")
+        is_here = output.is_file() and output.resolve().is_relative_to(self._folder.resolve())
+        parts = []
+        for path in (output, *self.site.sitemaps) if is_here else self.site.sitemaps:
+            sitemap = self._sitemaps.at(path)
+            if sitemap.damage:
+                raise SitemapError(sitemap.damage)
+            children = {url.replace(LOCAL_ROOT, self.site.base_url, 1) for url in sitemap.unread}
+            if unread := sorted(children - self._extra):
+                raise SitemapError(f"{path} names {some(unread)}, which cannot be read")
+            parts += sitemap.parts
+        return parts
+
+    def _refuted(self, listed: Published) -> list[UrlFate]:
+        """Of the URLs in its sitemaps, those that the folder does not serve as pages to index."""
+        upheld = (Fate.SERVED, Fate.ELSEWHERE, Fate.HIDDEN)
+        return [one for one in self._fates(listed) if one.is_loss or one.fate not in upheld]
+
+    def _redirects(self) -> Iterator[str]:
+        for page in self.outcome.pages.values():
+            if page.content.refresh and not page.old_version:
+                yield page.url
+        for path in self.site.hosting.redirected_paths():
+            yield urls.in_full(path, self.site.base_url)
+
+    def _fates(self, published: Published) -> list[UrlFate]:
+        """What the folder answers, whatever the owner allows to be lost."""
+        settings = structs.replace(self._settings, allow_lost=())
+        return fates_of(published, self.outcome.entries, self.site, self.outcome, settings)
+
+
+def built_folder(
+    location: Location,
+    settings: Settings,
+    log: Log,
+    progress: Progress | None,
+    later_base: str = "",
+) -> BuiltFolder | None:
+    """The build at `location`, if it is one. An earlier build is given the `later_base`."""
+    if urls.is_web(location) or not os.path.isdir(location):
+        return None
+    folder = Path(location)
+    mark = (sitemap := usual_file(folder)) and mark_of(sitemap)
+    if mark and mark.crawled:  # It describes a server, whatever lies beside it.
+        return None
+    if settings.kind != "build" and generators.configured_in(folder):
+        return None
+    files = walk(folder)
+    pages = (file.path for file in files if is_page(file.path, settings.page_extensions))
+    if all(path.startswith("sitemap") for path in pages):
+        return None
+    settings = structs.replace(settings, lastmod=False, images=False, hreflang=False, state=None)
+    if later_base:  # The sources in the work tree are not those of an earlier build.
+        settings = structs.replace(settings, sources=False)
+    inputs = Inputs(settings, Loader(progress), folder=folder)
+    inputs.log = log
+    return BuiltFolder(folder, files, inputs, later_base)
+
+
+def _read_site(folder: Path, files: list[File], inputs: Inputs, later_base: str) -> Site:
+    """An earlier build keeps the address in its sitemap, since the site's may have changed."""
+    settings, sitemap = inputs.settings, usual_file(folder)
+    entries = inputs.sitemaps.at(sitemap).entries[:_URLS_TO_TELL_A_BASE] if sitemap else []
+    listed = [url for entry in entries if (url := urls.normalise(entry.url))]
+    if later_base and listed and all(urls.below(later_base, url) is None for url in listed):
+        settings = structs.replace(settings, base_url=None)
+    # Nothing is written, so where all else fails, even a preview's address will do.
+    addresses = {urls.without_index(file.path) for file in files} if listed else set()
+    base = site_root.base_of(listed, addresses) or urls.common_folder(listed) or later_base
+    return build.read(
+        folder, files, settings, inputs.wanted, inputs.loader, inputs.log,
+        generator=inputs.generator, sitemaps=inputs.sitemaps,
+        last_resort=(base, "its sitemap") if base else production_url(),
+    )  # fmt: skip
+
+
+def _without(published: Published, refuted: list[UrlFate]) -> Published:
+    gone = {one.url for one in refuted}
+    kept = {url: lastmod for url, lastmod in published.dates.items() if url not in gone}
+    return structs.replace(published, dates=kept)

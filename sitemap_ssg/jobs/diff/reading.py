@@ -1,0 +1,170 @@
+"""The URLs that a sitemap, a live site, a state file or a list has published."""
+
+import os
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import webencodings
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import text_lines
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.disk.streams import Location, open_seekable
+from sitemap_ssg.errors import NoBaseUrlError, SitemapError
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.published import Published, Witness
+from sitemap_ssg.model.reasons import Reason
+from sitemap_ssg.model.site import Declared
+from sitemap_ssg.model.state import State
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps.mark import MARK_BYTES, find_mark
+from sitemap_ssg.sitemaps.names import USUAL_NAMES, Names
+from sitemap_ssg.sitemaps.published import published_by
+from sitemap_ssg.sitemaps.walk import LOCAL_ROOT, FailedSitemap, Walk
+from sitemap_ssg.sources.url_list import read_list
+
+_BYTES_TO_TELL_THE_KIND = 4096
+
+
+class Reader:
+    """Tells what kind of thing a location is, and reads all of it or fails."""
+
+    def __init__(
+        self, settings: Settings, log: Log, base: str, *, waits_for_401: bool = False
+    ) -> None:
+        """Paths are taken to be below `base`, which is empty if the site's address is unknown."""
+        self._log, self._base = log, base
+        self._extra_sitemaps = {urls.in_full(url, base) for url in settings.extra_sitemaps}
+        self._walk = partial(
+            Walk,
+            settings=settings,
+            log=log,
+            follow=True,
+            own_only=True,
+            waits_for_401=waits_for_401,
+        )
+
+    def read(self, location: Location) -> Published:
+        """Every URL that it names."""
+        with self._walk(location) as walk:
+            if walk.is_remote:
+                return self._remote(walk)
+            if os.path.isdir(location):
+                others = (Path(location, name) for name in USUAL_NAMES if not name.endswith(".gz"))
+                return self._sitemaps(walk, [walk.start, *map(str, filter(Path.is_file, others))])
+            with open_seekable(location) as (file, name):
+                walk.opened = file, name
+                return self._other_than_sitemap(file, name) or self._sitemaps(walk, [walk.start])
+
+    def _other_than_sitemap(self, file: IO[bytes], name: str) -> Published | None:
+        data = file.read(_BYTES_TO_TELL_THE_KIND)
+        file.seek(0)
+        start = _text_of(data)
+        if State.is_start_of_one(start):
+            return self._state(file.read(limits.DATA_FILE_BYTES + 1), name)
+        if not start or start.startswith("<") or data.startswith(b"\x1f\x8b"):
+            return None
+        # Unless paths can be placed, a file that is named like a sitemap is read as one.
+        if name.lower().endswith((".xml", ".gz")) or not (self._base or _is_table(name)):
+            return None
+        return self._list(read_list(file, name, self._base or None, self._log))
+
+    def _remote(self, walk: Walk) -> Published:
+        from sitemap_ssg.jobs.fetch import read_discovered
+
+        if not walk.start.endswith(("/", ".xml", ".gz")):
+            data = walk.client.get(walk.start, limits.DATA_FILE_BYTES).read()
+            if State.is_start_of_one(_text_of(data[:_BYTES_TO_TELL_THE_KIND])):
+                return self._state(data, walk.start)
+        parts: list[Published] = []
+        lost: list[FailedSitemap] = []
+        found, failed = read_discovered(
+            walk, lambda url: parts.append(self._sitemap(walk, url, lost))
+        )
+        if found != [walk.start] and (index := _our_index_beside(found[0], parts[0], walk)):
+            parts.append(self._sitemap(walk, index, lost))
+        return _joined(parts, [*lost, *failed])
+
+    def _sitemaps(self, walk: Walk, starts: list[str]) -> Published:
+        lost: list[FailedSitemap] = []
+        return _joined([self._sitemap(walk, start, lost) for start in starts], lost)
+
+    def _sitemap(self, walk: Walk, start: str, lost: list[FailedSitemap]) -> Published:
+        """One sitemap with its children. Those that cannot be read are added to `lost`."""
+        published, entries, handed_on = None, [], []
+        for item in walk.entries(start):
+            if isinstance(item, FailedSitemap):
+                if not self._is_handed_on(item.url):
+                    lost.append(item)
+                continue
+            published = published or published_by(walk.file.mark, walk.file.kind)
+            entries.append(Entry(item.url, item.lastmod))
+            if self._extra_sitemaps and self._is_handed_on(walk.url_of_file):
+                handed_on.append(urls.in_full(item.url, self._base))
+        published = published or Published()
+        published.add(entries, self._base)
+        published.handed_on.update(handed_on)
+        return published
+
+    def _is_handed_on(self, child: str) -> bool:
+        return child.replace(LOCAL_ROOT, self._base, 1) in self._extra_sitemaps
+
+    def _state(self, data: bytes, name: str) -> Published:
+        if not self._base:
+            raise NoBaseUrlError(
+                f"the state file {name} holds paths, and no URLs; compare it with a built folder, "
+                "or give the site's address with --base-url"
+            )
+        if len(data) > limits.DATA_FILE_BYTES:
+            most = limits.megabytes(limits.DATA_FILE_BYTES)
+            raise SitemapError(f"{name} is over the limit of {most}")
+        records = State.from_text("\n".join(text_lines([data], name)), name).records
+        published = Published()
+        published.add(Entry(self._base + path, record.lastmod) for path, record in records.items())
+        return published
+
+    def _list(self, rows: Iterable[Declared]) -> Published:
+        """What a crawler found to redirect, or to be noindex, answered without being listed."""
+        published = Published()
+        for row in rows:
+            if row.objection is None:
+                published.add([row.entry])
+            elif row.objection[0] is Reason.HTTP_ERROR:
+                self._log.note("ignored rows whose URL did not answer even then", row.source)
+            else:
+                published.unlisted.add(row.entry.url)
+        published.knows_dates = any(published.dates.values())
+        return published
+
+
+def _text_of(start: bytes) -> str:
+    return webencodings.decode(start, "utf-8")[0].lstrip("\ufeff \t\r\n")
+
+
+def _is_table(name: str) -> bool:
+    return name.lower().endswith((".csv", ".tsv"))
+
+
+def _our_index_beside(url: str, first: Published, walk: Walk) -> str | None:
+    """A theme may need a flat sitemap.xml. Our index beside that then leads to the other URLs."""
+    if first.witness is not Witness.OUR_SITEMAP or urls.file_name(url) != USUAL_NAMES[0]:
+        return None
+    index = urls.folder_of(url) + Names(Path(USUAL_NAMES[0]), "xml").index
+    response = walk.client.get(index, MARK_BYTES)
+    if response.is_outage:
+        raise SitemapError(f"cannot read {index}: {response.problem}")
+    return index if find_mark(response.read()) else None
+
+
+def _joined(parts: list[Published], lost: list[FailedSitemap]) -> Published:
+    """Part of what was published would pass a change that loses the rest, so that is an error."""
+    if lost:
+        raise lost[0].as_error()
+    whole, *others = parts
+    for other in others:
+        whole.add(Entry(url, lastmod) for url, lastmod in other.dates.items())
+        whole.handed_on |= other.handed_on
+    return whole
