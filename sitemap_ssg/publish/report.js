@@ -2,7 +2,9 @@
 const ROWS_AT_A_TIME = 200;
 const DAY = 864e5;
 const AGES = { "Under a week": 7, "Under a month": 31, "Under a year": 366, Older: Infinity };
-const CHANGES = { added: "Added", removed: "Removed", dates_gained: "Date gained", dates_dropped: "Date dropped" };
+const CHANGES = {
+  added: "Added", removed: "Removed", dates_gained: "Date gained", dates_dropped: "Date dropped", dates_moved: "Date moved",
+};
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
 const counted = (number, noun) => `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
@@ -25,13 +27,18 @@ function decoded(url) {
 function makeRows() {
   const rows = [...report.listed.map((page) => ({ ...page, reason: "listed" })), ...report.skipped];
   const known = new Set(rows.map((row) => row.url));
-  const detail = "The sitemap that was there listed it, and this run did not find it.";
-  for (const url of report.changes?.removed ?? []) if (!known.has(url)) rows.push({ url, reason: "gone", detail });
+  const fates = new Map(report.changes?.fates.map((one) => [one.url, one]));
+  for (const { url, detail } of fates.values()) if (!known.has(url)) rows.push({ url, reason: "gone", detail });
+  // A run that the guard stopped has failed on its losses, so those are problems too.
+  const problems = new Set([...(report.changes?.problems ?? []), ...((report.status === "failed" && report.changes?.losses) || [])]);
   const changes = Object.entries(CHANGES).map(([key, name]) => [name, new Set(report.changes?.[key])]);
   const warnings = report.messages.filter((one) => one.level === "warning").map((one) => [one.text, new Set(one.subjects)]);
   const containing = (sets, ...keys) => sets.filter(([, set]) => keys.some((key) => set.has(key))).map(([name]) => name);
   for (const row of rows) {
     row.address = decoded(row.url);
+    row.fate = fates.get(row.url)?.fate;
+    row.to = fates.get(row.url)?.to;
+    row.isProblem = problems.has(row.url) || (row.fate !== "retired" && toneOf(row.reason) === "problem");
     row.changes = containing(changes, row.url);
     row.warnings = containing(warnings, row.url, row.source);
     row.unlinked = row.linked === false ? "No page links to it" : "";
@@ -56,7 +63,7 @@ const FILTERS = {
   reason: {
     all: "Any outcome", chart: "Pages by outcome",
     groups: { skipped: "All skipped", problem: "All problems" },
-    of: (row) => [row.reason, row.reason in report.reasons && "skipped", toneOf(row.reason) === "problem" && "problem"],
+    of: (row) => [row.reason, row.reason in report.reasons && "skipped", row.isProblem && "problem"],
   },
   age: {
     all: "Any age", chart: "Listed pages by age", order: [...Object.keys(AGES), "No date"],
@@ -64,6 +71,7 @@ const FILTERS = {
   },
   origin: { all: "Any date origin", chart: "Where dates come from", of: (row) => [row.lastmod_from] },
   change: { all: "Changed or not", chart: "Since the last sitemap", order: Object.values(CHANGES), of: (row) => row.changes },
+  fate: { all: "Any fate", chart: "What became of removed URLs", of: (row) => [row.fate] },
   flag: { all: "Warned or not", of: (row) => [row.warnings.length && "Has a warning", row.unlinked] },
 };
 
@@ -126,10 +134,12 @@ function drawRow(line, row) {
     add(about, "bdi", text);
   }
   const name = explanation ? `Left out: ${row.reason}` : row.reason === "listed" ? "Listed" : "Gone";
-  add(outcome, "span", name, { className: toneOf(row.reason) });
-  for (const text of [explanation?.verdict, ...row.changes, row.unlinked]) if (text) add(outcome, "small", text);
+  add(outcome, "span", name, { className: row.isProblem ? "problem" : toneOf(row.reason) });
+  const changes = row.changes.map((change) => (change === CHANGES.removed ? `${change}: ${row.fate}` : change));
+  for (const text of [row.isProblem ? "A problem" : explanation?.verdict, ...changes, row.unlinked]) if (text) add(outcome, "small", text);
   const date = row.lastmod ? `${row.lastmod} (${row.lastmod_from})` : "No date";
   add(why, "span", row.detail?.replace(/https?:\S+/g, decoded) ?? date);
+  if (row.to) add(why, "small", `It leads to ${decoded(row.to)}`);
   if (row.lastmod_why) add(why, "small", row.lastmod_why);
   if (explanation) {
     const advice = add(why, "small");
@@ -153,6 +163,7 @@ function drawStatus() {
     left: ["This run wrote no sitemap. Below is the one that was there.", report.cause],
     failed: ["This run failed, and wrote no sitemap.", report.cause, rows.length && "Below is what it found. None of it was published."],
   }[report.status];
+  if (report.status !== "failed" && !report.changes) rest.push("It was compared with no earlier sitemap, so it cannot show which URLs went.");
   byId("status").dataset.status = report.status;
   add(byId("status"), "b", headline);
   if (report.llms_txt) rest.push(`Also written: ${report.llms_txt}`);

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from samples import A, prose
+from samples import A, prose, refresh
 from sitemap_ssg import Sitemap, scan_dir
 from sitemap_ssg.publish import report_file
-from support import BASE, NOINDEX, canonical, html, links, sitemap, urlset, write
+from support import BASE, NOINDEX, canonical, html, links, pages, sitemap, urlset, write
 
 
 def test_the_html_report(browser):
@@ -153,17 +153,36 @@ def test_the_status_and_the_totals(browser):
     write("site", {"a.html": html(head=canonical("/nowhere")), "b.html": html()})
     flags = "dir", "site", "--base-url", BASE, "--report", "report.html"
     sitemap(*flags)
+    browser.goto(Path("report.html").resolve().as_uri())
+    assert "no earlier sitemap" in browser.inner_text("#status")
     Path("site/b.html").unlink()
     sitemap(*flags)
     browser.goto(Path("report.html").resolve().as_uri())
     assert "sitemap.xml" in browser.inner_text("#status")
     assert browser.inner_text("#totals").split()[-2:] == ["2", "warnings"]
+    assert "no earlier sitemap" not in browser.inner_text("#status")
     browser.select_option("#change", "Removed")
     assert "Gone" in first_row(browser)
     sitemap(*flags, "--ping", status=2)
     browser.reload()
     assert "This run failed" in browser.inner_text("#status")
     assert not browser.is_visible("table")
+
+
+def test_fates_and_the_losses_that_stopped_a_run(browser):
+    names = [f"{number}.html" for number in range(7)]
+    flags = "dir", write("site", pages("index.html", *names)), "--base-url", BASE
+    sitemap(*flags)
+    Path("site/0.html").unlink()
+    write("site", dict.fromkeys(names[2:], "") | {"1.html": html(head=refresh("0; url=/"))})
+    sitemap(*flags, "--report", "report.html", status=1)
+    browser.goto(Path("report.html").resolve().as_uri())
+    assert "7 problems" in " ".join(browser.inner_text("#totals").split())
+    browser.click(".bar[value=redirected]")
+    assert shown(browser) == 1
+    assert f"It leads to {BASE}" in first_row(browser)
+    browser.select_option("#fate", "lost")
+    assert "Removed: lost" in first_row(browser)
 
 
 def test_why_a_page_has_its_date_and_whether_it_is_linked(browser, monkeypatch):
