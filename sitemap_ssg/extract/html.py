@@ -53,6 +53,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     main = main_content(document) if needs_main else document
     published = head.meta.get("article:published_time", "")
     site_name, title = head.meta.get("og:site_name", ""), head.title
+    login = _login(parse(data, charset), wanted) if head.asks_password else shape.Login()
     content = Content(
         title=title,
         description=head.meta.get("description") or head.meta.get("og:description", ""),
@@ -67,7 +68,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         has_text=form.has_text,
         is_shell=form.is_shell,
         is_fragment=shape.is_fragment(data),
-        is_login=head.asks_password and _is_only_a_login(parse(data, charset), wanted),
+        is_login=login.is_most,
+        is_bare_login=login.is_all,
         digest=xxh3_128_hexdigest(data) if isinstance(data, bytes) else "",
         directives=tuple(head.directives),
         modified=head.meta.get("article:modified_time", ""),
@@ -166,5 +168,5 @@ def _with_digest(content: Content, main: Element | Document) -> Content:
     return structs.replace(content, text_digest=digest, targets=tuple(targets))
 
 
-def _is_only_a_login(document: Document, wanted: Wanted) -> bool:
-    return shape.is_only_a_login(without_theme_parts(main_content(document), wanted.theme_parts))
+def _login(document: Document, wanted: Wanted) -> shape.Login:
+    return shape.login_in(without_theme_parts(main_content(document), wanted.theme_parts))

@@ -47,6 +47,13 @@ class Shape(Struct, frozen=True):
     is_refresh_delayed: bool = False
 
 
+class Login(Struct, frozen=True):
+    """Whether a password form is most of a page's main content, and whether it is all of it."""
+
+    is_most: bool = False
+    is_all: bool = False
+
+
 def not_a_page(data: bytes) -> str:
     """What a file is, if its bytes alone show that it is no page."""
     if len(data) < 1024 and not data.removeprefix(b"\xef\xbb\xbf").strip():
@@ -112,16 +119,18 @@ def has_delay(refresh: str) -> bool:
     return found is not None and int(found[1] or 0) > 0
 
 
-def is_only_a_login(main: Element | Document) -> bool:
-    """Whether the main content is a password field and next to nothing else. This empties it."""
+def login_in(main: Element | Document) -> Login:
+    """How much of the main content is a password form. This empties it."""
     if not main.select_one("input[type=password i]"):
-        return False
+        return Login()
+    has_gauge = main.select_one("meter, progress, canvas, output") is not None
     forms_own = "label, legend, h1, h2, [hidden], [style*='display:none'], [style*='display: none']"
     # Some frameworks put the whole page in one form, so only a short form is part of the login.
     for form in main.select("form"):
         if len("".join(form.text.split())) < 2 * _LOGIN_CHARACTERS:
             form.decompose()
-    return len("".join(main.remove(forms_own).text.split())) < _LOGIN_CHARACTERS
+    is_most = len("".join(main.remove(forms_own).text.split())) < _LOGIN_CHARACTERS
+    return Login(is_most, is_most and not (has_gauge or main.remove("a, button").text.strip()))
 
 
 def _start_of_text(body: Element) -> str:

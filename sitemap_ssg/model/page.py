@@ -72,6 +72,8 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     """It is a piece of HTML, with none of the tags of a whole document."""
     is_login: bool = False
     """Its main content is a password field and next to nothing else."""
+    is_bare_login: bool = False
+    """It is that form and nothing else at all."""
     not_a_page: str = ""
     unreadable: str = ""
     warnings: tuple[str, ...] = ()

@@ -20,9 +20,9 @@ from sitemap_ssg.web import robots
 _VERIFICATION_FILE = re.compile(
     r"(google[0-9a-f]{8,}|yandex_[0-9a-f]{8,}|baidu_verify_[\w-]+|naver[0-9a-f]{16,}|pinterest-[0-9a-f]{5})\.html"
 )
-_ERROR_PAGE = re.compile(
-    r"(?:(.+)/)?(?:200|40[0134x]|410|429|50[0234x]|[45]xx)(?:\.html?|/)?", re.I
-)
+_ERROR_PAGE = re.compile(r"(?:(.+)/)?(200|40[0134x]|410|429|50[0234x]|[45]xx)(?:\.html?|/)?", re.I)
+_NAMED_LIKE_AN_ERROR = "named like the page that a host shows for an error"
+_ONLY_A_LOGIN = "only a password form"
 
 
 class Context(Struct, frozen=True):
@@ -54,14 +54,48 @@ def _not_a_page(candidate: Candidate, context: Context) -> str | None:
     return candidate.page.content.not_a_page
 
 
-def _error_page(candidate: Candidate, context: Context) -> str | None:
+def guess_against(candidate: Candidate, context: Context) -> Objection | None:
+    """Why a page only seems to be no content, which the site's own word may overrule."""
+    if (code := _error_code(candidate, context)).isdecimal() and code != "404":
+        return Reason.ERROR_PAGE, _NAMED_LIKE_AN_ERROR
+    content = candidate.page.content
+    if content.is_login and not content.is_bare_login and candidate.path:
+        return Reason.UTILITY, _ONLY_A_LOGIN
+    return None
+
+
+def _is_vouched_for(page: Page, site: Site) -> bool:
+    """Whether the site's own sitemap lists the page, or in a plugin would."""
+    if site.is_crawl:
+        return bool(page.listings) and not page.is_orphan
+    if site.plugin:
+        return bool(page.source_path)
+    return any(listing.entry.url for listing in page.listings)
+
+
+def _stands_if_linked(candidate: Candidate, context: Context, reason: Reason) -> bool:
+    """Such a page passes here, and `drop_unlinked` has the last word."""
+    guess = guess_against(candidate, context)
+    return bool(guess and guess[0] is reason and _is_vouched_for(candidate.page, context.site))
+
+
+def _error_code(candidate: Candidate, context: Context) -> str:
+    """Such as 404 or 50x, if the page is named so at the root of a site or a language."""
     found = _ERROR_PAGE.fullmatch(urls.without_index(candidate.page.path or candidate.path))
     if found and (
         not found[1]
         or languages.is_language_folder(found[1])
         or f"{found[1]}/sitemap.xml" in context.site.files
     ):
-        return "named like the page that a host shows for an error"
+        return found[2]
+    return ""
+
+
+def _error_page(candidate: Candidate, context: Context) -> str | None:
+    if _error_code(candidate, context) and not _stands_if_linked(
+        candidate, context, Reason.ERROR_PAGE
+    ):
+        return _NAMED_LIKE_AN_ERROR
     return None
 
 
@@ -75,7 +109,9 @@ def _utility(candidate: Candidate, context: Context) -> str | None:
     if candidate.page.machinery_of:
         return f"part of {candidate.page.machinery_of}'s machinery"
     # The home page stays, whatever it is.
-    return "only a password form" if candidate.page.content.is_login and candidate.path else None
+    if candidate.page.content.is_login and candidate.path:
+        return None if _stands_if_linked(candidate, context, Reason.UTILITY) else _ONLY_A_LOGIN
+    return None
 
 
 def _stale(candidate: Candidate, context: Context) -> str | None:

@@ -7,7 +7,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.addresses import Addresses, Candidate
-from sitemap_ssg.policy.rules import Context
+from sitemap_ssg.policy.rules import Context, guess_against
 from sitemap_ssg.settings import Settings
 
 _FEW_NAMES = 5
@@ -65,10 +65,13 @@ def drop_unlinked(context: Context) -> None:
         for candidate in standing(context.addresses)
         if candidate.path
         and not candidate.page.is_linked
-        and (doubt := _doubt(candidate.page, context.settings))
+        and (doubt := guess_against(candidate, context) or _doubt(candidate.page, context.settings))
     }
     for candidate in _unlinked(set(doubts), context.addresses, trusts_them=False):
-        candidate.objection = doubts[candidate]
+        candidate.objection = doubts.pop(candidate)
+    for candidate in doubts:
+        if guess_against(candidate, context):
+            candidate.inherit("url")  # Once our sitemap replaces the site's, it must vouch for it.
 
 
 def _doubt(page: Page, settings: Settings) -> Objection | None:
