@@ -60,14 +60,19 @@ def _is_folder(page: Page) -> bool:
 
 def drop_unlinked(context: Context) -> None:
     """Some candidates are listed only if a listed page links to them."""
+    addresses = context.addresses
+    # If the site's sitemap names a copy, it means that page to be found, under either address.
+    copies = (one for one in addresses.candidates if one.other_canonical and one.page.listings)
+    originals = {_after_redirects(one, addresses) for one in copies if _stands_for(one)}
     doubts = {
         candidate: doubt
-        for candidate in standing(context.addresses)
+        for candidate in standing(addresses)
         if candidate.path
         and not candidate.page.is_linked
         and (doubt := guess_against(candidate, context) or _doubt(candidate.page, context.settings))
+        and not (doubt[0] is Reason.UNLINKED and candidate in originals)
     }
-    for candidate in _unlinked(set(doubts), context.addresses, trusts_them=False):
+    for candidate in _unlinked(set(doubts), addresses, trusts_them=False):
         candidate.objection = doubts.pop(candidate)
     for candidate in doubts:
         if guess_against(candidate, context):
@@ -105,7 +110,7 @@ def _unlinked(
 
 
 def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: Addresses) -> None:
-    stubs = (one for one in addresses.candidates if one.page.content.refresh)
+    stubs = (one for one in addresses.candidates if _stands_for(one))
     leads_to = {
         candidate: end
         for candidate in (*waiting, *stubs)
@@ -134,10 +139,16 @@ def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: 
                 linkers.append(leads_to[linked])
 
 
+def _stands_for(candidate: Candidate) -> str:
+    """The address that counts in place of a stub, or of a copy that yields to its canonical."""
+    is_copy = candidate.objection is not None and candidate.objection[0] is Reason.CANONICAL
+    return candidate.other_canonical if is_copy else candidate.page.content.refresh
+
+
 def _after_redirects(candidate: Candidate, addresses: Addresses) -> Candidate:
     for _ in range(limits.REDIRECTS):
-        page = candidate.page
-        if not (page.content.refresh and (target := addresses.follow(page, page.content.refresh))):
+        href = _stands_for(candidate)
+        if not (href and (target := addresses.follow(candidate.page, href))):
             break
         candidate = target
     return candidate
@@ -156,4 +167,5 @@ def drop_past_limit(context: Context) -> None:
             candidate.objection = dropped.get(candidate.url)
 
 
-WHOLE_SITE_RULES = (drop_duplicates, drop_unlinked, drop_twins, drop_past_limit)
+# A page yields to a twin only once that is sure to stay, or two rules could each drop one of them.
+WHOLE_SITE_RULES = (drop_unlinked, drop_duplicates, drop_twins, drop_past_limit)

@@ -1,9 +1,27 @@
 """The rules that need every page: duplicates, and what is linked."""
 
+import json
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from samples import BREWING, PICKING, SERVING, STORING, prose, scan
-from support import BASE, NOINDEX, canonical, html, links, listed, pages, reasons, urlset, write
+from sitemap_ssg import scan_dir
+from support import (
+    BASE,
+    NOINDEX,
+    canonical,
+    html,
+    links,
+    listed,
+    pages,
+    paths,
+    reasons,
+    sitemap,
+    urlset,
+    write,
+)
 
 
 def test_the_link_is_listed_where_canonicals_name_it():
@@ -78,3 +96,35 @@ def test_the_home_page_outranks_its_twin_and_one_word_makes_another_page():
 def test_a_deep_404_stays_only_if_it_is_linked():
     files = pages("http/404.html", "blog/404.html") | {"index.html": html(links("http/404.html"))}
     assert reasons(scan(files)) == {"blog/404.html": "error-page"}
+
+
+def test_twins_at_one_rewritten_address_leave_one():
+    twin = prose(BREWING, head=canonical(BASE + "hello"))
+    files = dict.fromkeys(["hello/index.html", "greet.html"], twin) | {
+        "index.html": html(links("hello")),
+        "sitemap.xml": urlset(BASE, BASE + "hello"),
+        "vercel.json": json.dumps(
+            {"rewrites": [{"source": "/hello", "destination": "/greet.html"}]}
+        ),
+    }
+    write("site", files)
+    for _ in range(2):
+        sitemap("dir", "site")
+        assert paths("site/sitemap.xml") == ["", "hello"]
+
+
+TWINS = ["a.html", "a/index.html", "b.html", "c/index.html"]
+some_twins = st.lists(st.sampled_from(TWINS), unique=True)
+
+
+@given(some_twins, some_twins, st.sampled_from([None, *TWINS]), st.sampled_from([None, "bare"]))
+def test_fuzz_of_twins_that_the_site_names_one_is_listed(
+    tmp_path_factory, linked, in_sitemap, original, style
+):
+    twin = prose(BREWING, head=canonical(BASE + original) if original else "")
+    files = dict.fromkeys(TWINS, twin) | {
+        "index.html": html("Home" + links(*linked)),
+        "sitemap.xml": urlset(BASE, *(BASE + name for name in in_sitemap)),
+    }
+    result = scan_dir(write(tmp_path_factory.mktemp("twins"), files), BASE, url_style=style)
+    assert len(result) == (2 if linked or in_sitemap else 1)
