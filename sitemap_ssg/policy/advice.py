@@ -6,6 +6,9 @@ from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.rules import Context, host_redirect
 from sitemap_ssg.policy.whole_site import standing
 
+# A site hides a few pages on purpose. Past one in this many, its sitemap is more likely incomplete.
+_PAGES_PER_UNLINKED = 10
+
 
 def advise(context: Context, log: Log) -> None:
     """Log whatever seems to be a mistake in the settings or in the site."""
@@ -16,6 +19,8 @@ def advise(context: Context, log: Log) -> None:
         _unsure_redirects,
         _style_against_the_theme,
         _missing_pages,
+        _canonicals_with_another_www,
+        _many_unlinked,
     ):
         advice(context, log)
 
@@ -82,3 +87,35 @@ def _missing_pages(context: Context, log: Log) -> None:
                 "answers for them, name them in extra_urls",
                 candidate.url,
             )
+
+
+def _canonicals_with_another_www(context: Context, log: Log) -> None:
+    def without_www(url: str) -> str:
+        return url.replace("://www.", "://", 1)
+
+    addresses = context.addresses
+    for candidate in addresses.candidates:
+        if candidate.objection and candidate.objection[0] is Reason.CANONICAL:
+            named = candidate.other_canonical
+            is_this_site = urls.below(without_www(addresses.base), without_www(named)) is not None
+            if is_this_site and addresses.inside(named) is None:
+                log.warn(
+                    "left out pages whose canonical link differs from the base URL only by www.; "
+                    "correct the link",
+                    candidate.page.source,
+                )
+
+
+def _many_unlinked(context: Context, log: Log) -> None:
+    pages = [one for one in context.addresses.candidates if not one.page.is_document]
+    unlinked = [
+        one.page.source
+        for one in pages
+        if one.page.withheld and one.objection and one.objection[0] is Reason.UNLINKED
+    ]
+    for source in unlinked if len(unlinked) * _PAGES_PER_UNLINKED > len(pages) else ():
+        log.warn(
+            "left out over a tenth of the pages, since the site's sitemap lacks them and no link "
+            "was found to them; if a script links to them, pass --orphans",
+            source,
+        )

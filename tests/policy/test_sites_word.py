@@ -7,7 +7,19 @@ import pytest
 
 from samples import scan
 from sitemap_ssg import Host, HostPage, Settings, publish_build
-from support import BASE, html, links, listed, pages, paths, reasons, sitemap, urlset, write
+from support import (
+    BASE,
+    canonical,
+    html,
+    links,
+    listed,
+    pages,
+    paths,
+    reasons,
+    sitemap,
+    urlset,
+    write,
+)
 
 FIELD = '<label>Password <input type="password"></label>'
 DOUBTED = {
@@ -73,3 +85,26 @@ def test_a_plugin_agrees():
     written = [HostPage(path=name, source_name=name.replace("html", "md")) for name in files]
     publish_build(host, written, Settings(), logging.getLogger("tea"))
     assert paths("site/sitemap.xml") == RESCUED
+
+
+@pytest.mark.parametrize(("total", "warns"), [(19, True), (20, False)])
+def test_over_a_tenth_unlinked_is_a_warning(total, warns):
+    names = [f"{number}.html" for number in range(total)]
+    files = pages(*names) | {"sitemap.xml": urlset(*(BASE + name for name in names[2:]))}
+    assert any("--orphans: 0.html, 1.html" in one for one in scan(files).warnings) == warns
+    assert scan(files, orphans=True).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("base", "named", "warns"),
+    [
+        (BASE, "https://www.example.com/a.html", True),
+        ("https://www.example.com/docs/", "http://example.com/docs/a.html", True),
+        (BASE, "https://blog.example.com/a.html", False),
+        (BASE, BASE, False),
+    ],
+)
+def test_a_canonical_with_another_www_is_a_warning(base, named, warns):
+    result = scan(pages("index.html") | {"a.html": html(head=canonical(named))}, base_url=base)
+    assert reasons(result, base) == {"a.html": "canonical"}
+    assert any("only by www." in one for one in result.warnings) == warns
