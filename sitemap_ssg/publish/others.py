@@ -45,7 +45,10 @@ def unseen_children(
         )
         return not listed or (is_here and not unseen)
 
-    unseen = [*index.unread, *(part.url for part in index.parts if not is_known(part))]
+    unseen = [
+        *index.unread_at(folder_url or ""),
+        *(part.url for part in index.parts if not is_known(part)),
+    ]
     return [url.replace(LOCAL_ROOT, folder_url or "", 1) for url in unseen]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from sitemap_ssg import limits
+from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.loader import stamp_of
 from sitemap_ssg.errors import SitemapError
@@ -72,10 +73,9 @@ class Existing:
         """Whether its first file names other sitemaps."""
         return bool(self.parts) and self.parts[0].kind == "index"
 
-    @property
-    def unread(self) -> list[str]:
-        """The URLs of the sitemaps that it names and that could not be read."""
-        return self._contents.unread
+    def unread_at(self, folder_url: str) -> list[str]:
+        """The sitemaps that it names and that could not be read to the end, by their full URLs."""
+        return [urls.in_full(url, folder_url) for url in self._contents.unread]
 
     @property
     def damage(self) -> str:

@@ -100,3 +100,18 @@ def test_force_replaces_a_plugins_file_and_lists_no_more():
         sitemap("dir", "site", "--report", "report.json", *flags)
         assert paths("site/sitemap.xml") == [""]
         assert reasons("report.json") == {"alone.html": "excluded", "linked.html": "excluded"}
+
+
+@pytest.mark.parametrize("is_child", [False, True])
+def test_a_sitemap_that_is_cut_off_withholds_nothing(is_child):
+    names = [f"{number}.html" for number in range(30)]
+    whole = urlset(*(BASE + name for name in names))
+    cut = whole[: whole.index("28.html")]
+    theirs = (
+        {"sitemap.xml": index("part.xml"), "part.xml": cut} if is_child else {"sitemap.xml": cut}
+    )
+    result = scan({name: html() for name in names} | theirs)
+    assert len(result) == 30
+    [warning] = result.warnings
+    assert "withholds no page" in warning
+    assert ("part.xml" if is_child else "cut off") in warning

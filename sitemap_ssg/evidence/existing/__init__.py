@@ -1,6 +1,7 @@
 """What the sitemaps that are in a built folder already say of its pages."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from hashlib import file_digest
 
@@ -35,6 +36,9 @@ def add(site: Site, inputs: Inputs) -> None:
     # Another's file that engines come to is newer than ours, which would have replaced it.
     files.sort(key=lambda found: (not found.is_named, _is_ours(found)))
     hiding = tuple(found.folder for found in files if _hides_pages(found, index))
+    for problem in _gaps(site, inputs, handed_on):
+        inputs.log.warn("read only part of the site's sitemap, so it withholds no page", problem)
+        hiding = ()
     for found in files:
         _add_listings(found, site, index)
     for path in site.sitemaps if inputs.settings.hreflang else ():
@@ -47,6 +51,21 @@ def add(site: Site, inputs: Inputs) -> None:
         structs.replace(page, withheld=True) if _is_withheld(page, hiding, mark) else page
         for page in site.pages
     ]
+
+
+def _gaps(site: Site, inputs: Inputs, handed_on: set[str | None]) -> Iterator[str]:
+    """What could not be read of the others' sitemaps. Any page may have stood there."""
+    for sitemap in map(inputs.sitemaps.at, site.sitemaps):
+        # What is no XML at all, such as a template, was never a list of pages.
+        is_xml = not sitemap.parts or sitemap.parts[0].kind != "text"
+        if sitemap.damage and is_xml and not sitemap.mark:
+            yield sitemap.damage
+        for url in sitemap.unread_at(site.base_url) if not sitemap.mark else ():
+            if (
+                url not in handed_on
+                and urls.decoded(urls.below(site.base_url, url) or "") in site.files
+            ):
+                yield url
 
 
 def _add_listings(found: Found, site: Site, index: PageIndex) -> None:

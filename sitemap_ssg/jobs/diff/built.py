@@ -26,7 +26,6 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.existing import Part
 from sitemap_ssg.sitemaps.names import mark_of, usual_file
 from sitemap_ssg.sitemaps.published import handed_on_in, published_in
-from sitemap_ssg.sitemaps.walk import LOCAL_ROOT
 from sitemap_ssg.sources import build
 
 _URLS_TO_TELL_A_BASE = 1000
@@ -91,8 +90,7 @@ class BuiltFolder:
             sitemap = self._sitemaps.at(path)
             if sitemap.damage:
                 raise SitemapError(sitemap.damage)
-            children = {url.replace(LOCAL_ROOT, self.site.base_url, 1) for url in sitemap.unread}
-            if unread := sorted(children - self._extra):
+            if unread := sorted(set(sitemap.unread_at(self.site.base_url)) - self._extra):
                 raise SitemapError(f"{path} names {some(unread)}, which cannot be read")
             parts += sitemap.parts
         return parts

@@ -110,7 +110,8 @@ class Reader:
         return published
 
     def _is_handed_on(self, child: str) -> bool:
-        return child.replace(LOCAL_ROOT, self._base, 1) in self._extra_sitemaps
+        url = urls.in_full(child.replace(LOCAL_ROOT, self._base, 1), self._base)
+        return url in self._extra_sitemaps
 
     def _state(self, data: bytes, name: str) -> Published:
         if not self._base:
