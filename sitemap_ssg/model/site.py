@@ -49,6 +49,8 @@ class Site(Struct, kw_only=True):
     """The generator whose plugin is running."""
     decided_by: str = ""
     """The generator whose plugin withheld pages, knowing of drafts and opt-outs."""
+    withheld_before: frozenset[str] = frozenset()
+    """The `withheld` of our last run's mark."""
     ranks_by_depth: bool = False
     """Unless the settings say otherwise, a page's priority comes from its depth."""
     is_crawl: bool = False

@@ -8,7 +8,7 @@ from sitemap_ssg.extract.headers import with_headers
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.page import Page
-from sitemap_ssg.model.reasons import Reason, Skipped
+from sitemap_ssg.model.reasons import Skipped
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import dating, hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
@@ -20,12 +20,9 @@ from sitemap_ssg.policy.rules import Context, first_objection
 from sitemap_ssg.policy.spelling import Speller
 from sitemap_ssg.policy.state import NextState
 from sitemap_ssg.policy.whole_site import WHOLE_SITE_RULES, standing
+from sitemap_ssg.policy.withheld import withheld_tokens
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps import taken
-from sitemap_ssg.sitemaps.mark import page_token
-
-# A page that says noindex says so on every run; for these, only our mark remembers.
-_STAYS_WITHHELD = (Reason.UNLINKED, Reason.EXCLUDED, Reason.LIMIT)
 
 
 def decide(site: Site, settings: Settings, log: Log) -> Outcome:
@@ -42,15 +39,12 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
         rule(context)
     advise(context, log)
     outcome = _list(list(standing(addresses)), context, log)
-    withheld = set()
     for candidate in addresses.candidates:
         if candidate.objection:
             outcome.skipped.append(
                 Skipped(candidate.url, candidate.page.source, *candidate.objection)
             )
-            if candidate.page.withheld and candidate.objection[0] in _STAYS_WITHHELD:
-                withheld.add(page_token(candidate.page.path))
-    outcome.withheld = frozenset(withheld)
+    outcome.withheld = withheld_tokens(context)
     outcome.pages = {(one.url, one.page.source): one.page for one in addresses.candidates}
     add_extra_urls(outcome, site.base_url, context.selection, settings)
     return outcome

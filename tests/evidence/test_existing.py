@@ -115,3 +115,31 @@ def test_a_sitemap_that_is_cut_off_withholds_nothing(is_child):
     [warning] = result.warnings
     assert "withholds no page" in warning
     assert ("part.xml" if is_child else "cut off") in warning
+
+
+@pytest.mark.parametrize(
+    ("once", "flags"),
+    [(None, []), ("", []), (prose(STORING), ["--orphans"])],
+    ids=["absent", "empty", "orphans"],
+)
+def test_a_withheld_page_stays_so_after_one_odd_run(once, flags):
+    hidden = {f"{number}.html": html() for number in range(6)}
+    write("site", hidden | {"index.html": html(), "sitemap.xml": urlset(BASE)})
+    sitemap("dir", "site")
+    before = snapshot("site")
+    for name in hidden:
+        Path("site", name).unlink()
+    write("site", {} if once is None else {name: once and once + name for name in hidden})
+    sitemap("dir", "site", *flags)
+    assert len(paths("site/sitemap.xml")) == (7 if flags else 1)
+    sitemap("dir", write("site", hidden))
+    assert snapshot("site") == before
+
+
+def test_a_link_ends_the_withholding():
+    sitemap(
+        "dir", write("site", {"index.html": html(), "a.html": html(), "sitemap.xml": urlset(BASE)})
+    )
+    sitemap("dir", write("site", {"index.html": html(links("a.html"))}))
+    assert paths("site/sitemap.xml") == ["", "a.html"]
+    assert "withheld" not in Path("site/sitemap.xml").read_text()

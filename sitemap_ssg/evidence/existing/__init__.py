@@ -46,9 +46,10 @@ def add(site: Site, inputs: Inputs) -> None:
             inputs.log.warn(f"left out hreflang links of {path.name}", problem)
     marks = (inputs.sitemaps.at(path).mark for path in site.sitemaps)
     mark = next((one for one in marks if one and not one.part), Mark())
-    site.decided_by = mark.plugin or mark.decided
+    site.decided_by, site.withheld_before = mark.plugin or mark.decided, mark.withheld
+    others = {str(found.part.path) for found in files if not _is_ours(found)}
     site.pages = [
-        structs.replace(page, withheld=True) if _is_withheld(page, hiding, mark) else page
+        structs.replace(page, withheld=True) if _is_withheld(page, hiding, mark, others) else page
         for page in site.pages
     ]
 
@@ -81,13 +82,16 @@ def _add_listings(found: Found, site: Site, index: PageIndex) -> None:
         site.pages[position] = structs.replace(page, listings=(*page.listings, *new))
 
 
-def _is_withheld(page: Page, hiding: tuple[str, ...], mark: Mark) -> bool:
-    """`hiding` are the folders that a generator's sitemap speaks for. `mark` is our last run's."""
+def _is_withheld(page: Page, hiding: tuple[str, ...], mark: Mark, others: set[str]) -> bool:
+    """`hiding` are the folders that a generator's sitemap speaks for. `mark` is our last run's.
+
+    `others` are the sitemaps that can lift that: ours may list the page only by `orphans`.
+    """
     if page.is_document or not page.path:
         return False
     if mark.withheld and page_token(page.path) in mark.withheld:
         # What a plugin left out stays out, whoever else lists it.
-        return bool(mark.decided) or not page.listings
+        return bool(mark.decided) or not any(one.file in others for one in page.listings)
     return not page.listings and page.path.startswith(hiding)
 
 
