@@ -12,6 +12,7 @@ from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
+from sitemap_ssg.sitemaps.names import USUAL_NAMES, names_for
 
 
 def add(site: Site, inputs: Inputs) -> None:
@@ -35,12 +36,34 @@ def add(site: Site, inputs: Inputs) -> None:
             roots = {""}
         if roots and (profile.reads_sitemap or profile.drafts or profile.machinery):
             site.pages = [_with_profile(page, profile, roots, site) for page in site.pages]
+    if not site.plugin and any(page.theme_reads_sitemap for page in site.pages):
+        _leave_inner_themes(site, names_for(inputs.settings, site.folder).subfolder(site.folder))
+
+
+def _leave_inner_themes(site: Site, output_folder: str) -> None:
+    """A theme reads the sitemap at the root of its own site, which may lie below ours."""
+    themed = {
+        key: _path_of(page, site) for key, page in enumerate(site.pages) if page.theme_reads_sitemap
+    }
+    is_at_root = any("/" not in path for path in themed.values())
+    for key, path in themed.items():
+        inner = (
+            folder for folder in ancestors(path)[:0:-1] if folder + USUAL_NAMES[0] in site.files
+        )
+        own = next(inner, None)
+        if not (own == output_folder if own else is_at_root):
+            site.pages[key] = structs.replace(site.pages[key], theme_reads_sitemap=False)
+
+
+def _path_of(page: Page, site: Site) -> str:
+    """The page's file below the site's root, or the one that a crawled page probably has."""
+    return page.path or re.sub("/$", "/index.html", urls.decoded(site.path_of(page)))
 
 
 def _with_profile(page: Page, profile: Profile, roots: set[str], site: Site) -> Page:
     if profile.reads_sitemap and profile.made_page(page.content):
         page = structs.replace(page, theme_reads_sitemap=True)
-    path = page.path or re.sub("/$", "/index.html", urls.decoded(site.path_of(page)))
+    path = _path_of(page, site)
     for inner in (path.removeprefix(root) for root in roots.intersection(ancestors(path))):
         # A plugin says itself which pages are drafts.
         if profile.drafts and site.is_unknown_build and re.match(profile.drafts, inner):
