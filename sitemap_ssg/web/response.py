@@ -36,6 +36,8 @@ class Response(Struct):
     """Asking again would not help."""
     starts_session: bool = False
     """It set a cookie that its request lacked."""
+    lacks: str = ""
+    """For a rendered page: another origin that answered one of its scripts with an outage."""
 
     @property
     def is_outage(self) -> bool:

@@ -50,7 +50,7 @@ class Tab:
         self._timeout = asyncio.timeout(None)
         self._loading: set[asyncio.Task[Loaded | None]] = set()
         self._requests = 0
-        self._leaves_for = self._problem = ""
+        self._leaves_for = self._problem = self._lacks = ""
 
     async def render(self, browser: playwright.Browser) -> Response:
         """The page as its scripts leave it, the redirect that they make, or the failure."""
@@ -91,7 +91,9 @@ class Tab:
         headers.update(
             {"Content-Type": "text/html; charset=utf-8", "Content-Length": str(len(html))}
         )
-        return structs.replace(self._response, headers=headers, body=BytesIO(html))
+        return structs.replace(
+            self._response, headers=headers, body=BytesIO(html), lacks=self._lacks
+        )
 
     async def _run(self) -> bytes:
         page, url = self._page, self._response.url
@@ -177,6 +179,9 @@ class Tab:
         loaded = None if task.cancel() or task.cancelled() else task.result()
         if loaded and loaded[0].is_outage and is_own:
             self._problem = f"it needs {url}: {loaded[0].problem}"
+        elif loaded and loaded[0].is_outage and loaded[0].status:
+            # Only an answer counts. A counter of visitors that never answers would hold every date.
+            self._lacks = urls.origin(url)
         return loaded if loaded and loaded[0].status else None
 
 

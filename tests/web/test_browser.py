@@ -98,6 +98,20 @@ def test_an_outage_of_the_api_loses_nothing(serve):
     assert paths("sitemap.xml", server.url) == ["", "a"]
 
 
+def test_an_outage_of_an_api_on_another_origin_moves_no_date(serve):
+    well = 200, {"Access-Control-Allow-Origin": "*"}, "The content"
+    api = serve({"/text": well})
+    code = (
+        f'fetch("{api.url}text").then((answer) => answer.text()).then((text) => out.append(text))'
+    )
+    server = serve({"/": html(f"<main id=out>Welcome.</main><script>{code}</script>")})
+    command = server.url, "--render", "--state", "state.txt"
+    sitemap(*command)
+    before, api.routes["/text"] = snapshot("."), (503, well[1], "Down")
+    assert "had an outage" in sitemap(*command).stderr
+    assert snapshot(".") == before
+
+
 def test_secrets_and_robots_txt_hold_for_a_pages_own_requests(serve):
     other = serve({"/robots.txt": "User-agent: *\nDisallow: /barred", "*": script("")})
     other.routes["/open"] = 200, {"Access-Control-Allow-Origin": "*"}, "from-open"

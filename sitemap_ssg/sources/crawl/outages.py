@@ -48,6 +48,10 @@ class Outages:
         self._count_silence(response)
         if is_start:
             self._start_is_closed = answer.is_closed
+        if response.lacks:
+            self.doubted.add(path)
+            held = "so a state file moves no date of the pages that use it"
+            self._log.warn(f"{response.lacks} had an outage, {held}", page.source)
         if response.is_outage:
             problem = response.problem
         elif row and (problem := self._refusal(path, answer)):
