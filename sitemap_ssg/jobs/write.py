@@ -116,6 +116,8 @@ def _changes(plan: Plan, run: Run, settings: Settings) -> Diff | None:
     loss.warn_of_fates(changes, site, outcome, run.log)
     if not (settings.force or site.plugin):  # A plugin knows that its build is whole.
         loss.guard(changes)
+    if settings.lastmod and not settings.force:
+        loss.guard_dates(changes, site, outcome)
     if settings.lastmod:
         loss.warn_of_dropped_dates(changes, published, outcome, run.log)
     return changes

@@ -56,6 +56,8 @@ class Site(Struct, kw_only=True):
     is_crawl: bool = False
     replies: dict[str, Reply] = {}
     """In a crawl, by `Page.source`: the answers that were no page."""
+    echoes: frozenset[str] = frozenset()
+    """In a crawl, by `Page.source`: earlier pages that read the same but for their own address."""
     is_cut_short: bool = False
     """A limit of the user's kept the source from finding every page."""
     is_sources: bool = False

@@ -11,6 +11,7 @@ from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
 
+_FEWEST_ECHOES = 3  # Two pages may be alike by chance.
 _WARNINGS = {
     Fate.LOST: "published URLs are lost; redirect them, or name them in allow_lost",
     Fate.BROKEN_REDIRECT: "published URLs redirect to nothing, or in a circle",
@@ -23,6 +24,24 @@ def guard(changes: Diff) -> None:
     if changes.trips_guard:
         losses = _describe_losses(changes, "the previous sitemap's")
         raise SitemapError(f"{losses}; so it was kept. If they are meant to go, pass --force")
+
+
+def guard_dates(changes: Diff, site: Site, outcome: Outcome) -> None:
+    """An error page that repeats the path is never the same twice, and looks like an edit.
+
+    Real pages may differ as little. But most of those do not change in one night.
+    """
+    origins = ((url, outcome.provenance.get(url)) for url in changes.changed if site.echoes)
+    echoes = [
+        url
+        for url, origin in origins
+        if origin and origin.source in site.echoes and origin.lastmod_from in ("state", None)
+    ]
+    if len(echoes) >= _FEWEST_ECHOES and len(echoes) * 2 > changes.own_size:
+        raise SitemapError(
+            "most pages have changed, and read the same but for their address, like a maintenance "
+            f"page, so nothing was written: {some(echoes)}; if that is meant, pass --force"
+        )
 
 
 def gate(changes: Diff, *, is_strict: bool, max_removed: float | None) -> None:

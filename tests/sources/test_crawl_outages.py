@@ -8,7 +8,7 @@ from time import sleep
 import pytest
 
 from samples import NOT_FOUND, fan, moved, prose
-from support import field, html, links, paths, sitemap, snapshot
+from support import canonical, field, html, links, paths, sitemap, snapshot
 
 pytestmark = pytest.mark.usefixtures("short_backoff")
 
@@ -121,6 +121,34 @@ def test_a_maintenance_page_fails_the_run(night, size, answer, spared):
 def test_maintenance_of_one_section_fails_the_run(night, answer):
     trouble = dict.fromkeys(["/blog/", *POSTS], answer) | {"/closed": BACK_SOON}
     assert "maintenance page" in night(hundred(), trouble, status=1).said
+
+
+def echo(request):
+    head = f"<title>Error at {request.path}</title>" + canonical(request.path)
+    return html(
+        f"Sorry, {request.path} cannot be shown. Try again at 12:00:{next(_requests) % 60:02}.",
+        head,
+    )
+
+
+def test_an_error_that_repeats_the_path_fails_the_run(night):
+    routes = fan(8) | {f"/p{number}": dated(number, 2 * number + 1) for number in range(8)}
+    trouble = {path: echo for path in routes if path != "/"}
+    assert "maintenance page" in night(routes, trouble, status=1).said
+
+
+@pytest.mark.parametrize(
+    ("size", "echoing", "status"), [(2, 2, 0), (3, 3, 1), (7, 4, 0), (7, 5, 1)]
+)
+def test_it_takes_most_pages_and_three_to_spare_the_state(serve, size, echoing, status):
+    server = serve(fan(size))
+    command = server.url, "--state", "state.txt"
+    sitemap(*command)
+    before = snapshot(".")
+    server.routes |= {f"/p{number}": echo for number in range(echoing)}
+    sitemap(*command, status=status)
+    assert (snapshot(".") == before) == bool(status)
+    sitemap(*command, "--force")
 
 
 def test_linked_pages_with_one_text_fail_the_run(night):

@@ -123,6 +123,7 @@ class Crawler:
             )
         for link in left:
             link.objection = Reason.LIMIT, "past max_depth, max_urls or max_requests"
+        self.site.echoes = frozenset(self.scope.folder + path for path in self.outages.echoes)
         aside = (page for path, page in self.aside.items() if path not in self.frontier.links)
         self.site.pages = [*self.pages.values(), *map(self._page, left), *aside]
         return self.site

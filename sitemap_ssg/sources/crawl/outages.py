@@ -6,7 +6,7 @@ from msgspec import structs
 
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.extract.wording import without_stamps
+from sitemap_ssg.extract.wording import without_address, without_stamps
 from sitemap_ssg.model.page import Content, Listing, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
@@ -41,6 +41,8 @@ class Outages:
         self._first_with: dict[Hashable, str] = {}
         self._alike: dict[Hashable, dict[str, str]] = {}
         self._outlines: set[int] = set()
+        self._first_echo: dict[int, str] = {}
+        self._echoes: dict[int, set[str]] = {}
 
     def judge(self, path: str, page: Page, answer: Answer, *, is_start: bool) -> Page | None:
         """If the answer is a failure, count it. Gives the page as it was, if it was listed."""
@@ -120,6 +122,22 @@ class Outages:
                 words = outline, hash(without_stamps(answer.wording))
                 self._group(words, path, is_sudden=not is_linked, is_doubt=False)
             self._outlines.add(outline)
+            self._note_echo(path, answer)
+
+    def _note_echo(self, path: str, answer: Answer) -> None:
+        """Group the pages that read the same but for their own address."""
+        url, content = answer.response.url, answer.content
+        # Reading all the words is costly, and nearly every real page has a title of its own.
+        outline = hash((without_address(content.title, url), content.links.count("\n")))
+        first = self._first_echo.setdefault(outline, path)
+        if first != path:
+            words = hash(without_stamps(without_address(answer.wording, url)))
+            self._echoes.setdefault(words, {first}).add(path)
+
+    @property
+    def echoes(self) -> set[str]:
+        """The paths of the most pages that read the same but for their own address."""
+        return max(self._echoes.values(), key=len, default=set())
 
     def _group(self, text: Hashable, path: str, *, is_sudden: bool, is_doubt: bool) -> None:
         first = self._first_with.setdefault(text, path)
