@@ -158,7 +158,7 @@ def test_a_later_change_to_a_stub_fails_where_old_remembers_it(reorganised, file
 def test_the_plain_redirects_of_an_earlier_build_were_published(reorganised):
     rules = "/docs/a/ /docs/kept/\n/docs/b/* /docs/kept/\n/docs/never /docs/worked\n/c /docs/"
     shutil.copytree(write("site", {"_redirects": rules}), "live")
-    assert fates("live", "--strict", status=1)["never"] == "broken-redirect"
+    assert fates("live", "--strict") == {"a/": "redirected", "moved/": "redirected"}
     Path("site/_redirects").unlink()
     assert fates("live") == {"a/": "lost", "moved/": "redirected"}
 

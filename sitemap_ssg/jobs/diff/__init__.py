@@ -40,7 +40,7 @@ def diff(
         if old is None:
             published = Published()
         elif earlier := built_folder(old, settings, Log(), progress, site.base_url):
-            published = earlier.published(build)
+            published = earlier.published()
         else:
             published = Reader(settings, log, site.base_url).read(old)
         published.handed_on |= build.handed_on

@@ -51,7 +51,7 @@ class BuiltFolder:
         listed = self._in_sitemaps()
         return _without(listed, self._refuted(listed))
 
-    def published(self, later: "BuiltFolder") -> Published:
+    def published(self) -> Published:
         """As `listed`, with the addresses that its stubs and plain redirects kept alive."""
         published = self._in_sitemaps()
         refuted = self._refuted(published)
@@ -60,11 +60,8 @@ class BuiltFolder:
         if sum(one.fate is Fate.LOST for one in refuted) * 2 <= len(published.dates):
             published = _without(published, refuted)
         redirects = self._fates(Published(unlisted=set(self._redirects())))
+        # One that was broken already is not broken by the change.
         published.unlisted = {one.url for one in redirects if one.fate is Fate.REDIRECTED}
-        # To delete a redirect that never worked loses nothing, so such a one counts while it stays.
-        broken = {one.url for one in redirects if one.fate is Fate.BROKEN_REDIRECT}
-        now = later._fates(Published(unlisted=broken))
-        published.unlisted |= {one.url for one in now if one.fate is Fate.BROKEN_REDIRECT}
         return published
 
     def _in_sitemaps(self) -> Published:
