@@ -135,6 +135,11 @@ def test_an_export_without_dates_changes_none(reorganised):
     assert (result.changed, result.unchanged) == ([], [DOCS + "kept/"])
 
 
+def test_an_export_with_no_rows_is_an_error(reorganised):
+    write(".", {"Pages.csv": CONSOLE.partition("\n")[0]})
+    assert "Pages.csv names no URL" in sitemap("diff", "Pages.csv", "site", status=1).stderr
+
+
 def test_what_a_crawler_found_dead_was_not_published(reorganised):
     rows = f"Address,Status Code\n{DOCS},200\n{DOCS}dead/,404\n{DOCS}older/,301\n"
     assert fates(write(".", {"crawl.csv": rows}) / "crawl.csv") == {"older/": "lost"}

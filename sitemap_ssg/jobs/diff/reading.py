@@ -70,7 +70,7 @@ class Reader:
         # Unless paths can be placed, a file that is named like a sitemap is read as one.
         if name.lower().endswith((".xml", ".gz")) or not (self._base or _is_table(name)):
             return None
-        return self._list(read_list(file, name, self._base or None, self._log))
+        return self._list(read_list(file, name, self._base or None, self._log), name)
 
     def _remote(self, walk: Walk) -> Published:
         from sitemap_ssg.jobs.fetch import read_discovered
@@ -127,7 +127,7 @@ class Reader:
         published.add(Entry(self._base + path, record.lastmod) for path, record in records.items())
         return published
 
-    def _list(self, rows: Iterable[Declared]) -> Published:
+    def _list(self, rows: Iterable[Declared], name: str) -> Published:
         """What a crawler found to redirect, or to be noindex, answered without being listed."""
         published = Published()
         for row in rows:
@@ -137,6 +137,8 @@ class Reader:
                 self._log.note("ignored rows whose URL did not answer even then", row.source)
             else:
                 published.unlisted.add(row.entry.url)
+        if not (published.dates or published.unlisted):  # A failed export must pass no change.
+            raise SitemapError(f"{name} names no URL")
         published.knows_dates = any(published.dates.values())
         return published
 
