@@ -70,7 +70,10 @@ def _ending(url: str, visitor: Visitor, published: Published) -> Visit:
     reaches_home = any(_is_home(visitor.index.inside(one)) for one in passed[1:])
     is_permanent = all(hop.is_permanent for hop in hops)
     has_moved = (is_permanent and not reaches_home) or _is_same_address(url, end, visitor)
-    return Visit(Fate.REDIRECTED, _way(hops), end, hops[0].page, is_permanent=has_moved)
+    # A target that has lost the site's sub-path looks like this, and the owner can tell.
+    is_beside = visit.fate is Fate.ELSEWHERE and urls.origin(end) == urls.origin(url)
+    detail = _way(hops) + ("; not checked, as that is outside the base URL" if is_beside else "")
+    return Visit(Fate.REDIRECTED, detail, end, hops[0].page, is_permanent=has_moved)
 
 
 def _way(hops: list[Visit]) -> str:

@@ -86,6 +86,12 @@ def test_a_fate(base, path, files, fate, to):
     assert found.is_problem == (fate in ("lost", "broken-redirect"))
 
 
+def test_a_target_beside_a_sub_path_is_said_to_be_unchecked():
+    found = fate_of("a.html", {"a.html": stub("/new/")}, BASE + "docs/")
+    assert (found.fate, found.to) == ("redirected", BASE + "new/")
+    assert "not checked" in found.detail
+
+
 def test_a_hidden_page_has_its_reason():
     assert fate_of("a.html", {"a.html": html(head=NOINDEX)}).detail.startswith("noindex: ")
 
