@@ -169,8 +169,6 @@ class _Judge:
             and page.withheld
         ):
             return True
-        if page and page.old_version and settings.versions == "current":
-            return True
         files = (page.path, page.source_path) if page else ()
         is_too_deep = not self._site.is_crawl and 0 < settings.max_depth < urls.depth_of(path)
         return is_too_deep or self._selection.exclusion(path, *files) is not None

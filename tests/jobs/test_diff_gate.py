@@ -135,6 +135,12 @@ def test_an_export_without_dates_changes_none(reorganised):
     assert (result.changed, result.unchanged) == ([], [DOCS + "kept/"])
 
 
+def test_a_build_without_a_sitemap_changes_no_date(reorganised):
+    write(".", {"old.xml": urlset(f"<loc>{DOCS}</loc><lastmod>2020-01-01</lastmod>")})
+    Path("site/sitemap.xml").unlink()
+    assert diff("old.xml", "site", base_url=DOCS).changed == []
+
+
 def test_an_export_with_no_rows_is_an_error(reorganised):
     write(".", {"Pages.csv": CONSOLE.partition("\n")[0]})
     assert "Pages.csv names no URL" in sitemap("diff", "Pages.csv", "site", status=1).stderr

@@ -31,6 +31,7 @@ def fate_of(path, files, base=BASE, **options):
     return found
 
 
+TO_NEW = {"source": "{root}a/", "destination": "{root}new/"}
 CASES = [
     ("new", {}, "served", "new/"),
     ("new/index.html", {}, "served", "new/"),
@@ -71,6 +72,8 @@ CASES = [
     ("a/", {"a.html": stub("{root}a/")}, "broken-redirect", "a/"),
     ("a.html", {"a.html": stub("mailto:a@example.com")}, "broken-redirect", None),
     ("a", {"_redirects": "{root}a {root}b\n{root}b {root}a"}, "broken-redirect", "a"),
+    ("a", {"a/index.html": html()} | vercel(redirects=[TO_NEW]), "redirected", "new/"),
+    ("new.html", {"new.html": html(head=canonical("new/"))}, "served", "new/"),
     ("a.html", {"a.html": html(head=NOINDEX)}, "hidden", None),
     ("a.html", {"a.html": html(head=canonical("new/"))}, "hidden", None),
     ("a.html", {"a.html": html(head=NOINDEX + refresh("60; url=a.html"))}, "hidden", None),
@@ -158,6 +161,22 @@ def test_a_page_that_moved_alone_is_no_loss_but_two_with_one_target_are():
     ]:
         write(".", {"old.txt": "\n".join(names)})
         assert len(diff("old.txt", "site", base_url=BASE).losses) == losses
+
+
+@pytest.mark.parametrize(
+    ("path", "files", "options", "is_loss"),
+    [
+        ("a.html", {"a.html": stub("index.html")}, {}, True),
+        ("a.html", {"a.html": stub("new/", 5)}, {}, True),
+        ("new.html", {"new.html": stub("new/", 5)}, {}, False),
+        ("plain", vercel(), {}, False),
+        ("a/b/c", {}, {"max_depth": 3}, True),
+        ("a/b/c", {}, {"max_depth": 2}, False),
+    ],
+    ids=["home", "waits", "respelled", "spelling", "shallow", "too-deep"],
+)
+def test_whether_one_url_is_a_loss(path, files, options, is_loss):
+    assert fate_of(path, files, **options).is_loss == is_loss
 
 
 def test_a_password_in_a_redirect_is_not_shown():

@@ -187,6 +187,12 @@ def test_a_generators_sitemap_may_list_pages_that_we_leave_out():
     assert "Removed 30 hidden" in sitemap("dir", "site").stderr
 
 
+def test_a_crawl_that_finds_no_links_does_not_replace_anothers_sitemap(serve):
+    server = serve(fan(6) | {"/": html("No links tonight")})
+    write(".", {"sitemap.xml": urlset(*(server.url + path[1:] for path in server.routes))})
+    assert "(6 hidden)" in sitemap(server.url, status=1).stderr
+
+
 @pytest.mark.parametrize("output", ["sitemap.xml", "sitemap.html"])
 def test_a_crawl_that_finds_no_links_is_stopped(serve, output):
     server = serve(fan(6))
