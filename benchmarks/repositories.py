@@ -102,7 +102,7 @@ def data_file(folder: Path, pages: int) -> None:
     (folder / "site").mkdir()
     for number, text in enumerate(texts):
         body = f"<main><h1>Item {number}</h1><p>{text}</p></main>"
-        (folder / f"site/{number}.html").write_text(f"<!doctype html><title>Item</title>{body}")
+        (folder / f"site/item{number}.html").write_text(f"<!doctype html><title>Item</title>{body}")
     (folder / "site/CNAME").write_text(inputs.BASE.split("/")[2])
 
 
@@ -116,6 +116,7 @@ def deploys(folder: Path, pages: int) -> None:
     def deploy(number: int) -> Iterator[tuple[str, str]]:
         for place, (path, text) in enumerate(texts.items()):
             note = "<p>A later note.</p>" if place % _DEPLOYS < number else ""
-            yield path, text.replace("</article>", f"{note}</article><footer>{number}</footer>")
+            undated = text.replace("dateModified", "version")
+            yield path, undated.replace("</article>", f"{note}</article><footer>{number}</footer>")
 
     _commit_all(folder, (dict(deploy(number)) for number in range(_DEPLOYS + 1)))

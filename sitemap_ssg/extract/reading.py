@@ -9,7 +9,7 @@ from html import escape
 from typing import Any
 
 from msgspec import Struct
-from turbohtml import Document, Element, Text
+from turbohtml import Element, Text
 
 from sitemap_ssg.extract import prose
 from sitemap_ssg.extract.html import parse
@@ -79,14 +79,15 @@ def of_markdown(text: str) -> Reading:
         options = escape(_LANGUAGE.sub("", fence.info.strip(), count=1))
         fence.type, fence.content = "html_block", f"{options}<pre>{escape(fence.content)}</pre>"
     html = parser.renderer.render(tokens, parser.options, known)
-    return _reading(parse("<body>" + _NOT_UNDERSTOOD.sub("&lt;", html)).remove("script, style"))
+    return of_html(_NOT_UNDERSTOOD.sub("&lt;", html))
 
 
-def of_html(text: str, theme_parts: tuple[str, ...], *, is_template: bool) -> Reading:
-    """The reading of a page's main content."""
+def main_html(text: str, theme_parts: tuple[str, ...], is_template: bool) -> str:
+    """The main content of a page. In a template, what is not plain HTML is kept as text."""
     if is_template:
         text = _NOT_UNDERSTOOD.sub("&lt;", _TEMPLATE_TAG.sub(_as_one_word, text))
-    return _reading(without_theme_parts(main_content(parse(text)), theme_parts))
+    main = without_theme_parts(main_content(parse(text)), theme_parts)
+    return main.inner_html if isinstance(main, Element) else main.html
 
 
 def blocks(markdown: str) -> list[str]:
@@ -112,7 +113,9 @@ def _as_one_word(tag: re.Match[str]) -> str:
     return (tag["code"] or "".join(tag[0].split())).encode(errors="replace").hex()
 
 
-def _reading(root: Element | Document) -> Reading:
+def of_html(html: str) -> Reading:
+    """The reading of a piece of HTML."""
+    root = parse(f"<body>{html}").remove("script, style")
     samples = (one.text for one in root.select("pre, code"))
     code = {"".join(one.split()): re.sub(r"[ \t]+\n", "\n", one).strip("\n") for one in samples}
     for link in root.select(", ".join(f"[{name}]" for name in _TARGETS)):

@@ -13,7 +13,6 @@ SHINGLE_WORDS = 4
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\U00020000-\U0003ffff"
 """For a regex's set: Thai, Lao, Myanmar, Khmer, kana and Han, with no spaces between words."""
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # `re` is quicker with a plain first set.
 _ONLY_WORDS = bytes(
     code if code > 127 or chr(code).isalnum() else 32 for code in range(256)
@@ -46,11 +45,11 @@ class _Folding(dict[int, str]):
     """A table for `str.translate`, in which typographic quotes and dashes part words as well."""
 
     def __missing__(self, code: int) -> str:
-        letters = (
+        letters = "".join(
             letter if unicodedata.category(letter)[0] in "LMN" else " "
             for letter in unicodedata.normalize("NFKD", chr(code)).casefold()
         )
-        return self.setdefault(code, _UNSPACED.sub(r" \g<0> ", "".join(letters)))
+        return self.setdefault(code, re.sub(f"[{UNSPACED}]", r" \g<0> ", letters))
 
 
 _FOLDED = _Folding()

@@ -52,6 +52,8 @@ class Change(Struct, frozen=True, gc=False):
     origin: Origin
     only_adds: bool
     """The commit added the file, so its text may well be older."""
+    is_import: bool
+    """It was the first commit to have any such file, so the site may have begun elsewhere."""
 
 
 class History(Struct, frozen=True, gc=False):

@@ -70,11 +70,6 @@ class Dating:
         return self._published[key]
 
     @cached_property
-    def first_change(self) -> datetime:
-        """When the earliest of all the pages' changes was made."""
-        return min(_first_change(page) for page in self._pages if page.history.changes)
-
-    @cached_property
     def by_source(self) -> dict[str, Page]:
         """The pages by their own source files."""
         return {os.path.abspath(page.file): page for page in self._pages if page.file}
@@ -141,23 +136,14 @@ def _date_of(change: Change, page: Page, dating: Dating) -> Dated:
     origin = "members" if role is Role.MEMBER else None
     if not change.only_adds:
         return Dated(change.date, f"{commit} changed {change.name}", origin)
-    if role is Role.MEMBER:  # Once the site was there, even an old post joined its listings anew.
-        added = dating.by_source.get(change.origin.file)
-        published = dating.published(added) if added else None
-        is_import = change.date == dating.first_change or not _is_later(
-            change.date.date(), published
-        )
-    else:
-        published = dating.published(page)
-        is_import = role is Role.OWN or change.date == _first_change(page)
-    if is_import and published and dates.instant(published) < change.date:
+    added = dating.by_source.get(change.origin.file) if role is Role.MEMBER else page
+    published = dating.published(added) if added else None
+    # Once the site was there, even an old post joined a listing when it was added.
+    yields = role is Role.OWN or change.is_import or not _is_later(change.date.date(), published)
+    if yields and published and dates.instant(published) < change.date:
         why = f"{change.name} was published before {commit} added it"
         return Dated(published, why, origin or "published")
     return Dated(change.date, f"{commit} added {change.name}", origin)
-
-
-def _first_change(page: Page) -> datetime:
-    return min(change.date for copies in page.history.changes for change in copies)
 
 
 def _declared(page: Page, dating: Dating) -> Dated:

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from text_unidecode import unidecode
-
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import is_false, is_true
 from sitemap_ssg.errors import SitemapError
@@ -57,7 +55,7 @@ def under_their_titles(edit: Edit) -> tuple[str, str]:
 def moves_listing(edit: Edit, use: Use) -> str:
     """Why the edit of a member's source counts for a listing, its body aside."""
     after, before = edit.after, edit.before
-    if after.header == before.header and after.heading == before.heading:
+    if after.header == before.header and (after.title or after.heading == before.heading):
         return ""
     new, old = _values(after.header, edit.path), _values(before.header, edit.old_path)
     steps = urls.without_index(use.page.path).removesuffix(".html").split("/")
@@ -89,6 +87,8 @@ def _groups(values: Values, keys: set[str]) -> set[bytes]:
 
 
 def _slug(name: str) -> bytes:
+    from text_unidecode import unidecode
+
     return b"".join(words(unidecode(name)))
 
 

@@ -1,6 +1,7 @@
 """An edit to a file of which a page shows a part. It counts only if the page shows the change."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
@@ -18,7 +19,7 @@ WORDS_OF_AN_EXCERPT = 8
 _HELD = re.compile(rb"\x01+").finditer
 _NODE_END = b"0end0"  # As a word, so that it outlasts the splitting into words.
 _CONTEXT_LINES = SHINGLE_WORDS  # Enough for a shingle, even with one word a line.
-_WORD = re.compile(rf"([{UNSPACED}]|[^\W_{UNSPACED}]+)")
+_WORD = rf"([{UNSPACED}]|[^\W_{UNSPACED}]+)"  # Slow to compile, and seldom needed.
 _TARGET = re.compile(r"""[^\s"'`<>()\[\],/.]*+[./][^\s"'`<>()\[\],]++""")
 # Bullets and the marks of comments and quotations, and what else a page would not show.
 _NOT_SHOWN = re.compile(r"""^[ \t]*(?:[-*+>#]|//)+(?=\s)|[\s*_`\\\[\]"'\u2018-\u201d]""", re.M)
@@ -46,9 +47,15 @@ class Wording:
         """All that it has."""
         return set().union(*map(shingles, self._forms))
 
-    def count(self, sought: Sequence[bytes]) -> int:
-        """How often it has these words in a row."""
-        return max(form.count(phrase(sought)) for form in self._phrases)
+    @cached_property
+    def repeated(self) -> set[Shingle]:
+        """The shingles that it has in several places."""
+        counts = (Counter(shingles(form)) for form in self._forms)
+        return {shingle for found in counts for shingle, count in found.items() if count > 1}
+
+    def has(self, sought: Sequence[bytes]) -> bool:
+        """Whether it has these words in a row."""
+        return any(phrase(sought) in form for form in self._phrases)
 
 
 class _Hunk:
@@ -68,7 +75,7 @@ class _Hunk:
     @cached_property
     def pieces(self) -> tuple[list[str], list[str]]:
         """Each version as marks and words by turns. Word `n` is piece `2n + 1`."""
-        new, old = (_WORD.split(prose.bare(text, self.path)) for text in (self.new, self.old))
+        new, old = (re.split(_WORD, prose.bare(text, self.path)) for text in (self.new, self.old))
         return new, old
 
     @cached_property
@@ -112,17 +119,16 @@ class Changes:
         """Why the edit counts for a page that shows these shingles; nothing if it does not."""
         if self.near.isdisjoint(shown):
             return ""
-        for added in self._added.intersection(shown):
-            # Words that stood elsewhere in the file may have been on the page all along.
-            if self._newest.count(added) == 1 or not self._old.count(added):
-                return "the page shows words that it brought"
+        added = self._added.intersection(shown)
+        # Words that stood elsewhere in the file may have been on the page all along.
+        if added and (added - self._newest.repeated or not all(map(self._old.has, added))):
+            return "the page shows words that it brought"
         for hunk in (hunk for hunk in self._hunks if not hunk.after.shingles.isdisjoint(shown)):
             # A cell or a short docstring needs no neighbours, if it is all of an element's text.
             if self._are_new_elements(hunk.short_lines, use.page):
                 return "the page shows words that it brought"
             # Words that the file has twice may be shown from their other place.
-            beside = hunk.after.shingles.intersection(shown)
-            unique = {one for one in beside if self._newest.count(one) <= 1}
+            unique = hunk.after.shingles.intersection(shown) - self._newest.repeated
             if unique and (reason := _beside_shown_words(hunk, use, unique)):
                 return reason
         return ""
@@ -130,6 +136,8 @@ class Changes:
     def listed_by(self, use: Use) -> str:
         """Why an edit to a member's body counts for a listing; nothing if it does not."""
         entry = use.origin.entry
+        if not entry:
+            return ""
         headings = (one for one in self._headings if phrase(one) in entry)
         if self._are_new_elements(list(headings), use.page):
             return "it changes a heading that is listed"
@@ -152,7 +160,7 @@ class Changes:
     def _are_new_elements(self, lines: list[list[bytes]], page: Page) -> bool:
         return any(
             phrase([_NODE_END, *line, _NODE_END]) in _nodes(page.content.text)
-            and not self._old.count(line)
+            and not self._old.has(line)
             for line in lines
         )
 

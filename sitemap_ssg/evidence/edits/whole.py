@@ -15,8 +15,9 @@ from sitemap_ssg.extract.reading import Reading
 from sitemap_ssg.extract.shingles import words
 from sitemap_ssg.model.page import Page
 
-# Long enough not to be on a page by chance. Shorter edits are rendered, with the same result.
+# These two only say which edits need no rendering. The phrase is too long to be shown by chance.
 _PLAIN_WORDS = re.compile(r"[^\W_](?:[^\W_]| ){19,80}(?![^\W_])")
+_AROUND_A_WORD = 200
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SPACE = re.compile(r"(\s+)")
 
@@ -57,20 +58,16 @@ def _shows_new_words(new: str, old: str, page: Page) -> bool:
     added, removed = differing_lines(new, old)
     if "<!--" in new:
         added = added if added in prose.without_markup(new) else ""
-    shown = ""
+    text = page.content.text
     for phrase in _PLAIN_WORDS.findall(added):
-        lacking = (word for word in phrase.split() if word not in old)
-        # Markup may have stood inside a word.
-        if word := next(lacking, None):
-            shown = shown or "".join(page.content.text.split())
-            was_there = b"".join(words(word)) in b"".join(words(_without_tags(removed)))
-            if not was_there and phrase.replace(" ", "") in shown:
-                return True
+        word = next((word for word in phrase.split() if word not in old), None)
+        if word and (place := text.find(word)) >= 0:
+            around = text[max(place - _AROUND_A_WORD, 0) : place + _AROUND_A_WORD]
+            # Markup or an entity may have stood inside the word.
+            letters = b"".join(words(prose.without_markup(unescape(removed))))
+            if b"".join(words(word)) not in letters:
+                return phrase.replace(" ", "") in "".join(around.split())
     return False
-
-
-def _without_tags(text: str) -> str:
-    return prose.without_markup(unescape(text))
 
 
 def _differing_blocks(new: str, old: str) -> Iterator[tuple[str, str]]:
@@ -85,10 +82,11 @@ def _differing_blocks(new: str, old: str) -> Iterator[tuple[str, str]]:
 
 
 def _html_differs(new: str, old: str, edit: Edit, use: Use) -> str:
-    after, before = (
-        reading.of_html(text, generators.THEME_PARTS, is_template=not use.page.file_is_output)
-        for text in (new, old)
-    )
+    is_template = not use.page.file_is_output
+    mains = [reading.main_html(one, generators.THEME_PARTS, is_template) for one in (new, old)]
+    if mains[0] == mains[1]:  # As after most deploys.
+        return ""
+    after, before = map(reading.of_html, mains)
     if use.origin.shared:
         after, before = _between_shared_text(after, before, use.origin.shared)
     return _difference(after, before, edit, use.page)

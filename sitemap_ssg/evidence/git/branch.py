@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta, timezone
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -25,7 +26,7 @@ _IGNORED_IN = ".git-blame-ignore-revs"
 _MOST_FOLDERS = 50
 
 
-class Commit(Struct, eq=False):
+class Commit(Struct, eq=False, dict=True):
     """One commit. Its times are in seconds, and 0 where git cannot read them."""
 
     name: str
@@ -41,13 +42,22 @@ class Commit(Struct, eq=False):
     merged: list["Commit"] = []
     """The commits that it brought from other branches."""
 
-    def moment(self, seconds: int) -> datetime:
-        """A time in its author's zone. Some imports have a zone that cannot be, such as +051800."""
-        zone = UTC
+    @cached_property
+    def times(self) -> tuple[datetime, datetime, datetime]:
+        """When it arrived, when the first of its changes was written, and when it landed."""
+        zone = UTC  # Some imports have a zone that cannot be, such as +051800.
         if found := _ZONE.fullmatch(self.zone):
             offset = timedelta(hours=int(found[2]), minutes=int(found[3]))
             zone = timezone(-offset if found[1] == "-" else offset)
-        return datetime.fromtimestamp(min(seconds, _LAST_SECOND), zone)
+        first = min(commit.authored for commit in (self, *self.merged))
+        arrived, written, landed = (
+            datetime.fromtimestamp(min(seconds, _LAST_SECOND), zone)
+            for seconds in (self.arrived, first, max(self.arrived, self.committed))
+        )
+        return arrived, written, landed
+
+    def __str__(self) -> str:
+        return f"{self.name[:10]} {self.times[0].date()}"
 
 
 class Version(Struct, eq=False):

@@ -26,21 +26,27 @@ class Question(Use, eq=False):
     """Another file may be the true one, so this answer alone settles nothing."""
     answer: Change | History | None = None
     """The change, or a history that says why there is none. None if a newer one dates the page."""
-    verdict: str = ""
-    """Why the change counts."""
+    taken: tuple[Version, str] | None = None
+    """The version that made the change, with the reason why it counts."""
     refused: list[tuple[Version, str]] = field(default_factory=list)
     """The newer versions, each with the reason why it does not count."""
+
+    @property
+    def is_member(self) -> bool:
+        """Whether the file is the source of a page that this one lists."""
+        return self.origin.role is Role.MEMBER
 
     def trail(self) -> Iterator[str]:
         """The file and each of its commits that was considered, for people to read."""
         yield f"{self.path}: {self.origin.role.value}, as {self.origin.why}"
         for version, reason in self.refused:
-            commit = version.commit
-            yield f"  refused {commit.name[:10]} {commit.moment(commit.arrived).date()}: {reason}"
-        if isinstance(answer := self.answer, Change):
-            yield f"  took {answer.commit[:10]} {answer.date.date()}: {self.verdict}"
+            yield f"  refused {version.commit}: {reason}"
+        if isinstance(self.answer, History):
+            yield f"  {self.answer.obstacle}"
+        elif self.taken:
+            yield f"  took {self.taken[0].commit}: {self.taken[1]}"
         else:
-            yield f"  {answer.obstacle if answer else 'the rest is older than another change'}"
+            yield "  the rest is older than another change"
 
 
 class _File(Struct, eq=False):
@@ -58,14 +64,22 @@ class Search:
         self._branch, self._keeps_refused = branch, keeps_refused
         self._newest: dict[int, int] = {}
         """By page: the place of the newest change that is known to date it."""
+        self._examined: set[Version] = set()
+        self._earlier: dict[Version, Version] = {}
+        """Of the examined versions that were renames: what became of the earlier name."""
+        self._oldest: dict[bool, int] = defaultdict(int)
+        """The place at which the first file was added, of the members' sources and of others."""
 
     def answer(self, questions: Sequence[Question]) -> None:
         """Set the answer of each question."""
         files = self._committed(questions)
+        self._find_joins(files)
         # Renames are looked for only where a search ends at the commit that seems to add its file.
         for _ in range(limits.RENAMES + 1):
-            added = self._walk(files)
-            files = self._renamed(added)
+            files = self._renamed(self._walk(files))
+        for question in questions:
+            if question.taken:
+                question.answer = self._change(question, question.taken[0])
         for file in files:
             self._give_up(file.judge.waiting, History(obstacle=_TOO_OLD))
 
@@ -89,8 +103,29 @@ class Search:
             if path in modified:
                 obstacle = f"{path} has changes that are not committed; commit them"
                 self._give_up(self._edited(file), History(obstacle=obstacle, is_uncommitted=True))
-            files.append(file)
+            files.append(self._noted(file))
         return files
+
+    def _noted(self, file: _File) -> _File:
+        place = file.versions[-1].commit.place
+        for is_member in {question.is_member for question in file.judge.waiting}:
+            self._oldest[is_member] = max(self._oldest[is_member], place)
+        return file
+
+    def _find_joins(self, files: list[_File]) -> None:
+        """A listing is no older than its newest member, so earlier edits need no reading."""
+        members = [(file, one) for file in files for one in file.judge.waiting if one.is_member]
+        earlier = self._earlier_names({file.versions[-1] for file, _ in members})
+        for file, question in members:
+            if not (first := file.versions[-1]).old_blob and first not in earlier:
+                self._dates_page(question, first)
+
+    def _earlier_names(self, first_versions: set[Version]) -> dict[Version, Version]:
+        unknown = {one for one in first_versions - self._examined if not one.old_blob}
+        if unknown := {one for one in unknown if one.commit is not self._branch.line[-1]}:
+            self._earlier |= find_renames(unknown, self._branch)
+            self._examined |= unknown
+        return self._earlier
 
     def _edited(self, file: _File) -> list[Question]:
         """The questions whose text differs between the work tree and the last commit."""
@@ -152,8 +187,7 @@ class Search:
     def _renamed(self, files: list[_File]) -> list[_File]:
         """Settle the files that were truly added, and give the others their earlier versions."""
         first = {file: file.versions[file.passed] for file in files if self._goes_on(file)}
-        may_be_renamed = {one for one in first.values() if one.commit is not self._branch.line[-1]}
-        earlier = dict(find_renames(may_be_renamed, self._branch)) if may_be_renamed else {}
+        earlier = self._earlier_names(set(first.values()))
         renamed = {file: earlier[version] for file, version in first.items() if version in earlier}
         for file in first.keys() - renamed.keys():
             for question in list(file.judge.waiting):
@@ -164,30 +198,31 @@ class Search:
             new = first[file]
             move = Version(new.commit, new.path, new.blob, old.path, old.old_blob)
             file.versions, file.passed = [move, *versions], 0
-        return list(renamed)
+        return list(map(self._noted, renamed))
 
     def _settle(self, question: Question, version: Version, verdict: str) -> None:
-        commit, only_adds = version.commit, not version.old_blob
+        question.taken = version, verdict
+        # The commit that adds an own source may yield to an earlier date of publication.
+        if version.old_blob or question.origin.role is not Role.OWN:
+            self._dates_page(question, version)
+
+    def _dates_page(self, question: Question, version: Version) -> None:
+        if not question.has_copies:
+            key, place = id(question.page), version.commit.place
+            self._newest[key] = min(place, self._newest.get(key, place))
+
+    def _change(self, question: Question, version: Version) -> Change | History:
+        commit = version.commit
         if self._branch.is_cut_off(commit) or not commit.arrived:
-            is_shallow = self._branch.repository.is_shallow
-            question.answer = History(obstacle=SHALLOW if is_shallow else _TOO_OLD)
-            return
-        written = min(one.authored for one in (commit, *commit.merged))
-        question.answer = Change(
-            date=commit.moment(commit.arrived),
-            written=commit.moment(written),
-            landed=commit.moment(max(commit.arrived, commit.committed)),
+            return History(obstacle=SHALLOW if self._branch.repository.is_shallow else _TOO_OLD)
+        return Change(
+            *commit.times,
             commit=commit.name,
             name=question.path,
             origin=question.origin,
-            only_adds=only_adds,
+            only_adds=not version.old_blob,
+            is_import=commit.place == self._oldest[question.is_member],
         )
-        question.verdict = verdict
-        # A commit that adds a page may yield to an earlier date of publication.
-        may_yield = only_adds and question.origin.role in (Role.OWN, Role.MEMBER)
-        if not (may_yield or question.has_copies):
-            key = id(question.page)
-            self._newest[key] = min(commit.place, self._newest.get(key, commit.place))
 
     def _give_up(self, questions: Iterable[Question], reason: History) -> None:
         for question in questions:

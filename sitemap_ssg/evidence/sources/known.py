@@ -10,7 +10,7 @@ from msgspec import structs
 
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.sources import trace
-from sitemap_ssg.evidence.sources.own_source import Candidates, Claim
+from sitemap_ssg.evidence.sources.own_source import Candidates, Claim, Match
 from sitemap_ssg.evidence.sources.space import Space, read_text
 from sitemap_ssg.model.history import History, Origin, Role
 from sitemap_ssg.model.page import Page
@@ -51,8 +51,10 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
             Claim.PLUGIN if space is None or page.content.text.strip() else Claim.PATH,
         )
         for key, page in pages.items()
+        if page.file or not page.members
     }
-    trace.add_histories(site, trace.own_sources(candidates, None), space, explains)
+    matches = dict.fromkeys(pages, Match()) | trace.own_sources(candidates, None)
+    trace.add_histories(site, matches, space, explains)
 
 
 def follow_includes(site: Site, space: Space | None) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from sitemap_ssg.base import urls
@@ -52,7 +52,7 @@ def find_members(site: Site, matches: Mapping[int, Match]) -> dict[int, tuple[st
             other
             for other, times in linked.items()
             if other != key and titles.get(other) and (times > 1 or other not in in_menu)
-            if phrase(titles[other]) in rest
+            if titles[other] in rest
         ]
         below = [other for other in named if is_folder and pages[other].path.startswith(folder)]
         members = set(below if len(below) >= MEMBERS_OF_A_SECTION else ())
@@ -67,15 +67,21 @@ def member_origins(listing: Page, sourced: Mapping[str, tuple[Page, Match]]) -> 
     members = [sourced[path] for path in listing.members if path in sourced]
     text = phrase(words(listing.content.text)) if members else b""
     titles = (_title(page, match) for page, match in members)
-    starts = [text.find(phrase(title)) if title else -1 for title in titles]
+    starts = [text.find(title) if title else -1 for title in titles]
     ends = dict(pairwise(sorted({*starts, len(text)})))
     for (page, match), start in zip(members, starts, strict=True):
         entry = text[start : ends[start]] if start >= 0 else b""
         yield Origin(match.sources[0], Role.MEMBER, f"the page lists {page.path}", entry=entry)
 
 
-def _title(page: Page, match: Match) -> list[bytes]:
-    return words(str((page.metadata or {}).get("title") or match.title))
+def _title(page: Page, match: Match) -> bytes:
+    """As a phrase; empty if the page has none."""
+    return _as_phrase(str((page.metadata or {}).get("title") or match.title))
+
+
+@lru_cache(maxsize=4096)
+def _as_phrase(title: str) -> bytes:
+    return phrase(text) if (text := words(title)) else b""
 
 
 def _in_a_menu(pages: list[Page], index: PageIndex) -> set[int]:
