@@ -32,8 +32,8 @@ class Origin(Struct, frozen=True, gc=False):
     shown: Set[tuple[bytes, ...]] = frozenset()
     """Of a part: the shingles that the page takes from it."""
     is_mostly_shown: bool = False
-    entry: bytes = b""
-    """Of a member: the listing's words from its title up to the next member's."""
+    title: bytes = b""
+    """Of a member: its title, as a phrase."""
     shared: Set[str] = frozenset()
     """Of an own source in HTML: the text nodes, without white space, that most such pages have."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from processes import capped, posix_only
 from samples import BREWING, SERVING, lastmods, prose, scan
@@ -14,7 +15,7 @@ from sitemap_ssg import SitemapError, limits
 from sitemap_ssg.evidence.edits import Edit, Judge, Use
 from sitemap_ssg.extract import prose as source
 from sitemap_ssg.extract.shingles import phrase, shingles, words
-from sitemap_ssg.model.history import Origin, Role
+from sitemap_ssg.model.history import History, Origin, Role
 from sitemap_ssg.model.page import Content, Page
 from support import BASE, commit, field, html, listed, noon, pages, paths, urlset, write
 
@@ -84,7 +85,8 @@ def test_fuzz_sources(new, old, name):
     assert sorted(parts.header + parts.body) == sorted(new)
     page = Page(BASE, name, content=Content(text=new))
     for role in Role:
-        origin = Origin(name, role, shown=set(shingles(words(new))), entry=phrase(words(new)))
+        origin = Origin(name, role, shown=set(shingles(words(new))), title=phrase(words(new)[:1]))
+        page = replace(page, history=History(((origin,),)))
         assert not Judge([Use(page, origin)]).changed_by(Edit(new, new, name, name))
         Judge([Use(page, origin)]).changed_by(Edit(new, old, name, name))
 

@@ -303,3 +303,13 @@ def test_vv_names_each_file_and_commit_with_its_reason():
         "took 2024-06-01: the page shows words that it brought",
     ]
     assert "refused" not in sitemap("dir", "p/site", "--base-url", BASE, "-v").stderr
+
+
+def test_words_beside_a_phrase_that_many_pages_share_are_still_the_pages_own():
+    names, shared = ("a", "b", "c"), "this may be called at any time"
+    module = '"""%s %s %s"""'
+    first = {f"{name}.py": module % (name, filler(name * 2, 20), shared) for name in names}
+    old = first["a.py"].replace("this may", "it may")
+    history({f"{name}.md": f"::: {name}" for name in names} | first | {"a.py": old}, first)
+    found = days({f"{name}.html": first[f"{name}.py"].strip('"') for name in names})
+    assert found == {"a.html": EDIT, "b.html": FIRST, "c.html": FIRST}

@@ -1,11 +1,13 @@
 """Two versions of a file, and the page for which they are compared."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Self
 
 from msgspec import Struct
 
 from sitemap_ssg.extract import prose
+from sitemap_ssg.extract.shingles import phrase, words
 from sitemap_ssg.model.history import Origin
 from sitemap_ssg.model.page import Page
 
@@ -15,6 +17,20 @@ class Use(Struct, eq=False):
 
     page: Page
     origin: Origin
+
+    @property
+    def entry(self) -> bytes:
+        """Of a member: the listing's words from its title up to the next member's, as a phrase."""
+        titles = tuple(copies[0].title for copies in self.page.history.origins)
+        return _entries(self.page.content.text, titles).get(self.origin.title, b"")
+
+
+@lru_cache(maxsize=1024)
+def _entries(listing: str, titles: tuple[bytes, ...]) -> dict[bytes, bytes]:
+    text = phrase(words(listing))
+    starts = {title: start for title in titles if title and (start := text.find(title)) >= 0}
+    ends = dict(pairwise(sorted({*starts.values(), len(text)})))
+    return {title: text[start : ends[start]] for title, start in starts.items()}
 
 
 class Edit:

@@ -66,14 +66,14 @@ def moves_listing(edit: Edit, use: Use) -> str:
     is_gained = bool(names & _groups(new, keys)) and not names & _groups(old, keys)
     if is_gained or (_is_draft(old) and not _is_draft(new)):
         return "it puts the page on this listing"
-    if not use.origin.entry:
+    if not use.entry:
         return ""
     title = _title(after, edit.path) or after.heading
     if title != (_title(before, edit.old_path) or before.heading):
         return "it changes a title that is listed"
     for key, value in _changed(new, old):
         sought = words(prose.without_markup(value))
-        is_listed = len(sought) > 1 and phrase(sought) in use.origin.entry
+        is_listed = len(sought) > 1 and phrase(sought) in use.entry
         if is_listed and phrase(sought) not in phrase(words(f"{title} {after.body}")):
             return f"the page shows its {key}"
     return ""

@@ -135,7 +135,7 @@ class Changes:
 
     def listed_by(self, use: Use) -> str:
         """Why an edit to a member's body counts for a listing; nothing if it does not."""
-        entry = use.origin.entry
+        entry = use.entry
         if not entry:
             return ""
         headings = (one for one in self._headings if phrase(one) in entry)

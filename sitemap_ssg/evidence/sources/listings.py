@@ -1,9 +1,8 @@
-"""Which pages a page lists, and what it shows of each."""
+"""Which pages a page lists."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import cache
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.evidence.sources.own_source import Match
@@ -62,26 +61,22 @@ def find_members(site: Site, matches: Mapping[int, Match]) -> dict[int, tuple[st
     return found
 
 
-def member_origins(listing: Page, sourced: Mapping[str, tuple[Page, Match]]) -> Iterator[Origin]:
-    """The source of each member that has one. `sourced` are all such pages, by their paths."""
-    members = [sourced[path] for path in listing.members if path in sourced]
-    text = phrase(words(listing.content.text)) if members else b""
-    titles = (_title(page, match) for page, match in members)
-    starts = [text.find(title) if title else -1 for title in titles]
-    ends = dict(pairwise(sorted({*starts, len(text)})))
-    for (page, match), start in zip(members, starts, strict=True):
-        entry = text[start : ends[start]] if start >= 0 else b""
-        yield Origin(match.sources[0], Role.MEMBER, f"the page lists {page.path}", entry=entry)
+def as_members(site: Site, matches: Mapping[int, Match]) -> dict[str, Origin]:
+    """By the path of each page that is on a listing and has a source: that source."""
+    listed = {path for page in site.pages for path in page.members}
+    return {
+        page.path: Origin(
+            match.sources[0], Role.MEMBER, f"the page lists {page.path}", title=_title(page, match)
+        )
+        for key, match in matches.items()
+        if match.sources and (page := site.pages[key]).path in listed
+    }
 
 
 def _title(page: Page, match: Match) -> bytes:
     """As a phrase; empty if the page has none."""
-    return _as_phrase(str((page.metadata or {}).get("title") or match.title))
-
-
-@lru_cache(maxsize=4096)
-def _as_phrase(title: str) -> bytes:
-    return phrase(text) if (text := words(title)) else b""
+    text = words(str((page.metadata or {}).get("title") or match.title))
+    return phrase(text) if text else b""
 
 
 def _in_a_menu(pages: list[Page], index: PageIndex) -> set[int]:

@@ -28,10 +28,15 @@ class Tracing:
         self.page, self.match = page, match
         self.rest = search.without(match.rest, theme)
         """The passages that are still unexplained."""
+        self._theme, self._found = theme, set[Shingle]()
         self._size = match.size - _count(match.rest) + _count(self.rest)
         self.parts: list[tuple[Origin, ...]] = []
         self.refused: dict[str, str] = {}
         """By file, the reason."""
+
+    def sought(self) -> set[Shingle]:
+        """The shingles that are neither its source's, the theme's, nor those of a part so far."""
+        return shingles_of_lines(self.match.rest) - self._theme - self._found
 
     @property
     def is_mostly_unexplained(self) -> bool:
@@ -51,7 +56,6 @@ class Tracing:
 
     def take(self, held: dict[str, set[Shingle]], why: str, sure: Collection[str] = ()) -> None:
         """Take the file that holds the most of the rest, and so on for what is then left."""
-        found: set[Shingle] = set()
         while held:
             shown = held[search.most_first(held)[0]]
             copies = [file for file, some in held.items() if some == shown]
@@ -62,13 +66,13 @@ class Tracing:
                 self.refused[copies[0]] = "the page shows only a few of its words"
                 continue
             self.parts.append(tuple(self._origin(file, shown, is_most, why) for file in copies))
-            found |= shown
+            self._found |= shown
             left = (
                 (one, some if some.isdisjoint(shown) else some - shown)
                 for one, some in held.items()
             )
             held = {file: some for file, some in left if some}
-        self.rest = search.without(self.rest, found)
+        self.rest = search.without(self.rest, self._found)
 
     def _origin(self, file: str, shown: set[Shingle], is_most: bool, why: str) -> Origin:
         if is_most and self._shows_all_of(file):
@@ -107,14 +111,14 @@ def _take_named(tracings: Mapping[int, Tracing], space: Space, pages_sources: se
         return
     names = NamedFiles(space.searched, space.top, pages_sources)
     named_in = cache(lambda file: names.named_in(read_text(file), file))
-    holders = Holders(one for page in traced.values() for one in shingles_of_lines(page.rest))
+    holders = Holders(one for page in traced.values() for one in page.sought())
     tried = {key: set(one.match.sources) for key, one in traced.items()}
 
     def take(wanted: dict[int, set[str]], why: str, are_sure: bool) -> None:
         wanted = {key: files - tried[key] for key, files in wanted.items() if traced[key].rest}
         holders.read(file for files in wanted.values() for file in files)
         for key, files in filter(lambda item: item[1], wanted.items()):
-            held = holders.of(shingles_of_lines(traced[key].rest))
+            held = holders.of(traced[key].sought())
             tried[key] |= files
             sure = files if are_sure else ()
             traced[key].take({file: held[file] for file in files & held.keys()}, why, sure)
@@ -150,12 +154,12 @@ def _take_holders(tracings: Mapping[int, Tracing], space: Space, pages_sources: 
         allowed = [file for file in likely[key] if file not in barred and file not in outside]
         if allowed:
             folders[key] = barred, {os.path.dirname(file) for file in allowed}
-    holders = Holders(one for key in folders for one in shingles_of_lines(tracings[key].rest))
+    holders = Holders(one for key in folders for one in tracings[key].sought())
     likeliest = set().union(*(some for _, some in folders.values()))
     holders.read(file for file in files if os.path.dirname(file) in likeliest)
     for key, (barred, allowed_folders) in folders.items():
         by_folder: dict[str, dict[str, set[Shingle]]] = defaultdict(dict)
-        for file, held in holders.of(shingles_of_lines(tracings[key].rest)).items():
+        for file, held in holders.of(tracings[key].sought()).items():
             if file not in barred and os.path.dirname(file) in allowed_folders:
                 by_folder[os.path.dirname(file)][file] = held
         _take_folder(tracings[key], by_folder)

@@ -71,12 +71,12 @@ def add_histories(
     if space:
         sources = {file for match in matches.values() for file in match.sources}
         find_parts(tracings.values(), space, sources)
-    sourced = {pages[key].path: (pages[key], one) for key, one in matches.items() if one.sources}
+    as_member = listings.as_members(site, matches)
     why = "the generator names it" if site.plugin else "the page's text confirms it"
     for key, match in matches.items():
         page, tracing = pages[key], tracings.get(key)
         own = [tuple(Origin(file, Role.OWN, why) for file in match.sources)]
-        listed = [(one,) for one in listings.member_origins(page, sourced)]
+        listed = [(as_member[path],) for path in page.members if path in as_member]
         origins = tuple(filter(None, (*own, *(tracing.parts if tracing else ()), *listed)))
         history = History(origins, trail=tuple(_refusals(match, tracing)) if explains else ())
         if not page.members and (not origins or (tracing and tracing.is_untraced)):
