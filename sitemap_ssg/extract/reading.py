@@ -30,8 +30,10 @@ _KNOWN = "|".join((*_ELEMENTS, *map(str.upper, _ELEMENTS)))
 _NOT_UNDERSTOOD = re.compile(
     rf"<(?=/?(?!(?:{_KNOWN})[\s/>])[A-Za-z]|!-- ?(?:\w+:\w|[@#]\w)|\?|%|script setup)"
 )
+# Liquid and Hugo put a sample of code between two tags, as a fence does.
+_OF_CODE = r"\{[{%]-?<? *+(?:/ *|end)?(?:highlight|code)"
 _TEMPLATE_TAG = re.compile(
-    r"(?P<code>(?:\{%-?|\{\{<) *(?P<name>highlight|code)\b(?:(?!\{[{%]).)*+\{[{%][^{}]*+\}\}?)"
+    rf"(?P<code>{_OF_CODE}(?:(?!{_OF_CODE}).)*+\{{[{{%]-?<? *+(?:/|end)[^{{}}]*+\}}\}}?)"
     r"|\{[{%](?:(?!\{[{%]).)*?[}%]\}",
     re.S,
 )

@@ -38,6 +38,7 @@ def scanned(folder="site", *flags):
         "<!--",
         "<script\n",
         "{",
+        "{{< code ",
         "`",
         "```a\n",
         ":",

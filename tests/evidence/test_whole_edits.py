@@ -92,6 +92,7 @@ def test_what_the_renderer_cannot_prove_invisible(source, old, new):
         ("Always warm the tea**pot** before you pour", "Always warm the teapot before you pour"),
         ("Always ask at the caf&eacute; before you pour", "Always ask at the café before you pour"),
         ("Tea", "Tea\n\n<!--\nAlways ask at the café before you pour\n-->"),
+        ("{{< code-tab />}}\n\nPot\n\n{{< a >}}", "{{< code-tab />}}\n\n`Pot`\n\n{{< a >}}"),
         ("[Pot](/pot)", "[Pot][1]\n\n[1]: /pot"),
     ],
 )
