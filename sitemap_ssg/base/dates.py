@@ -22,8 +22,8 @@ _ZONE_HOURS = {
 }
 # fmt: on
 _NUMERIC = re.compile(r"(?<![\d:])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
-_ONE_MOMENT = timedelta(minutes=1)
-_MANY_PAGES = 10
+_ONE_MOMENT = timedelta(minutes=1)  # About what it takes to upload a site's files.
+_MANY_PAGES = 10  # One commit may well edit most pages of a smaller site.
 
 
 def parse(value: object, zone: tzinfo = UTC) -> date:

@@ -6,8 +6,11 @@ from datetime import UTC, date, datetime, timedelta
 from sitemap_ssg.base import dates
 
 _AROUND_WRITING = timedelta(minutes=10)
+"""A generator reads the clock when it starts, and may write a page some minutes later."""
 _ONE_BUILD = timedelta(hours=1)
+"""Even a very large site is built within this time, and few are edited throughout in it."""
 _FEWEST_OF_A_BUILD = 3
+"""Two pages are often edited together."""
 
 
 def is_clock(moment: date, written: datetime | None, build: datetime | None) -> bool:
