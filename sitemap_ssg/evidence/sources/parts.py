@@ -180,11 +180,9 @@ def _take_folder(tracing: Tracing, folders: dict[str, dict[str, set[Shingle]]]) 
 
 def _nearest(copies: list[str], page: Page) -> list[str]:
     """A page in one language takes its text from the copy in that language's folder."""
-    shared = {file: likeness(file, page.path)[0] for file in copies}
-    nearest = sorted(file for file in copies if shared[file] == max(shared.values()))
-    # One that holds little else is likelier the include than one that quotes it.
-    smallest = min(map(_size_of, nearest)) if len(nearest) > 1 else 0
-    return [file for file in nearest if not smallest or _size_of(file) <= 2 * smallest]
+    # Among those, one that holds little else is likelier the include than one that quotes it.
+    ranks = {file: (-likeness(file, page.path)[0], _size_of(file)) for file in copies}
+    return sorted(file for file in copies if ranks[file] == min(ranks.values()))
 
 
 @cache
