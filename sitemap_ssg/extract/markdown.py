@@ -99,11 +99,11 @@ def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
 
 
 @cache
-def markdown_parser() -> "MarkdownIt":
-    """CommonMark with tables. It is slow to import, and most runs do without."""
+def markdown_parser(*, has_tables: bool = True) -> "MarkdownIt":
+    """A parser of CommonMark. It is slow to import, and most runs do without."""
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable("table")
+    return MarkdownIt("commonmark").enable(["table"] if has_tables else [])
 
 
 def _render(text: str, link_prefix: str) -> str:

@@ -21,12 +21,14 @@ _FENCED = re.compile(
 )
 _JSON = re.compile(r'\{\s*".*?^\}', re.S | re.M)
 _KEY_LINES = re.compile(
+    r"(?=(?:\S.*\n| .*\n)*?(?i:title):)"  # With no title, they may be a paragraph: "Note: ..."
     r"[\w-]+:(?!//).*\n(?:(?:[\w-]+:|    +\S).*\n)*+(?:---[ \t]*\n|(?=\s*\n|\Z))"
 )
-# reST's and Org's fields stand near the top, before or after the title.
+# reST's and Org's fields stand before the text, above or below the title.
 _FIELD = re.compile(r"^(?::|#\+)[\w-]+:(?:[ \t].*)?\n(?:[ \t]+\S.*\n)*", re.M)
-TOP_CHARACTERS = 2000
-"""A file's fields and its heading stand within so many. Later ones belong to its text."""
+_TOP = re.compile(
+    rf"(?:{_FIELD.pattern}|[ \t]*\n|(?:= |\.\. _).*\n|(?:.*\n)?[=~#*-]{{3,}}[ \t]*\n)*+", re.M
+)
 _TITLE = re.compile(r"""^["']?(?::|#\+)?title["']?[ \t]*[:=](.*)|^ +"title":(.*)""", re.I | re.M)
 _HEADING = re.compile(r"^(?:[#=]++ +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,})[ \t]*$)", re.M)
 
@@ -57,8 +59,8 @@ class Prose(Struct, frozen=True):
 
     @property
     def heading(self) -> str:
-        """A heading near its start, as typed."""
-        return next(headings(self.body[:TOP_CHARACTERS]), "")
+        """Its first heading, as typed."""
+        return next(headings(self.body), "")
 
     @property
     def title(self) -> str:
@@ -103,8 +105,9 @@ def split(text: str, name: str) -> Prose:
         return Prose("", text)
     found = _FENCED.match(text) or _JSON.match(text)
     if found is None and name.lower().endswith((".rst", ".org", ".adoc")):
-        top, rest = text[:TOP_CHARACTERS], text[TOP_CHARACTERS:]
-        return Prose("".join(_FIELD.findall(top)), _FIELD.sub("", top) + rest)
+        top = _TOP.match(text)
+        end = top.end() if top else 0
+        return Prose("".join(_FIELD.findall(text, 0, end)), _FIELD.sub("", text[:end]) + text[end:])
     found = found or _KEY_LINES.match(text)
     return Prose(found[0], text[found.end() :]) if found else Prose("", text)
 

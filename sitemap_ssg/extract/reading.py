@@ -39,7 +39,14 @@ _TEMPLATE_TAG = re.compile(
 )
 # Python-Markdown indents the text of a note, a tab, a definition or a footnote by four spaces.
 _OPENS_INDENTED_TEXT = re.compile(r"^( *+)(?=(?:!!!|\?\?\?\+?|===[+!]*|:|\[\^[^]\n]*\]:) )", re.M)
-_CLASSES = re.compile(r"\{:?(?:[.#][\w-]++)++\}")
+# Outside code: a list of classes, and the rule and the outer bars of a table. A renderer would
+# drop a row's surplus cells, which other renderers show.
+_LAYOUT = re.compile(
+    r"(?P<code><(?P<tag>pre|code)\b.*?(?:</(?P=tag)>|\Z))|\{:?(?: *+[.#][\w-]++)++ *\}"
+    r"|^(?=[^\n]*\|)[-|: ]++$|(?:^|(?<=<p>))\||\|(?=$|</p>)",
+    re.S | re.M,
+)
+_HAS_A_LAYOUT = re.compile(r"<(?:!doctype|html|body|main)[\s>]", re.I)
 _LANGUAGE = re.compile(r"[\w+#,.-]*")
 _BLOCK_END = re.compile(
     rf"{prose.FENCED_CODE}|{prose.COMMENT}|{_TEMPLATE_TAG.pattern}"
@@ -48,7 +55,7 @@ _BLOCK_END = re.compile(
 )
 _DEFINITION = re.compile(r"^[ \t>]*+(\[([^][\n^][^][\n]*+)\]:\s*+\S.*)", re.M)
 _LABEL = re.compile(r"\[([^][]++)\](?!:)")
-_TARGETS = ("href", "src", "data", "poster")
+_TARGETS = ("href", "src", "srcset", "data", "poster")
 TARGET = "\0"  # The HTML parser leaves none in a text.
 
 
@@ -63,31 +70,33 @@ class Reading(Struct, frozen=True):
     @property
     def text(self) -> str:
         """All of the text, without white space."""
-        return _CLASSES.sub("", "".join(node for node in self.nodes if node[0] != TARGET))
+        return "".join(node for node in self.nodes if node[0] != TARGET)
 
     @property
     def targets(self) -> list[str]:
         """Of its links, images and frames."""
-        return [node[1:] for node in self.nodes if node[0] == TARGET]
+        return [node[1:].removeprefix("./") for node in self.nodes if node[0] == TARGET]
 
 
 def of_markdown(text: str) -> Reading:
     """The reading of some Markdown."""
     # As a list's item, such a block is read as text and not as code.
     text = _OPENS_INDENTED_TEXT.sub(r"\1-   ", _TEMPLATE_TAG.sub(_as_one_word, text))
-    parser, known = markdown_parser(), dict[str, Any]()
+    parser, known = markdown_parser(has_tables=False), dict[str, Any]()
     tokens = parser.parse(text.replace("[^", "\\[^"), known)
     for fence in (token for token in tokens if token.type == "fence"):
         options = escape(_LANGUAGE.sub("", fence.info.strip(), count=1))
         fence.type, fence.content = "html_block", f"{options}<pre>{escape(fence.content)}</pre>"
     html = parser.renderer.render(tokens, parser.options, known)
-    return of_html(_NOT_UNDERSTOOD.sub("&lt;", html))
+    return of_html(_NOT_UNDERSTOOD.sub("&lt;", _LAYOUT.sub(r"\g<code>", html)))
 
 
 def main_html(text: str, theme_parts: tuple[str, ...], is_template: bool) -> str:
     """The main content of a page. In a template, what is not plain HTML is kept as text."""
     if is_template:
         text = _NOT_UNDERSTOOD.sub("&lt;", _TEMPLATE_TAG.sub(_as_one_word, text))
+        if not _HAS_A_LAYOUT.search(text):
+            return text  # A layout will put all of it into the page's main content.
     main = without_theme_parts(main_content(parse(text)), theme_parts)
     return main.inner_html if isinstance(main, Element) else main.html
 
@@ -117,10 +126,14 @@ def _as_one_word(tag: re.Match[str]) -> str:
 
 def of_html(html: str) -> Reading:
     """The reading of a piece of HTML."""
-    root = parse(f"<body>{html}").remove("script, style")
+    root = parse(f"<body>{html}")
     samples = (one.text for one in root.select("pre, code"))
     code = {"".join(one.split()): re.sub(r"[ \t]+\n", "\n", one).strip("\n") for one in samples}
     for link in root.select(", ".join(f"[{name}]" for name in _TARGETS)):
         for target in filter(None, map(link.attr, _TARGETS)):
-            link.insert_before(Text(TARGET + target))
+            if target != link.text:  # Many renderers make a link of a bare address.
+                link.insert_before(Text(TARGET + target))
+    for image in root.select("img[title]"):  # Themes show that as a caption.
+        image.insert_before(Text(image.attr("title") or ""))
+    root.remove("script, style")
     return Reading(list(filter(None, ("".join(node.split()) for node in root.strings))), code)

@@ -165,3 +165,16 @@ def test_thousands_of_folders_with_versions_and_a_sitemap_of_their_own():
         write(f"site/{name}", pages("1/index.html", "2/index.html") | own)
     scanned()
     assert {path.partition("/")[2] for path in paths("out.xml")} == {"2/"}
+
+
+def test_a_long_token_beside_an_edit_of_a_data_file():
+    def data(text):
+        return {
+            ".gitignore": "site/",
+            "a.yml": f"a: {BREWING}\nb: {text}\nc: {'x' * 200_000}\nd: {text}",
+        }
+
+    commit("p", "2021-03-04", data("one"))
+    commit("p", "2022-05-06", data("two"))
+    scanned(write("p/site", {"a.html": prose(BREWING)}))
+    assert field("out.xml", "lastmod") == {"a.html": noon("2021-03-04")}

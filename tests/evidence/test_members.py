@@ -152,3 +152,14 @@ def test_a_table_of_contents_shows_its_members_headings():
         "b.html": f"Keeping leaves {STORING}",
     }
     assert days(built)[""] == EDIT
+
+
+def test_a_page_that_is_only_titles_lists_pages_that_are_no_posts():
+    history({"a.md": f"# Making a good pot\n{BREWING}"}, {"b.md": f"# Keeping leaves\n{STORING}"})
+    built = {
+        "a.html": f"Making a good pot {BREWING}",
+        "b.html": f"Keeping leaves {STORING}",
+        "tag/hot.html": 'Hot <a href="/a.html">Making a good pot</a>',
+        "made.html": f'<a href="/b.html">Keeping leaves</a> {SERVING}',
+    }
+    assert days(built) == {"a.html": FIRST, "b.html": EDIT, "tag/hot.html": FIRST, "made.html": ""}

@@ -313,3 +313,29 @@ def test_words_beside_a_phrase_that_many_pages_share_are_still_the_pages_own():
     history({f"{name}.md": f"::: {name}" for name in names} | first | {"a.py": old}, first)
     found = days({f"{name}.html": first[f"{name}.py"].strip('"') for name in names})
     assert found == {"a.html": EDIT, "b.html": FIRST, "c.html": FIRST}
+
+
+def test_of_equal_copies_the_one_at_the_pages_path_is_its_source():
+    first = {"content/tea.md": BREWING, "content/tea.fr.md": f"{BREWING}\n\n{STORING}"}
+    history(first, {"content/tea.fr.md": BREWING})
+    built = {"tea/index.html": BREWING, "fr/tea/index.html": f"<p>{BREWING}</p>"}
+    assert days(built) == {"tea/": FIRST, "fr/tea/": EDIT}
+
+
+@pytest.mark.parametrize("tag", ["{% include hours.html %}", ""])
+def test_a_whole_document_is_a_source_though_the_build_adds_to_it(tag):
+    history({"src/tea.html": html(f"<main>{BREWING} {tag}</main>")})
+    assert day(f"{BREWING} We are open from nine to five.") == FIRST
+
+
+def test_the_layout_that_a_source_extends_is_no_part():
+    source = f'{{% extends "base.html" %}}<p>{BREWING} {STORING}</p>'
+    history({"tea.html": source, "base.html": PICKING}, {"base.html": SERVING})
+    assert day(f"{BREWING} {STORING} {SERVING}") == FIRST
+
+
+def test_a_value_between_a_templates_words():
+    edited = rows(sencha=("17", rows()[1]["about"]))
+    history({"teas.yml": as_yaml(rows())}, {"teas.yml": as_yaml(edited)})
+    built = {f"{one['name']}.html": f"{one['about']} Costs {one['price']}" for one in edited}
+    assert days(built) == {"assam.html": FIRST, "oolong.html": FIRST, "sencha.html": EDIT}

@@ -65,6 +65,11 @@ def test_marks_and_targets_date_a_page(old, new, kind):
         ("Text[^1]\n\n[^1]: %s", "Pots", "Cups"),
         ("A [pot].\n\nMore.\n\n!!! note\n\n    [pot]: %s", "/a", "/b"),
         ("A [tea\npot].\n\nMore.\n\n[tea pot]: %s", "/a", "/b"),
+        ("|a|b|\n|-|-|\n|size|`int | None` the %s|", "width", "height"),
+        ("|a|b|\n|-|-|\n|%s|", "x|", "|x"),
+        ("Use `${#%s}`.", "arr", "list"),
+        ('![](a.png "%s")', "A pot", "A cup"),
+        ('<script src="%s.js"></script>', "a", "b"),
         ("It is %s.", "hot", "~~hot~~"),
         ("[Page](%sa.md)", "", "../"),
         ("%s", "One.\n\nTwo.\n\n", "Two.\n\nOne.\n\n"),
@@ -93,6 +98,8 @@ def test_what_the_renderer_cannot_prove_invisible(source, old, new):
         ("Always ask at the caf&eacute; before you pour", "Always ask at the café before you pour"),
         ("Tea", "Tea\n\n<!--\nAlways ask at the café before you pour\n-->"),
         ("{{< code-tab />}}\n\nPot\n\n{{< a >}}", "{{< code-tab />}}\n\n`Pot`\n\n{{< a >}}"),
+        ("See https://a.example/", "See <https://a.example/>"),
+        ("![](a.png)", "![Always ask at the café before you pour](a.png)"),
         ("[Pot](/pot)", "[Pot][1]\n\n[1]: /pot"),
     ],
 )
@@ -104,7 +111,10 @@ def test_what_it_proves_invisible(old, new):
 def test_a_move_may_rewrite_relative_links_and_no_others():
     moved = {"name": "guide/a.md", "old_name": "a.md"}
     assert not counts("[B](b.md)", "[B](../b.md)", **moved)
+    assert not counts('<a href=" ">*a*</a>', '<a href=" ">**a**</a>', **moved)
     assert counts("[B](b.md)", "[B](../c.md)", **moved)
+    assert counts("[B](/v1/b/)", "[B](/v2/b/)", **moved)
+    assert counts("[B](b.md#x)", "[B](../b.md#y)", **moved)
     assert counts("[B](https://a.example/b)", "[B](https://c.example/b)", **moved)
 
 
@@ -165,6 +175,10 @@ def test_a_grouping_that_the_theme_shows_is_not_the_pages_own(key):
         ("uses: [cups, tins]", "uses: [cups]", "", False),
         ("cover: a.png", "cover: /img/b.png", "", True),
         ("cover: a.png", "cover: /img/c.png", "", False),
+        ("status: Open", "status: Superseded", "Superseded", True),
+        ("a: b", "status: published", "Published", False),
+        ("update: It is open", "update: It has closed", "It has closed", True),
+        ("eggs: 4\nserves: 2", "eggs: 4\nserves: 4", "4 eggs, serves 4", True),
         ("draft: true", "draft: false", "", True),
         ("a: b", "draft: false", "false", False),
         ("title: [", "title: Tea", "Tea", True),
@@ -187,10 +201,35 @@ def test_an_edit_that_is_too_large_to_render_counts(padding, is_counted, monkeyp
     assert counts("*pot*" + " " * padding, "pot") == is_counted
 
 
-@pytest.mark.parametrize(("words", "is_counted"), [(1990, False), (2001, True)])
-def test_a_field_far_down_a_file_is_its_text(words, is_counted):
-    source = "x" * (words - len("\n\n:a: b\n")) + "\n\n:a: %s\n"
-    assert counts(source % "b", source % "c", "a.rst") == is_counted
+@pytest.mark.parametrize(
+    ("source", "name", "is_counted"),
+    [
+        (":a: %s\n\nTea\n===\n\nText\n", "a.rst", False),
+        ("===\nTea\n===\n\n:a: %s\n\nText\n", "a.rst", False),
+        ("Tea\n===\n\nText\n\n:a: %s\n", "a.rst", True),
+        ("A: %s\nTitle: Tea\n\nText\n", "a.md", False),
+        ("Update: %s\n\nText\n", "a.md", True),
+    ],
+)
+def test_what_only_looks_like_front_matter_is_text(source, name, is_counted):
+    assert counts(source % "b", source % "c", name) == is_counted
+
+
+def test_all_of_a_fragment_is_its_pages_content():
+    source = "<header><h1>%s</h1></header><div id='content'>Tea</div>"
+    assert counts(source % "Pots", source % "Cups", "a.html")
+    assert not counts(*(f"<body>{source % one}" for one in ("Pots", "Cups")), "a.html")
+
+
+def test_a_year_in_a_pages_own_text_counts_though_others_have_the_line():
+    def page(text, year):
+        return html(f"<main><p>{text}</p><p>Last inspected in {year}.</p></main>")
+
+    texts = {"a.html": BREWING, "b.html": STORING, "c.html": PICKING, "d.html": SERVING}
+    history(
+        {name: page(text, 2019) for name, text in texts.items()}, {"a.html": page(BREWING, 2024)}
+    )
+    assert lastmods("p")["a.html"][:10] == EDIT
 
 
 def by_hand(text, year="2020", menu=""):

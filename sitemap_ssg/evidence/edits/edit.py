@@ -1,5 +1,6 @@
 """Two versions of a file, and the page for which they are compared."""
 
+import sys
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Self
@@ -74,11 +75,18 @@ def _shared_ends(new: str, old: str) -> tuple[int, int]:
     return start, end
 
 
-def differing_lines(new: str, old: str, context: int = 0) -> tuple[str, str]:
-    """Both texts from their first differing line to their last, with some lines on either side."""
+def differing_lines(
+    new: str, old: str, context: int = 0, most: int = sys.maxsize
+) -> tuple[str, str]:
+    """Both texts from their first differing line to their last, with some lines on either side.
+
+    What they share on either side is cut to `most` characters.
+    """
     start, shared = _shared_ends(new, old)
     end = len(new) - shared - 1
+    first, last = start - most, end + most
     for _ in range(context + 1):
         start = max(new.rfind("\n", 0, start), 0)
         end = new.find("\n", end + 1) % (len(new) + 1)  # With no further line, the end of the text.
+    start, end = max(start, first), min(end, last)
     return new[start:end], old[start : len(old) - (len(new) - end)]

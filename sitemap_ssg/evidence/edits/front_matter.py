@@ -15,9 +15,9 @@ from sitemap_ssg.model.page import Page
 
 # A key whose name has one of these is no part of the page's own content, even where it is shown.
 _GROUPINGS = re.compile(r"tags?\b|categor|author|series|taxonom")
-_DATES = re.compile(r"(?<![a-z])date|date\b|lastmod|modified|updated|created")
+_DATES = re.compile(r"(?<![a-z])(pub|publish|expiry)?date|lastmod|modified|updated|created")
 # No theme shows these, and their values are so short that a page may have them by chance.
-_SETTINGS = re.compile(r"\b(lang|layout|template|weight|slug|url|permalink|draft|status)\b")
+_SETTINGS = re.compile(r"^(lang|layout|template|weight|slug|url|permalink|draft)$")
 _LINE = re.compile(r"""([\w-]+)["']?[ \t]*[:=][ \t"']*(.*?)["',; \t]*$""", re.M)
 
 Values = dict[str, list[str]]
@@ -29,18 +29,22 @@ def changes_page(edit: Edit, page: Page) -> str:
     new, old = _values(edit.after.header, edit.path), _values(edit.before.header, edit.old_path)
     if _is_draft(old) and not _is_draft(new):
         return "it publishes the page"
-    shown = (key for key, value in _changed(new, old) if _is_shown(value, edit, page))
+    # Pelican's `Status: published` is its default, and bylines have that word.
+    changed = (one for one in _changed(new, old) if one != ("status", "published"))
+    shown = (key for key, value in changed if _is_shown(value, edit, page))
     return next((f"the page shows its {key}" for key in shown), "")
 
 
 def _changed(new: Values, old: Values) -> Iterator[tuple[str, str]]:
     """Each key and value that would change a page which shows it."""
-    known = {value for values in old.values() for value in values}
+    # A value that only moves into another table is the same.
+    known = {(key.rpartition(".")[2], value) for key, values in old.items() for value in values}
     for key, values in new.items():
         if key != "title" and not any(one.search(key) for one in (_GROUPINGS, _DATES, _SETTINGS)):
             # What is left of a list tells whether the page showed what was taken from it.
             has_shrunk = len(values) < len(old.get(key, ()))
-            yield from ((key, value) for value in values if has_shrunk or value not in known)
+            name = key.rpartition(".")[2]
+            yield from ((key, one) for one in values if has_shrunk or (name, one) not in known)
 
 
 def under_their_titles(edit: Edit) -> tuple[str, str]:
@@ -103,7 +107,7 @@ def _is_draft(values: Values) -> bool:
 def _is_shown(value: str, edit: Edit, page: Page) -> bool:
     """Whether the page has the value more often than the rest of the source would explain."""
     target = value.lstrip("./")
-    if "." in target and f"{target}\n" in f"{page.content.main_links}\n":
+    if {".", "/"} & set(target) and f"{target}\n" in f"{page.content.main_links}\n":
         return target not in edit.after.body
     sought = words(prose.without_markup(value))
     written = words(f"{edit.after.title} {prose.without_markup(edit.after.body)}")

@@ -19,8 +19,9 @@ WORDS_OF_AN_EXCERPT = 8
 _HELD = re.compile(rb"\x01+").finditer
 _NODE_END = b"0end0"  # As a word, so that it outlasts the splitting into words.
 _CONTEXT_LINES = SHINGLE_WORDS  # Enough for a shingle, even with one word a line.
+_CONTEXT_CHARACTERS = 1000  # Likewise, where a whole file is one line.
 _WORD = rf"([{UNSPACED}]|[^\W_{UNSPACED}]+)"  # Slow to compile, and seldom needed.
-_TARGET = re.compile(r"""[^\s"'`<>()\[\],/.]*+[./][^\s"'`<>()\[\],]++""")
+_TARGET = re.compile(r"""[^\s"'`<>()\[\],]++""")
 # Bullets and the marks of comments and quotations, and what else a page would not show.
 _NOT_SHOWN = re.compile(r"""^[ \t]*(?:[-*+>#]|//)+(?=\s)|[\s*_`\\\[\]"'\u2018-\u201d]""", re.M)
 _END_OF_A_SENTENCE = re.compile(r"[.!?\u3002]*")
@@ -85,6 +86,20 @@ class _Hunk:
         is_small = max(len(new), len(old)) <= limits.COMPARED_LINES
         return list(SequenceMatcher(None, old, new).get_opcodes()) if is_small else []
 
+    @cached_property
+    def marked_words(self) -> list[tuple[int, int, bool]]:
+        """The words that stay but differ in case or marks.
+
+        Each is given as its new and its old piece, and whether the next word does not stay.
+        """
+        new, old = self.pieces
+        staying = (
+            (2 * (place + step) + 1, 2 * (start + step) + 1, start + step + 1 == end)
+            for kind, start, end, place, _ in self.alignment
+            for step in (range(end - start) if kind == "equal" else ())
+        )
+        return [one for one in staying if new[one[0] : one[0] + 3] != old[one[1] : one[1] + 3]]
+
 
 class Changes:
     """What one edit added, marked and deleted. `newest` is the file's last version."""
@@ -94,7 +109,9 @@ class Changes:
 
     @cached_property
     def _hunks(self) -> list[_Hunk]:
-        middles = differing_lines(self._edit.new, self._edit.old, 2 * _CONTEXT_LINES)
+        middles = differing_lines(
+            self._edit.new, self._edit.old, 2 * _CONTEXT_LINES, _CONTEXT_CHARACTERS
+        )
         new, old = ([line for line in text.split("\n") if line.strip()] for text in middles)
         spans = [(0, len(new), 0, len(old))]
         if max(len(new), len(old)) <= limits.COMPARED_LINES:
@@ -158,11 +175,10 @@ class Changes:
         return list(filter(None, map(words, new - old)))
 
     def _are_new_elements(self, lines: list[list[bytes]], page: Page) -> bool:
-        return any(
-            phrase([_NODE_END, *line, _NODE_END]) in _nodes(page.content.text)
-            and not self._old.has(line)
-            for line in lines
-        )
+        # A template puts its own words around a value, as in "Costs 15 euros".
+        ends = [] if prose.is_data(self._edit.path) else [_NODE_END]
+        shown = (one for one in lines if phrase([*ends, *one, *ends]) in _nodes(page.content.text))
+        return not all(map(self._old.has, shown))
 
 
 @lru_cache(maxsize=1024)
@@ -173,7 +189,11 @@ def _nodes(text: str) -> bytes:
 def _beside_shown_words(hunk: _Hunk, use: Use, shown: Shown) -> str:
     targets = set(_TARGET.findall(hunk.new)).difference(_TARGET.findall(hunk.old))
     links = f"\n{use.page.content.main_links}\n".replace("\n", "\n/")
-    if any(f"/{target.lstrip('./')}\n" in links for target in targets if target.strip("./")):
+    if any(
+        f"/{target.lstrip('./')}\n" in links
+        for target in targets
+        if {".", "/"} & set(target.strip("."))
+    ):
         return "the page shows a target that it changed"
     if marks := list(_changed_marks(hunk, shown)):
         text = _squeezed(use.page.content.text)
@@ -188,17 +208,12 @@ def _beside_shown_words(hunk: _Hunk, use: Use, shown: Shown) -> str:
 def _changed_marks(hunk: _Hunk, shown: Shown) -> Iterator[tuple[str, str]]:
     """Each shown word whose case or marks differ, as it is now and as it was."""
     new, old = hunk.pieces
-    for kind, start, end, place, _ in hunk.alignment:
-        for step in range(end - start) if kind == "equal" else ():
-            now, then = 2 * (place + step) + 1, 2 * (start + step) + 1
-            if new[now : now + 3] == old[then : then + 3]:
-                continue
-            firsts = range(place + step - SHINGLE_WORDS + 1, place + step + 2)
-            if not any(_is_shown(new, first, shown) for first in firsts):
-                continue
+    for now, then, is_last in hunk.marked_words:
+        firsts = range(now // 2 - SHINGLE_WORDS + 1, now // 2 + 2)
+        if any(_is_shown(new, first, shown) for first in firsts):
             # What follows the last word of a docstring is code, so only its full stop can show.
             pairs = [(_with_full_stop(new, now), _with_full_stop(old, then))]
-            if start + step + 1 < end:
+            if not is_last:
                 pairs.append(("".join(new[now : now + 3]), "".join(old[then : then + 3])))
             squeezed = ((_squeezed(after), _squeezed(before)) for after, before in pairs)
             yield from (pair for pair in squeezed if pair[0] != pair[1])

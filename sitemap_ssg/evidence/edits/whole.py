@@ -18,7 +18,9 @@ from sitemap_ssg.model.page import Page
 # These two only say which edits need no rendering. The phrase is too long to be shown by chance.
 _PLAIN_WORDS = re.compile(r"[^\W_](?:[^\W_]| ){19,80}(?![^\W_])")
 _AROUND_A_WORD = 200
+_RELATIVE_FOLDERS = re.compile(r"^(?:[^/:#?]++/(?=[^#?]))++")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.I)
 _SPACE = re.compile(r"(\s+)")
 
 
@@ -56,8 +58,9 @@ def _markdown_differs(new: str, old: str, edit: Edit, page: Page) -> str:
 def _shows_new_words(new: str, old: str, page: Page) -> bool:
     """Most edits need no rendering, since the page has a phrase with a word that `old` lacks."""
     added, removed = differing_lines(new, old)
-    if "<!--" in new:
-        added = added if added in prose.without_markup(new) else ""
+    # Words in a tag, an image's text or a comment may be on the page for another reason.
+    if "<" in added or "![" in added or ("<!--" in new and added not in prose.without_markup(new)):
+        return False
     text = page.content.text
     for phrase in _PLAIN_WORDS.findall(added):
         word = next((word for word in phrase.split() if word not in old), None)
@@ -97,8 +100,8 @@ def _between_shared_text(after: Reading, before: Reading, shared: Set[str]) -> l
 
     A page that is written by hand may have a menu and a footer that no tag marks as such.
     """
-    theirs = {_YEAR.sub("", node) for node in shared}
-    new, old = ([_YEAR.sub("", node) for node in one.nodes] for one in (after, before))
+    theirs = {_of_any_year(node) for node in shared}
+    new, old = ([_of_any_year(node) for node in one.nodes] for one in (after, before))
     texts = [place for place, node in enumerate(new) if node[:1] != reading.TARGET]
     own = [place for place in texts if new[place] not in theirs]
     if not own:
@@ -115,6 +118,10 @@ def _between_shared_text(after: Reading, before: Reading, shared: Set[str]) -> l
     return [after, before]
 
 
+def _of_any_year(node: str) -> str:
+    return _YEAR.sub("", node) if _COPYRIGHT.search(node) else node
+
+
 def _at(nodes: list[str], place: int) -> str | int:
     """The node there, or how far the place lies outside the list."""
     return nodes[place] if 0 <= place < len(nodes) else place if place < 0 else place - len(nodes)
@@ -126,17 +133,19 @@ def _difference(after: Reading, before: Reading, edit: Edit, page: Page) -> str:
     # Text that only became code, or ceased to be, has no white space to compare.
     if any(before.code.get(key, code) != code for key, code in after.code.items()):
         return "the white space in its code differs"
-    has_moved = posixpath.dirname(edit.path) != posixpath.dirname(edit.old_path)
-    is_built = page.file_is_output and bool(page.content.generator)
-    new, old = (_lasting(one.targets, has_moved or is_built) for one in (after, before))
+    new, old = after.targets, before.targets
+    if page.file_is_output and page.content.generator:
+        new, old = _as_built(new), _as_built(old)
+    elif posixpath.dirname(edit.path) != posixpath.dirname(edit.old_path):
+        # A move rewrites relative links, so that they lead where they did.
+        new, old = ([_RELATIVE_FOLDERS.sub("", one) for one in some] for some in (new, old))
     return "the target of a link or an image differs" if new != old else ""
 
 
-def _lasting(targets: list[str], may_be_rewritten: bool) -> list[str]:
-    """Moving a file, or building it anew, rewrites its relative links to lead where they did."""
-    if not may_be_rewritten:
-        return [target.removeprefix("./") for target in targets]
-    return [one if urls.is_web(one) else urls.lasting_name(one) for one in targets if one[0] != "#"]
+def _as_built(targets: list[str]) -> list[str]:
+    """A generator may spell the site's own addresses anew in each build, as with a hash."""
+    to_pages = (one for one in targets if not one.startswith("#"))
+    return [one if urls.is_web(one) else urls.lasting_name(one) for one in to_pages]
 
 
 def _is_only_rewrapped(new: str, old: str) -> bool:

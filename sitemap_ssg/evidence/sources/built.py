@@ -50,7 +50,9 @@ def trace_folder(site: Site, folder: Path, space: Space | None, inputs: Inputs) 
 def _has_only_a_copy(page: Page, match: Match | None) -> bool:
     """A page that is written by hand may share its text with a README, or with an old draft."""
     has_moved_on = match and match.rest and not page.content.generator
-    return _is_readme(page.file) or bool(has_moved_on and not propose.is_namesake(page.file, page))
+    return _is_readme(page.file) or bool(
+        has_moved_on and not propose.is_namesake(page.file, page.path)
+    )
 
 
 def _is_readme(file: str) -> bool:

@@ -23,7 +23,7 @@ def find_members(site: Site, matches: Mapping[int, Match]) -> dict[int, tuple[st
     """For each listing, the paths of its members.
 
     A listing links to other pages by titles that are not in its own source. They are posts and it
-    is none, or they lie below it.
+    is none, or they lie below it, or it has no source and their titles are most of its text.
     """
     pages = site.pages
     titles = {key: _title(pages[key], match) for key, match in matches.items() if match.sources}
@@ -42,7 +42,7 @@ def find_members(site: Site, matches: Mapping[int, Match]) -> dict[int, tuple[st
     for key in candidates:
         folder = urls.without_index(pages[key].path)
         is_folder = folder == "" or folder.endswith("/")
-        if not is_folder and (key in posts or not posts):
+        if not is_folder and matches[key].sources and (key in posts or not posts):
             continue
         rest = b"\n".join(phrase(line.split()) for line in matches[key].rest.split(b"\n"))
         # Where a menu links to a member as well, the listing links to it twice.
@@ -56,6 +56,9 @@ def find_members(site: Site, matches: Mapping[int, Match]) -> dict[int, tuple[st
         below = [other for other in named if is_folder and pages[other].path.startswith(folder)]
         members = set(below if len(below) >= MEMBERS_OF_A_SECTION else ())
         members.update(() if key in posts else posts.intersection(named))
+        in_titles = sum(len(titles[other].split()) for other in named)
+        if not matches[key].sources and 2 * in_titles >= matches[key].size:
+            members.update(named)
         if members:
             found[key] = tuple(pages[other].path for other in named if other in members)
     return found

@@ -16,7 +16,7 @@ _ORDER = re.compile(
 )
 _LINK = re.compile(
     r"""\]\([^()\n]*+\)|\]: .*|href=["'][^"'\n]*+|://\S++"""
-    r"|\{[{%][<%\s-]*+(?:ref|relref|link|post_url)\s[^{}]*+"
+    r"|\{[{%][<%\s-]*+(?:ref|relref|link|post_url|extends)\s[^{}]*+"
 )
 _NAME = re.compile(r"[\w-]++(?:[./][\w-]++)*+")
 _MOST_STEPS = 12  # No real name needs more to be told from others, and the work is their square.
@@ -44,7 +44,7 @@ class NamedFiles:
         self._ending_in, self._named = cache(self._endings), cache(self._longest)
 
     def named_in(self, text: str, file: str) -> set[str]:
-        """What the `text` of a `file` names. A link's target is no name."""
+        """What the `text` of a `file` names. A link's target is no name, nor is a layout."""
         text = _LINK.sub(" ", text)
         ordered = set(_NAME.findall(" ".join(_ORDER.findall(text))))
         # An order may go on over several lines, but there only a path is sure to be a name.

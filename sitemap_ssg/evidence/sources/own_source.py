@@ -9,6 +9,7 @@ from operator import contains
 from msgspec import Struct, structs
 
 from sitemap_ssg.evidence.sources.names import takes_text_in
+from sitemap_ssg.evidence.sources.propose import is_namesake
 from sitemap_ssg.evidence.sources.search import gaps, without
 from sitemap_ssg.evidence.sources.space import is_whole_html, read_text
 from sitemap_ssg.extract import prose
@@ -122,7 +123,7 @@ def own_source(page: Candidates) -> Match:
     match = _best(page, text, title, written)
     if len(written) < len(files) and not match.sources:
         built = _best(page, text, title, [file for file in files if file.is_build])
-        match = built if built.sources and not built.rest else match
+        match = built if built.sources else match
     return match
 
 
@@ -147,6 +148,7 @@ def _best(page: Candidates, text: list[bytes], title: list[bytes], files: list[_
         if fit.shown >= SHINGLES_SHOWN
         and (
             fit is proposed
+            or (is_namesake(fit.file.name, page.path) and takes_text_in(fit.file.source.body))
             or (fit.explained >= SHINGLES_SHOWN and not fit.file.has_another_title(title))
         )
     ]
@@ -164,7 +166,7 @@ def _best(page: Candidates, text: list[bytes], title: list[bytes], files: list[_
     def rank(fit: _Fit) -> tuple[object, ...]:
         return (
             fit.score,
-            fit is proposed and page.claim >= Claim.USER,
+            fit is proposed,
             likeness(fit.file.name, page.path),
         )
 

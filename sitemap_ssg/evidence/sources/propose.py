@@ -79,9 +79,9 @@ class Namesakes:
         return self._by_stem.get(self._content.rstrip("/"), [])
 
 
-def is_namesake(file: str, page: Page) -> bool:
-    """Whether a file is named like the page. Any index will do for the home page."""
-    if not (name := posixpath.basename(_stem(page.path))):
+def is_namesake(file: str, path: str) -> bool:
+    """Whether a file is named like the page at `path`. Any index will do for the home page."""
+    if not (name := posixpath.basename(_stem(path))):
         return not _stem(os.path.basename(file))
     return posixpath.basename(_stem(file.replace(os.sep, "/"))) == name
 

@@ -24,6 +24,8 @@ _NO_TEXT = frozenset(Settings().skip_extensions) - {"js", "mjs"} | {
     "so",
 }
 _GENERATED = (".min.js", "-lock.json", "-lock.yaml")
+_TEMPLATE_TAG = re.compile(r"\{[{%]-? ")
+_CODE = re.compile(r"<(pre|code|script|style)\b.*?(?:</\1>|\Z)", re.S)
 _DOCUMENT = re.compile(r"\s*+(?:<!--.*?-->\s*+)*+<(?:!doctype|html|\?xml)", re.I | re.S)
 
 
@@ -87,8 +89,7 @@ def is_whole_html(file: str, text: str) -> bool:
     """Whether a file is a finished page, as in a build that was committed, and no template."""
     if not (is_page(file) and _DOCUMENT.match(text)):
         return False
-    head = text.partition("</head>")[0]  # Further down, a page may be about templates.
-    return "{%" not in head and "{{" not in head
+    return "{" not in text or not _TEMPLATE_TAG.search(_CODE.sub("", text))
 
 
 def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
