@@ -339,3 +339,8 @@ def test_a_value_between_a_templates_words():
     history({"teas.yml": as_yaml(rows())}, {"teas.yml": as_yaml(edited)})
     built = {f"{one['name']}.html": f"{one['about']} Costs {one['price']}" for one in edited}
     assert days(built) == {"assam.html": FIRST, "oolong.html": FIRST, "sencha.html": EDIT}
+
+
+def test_a_copy_in_a_folder_that_fits_the_site_as_well_leaves_the_page_undated():
+    history({"content/tea.md": BREWING}, {"archive/tea.md": BREWING})
+    assert day(BREWING) == ""

@@ -64,13 +64,14 @@ def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dic
     sources = declared.by_url_rules(site, folder, inputs)
     ruled = propose.by_rules(site.pages, sources)
     names = propose.Namesakes(space, pages.values())
+    by_path = Claim.GUESS if names.has_rival_folders else Claim.PATH
     candidates = {}
     for key, page in pages.items():
         if page.path in ruled:
             proposed, claim = os.path.abspath(ruled[page.path].file), Claim.URL_RULES
         else:
             proposed = names.same_path(page) or ""
-            claim = Claim.USER if inputs.settings.sources else Claim.PATH
+            claim = Claim.USER if inputs.settings.sources else by_path
         others = tuple(names.namesakes(page))
         candidates[key] = Candidates(
             page.content.text, page.content.title, page.path, proposed, claim, others

@@ -26,6 +26,8 @@ WORDS_OF_A_STUB = 40
 class Claim(IntEnum):
     """Who says that the proposed file is a page's source, from the weakest to the strongest."""
 
+    GUESS = -1
+    """It has the page's path in one of several folders that may hold the site's sources."""
     PATH = 0
     USER = 1
     """It has the page's path in the folder that the user named."""
@@ -164,11 +166,8 @@ def _best(page: Candidates, text: list[bytes], title: list[bytes], files: list[_
         confirmed = [proposed]
 
     def rank(fit: _Fit) -> tuple[object, ...]:
-        return (
-            fit.score,
-            fit is proposed,
-            likeness(fit.file.name, page.path),
-        )
+        is_at_its_path = fit is proposed and page.claim >= Claim.PATH
+        return fit.score, is_at_its_path, likeness(fit.file.name, page.path)
 
     best = max(confirmed, key=rank, default=None)
     sources = tuple(fit.file.name for fit in confirmed if best and rank(fit) == rank(best))

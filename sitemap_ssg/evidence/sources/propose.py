@@ -45,7 +45,10 @@ class Namesakes:
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         paths = (path for path in space.paths if path.lower().endswith(SOURCE_SUFFIXES))
         stems = {path: _stem(path) for path in paths}
-        self._content = _content_folder({_stem(page.path) for page in pages}, stems)
+        folders = _content_folders({_stem(page.path) for page in pages}, stems)
+        self._content = folders[0]
+        self.has_rival_folders = any(not one.startswith(folders[0]) for one in folders)
+        """Another folder fits the site as well as the one that `same_path` takes."""
         for path, stem in stems.items():
             names = [stem]
             if language := _LANGUAGE.search(path):  # `a/tea.fr.md` becomes the page `fr/a/tea/`.
@@ -98,8 +101,8 @@ def _endings(stem: str) -> Iterator[str]:
     return (stem.removeprefix(folder) for folder in reversed(ancestors(stem)))
 
 
-def _content_folder(pages: set[str], stems: dict[str, str]) -> str:
-    """The folder, such as docs/source/, below which the most files have a page's path."""
+def _content_folders(pages: set[str], stems: dict[str, str]) -> list[str]:
+    """The folders, such as docs/source/, below which the most files have a page's path."""
     # HTML may be another build, and any folder may have a README.
     written = (
         stem for path, stem in stems.items() if not is_page(path) and "readme" not in path.lower()
@@ -110,4 +113,5 @@ def _content_folder(pages: set[str], stems: dict[str, str]) -> str:
         for folder in ancestors(stem + "/" if stem else "")
         if (stem + "/").removeprefix(folder).rstrip("/") in pages
     )
-    return max(votes, key=lambda folder: (votes[folder], -len(folder)), default="")
+    most = max(votes.values(), default=0)
+    return sorted((folder for folder in votes if votes[folder] == most), key=len) or [""]
