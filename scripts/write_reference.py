@@ -10,9 +10,9 @@ from msgspec import inspect
 
 import sitemap_ssg
 from sitemap_ssg import Settings
+from sitemap_ssg.base.findings import CODES, finding
 from sitemap_ssg.cli import main
 from sitemap_ssg.cli.options import SettingFlag
-from sitemap_ssg.jobs.check.findings import CODES, finding
 from sitemap_ssg.model.reasons import EXPLANATIONS
 from sitemap_ssg.settings import OPTIONS, Group, json_schema
 from sitemap_ssg.settings.jobs import TAKEN_BY, names_in

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Unpack
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.findings import CODES, Finding
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError, first_unknown, suggestion
 from sitemap_ssg.jobs.check.files import FileCheck
-from sitemap_ssg.jobs.check.findings import CODES, Finding
 from sitemap_ssg.jobs.check.lastmod import judge_dates
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base.findings import Finding, finding
 from sitemap_ssg.errors import BadFileError
-from sitemap_ssg.jobs.check.findings import Finding, finding
 from sitemap_ssg.model.entry import Entry, Video
 from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.parser import SitemapFile

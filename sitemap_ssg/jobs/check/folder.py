@@ -9,13 +9,13 @@ from msgspec import structs
 
 from sitemap_ssg import evidence, generators
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.findings import Finding
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.files import read_robots, work_tree
 from sitemap_ssg.evidence.existing.find import paths_in_robots
 from sitemap_ssg.evidence.inputs import read_state
 from sitemap_ssg.jobs.check import pages
 from sitemap_ssg.jobs.check.files import FileCheck
-from sitemap_ssg.jobs.check.findings import Finding
 from sitemap_ssg.jobs.check.lastmod import Known, Witnesses, judge_dates
 from sitemap_ssg.jobs.scan import read_folder
 from sitemap_ssg.model.page import Listing, Page

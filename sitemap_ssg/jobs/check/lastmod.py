@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sitemap_ssg.base import dates
+from sitemap_ssg.base.findings import Finding
 from sitemap_ssg.jobs.check.files import FileCheck
-from sitemap_ssg.jobs.check.findings import Finding
 from sitemap_ssg.model.history import History
 from sitemap_ssg.model.outcome import Provenance
 from sitemap_ssg.policy import clocks

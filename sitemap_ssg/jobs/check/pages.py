@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.findings import Finding, finding
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
-from sitemap_ssg.jobs.check.findings import Finding, finding
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.site import Site
