@@ -6,6 +6,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps.mark import address_token
 
 
 class Speller:
@@ -40,10 +41,21 @@ class Speller:
         if self._is_plain_file(candidate) and self._home_drops_html:
             path = path.removesuffix(".html")
         listed = next((one.entry.url for one in candidate.page.listings if one.entry.url), None)
+        listed = listed or self._redirected_address(candidate)
         if listed is None or listed == self._site.base_url + path:
             return path
         candidate.taken.add("url")
         return listed.removeprefix(self._site.base_url)
+
+    def _redirected_address(self, candidate: Candidate) -> str | None:
+        """The page's address in a sitemap that we replaced, while the host redirects it."""
+        site, file = self._site, urls.quote_path(candidate.page.path)
+        if site.withheld_before and site.hosting.candidates:
+            for path in (urls.styled(file, "bare"), urls.styled(file, "slash"), file):
+                is_remembered = address_token(path) in site.withheld_before
+                if is_remembered and site.hosting.redirect(site.on_host(path)):
+                    return site.base_url + path
+        return None
 
     def as_the_host_serves_it(self, candidate: Candidate) -> str:
         """The candidate's path, or the other spelling of it to which the host redirects."""

@@ -84,3 +84,8 @@ def find_mark(data: bytes) -> Mark | None:
 def page_token(path: str) -> str:
     """Stands for a hidden page in a public file without naming it."""
     return sha256(path.encode(errors="surrogateescape")).hexdigest()[:10]
+
+
+def address_token(path: str) -> str:
+    """Stands for one spelling of a page's address. No file's path starts with a slash."""
+    return page_token(f"/{path}")

@@ -1,17 +1,31 @@
 """`check` on a built folder: its web host, its robots.txt and its layout."""
 
+import json
+
 import pytest
 
 from samples import prose
 from sitemap_ssg import check
-from support import BASE, NOINDEX, canonical, html, index, pages, sitemap, urlset, write
+from support import (
+    BASE,
+    NOINDEX,
+    canonical,
+    html,
+    index,
+    links,
+    pages,
+    paths,
+    sitemap,
+    urlset,
+    write,
+)
 
 MARKS = ["", "<!-- Written by sitemap-ssg -->"]
 
 
-def found(files, *paths, mark="", **options):
-    if paths:
-        listed = urlset(*(BASE + path for path in paths))
+def found(files, *addresses, mark="", **options):
+    if addresses:
+        listed = urlset(*(BASE + path for path in addresses))
         files = files | {"sitemap.xml": listed.replace("?>", f"?>{mark}", 1)}
     findings = check(write("site", files), base_url=BASE, **options)
     return [(one.code, one.url.removeprefix(BASE)) for one in findings]
@@ -87,3 +101,16 @@ def test_a_translated_theme_is_a_translation_if_the_pages_say_so():
     for head, codes in (("", {"hreflang-untranslated"}), (links, set())):
         files = {"index.html": html("Same", head), "fr/index.html": html("Same", head, "fr")}
         assert {code for code, _ in found(files | {"sitemap.xml": listed})} == codes
+
+
+@pytest.mark.parametrize("address", ["old", "old/", "old/index.html"])
+def test_a_folders_index_that_vercel_redirects(address):
+    rule = {"source": f"/{address}", "destination": "/"}
+    write(".", {"vercel.json": json.dumps({"outputDirectory": "site", "redirects": [rule]})})
+    files = {"index.html": html(links("old/")), "old/index.html": html()}
+    assert found(files, "", address) == [("redirect", address)]
+    for _ in range(2):
+        sitemap("dir", "site", "--base-url", BASE)
+        assert (paths("site/sitemap.xml"), found({})) == ([""], [])
+    write(".", {"vercel.json": "{}"})
+    assert found({}) == [("unlisted", "old/")]
