@@ -133,7 +133,8 @@ def findings_page() -> str:
     ]
     return page(
         "Findings",
-        "The codes of `sitemap check`.",
+        "The codes of `sitemap check`, and of a run's warnings. Only a run gives `lost`, since it "
+        "compares with the sitemap that it replaces.",
         table(("Code", "Severity", "Meaning and mend"), rows),
     )
 

@@ -5,6 +5,7 @@ from importlib import import_module
 # The public names, by the module that defines them. Each is imported when it is first used, so
 # that a command pays only for what it runs. `__init__.pyi` is generated from this table.
 _PUBLIC = {
+    "base.findings": ("Finding", "Place"),
     "base.log": ("Progress", "Say"),
     "errors": (
         "BadFileError",
@@ -14,7 +15,7 @@ _PUBLIC = {
         "SettingsError",
         "SitemapError",
     ),
-    "jobs.check": ("Finding", "check"),
+    "jobs.check": ("check",),
     "jobs.crawl": ("crawl",),
     "jobs.diff": ("diff",),
     "jobs.fetch": ("Fetched", "discover", "fetch"),

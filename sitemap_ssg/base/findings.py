@@ -1,8 +1,9 @@
 """Every kind of finding, under its stable code."""
 
+from collections.abc import Iterable
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 Severity = Literal["error", "warning"]
 
@@ -65,7 +66,9 @@ _ERRORS = {
     "noindex": "A listed page says noindex. Remove its entry, or the directive.",
     "blocked": "A listed page is disallowed by robots.txt. Remove its entry, or the rule.",
     "redirect": "A listed URL redirects. List where it leads.",
-    "non-canonical": "A listed page names another URL as canonical. List that one.",
+    "non-canonical": (
+        "A listed page names another URL as canonical. List that one, or mend the link."
+    ),
     "not-a-page": "A listed URL is an empty file, an error page or a draft. Remove its entry.",
 }
 _WARNINGS = {
@@ -88,13 +91,58 @@ _WARNINGS = {
         "A page is offered as a translation, but has the same text. Drop that link."
     ),
     "unlisted": "An indexable page is not listed. List it, or exclude it in the config.",
+    "bad-canonical": (
+        "A canonical link names nothing that search engines can index. "
+        "Make it name the page itself, or its original, at the site's real address."
+    ),
+    "broken-hreflang": (
+        "A page's hreflang link has a bad code, is not returned, or names a page that is missing "
+        "or not indexable. Correct or remove the link."
+    ),
+    "broken-redirect": (
+        "A redirect leads to nothing, or in a circle. Point it at a page that exists."
+    ),
+    "no-history": (
+        "Pages are undated only because the clone is shallow, or git is not installed. "
+        "Give the build git and the whole history, or keep a state file."
+    ),
+    "hidden-home": (
+        "The home page is noindex or blocked, while other pages are not. "
+        "Remove the directive, or the rule."
+    ),
+    "broken-llms-link": (
+        "llms.txt links to a page that the site does not have. Correct or remove the link."
+    ),
+    "lost": (
+        "Published URLs are lost. Redirect them, or name them in allow_lost if they are to go."
+    ),
 }
 CODES: dict[str, str] = _ERRORS | _WARNINGS
-"""What each code means, and the mend."""
+"""What each code means, in one sentence, and then the mend."""
+
+
+class Place(Struct, frozen=True, gc=False):
+    """One of the pages that a finding is about."""
+
+    file: str
+    url: str
+    address: str = ""
+    """The address at fault, which the page names or leads to."""
+    detail: str = ""
+    line: int | None = None
+
+    @property
+    def fault(self) -> str:
+        """The address and the detail, as one text."""
+        return ": ".join(filter(None, (self.address, self.detail)))
+
+    def __str__(self) -> str:
+        file = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{file} ({self.fault})" if self.fault else file
 
 
 class Finding(Struct, frozen=True):
-    """One thing that is wrong."""
+    """One thing that is wrong. If it has `pages`, its place and detail are those of the first."""
 
     code: str
     severity: Severity
@@ -103,11 +151,20 @@ class Finding(Struct, frozen=True):
     line: int | None
     detail: str = ""
     """What `advice` cannot say of this one case, such as the value at fault."""
+    cause: str = ""
+    """For a code with several causes: what is wrong here, in one sentence, and then the mend."""
+    pages: tuple[Place, ...] = ()
+    """Every page with this cause. Empty for a fault in one entry or file of a sitemap."""
 
     @property
     def advice(self) -> str:
-        """What the code means, and the mend."""
-        return CODES[self.code]
+        """What is wrong, and the mend."""
+        return self.cause or CODES[self.code]
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """Its `pages`, or else its own one place."""
+        return self.pages or (Place(self.file, self.url or "", "", self.detail, self.line),)
 
     @property
     def message(self) -> str:
@@ -117,7 +174,8 @@ class Finding(Struct, frozen=True):
     def to_dict(self) -> dict[str, object]:
         """The finding as it appears in JSON output."""
         names = ("code", "severity", "url", "file", "line", "message")
-        return {name: getattr(self, name) for name in names}
+        pages = {"pages": list(map(structs.asdict, self.pages))} if self.pages else {}
+        return {name: getattr(self, name) for name in names} | pages
 
 
 def finding(
@@ -126,3 +184,11 @@ def finding(
     """A finding with the severity of its code. An empty URL, or line 0, becomes None."""
     severity: Severity = "warning" if code in _WARNINGS else "error"
     return Finding(code, severity, url or None, file, line or None, detail)
+
+
+def finding_of_pages(code: str, cause: str, pages: Iterable[Place]) -> Finding:
+    """The one finding for all the pages that have a cause. It is always a warning."""
+    first, *_ = ordered = tuple(sorted(pages, key=lambda one: (one.line or 0, one.url, one.file)))
+    return Finding(
+        code, "warning", first.url or None, first.file, first.line, first.fault, cause, ordered
+    )

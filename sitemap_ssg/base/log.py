@@ -6,7 +6,10 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from typing import Literal
 
+from msgspec import structs
+
 from sitemap_ssg.base.credentials import redact
+from sitemap_ssg.base.findings import Finding, Place, finding_of_pages
 
 Progress = Callable[[int, int], None]
 """Called with the pages done and the pages known so far."""
@@ -26,7 +29,8 @@ class Log:
     """Warnings, which ask the user to fix something, and notes, which only inform.
 
     A message that is given for many subjects becomes one line, which names the first few and counts
-    the rest.
+    the rest. A finding is a warning with a code: `check` and the report read the same `findings`
+    from which the lines are made.
     """
 
     def __init__(self, *, is_lenient: bool = False) -> None:
@@ -34,6 +38,18 @@ class Log:
         self._is_lenient = is_lenient
         self._warnings: dict[str, dict[str, None]] = {}
         self._notes: dict[str, dict[str, None]] = {}
+        self._places: dict[tuple[str, str], dict[tuple[str, str], Place]] = {}
+
+    def find(self, code: str, place: Place, cause: str = "") -> None:
+        """Add a page to the finding with that code and cause, unless it is there already."""
+        place = structs.replace(place, address=redact(place.address), detail=redact(place.detail))
+        self._places.setdefault((code, cause), {}).setdefault((place.url, place.address), place)
+
+    @property
+    def findings(self) -> list[Finding]:
+        """One for each cause, with its pages. They are sorted by code."""
+        found = sorted(self._places.items())
+        return [finding_of_pages(*kind, places.values()) for kind, places in found]
 
     def warn(self, message: str, subject: str = "", *, is_ours: bool = False) -> None:
         """Record something to fix. `subject` is the page or file that it is about.
@@ -47,19 +63,38 @@ class Log:
         """Record something that needs no action. `subject` is the page or file it is about."""
         self._notes.setdefault(message, {})[subject] = None
 
+    def withdraw_note(self, message: str) -> None:
+        """Take back a note, since a finding now says the same."""
+        self._notes.pop(message, None)
+
     @property
     def warnings(self) -> list[str]:
-        """One line for each distinct warning, in the order in which they first came."""
-        return _lines(self._warnings)
+        """A line for each finding, then one for each other warning, in the order of coming."""
+        return ([] if self._is_lenient else self._finding_lines()) + _lines(self._warnings)
 
     @property
     def notes(self) -> list[str]:
         """One line for each distinct note, in the order in which they first came."""
-        return _lines(self._notes)
+        return (self._finding_lines() if self._is_lenient else []) + _lines(self._notes)
+
+    def _finding_lines(self) -> list[str]:
+        return [
+            f"{one.code}: {one.advice.removesuffix('.')}: {some(list(map(str, one.pages)))}"
+            for one in self.findings
+        ]
 
     def in_full(self) -> list[dict[str, object]]:
-        """Each message with its level and all of its subjects, the warnings first."""
-        return [
+        """Each message with its level and all of its subjects: findings, warnings, then notes."""
+        findings: list[dict[str, object]] = [
+            {
+                "level": "note" if self._is_lenient else "warning",
+                "text": one.advice,
+                "subjects": [page.url for page in one.pages],
+                "code": one.code,
+            }
+            for one in self.findings
+        ]
+        return findings + [
             {"level": level, "text": text, "subjects": list(filter(None, about))}
             for level, messages in (("warning", self._warnings), ("note", self._notes))
             for text, about in messages.items()

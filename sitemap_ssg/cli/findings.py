@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 from itertools import groupby
 
-from sitemap_ssg import Finding
+from sitemap_ssg import Finding, Place
+from sitemap_ssg.base.log import some
 from sitemap_ssg.cli.terminal import printable, styled
 
 _SHOWN_OF_A_KIND = 5
@@ -12,15 +13,19 @@ _SHOWN_OF_A_KIND = 5
 
 def as_text(findings: list[Finding], shows_all: bool) -> Iterator[str]:
     """Lines for a person: the advice once for each run of like findings, then their places."""
-    for (severity, code), group in groupby(findings, lambda one: (one.severity, one.code)):
-        alike = list(group)
-        yield f"{styled(severity, severity)} {code} ({len(alike):,}): {alike[0].advice}"
-        for finding in alike if shows_all else alike[:_SHOWN_OF_A_KIND]:
-            place = f"{finding.file}:{finding.line}" if finding.line else finding.file
-            distinct = dict.fromkeys(filter(None, (place, finding.url, finding.detail)))
-            yield printable("  " + "  ".join(distinct))
-        if not shows_all and len(alike) > _SHOWN_OF_A_KIND:
-            yield f"  and {len(alike) - _SHOWN_OF_A_KIND:,} more; -v shows all"
+    kinds = groupby(findings, lambda one: (one.severity, one.code, one.advice))
+    for (severity, code, advice), alike in kinds:
+        places = [place for finding in alike for place in finding.places]
+        yield f"{styled(severity, severity)} {code} ({len(places):,}): {advice}"
+        yield from map(_line, places if shows_all else places[:_SHOWN_OF_A_KIND])
+        if not shows_all and len(places) > _SHOWN_OF_A_KIND:
+            yield f"  and {len(places) - _SHOWN_OF_A_KIND:,} more; -v shows all"
+
+
+def _line(place: Place) -> str:
+    file = f"{place.file}:{place.line}" if place.line else place.file
+    address = f"-> {place.address}" if place.address else place.url
+    return printable("  " + "  ".join(dict.fromkeys(filter(None, (file, address, place.detail)))))
 
 
 def as_json(findings: list[Finding]) -> Iterator[str]:
@@ -32,6 +37,8 @@ def as_annotations(findings: list[Finding]) -> Iterator[str]:
     """Workflow commands, which GitHub Actions shows at the file and line that they name."""
     for finding in findings:
         text = f"{finding.url}: {finding.message}" if finding.url else finding.message
+        if others := [str(page) for page in finding.pages[1:]]:
+            text += f" Also: {some(others, _SHOWN_OF_A_KIND)}"
         yield annotation(
             finding.severity, text, file=finding.file, line=finding.line, title=finding.code
         )

@@ -100,10 +100,17 @@ def parse(location: str, as_json: bool, settings: Settings) -> None:
 )  # fmt: skip
 @click.argument("targets", metavar="FILE|DIR|URL...", type=_LOCATION, nargs=-1, required=True)
 @click.option("--live", is_flag=True, help="Also crawl the site of URL, and compare.")
-@click.option("--ignore", metavar="CODE", multiple=True, help="Leave out findings with this code.")
+@click.option("--ignore", metavar="CODE", multiple=True, help="Ignore the findings with this code.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 @click.option("--github", is_flag=True, help="Print the findings as GitHub Actions annotations.")
+@click.option(
+    "--report",
+    "report_file",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help="Also write the findings and the pages, as .json or .html.",
+)
 def check(
     targets: tuple[str, ...],
     live: bool,
@@ -111,6 +118,7 @@ def check(
     strict: bool,
     as_json: bool,
     github: bool,
+    report_file: str | None,
     settings: Settings,
 ) -> None:
     """Find what is wrong with a sitemap.
@@ -120,13 +128,20 @@ def check(
     from sitemap_ssg.cli import findings as show
 
     _refuse_both(as_json, github)
+    if report_file and len(targets) > 1:
+        raise click.UsageError("--report describes one site; check each target on its own")
     codes = [code for text in ignore for code in text.lower().replace(",", " ").split()]
     with progress_bar("Checking", settings) as progress:
         found = [
             one
             for target in targets
             for one in api.check(
-                target, live=live, ignore=codes, progress=progress, settings=settings
+                target,
+                live=live,
+                ignore=codes,
+                report=report_file,
+                progress=progress,
+                settings=settings,
             )
         ]
     if as_json:

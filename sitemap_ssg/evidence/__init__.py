@@ -4,12 +4,32 @@ Each kind of evidence is a module with one function, `add(site, inputs)`, which 
 its pages more facts and decides nothing. To add a kind, write that function and list it here.
 """
 
-from sitemap_ssg.evidence import existing, git, hosting, profiles, sources, state, versions
+from sitemap_ssg.evidence import (
+    existing,
+    git,
+    hosting,
+    llms_txt,
+    missing_git,
+    profiles,
+    sources,
+    state,
+    versions,
+)
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.model.site import Site
 
 # In order: git needs to know the sources.
-EVIDENCE = (profiles.add, versions.add, hosting.add, existing.add, sources.add, git.add, state.add)
+EVIDENCE = (
+    profiles.add,
+    versions.add,
+    hosting.add,
+    existing.add,
+    sources.add,
+    git.add,
+    missing_git.add,
+    state.add,
+    llms_txt.add,
+)
 
 
 def gather(site: Site, inputs: Inputs) -> None:

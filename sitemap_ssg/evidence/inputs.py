@@ -32,6 +32,8 @@ class Inputs:
         self.loader = loader or Loader()
         self.log = Log()
         self.sitemaps = ExistingSitemaps()
+        self.git_failure = ""
+        """Why git last gave no answer, if it did not."""
 
     @cached_property
     def generator(self) -> Generator | None:
@@ -62,6 +64,7 @@ class Inputs:
         # Without git, or before the first commit, there are no dates to lose.
         has_no_history = "not installed" in reason or "bad revision" in reason
         (self.log.note if has_no_history else self.log.warn)(reason)
+        self.git_failure = reason
         return reason
 
     @cached_property

@@ -1,7 +1,5 @@
 """The tags that speak about a page."""
 
-from collections.abc import Callable
-
 import turbohtml
 from turbohtml import Document, Element
 
@@ -49,22 +47,22 @@ class Head:
             else:
                 self._other(element)
 
-    def canonical(self, warn: Callable[[str], None]) -> str:
-        """The address in the canonical link, unless it is one that Google ignores."""
-        named = []
+    def canonical(self) -> tuple[str, tuple[str, str] | None]:
+        """The canonical link's address; then that of one which Google ignores, and why."""
+        named, ignored = [], None
         for link in self._canonicals:
+            href = (link.attr("href") or "").strip()
             if link.closest("body"):
-                warn("ignored a canonical link in <body>, as search engines do")
+                ignored = href, "it is in <body>"
             elif link.attr("hreflang"):
-                warn("ignored a canonical link with hreflang, as search engines do")
-            elif href := (link.attr("href") or "").strip():
+                ignored = href, "it has hreflang"
+            elif href:
                 named.append(href)
         # `/a` beside `https://example.com/a` is one address, written twice.
         base = next(filter(urls.is_web, named), "https://site.invalid/")
         if len(named) > 1 and len({urls.resolve(base, href) for href in named}) > 1:
-            warn("ignored canonical links that disagree, as search engines do")
-            return ""
-        return named[0] if named else ""
+            return "", (named[-1], f"it disagrees with one that names {named[0]}")
+        return named[0] if named else "", ignored
 
     def _meta(self, element: Element) -> None:
         name = (element.attr("name") or element.attr("property") or "").strip().lower()

@@ -29,7 +29,8 @@ def write(run: Run, settings: Settings) -> Report:
         check_ready(settings)
         plan = Plan(run, settings)
         if plugin := _plugin_to_leave(plan, run, settings):
-            plan = Plan(as_published(run, plan.replaced, plugin), settings)
+            why_absent = f"the {plugin} plugin does not list it"
+            plan = Plan(as_published(run, plan.replaced.entries, why_absent), settings)
     changes = None
     with _failure_reported(plan, settings), _key_hidden(settings):
         if plugin:
@@ -113,9 +114,10 @@ def _changes(plan: Plan, run: Run, settings: Settings) -> Diff | None:
     if not (has_fates and published.dates):
         return compare(published, listed)
     changes = plan.report.changes = compare_with_site(published, listed, site, outcome, settings)
+    plan.report.dates_before = {url: published.dates[url] for url in changes.changed}
     loss.warn_of_fates(changes, site, outcome, run.log)
     if not (settings.force or site.plugin):  # A plugin knows that its build is whole.
-        loss.guard(changes)
+        loss.guard(changes, run.log)
     if settings.lastmod and not settings.force:
         loss.guard_dates(changes, site, outcome)
     if settings.lastmod:

@@ -10,6 +10,7 @@ SHALLOW = (
     "this is a shallow clone, so git cannot date every page; fetch the whole history "
     "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab), or keep a state file"
 )
+NO_GIT = "git is not installed"
 
 
 class Role(Enum):

@@ -36,6 +36,8 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     script_ids: tuple[str, ...] = ()
     base_href: str = ""
     canonical: str = ""
+    ignored_canonical: tuple[str, str] | None = None
+    """The address in a canonical link that search engines ignore, and why they do."""
     refresh: str = ""
     """Where the page sends its visitors, if it is a stub."""
     is_refresh_delayed: bool = False

@@ -34,6 +34,8 @@ class Site(Struct, kw_only=True):
     aliases: tuple[str, ...] = ()
     """Other addresses of the same site, such as a preview's."""
     robots_txt: bytes = b""
+    llms_links: tuple[tuple[int, str], ...] = ()
+    """Each link in the site's llms.txt, after the number of its line."""
     files: frozenset[str] = frozenset()
     """The path of every file in a built folder, page or not."""
     zone: tzinfo = UTC

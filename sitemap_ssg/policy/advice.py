@@ -18,8 +18,7 @@ def advise(context: Context, log: Log) -> None:
         _empty_shell,
         _unsure_redirects,
         _style_against_the_theme,
-        _missing_pages,
-        _canonicals_with_another_www,
+        _overlong_urls,
         _many_unlinked,
     ):
         advice(context, log)
@@ -79,31 +78,10 @@ def _style_against_the_theme(context: Context, log: Log) -> None:
             )
 
 
-def _missing_pages(context: Context, log: Log) -> None:
+def _overlong_urls(context: Context, log: Log) -> None:
     for candidate in context.addresses.candidates:
-        if candidate.objection and candidate.objection[0] is Reason.MISSING:
-            log.warn(
-                "left out URLs that the site's sitemap lists and that have no file; if a server "
-                "answers for them, name them in extra_urls",
-                candidate.url,
-            )
-
-
-def _canonicals_with_another_www(context: Context, log: Log) -> None:
-    def without_www(url: str) -> str:
-        return url.replace("://www.", "://", 1)
-
-    addresses = context.addresses
-    for candidate in addresses.candidates:
-        if candidate.objection and candidate.objection[0] is Reason.CANONICAL:
-            named = candidate.other_canonical
-            is_this_site = urls.below(without_www(addresses.base), without_www(named)) is not None
-            if is_this_site and addresses.inside(named) is None:
-                log.warn(
-                    "left out pages whose canonical link differs from the base URL only by www.; "
-                    "correct the link",
-                    candidate.page.source,
-                )
+        if candidate.objection and candidate.objection[0] is Reason.INVALID:
+            log.warn("skipped pages whose URL is too long; shorten it", candidate.page.source)
 
 
 def _many_unlinked(context: Context, log: Log) -> None:

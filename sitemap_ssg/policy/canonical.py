@@ -5,9 +5,8 @@ from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 
-NOT_HTTP = "ignored a canonical link that is not http(s)"
-MISSING = "ignored a canonical link to a page that the site does not have"
-SHARED = "ignored canonical links by which most pages name one other page; mend the layout"
+NOT_HTTP, MISSING, SHARED = "not http(s)", "missing", "shared"
+"""The values of `Candidate.broken_canonical`."""
 _MANY_PAGES = 10
 _NOT_THERE = (Reason.HTTP_ERROR, Reason.ERROR_PAGE)
 

@@ -13,6 +13,7 @@ from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy import dating, hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.advice import advise
+from sitemap_ssg.policy.audit import audit
 from sitemap_ssg.policy.canonical import check_base, read_canonical, read_canonicals
 from sitemap_ssg.policy.declared import add_extra_urls
 from sitemap_ssg.policy.entries import EntryMaker
@@ -47,6 +48,7 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     outcome.withheld = withheld_tokens(context)
     outcome.pages = {(one.url, one.page.source): one.page for one in addresses.candidates}
     add_extra_urls(outcome, site.base_url, context.selection, settings)
+    audit(context, outcome, log)
     return outcome
 
 
@@ -128,7 +130,7 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
             outcome.taken[url] = taken.record(site.file_of(page), page.content.digest, fields)
         if page.theme_reads_sitemap:
             outcome.themed.add(url)
-        for warning in filter(None, (candidate.broken_canonical, *page.content.warnings)):
+        for warning in page.content.warnings:
             log.warn(warning, page.source)
     outcome.state = state.finished(log) if state else None
     return outcome

@@ -21,7 +21,8 @@ def alternates(
 ) -> dict[str, tuple[Alternate, ...]]:
     """Each listed URL's alternates, where it has any."""
     translated = [one for one in listed if one.page.translations or one.page.content.alternates]
-    declared = {one.url: _usable(_own_pairs(one, addresses), addresses, log) for one in translated}
+    declared = {one.url: _usable(_own_pairs(one, addresses), addresses) for one in translated}
+    _warn_of_plugins_codes(translated, log)
     sets = _mutual(translated, declared, addresses)
     # Where a page's own links come to nothing, those in the site's sitemap count.
     inherited = {
@@ -30,7 +31,7 @@ def alternates(
         if not sets.get(one.url) and (links := one.inherit("alternates"))
     }
     if inherited:
-        declared |= {one.url: _usable(pairs, addresses, log) for one, pairs in inherited.items()}
+        declared |= {one.url: _usable(pairs, addresses) for one, pairs in inherited.items()}
         sets = _mutual([*translated, *inherited], declared, addresses)
     for one, pairs in inherited.items():
         if len(pairs) > max(len(sets[one.url]), 1):
@@ -74,19 +75,32 @@ def _own_pairs(candidate: Candidate, addresses: Addresses) -> list[tuple[str, st
     return pairs
 
 
-def _usable(pairs: Iterable[tuple[str, str | None]], addresses: Addresses, log: Log) -> Links:
+def _usable(pairs: Iterable[tuple[str, str | None]], addresses: Addresses) -> Links:
     links: Links = {}
     for code, url in pairs:
         if url and addresses.inside(url) is not None:
             url = _listed_url(addresses.locate(url))
-        try:
-            if url and len(url) < limits.URL_LENGTH:
-                links.setdefault(parse_hreflang(code), url)
-        except InvalidValueError:
-            log.warn(
-                "left out hreflang codes that are not ISO codes like en, en-GB or zh-Hans", code
-            )
+        if url and len(url) < limits.URL_LENGTH and is_valid_code(code):
+            links.setdefault(parse_hreflang(code), url)
     return links
+
+
+def is_valid_code(code: str) -> bool:
+    """Whether search engines take it as the value of hreflang."""
+    try:
+        parse_hreflang(code)
+    except InvalidValueError:
+        return False
+    return True
+
+
+def _warn_of_plugins_codes(translated: list[Candidate], log: Log) -> None:
+    """A bad code in a page's own links is a finding. These are in no page."""
+    for code in dict.fromkeys(code for one in translated for code in one.page.translations or ()):
+        if not is_valid_code(code):
+            log.warn(
+                "dropped hreflang codes that are not ISO codes like en, en-GB or zh-Hans", code
+            )
 
 
 def _listed_url(candidate: Candidate | None) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from sitemap_ssg.base.findings import Place
 from sitemap_ssg.base.log import Log, count, some, tally
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.diff import Diff
@@ -12,16 +13,19 @@ from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
 
 _FEWEST_ECHOES = 3  # Two pages may be alike by chance.
-_WARNINGS = {
-    Fate.LOST: "published URLs are lost; redirect them, or name them in allow_lost",
-    Fate.BROKEN_REDIRECT: "published URLs redirect to nothing, or in a circle",
-    Fate.HIDDEN: "the home page was listed, and is now left out",
-}
+_HOME_IS_SKIPPED = "The home page was listed, and is now skipped. Undo the change that hides it."
+_STOPPED_THE_RUN = (
+    "Most published URLs would go, which stopped the run. "
+    "Mend the build, or pass --force once if they are meant to go."
+)
 
 
-def guard(changes: Diff) -> None:
+def guard(changes: Diff, log: Log) -> None:
     """A site that is half built, or half down, must not replace a whole sitemap."""
     if changes.trips_guard:
+        for one in changes.losses:
+            if not one.is_problem:  # The others have their findings.
+                log.find("lost", Place(one.url, one.url, detail=one.message), _STOPPED_THE_RUN)
         losses = _describe_losses(changes, "the previous sitemap's")
         raise SitemapError(f"{losses}; so it was kept. If they are meant to go, pass --force")
 
@@ -76,13 +80,18 @@ def _describe_losses(changes: Diff, whose: str) -> str:
 def warn_of_fates(changes: Diff, site: Site, outcome: Outcome, log: Log) -> None:
     """Name each URL whose fate the owner should know of."""
     reasons = {one.url: one.reason for one in outcome.skipped} if changes.fates else {}
+    audited = {(found.code, page.url) for found in log.findings for page in found.pages}
+    is_home_found = any(code == "hidden-home" for code, _ in audited)
     for one in changes.fates or ():
         reason = reasons.get(one.url)
-        if reason is Reason.MISSING and one.fate is Fate.LOST:
-            continue  # The advice on missing pages has named it.
-        if one.is_problem:
-            why = f" ({one.detail})" if one.fate is Fate.HIDDEN else ""
-            log.warn(_WARNINGS[one.fate] + why, one.url)
+        if one.fate is Fate.LOST and ("missing", one.url) in audited:
+            continue
+        if one.is_problem and one.fate is Fate.HIDDEN:
+            if not is_home_found:
+                log.find("hidden-home", Place(one.url, one.url, "", one.detail), _HOME_IS_SKIPPED)
+        elif one.is_problem:
+            if (one.fate.value, one.url) not in audited:
+                log.find(one.fate.value, Place(one.url, one.url, one.to or "", one.detail))
         elif one.fate is Fate.LOST:
             log.note("pages of tags, categories or pagination are gone", one.url)
         elif site.is_crawl and one.fate is Fate.HIDDEN and reason is Reason.DUPLICATE:

@@ -133,14 +133,14 @@ def _redirect(candidate: Candidate, context: Context) -> str | None:
     may_settle = page.content.is_refresh_delayed or "#" in refresh or "?" in refresh
     if may_settle and context.addresses.follow(page, refresh) is candidate:
         return None
-    return f"sends visitors on to {context.addresses.target(page, refresh) or refresh}"
+    return f"sends visitors on to {context.addresses.target(page, refresh) or urls.redact(refresh)}"
 
 
 def _redirected_by_host(candidate: Candidate, context: Context) -> str | None:
     redirect = host_redirect(candidate, context)
     if redirect is None or not redirect.is_sure:
         return None
-    action = f"redirects it to {redirect.target}" if redirect.target else "hides it"
+    action = f"redirects it to {urls.redact(redirect.target)}" if redirect.target else "hides it"
     return f"the host {action} ({redirect.rule})"
 
 
@@ -196,7 +196,7 @@ def _canonical(candidate: Candidate, context: Context) -> str | None:
 
 def _left_out_by_plugin(candidate: Candidate, context: Context) -> str | None:
     if candidate.page.withheld and context.site.decided_by:
-        return f"the {context.site.decided_by} plugin left it out"
+        return f"the {context.site.decided_by} plugin does not list it"
     return None
 
 

@@ -63,7 +63,7 @@ def drop_unlinked(context: Context) -> None:
     addresses = context.addresses
     # If the site's sitemap names a copy, it means that page to be found, under either address.
     copies = (one for one in addresses.candidates if one.other_canonical and one.page.listings)
-    originals = {_after_redirects(one, addresses) for one in copies if _stands_for(one)}
+    originals = {after_redirects(one, addresses) for one in copies if _stands_for(one)}
     doubts = {
         candidate: doubt
         for candidate in standing(addresses)
@@ -114,7 +114,7 @@ def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: 
     leads_to = {
         candidate: end
         for candidate in (*waiting, *stubs)
-        if (end := _after_redirects(candidate, addresses)) in waiting
+        if (end := after_redirects(candidate, addresses)) in waiting
     }
     # Resolving every link of a large site is slow, and a link's last segment rules out nearly all.
     names = {_last_segment(candidate.page.path or candidate.page.url) for candidate in leads_to}
@@ -145,7 +145,8 @@ def _stands_for(candidate: Candidate) -> str:
     return candidate.other_canonical if is_copy else candidate.page.content.refresh
 
 
-def _after_redirects(candidate: Candidate, addresses: Addresses) -> Candidate:
+def after_redirects(candidate: Candidate, addresses: Addresses) -> Candidate:
+    """The page that counts in place of a stub or a copy. Any other page stands for itself."""
     for _ in range(limits.REDIRECTS):
         href = _stands_for(candidate)
         if not (href and (target := addresses.follow(candidate.page, href))):

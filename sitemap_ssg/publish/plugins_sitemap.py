@@ -1,36 +1,53 @@
-"""A plugin's sitemap that a scan leaves in place, told as a run."""
+"""A sitemap that stays as it is, told as a run: a plugin's, or one that `check` has read."""
+
+from collections.abc import Iterable
 
 from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
+from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.publish.run import Run
-from sitemap_ssg.sitemaps.existing import Existing
 
 
-def as_published(scan: Run, sitemap: Existing, plugin: str) -> Run:
-    """The entries and dates are the sitemap's. The scan adds titles, files and reasons."""
+def as_published(scan: Run, entries: Iterable[Entry], why_absent: str) -> Run:
+    """The entries and dates are the sitemap's. The scan adds titles, files, reasons and findings.
+
+    `why_absent` is the detail for a page that the scan would list, and that the sitemap lacks.
+    """
     outcome = Outcome(pages=dict(scan.outcome.pages))
     would_list = [
-        Skipped(url, found.source, Reason.EXCLUDED, f"the {plugin} plugin left it out")
+        Skipped(url, found.source, Reason.EXCLUDED, why_absent)
         for url, found in scan.outcome.provenance.items()
     ]
     seen = [*scan.outcome.skipped, *would_list]
     # The plugin may spell addresses in another style.
     by_address = {urls.styled(one.url, "bare"): one for one in seen}
     by_url = {one.url: one for one in seen}
-    listed = set()
-    for entry in sitemap.entries:
+    listed, dated = set(), set()
+    for entry in entries:
         url = urls.normalise(entry.url) or entry.url
         if entry.news and url in outcome.entries:
             continue  # A news file repeats a URL, without its date.
         same = by_url.get(url) or by_address.get(urls.styled(url, "bare"))
         page = scan.page(same or entry)
         listed.add(same)
+        if same and entry.lastmod:
+            dated.add(same.url)
         outcome.entries[url] = structs.replace(entry, url=url, title=page.content.title)
         outcome.provenance[url] = Provenance(page.source, "sitemap" if entry.lastmod else None)
         outcome.pages[url, page.source] = page
     outcome.skipped = [one for one in seen if one not in listed]
-    return structs.replace(scan, outcome=outcome, log=Log())
+    return structs.replace(scan, outcome=outcome, log=_findings_of(scan, dated))
+
+
+def _findings_of(scan: Run, dated: set[str]) -> Log:
+    """Without what the scan says only of the sitemap that it would have written itself."""
+    log = Log()
+    for found in scan.log.findings:
+        for page in found.pages:
+            if not (found.code == "missing" or (found.code == "no-history" and page.url in dated)):
+                log.find(found.code, page, found.cause)
+    return log

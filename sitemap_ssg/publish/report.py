@@ -1,17 +1,19 @@
 """What a run did, for people and for programs."""
 
 import os
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
 from sitemap_ssg.base import dates
+from sitemap_ssg.base.findings import Finding
 from sitemap_ssg.base.log import Log, count, some, tally
 from sitemap_ssg.model.diff import Diff
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.reasons import Skipped
+from sitemap_ssg.publish.orphans import orphans_of
 from sitemap_ssg.publish.run import Run
 
 
@@ -32,6 +34,8 @@ class Report:
         """Every file that was written or removed."""
         self.changes: Diff | None = None
         """How a scan or a crawl differs from the sitemap that it replaced."""
+        self.dates_before: dict[str, date | None] = {}
+        """By URL: the earlier date of each page that has `changed`."""
         self.left_to: str = ""
         """Why nothing was written, if a plugin's sitemap was left in place."""
         self.notified: str = ""
@@ -40,6 +44,11 @@ class Report:
         """Why the run failed. Only a report's file can have this, since `write` raises."""
         self.log: Log = run.log
         """The warnings and notes about the sitemap that is described."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The warnings that have a code. `check` finds the same in the site's pages."""
+        return self.log.findings
 
     @property
     def changed(self) -> bool:
@@ -132,7 +141,9 @@ class Report:
                 reason: structs.asdict(one) | {"verdict": one.verdict}
                 for reason, one in self._run.explanations().items()
             },
-            "changes": _as_dict(self.changes) if self.changes else None,
+            "orphans": orphans_of(self._run),
+            "changes": _as_dict(self.changes, self.dates_before) if self.changes else None,
+            "findings": list(map(_in_full, self.findings)),
             "warnings": self._run.log.warnings,
             "notes": self._run.log.notes,
             "messages": self._run.log.in_full(),
@@ -153,6 +164,23 @@ class Report:
         return {key: file for key, file in files.items() if file and not file.endswith(page.source)}
 
 
+class CheckReport(Report):
+    """What `check` found. It has written no sitemap, and has findings about the sitemap's files."""
+
+    def __init__(self, run: Run, target: str, findings: list[Finding]) -> None:
+        super().__init__(structs.replace(run, log=Log()))
+        self._target, self._findings = target, findings
+
+    @property
+    def findings(self) -> list[Finding]:
+        """Those that the command prints."""
+        return self._findings
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the JSON report holds."""
+        return super().to_dict() | {"status": "checked", "cause": self._target}
+
+
 def _changed(changes: Diff) -> str:
     return (
         f"{count(len(changes.added), 'URL')} added, {len(changes.removed):,} removed; "
@@ -161,13 +189,19 @@ def _changed(changes: Diff) -> str:
     )
 
 
-def _as_dict(changes: Diff) -> dict[str, Any]:
+def _in_full(finding: Finding) -> dict[str, object]:
+    meaning, _, mend = finding.advice.partition(". ")
+    return finding.to_dict() | {"meaning": f"{meaning}.", "mend": mend, "detail": finding.detail}
+
+
+def _as_dict(changes: Diff, dates_before: dict[str, date | None]) -> dict[str, Any]:
     return {
         "added": changes.added,
         "removed": changes.removed,
         "dates_gained": changes.dates_gained,
         "dates_dropped": changes.dates_dropped,
         "dates_moved": changes.dates_moved,
+        "dates_before": {url: dates.to_text(old) for url, old in dates_before.items() if old},
         "fates": [one.to_dict() for one in changes.fates or ()],
         "problems": [one.url for one in changes.problems],
         "losses": [one.url for one in changes.losses],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from sitemap_ssg.base import dates, languages, urls
 from sitemap_ssg.base.log import Log, tally
@@ -98,7 +98,14 @@ class Run(Struct):
     def explanations(self) -> dict[str, Explanation]:
         """Of each reason for which a candidate was skipped."""
         given = {skipped.reason for skipped in self.outcome.skipped}
-        return {str(reason): one for reason, one in EXPLANATIONS.items() if reason in given}
+        faulty = {page.url for found in self.log.findings for page in found.pages}
+        # A reason is not "usually fine" where every page that has it has a finding too.
+        fine = {one.reason for one in self.outcome.skipped if one.url not in faulty}
+        return {
+            str(reason): one if reason in fine else structs.replace(one, is_problem=True)
+            for reason, one in EXPLANATIONS.items()
+            if reason in given
+        }
 
     @property
     def way_to_ask(self) -> str:
@@ -128,7 +135,9 @@ class Run(Struct):
             orphan = "  (nothing links to it)" if origin.is_orphan else ""
             yield f"listed   {entry.url}{because}{orphan}"
             yield from (f"         {line}" for line in self.page(entry).history.trail)
+        codes = {page.url: found.code for found in self.log.findings for page in found.pages}
         for skipped in self.sorted_skipped():
-            yield f"skipped  {skipped.url}  {skipped.reason}: {skipped.detail}"
+            problem = f"  (a problem: {codes[skipped.url]})" if skipped.url in codes else ""
+            yield f"skipped  {skipped.url}  {skipped.reason}: {skipped.detail}{problem}"
         for reason, one in self.explanations().items():
             yield f"reason   {reason}: {one.meaning} {one.verdict}. {one.mend}".replace("`", "")

@@ -48,7 +48,9 @@ class FailedSitemap(Struct, frozen=True):
         return SitemapError(f"{self.index} names {self.url}, which cannot be read: {self.reason}")
 
 
-class _Child(Struct, frozen=True):
+class Child(Struct, frozen=True):
+    """A sitemap that an index names, with the place where it does."""
+
     url: str
     index: str
     line: int
@@ -81,6 +83,8 @@ class Walk:
         """The URL by which each file was reached."""
         self.redirects: dict[str, str] = {}
         """Where each URL that redirects has led."""
+        self.passed_over: list[Child] = []
+        """With `own_only`: the `extra_sitemaps` in our own index."""
         self._finished: set[str] = set()
         self._has_ends = False
         """Whether any file was read that does not lead on."""
@@ -146,7 +150,7 @@ class Walk:
     def _tree(self, start: str) -> Iterator[Entry | FailedSitemap]:
         if (key := start if self.is_remote else os.path.normpath(start)) in self._seen:
             return
-        pending: deque[_Child] = deque()
+        pending: deque[Child] = deque()
         yield from self._read(start, 0, pending)
         self._seen[key] = start if self.is_remote else ""
         folders = {
@@ -175,7 +179,7 @@ class Walk:
             reason = "it leads only to indexes, and they to each other"
             yield FailedSitemap(urls.redact(first.url), reason, first.index, first.line)
 
-    def _report_if_itself(self, child: _Child, location: str | None) -> None:
+    def _report_if_itself(self, child: Child, location: str | None) -> None:
         if location and location in (child.index, os.path.normpath(child.index)):
             url = urls.redact(child.url)
             self.on_flaw(
@@ -188,7 +192,7 @@ class Walk:
             "which is the limit"
         )
 
-    def _read(self, location: str, depth: int, pending: deque[_Child]) -> Iterator[Entry]:
+    def _read(self, location: str, depth: int, pending: deque[Child]) -> Iterator[Entry]:
         children: list[tuple[Entry, int]] = []
         has_given = False
         with self._open(location) as (stream, name):
@@ -210,17 +214,25 @@ class Walk:
         self._has_ends |= has_given or not children
         if not (has_given or children or (depth and may_be_empty(name))):
             self._log.warn("a sitemap lists no URL", name)
-        if file.mark and file.mark.own and self._own_only:
-            del children[file.mark.own :]
-        elif children and file.mark and self._own_only:
-            children = [
-                child for child in children if _is_our_part(child[0].url, children[0][0].url)
-            ]
+        if children and file.mark and self._own_only:
+            children = self._own_parts(children, file.mark.own, name)
         if children and 0 < self._settings.recursive_depth <= depth:
             self._log.warn("did not follow an index that is below --recursive-depth", name)
             self._has_ends = True
         else:
-            pending += (_Child(entry.url, name, line, depth + 1) for entry, line in children)
+            pending += (Child(entry.url, name, line, depth + 1) for entry, line in children)
+
+    def _own_parts(
+        self, children: list[tuple[Entry, int]], own: int, index: str
+    ) -> list[tuple[Entry, int]]:
+        """Of the children of our index, those that we wrote. `own` is that field of its mark."""
+        ours = []
+        for position, (entry, line) in enumerate(children):
+            if position < own if own else _is_our_part(entry.url, children[0][0].url):
+                ours.append((entry, line))
+            else:
+                self.passed_over.append(Child(entry.url, index, line, 0))
+        return ours
 
     @contextmanager
     def _open(self, location: str) -> Iterator[tuple[IO[bytes], str]]:
@@ -240,7 +252,7 @@ class Walk:
         with open_seekable(location) as opened:
             yield opened
 
-    def _locate(self, child: _Child, folders: set[str]) -> str | None:
+    def _locate(self, child: Child, folders: set[str]) -> str | None:
         """Where to read a child from; None if that is done already."""
         if child.depth > limits.INDEX_DEPTH:
             raise SitemapError(

@@ -1,15 +1,17 @@
 """`check --strict` passes what the plugins write, where their dates look like a clock's."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 import mkdocs_project
 from adapters import test_pelican as pelican
 from samples import BREWING, PICKING, SERVING, STORING
-from support import commit, field, needs_pelican, sitemap
+from support import NOINDEX, commit, field, needs_pelican, sitemap
 
 TEXTS = BREWING, STORING, PICKING, SERVING
+NOINDEX_AT_HOME = "{% if page and page.is_homepage %}" + NOINDEX + "{% endif %}"
 
 
 @needs_pelican
@@ -37,3 +39,21 @@ def test_a_state_file_in_the_plugins_options():
     assert None not in field(mkdocs_project.MAP, "lastmod").values()
     sitemap("check", "p/site", "--strict")
     sitemap("check", "p/site", "--strict", "--state", "p/state.txt")
+
+
+@pytest.mark.parametrize("folder", ["fr", "french"])
+def test_materials_links_to_each_languages_home_page(folder):
+    homes = f"[{{name: E, link: /, lang: en}}, {{name: F, link: /{folder}/, lang: fr}}]"
+    config = f"{mkdocs_project.MATERIAL}\nextra: {{alternate: {homes}}}"
+    mkdocs_project.project({"docs/index.md": BREWING, "docs/a.md": STORING}, config)
+    assert "hreflang" not in mkdocs_project.build("--strict")
+    assert 'rel="alternate"' in Path("p/site/a/index.html").read_text(encoding="utf-8")
+    sitemap("check", "p/site", "--strict")
+
+
+def test_a_finding_fails_no_strict_build():
+    theme = "theme: {name: mkdocs, custom_dir: theme}"
+    layout = '{% extends "base.html" %}{% block extrahead %}' + NOINDEX_AT_HOME + "{% endblock %}"
+    mkdocs_project.project(mkdocs_project.PAGES | {"theme/main.html": layout}, theme)
+    assert "hidden-home" in mkdocs_project.build("--strict")
+    assert mkdocs_project.codes("p/site", 0) == {"hidden-home"}

@@ -161,7 +161,8 @@ def test_dir_leaves_the_plugins_sitemap():
     build()
     before = Path(MAP).read_bytes()
     assert (
-        "the MkDocs plugin left it out" in sitemap("dir", "p/site", "-v", "--update-robots").stderr
+        "the MkDocs plugin does not list it"
+        in sitemap("dir", "p/site", "-v", "--update-robots").stderr
     )
     assert BASE + "sitemap.xml" in Path("p/site/robots.txt").read_text()
     assert BASE + "a/" not in sitemap("dir", "p/site", "-o", "-").stdout

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -279,10 +280,7 @@ def test_the_index_of_a_multilingual_hugo_site_is_replaced(base):
     said = sitemap("dir", "site", "--base-url", BASE).stderr
     assert paths("site/sitemap.xml") == ["en/"]
     assert "0 URLs added, 1 removed" in said
-    assert (
-        f"that have no file; if a server answers for them, name them in extra_urls: {BASE}en/tags/"
-        in said
-    )
+    assert re.search(f"missing: .*extra_urls: .*{BASE}en/tags/", said)
 
 
 def test_an_index_stays_if_no_page_of_a_child_is_here():

@@ -1,11 +1,13 @@
 """`check` on a built folder: its web host, its robots.txt and its layout."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
 from samples import prose
-from sitemap_ssg import check
+from sitemap_ssg import check, scan_dir
 from support import (
     BASE,
     NOINDEX,
@@ -16,6 +18,7 @@ from support import (
     pages,
     paths,
     sitemap,
+    snapshot,
     urlset,
     write,
 )
@@ -103,6 +106,24 @@ def test_a_translated_theme_is_a_translation_if_the_pages_say_so():
         assert {code for code, _ in found(files | {"sitemap.xml": listed})} == codes
 
 
+@pytest.mark.parametrize(
+    ("child", "codes"),
+    [
+        (urlset(BASE + "shop/", BASE + "shop/served-elsewhere"), []),
+        (urlset(BASE + "shop/")[:-20], ["broken-child"]),
+        (html(), ["broken-child"]),
+        ("", ["broken-child"]),
+        (index(BASE + "shop/gone.xml"), ["broken-child"]),
+    ],
+    ids=["whole", "cut off", "a page", "empty", "an index of nothing"],
+)
+def test_an_extra_sitemap_that_lies_in_the_folder(child, codes):
+    write("site", pages("index.html", "shop/index.html") | {"shop/map.xml": child})
+    scan_dir("site", BASE, extra_sitemaps=["shop/map.xml"], exclude="shop/").write()
+    assert [code for code, _ in found({})] == codes
+    assert ("unlisted", "new.html") in found(pages("new.html"))
+
+
 @pytest.mark.parametrize("address", ["old", "old/", "old/index.html"])
 def test_a_folders_index_that_vercel_redirects(address):
     rule = {"source": f"/{address}", "destination": "/"}
@@ -114,3 +135,47 @@ def test_a_folders_index_that_vercel_redirects(address):
         assert (paths("site/sitemap.xml"), found({})) == ([""], [])
     write(".", {"vercel.json": "{}"})
     assert found({}) == [("unlisted", "old/")]
+
+
+@pytest.mark.parametrize(
+    ("files", "path"),
+    [
+        ({"_redirects": "/a /404.html 404"}, "a"),
+        ({"_redirects": "/a /404.html 410"}, "a"),
+        ({"robots.txt": "User-agent: *\nDisallow: /a"}, "a"),
+        ({"vercel.json": "{}", "a.html": html()}, "a"),
+    ],
+)
+def test_missing_is_what_the_fates_say(files, path):
+    assert found(pages("index.html") | files, "", path, allow_lost="a") == [("missing", path)]
+
+
+@pytest.mark.parametrize("name", ["report.json", "report.html"])
+def test_a_report_of_a_check(name):
+    files = pages("index.html", "new.html") | {"a.html": html(head=canonical("/gone"))}
+    found(files, "", "a.html", "b.html")
+    before = snapshot("site")
+    flags = "check", "site", "--base-url", BASE, "--ignore", "unlisted"
+    printed = json.loads(sitemap(*flags, "--json", "--report", name, status=1).stdout)["findings"]
+    report = json.loads(
+        re.search(r'\{\s*"made".*?(?=</script>|\Z)', Path(name).read_text(), re.S)[0]
+    )
+    assert [one["code"] for one in printed] == ["missing", "bad-canonical"]
+    assert [
+        {key: one[key] for key in printed[n]} for n, one in enumerate(report["findings"])
+    ] == printed
+    assert (report["status"], len(report["listed"])) == ("checked", 3)
+    assert "published" in sitemap(*flags, "--report", f"site/{name}", status=2).stderr
+    assert "one site" in sitemap(*flags, "site", "--report", name, status=2).stderr
+    assert ".json or .html" in sitemap(*flags, "--report", "report.txt", status=2).stderr
+    assert snapshot("site") == before
+    sitemap("check", "nowhere", "--report", name, status=1)
+    assert re.search('"status": ?"failed"', Path(name).read_text())
+
+
+def test_a_report_of_a_file_and_none_that_only_the_config_names():
+    write(".", {"s.xml": urlset("/a", BASE), "sitemap.yml": "report: of-dir.json"})
+    sitemap("check", "s.xml", "--report", "r.json", status=1)
+    assert json.loads(Path("r.json").read_text())["findings"][0]["code"] == "relative-url"
+    sitemap("check", "s.xml", status=1)
+    assert not Path("of-dir.json").exists()

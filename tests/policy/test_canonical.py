@@ -73,7 +73,7 @@ def test_a_canonical_to_a_stub_that_leads_back_is_ignored():
     result = scan(files)
     assert listed(result) == ["", "new.html"]
     assert reasons(result) == {"old.html": "redirect"}
-    assert "ignored a canonical link" in result.warnings[0]
+    assert "names an address that redirects" in result.warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -215,7 +215,9 @@ def test_the_summary_and_the_report_give_fates_and_moved_dates():
     warned = {
         one["subjects"][0]: one["text"] for one in report["messages"] if one["level"] == "warning"
     }
-    assert list(warned) == report["changes"]["problems"] == [BASE, BASE + "0.html", BASE + "2.html"]
+    assert (
+        sorted(warned) == report["changes"]["problems"] == [BASE, BASE + "0.html", BASE + "2.html"]
+    )
     assert "home page" in warned[BASE]
 
 
@@ -246,7 +248,7 @@ def test_in_a_plugin_a_lost_page_is_a_note_and_stops_nothing(caplog):
         Path("site", name).unlink()
     report = build("index.html")
     assert (report.log.warnings, len(report.changes.problems)) == ([], 6)
-    assert "published URLs are lost" in report.log.notes[0]
+    assert "Published URLs are lost" in report.log.notes[0]
 
 
 def crawled_fates(server, changes, linked=()):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from samples import scan
-from sitemap_ssg import Host, HostPage, Settings, publish_build
+from sitemap_ssg import Host, HostPage, Settings, check, publish_build
 from support import (
     BASE,
     canonical,
@@ -107,4 +107,14 @@ def test_over_a_tenth_unlinked_is_a_warning(total, warns):
 def test_a_canonical_with_another_www_is_a_warning(base, named, warns):
     result = scan(pages("index.html") | {"a.html": html(head=canonical(named))}, base_url=base)
     assert reasons(result, base) == {"a.html": "canonical"}
-    assert any("only by www." in one for one in result.warnings) == warns
+    assert any("only by www" in one for one in result.warnings) == warns
+
+
+@pytest.mark.parametrize("is_linked", [True, False])
+def test_a_live_check_objects_to_the_pages_that_dir_skips(serve, is_linked):
+    base = serve(write("site", pages("index.html"))).url
+    write("site", site(base, is_linked=is_linked))
+    findings = check(base + "sitemap.xml", live=True)
+    assert {one.url for one in findings} == {one.url for one in scan({}, base_url=base).skipped}
+    sitemap("dir", "site", "--base-url", base)
+    assert check(base + "sitemap.xml", live=True) == []

@@ -12,6 +12,7 @@ from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError, first_unknown, suggestion
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.jobs.check.lastmod import judge_dates
+from sitemap_ssg.jobs.check.result import Checked, of_files, report_guarded, write_report
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import CheckKeywords
@@ -26,11 +27,15 @@ def check(
     *,
     live: bool = False,
     ignore: Iterable[str] = (),
+    report: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
     settings: Settings | None = None,
     **options: Unpack[CheckKeywords],
 ) -> list[Finding]:
-    """Hold a sitemap to the protocol; and to its site, for a built folder or with `live`."""
+    """Hold a sitemap to the protocol; and to its site, for a built folder or with `live`.
+
+    `report` names a `.json` or `.html` file to write the findings and the pages to.
+    """
     settings, ignored = settings_for("check", options, settings), set(ignore)
     if code := first_unknown(ignored, CODES):
         raise SettingsError(f"there is no finding {code!r} to ignore{suggestion(code, CODES)}")
@@ -38,18 +43,25 @@ def check(
         raise SettingsError(
             "--live needs the URL of a published sitemap; for a built site, name its folder"
         )
+    with report_guarded(report, target):
+        found, run = _check(target, live, settings, progress)
+    kept = (finding for finding in dict.fromkeys(found) if finding.code not in ignored)
+    findings = sorted(kept, key=lambda finding: (finding.severity, finding.code))
+    if report:
+        write_report(Checked(findings, run), target, Path(report))
+    return findings
+
+
+def _check(target: Location, live: bool, settings: Settings, progress: Progress | None) -> Checked:
     if urls.is_web(target):
-        findings = _check_url(os.fspath(target), live, settings, progress)
-    elif Path(target).is_dir() and not _is_fetched(Path(target)):
+        return _check_url(os.fspath(target), live, settings, progress)
+    if Path(target).is_dir() and not _is_fetched(Path(target)):
         from sitemap_ssg.jobs.check.folder import check_folder
 
-        findings = check_folder(Path(target), settings, progress)
-    else:
-        with Walk(target, settings, Log(), follow=True, strict=True, own_only=True) as walk:
-            files = FileCheck(walk)
-            findings = [*files.run(settings.base_url), *judge_dates(files)]
-    kept = (finding for finding in dict.fromkeys(findings) if finding.code not in ignored)
-    return sorted(kept, key=lambda finding: (finding.severity, finding.code))
+        return check_folder(Path(target), settings, progress)
+    with Walk(target, settings, Log(), follow=True, strict=True, own_only=True) as walk:
+        files = FileCheck(walk)
+        return of_files([*files.run(settings.base_url), *judge_dates(files)], files)
 
 
 def _is_fetched(folder: Path) -> bool:
@@ -57,9 +69,7 @@ def _is_fetched(folder: Path) -> bool:
     return bool(Manifest.of(folder).ways) and not any(folder.rglob("*.htm*"))
 
 
-def _check_url(
-    url: str, live: bool, settings: Settings, progress: Progress | None
-) -> list[Finding]:
+def _check_url(url: str, live: bool, settings: Settings, progress: Progress | None) -> Checked:
     from sitemap_ssg.jobs.check import pages
     from sitemap_ssg.jobs.fetch import named_in_robots, read_discovered
 
@@ -81,7 +91,6 @@ def _check_url(
         findings = [*files.finish(settings.base_url or folder), *judge_dates(files)]
         if live and files.listed:
             site, faults = pages.read_live(walk.client, folder, files, settings, progress)
-            findings += pages.Verdicts(files, site, pages.inputs_for(settings).settings).findings(
-                faults
-            )
-    return findings
+            verdicts = pages.Verdicts(files, site, pages.inputs_for(settings).settings)
+            return Checked([*findings, *verdicts.findings(faults)], verdicts.described)
+    return of_files(findings, files)

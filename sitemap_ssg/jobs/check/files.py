@@ -51,10 +51,9 @@ class FileCheck:
         self.first_name = ""
         walk.on_flaw, walk.on_read = self._on_flaw, self._on_read
 
-    def run(self, base: str | None, others: Iterable[str] = ()) -> list[Finding]:
-        """Read from the walk's start and from any `others`, and return every finding."""
-        for location in (self._walk.start, *others):
-            self.read_or_report(location)
+    def run(self, base: str | None) -> list[Finding]:
+        """Read from the walk's start, and return every finding."""
+        self.read_or_report(self._walk.start)
         return self.finish(base)
 
     def read_or_report(self, location: str) -> None:

@@ -9,14 +9,15 @@ from msgspec import structs
 
 from sitemap_ssg import evidence, generators
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.findings import Finding
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.files import read_robots, work_tree
-from sitemap_ssg.evidence.existing.find import paths_in_robots
+from sitemap_ssg.evidence.existing.find import named_in_robots, paths_in_robots
 from sitemap_ssg.evidence.inputs import read_state
 from sitemap_ssg.jobs.check import pages
+from sitemap_ssg.jobs.check.children import read_extra_sitemaps
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.jobs.check.lastmod import Known, Witnesses, judge_dates
+from sitemap_ssg.jobs.check.result import Checked
 from sitemap_ssg.jobs.scan import read_folder
 from sitemap_ssg.model.page import Listing, Page
 from sitemap_ssg.model.page_index import PageIndex
@@ -28,26 +29,37 @@ from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, file_meant
 from sitemap_ssg.web.robots import Robots
 
 
-def check_folder(folder: Path, settings: Settings, progress: Progress | None) -> list[Finding]:
+def check_folder(folder: Path, settings: Settings, progress: Progress | None) -> Checked:
     """Every finding in the folder's own sitemap, and in those that its robots.txt names."""
     own = _own_sitemap(folder, settings)
     inputs = pages.inputs_for(_with_project(settings, folder, own), progress, folder)
     site = read_folder(folder, inputs)
-    evidence.gather(site, inputs)
-    starts = [str(path) for path in (own, *site.sitemaps_in_robots) if path] or [str(folder)]
+    in_robots = (folder / name for name in named_in_robots(site))
+    starts = [str(path) for path in (own, *in_robots) if path] or [str(folder)]
     with Walk(starts[0], settings, Log(), follow=True, strict=True, own_only=True) as walk:
         files = FileCheck(walk)
-        files.report_failed(_absent_sitemaps(site, folder))
-        findings = files.run(site.base_url, starts[1:])
+        for start in (walk.start, *starts[1:]):
+            files.read_or_report(start)
+        extra = read_extra_sitemaps(walk, site, folder)
+    # Our index shows the `extra_sitemaps` of the run that wrote it, which may have had a flag.
+    named = (*settings.extra_sitemaps, *(child.url for child in walk.passed_over))
+    inputs.settings = structs.replace(inputs.settings, extra_sitemaps=named)
+    evidence.gather(site, inputs)
+    files.report_failed([*_absent_sitemaps(site, folder), *extra.failed])
+    findings = files.finish(site.base_url)
     site.pages = [_without_sitemap_dates(page, site) for page in site.pages]
     _add_routes(site, files)
-    verdicts = pages.Verdicts(files, site, inputs.settings)
+    verdicts = pages.Verdicts(files, site, inputs.settings, extra)
     witnesses = Witnesses(
         dict(_known(verdicts)),
         WrittenDates(site, site.pages, Log()).authors_dates,
         _dates_in_state(site, folder, settings),
     )
-    return [*findings, *verdicts.findings({}), *judge_dates(files, witnesses)]
+    findings = [*findings, *verdicts.findings({}), *judge_dates(files, witnesses)]
+    if not settings.lastmod or settings.state or files.has_state:
+        # The owner wants no dates, or keeps the state file that this finding would ask for.
+        findings = [one for one in findings if one.code != "no-history"]
+    return Checked(findings, verdicts.described)
 
 
 def _own_sitemap(folder: Path, settings: Settings) -> Path | None:

@@ -1,42 +1,55 @@
 """A sitemap beside the site that it describes, judged by the policy that writes ours."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.findings import Finding, finding
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.loader import Loader
+from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.jobs.check.children import ExtraSitemaps
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
-from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.fate import Fate, UrlFate
+from sitemap_ssg.model.page import Listing, Page
+from sitemap_ssg.model.published import Published
 from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.addresses import Addresses, Candidate
-from sitemap_ssg.policy.canonical import SHARED, read_canonicals
 from sitemap_ssg.policy.decide import decide
+from sitemap_ssg.policy.fates import fates_of
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.policy.spelling import Speller
+from sitemap_ssg.publish.plugins_sitemap import as_published
+from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.sitemaps import llms
+from sitemap_ssg.sitemaps.llms_links import links_in
 
 if TYPE_CHECKING:
+    from sitemap_ssg.sources.crawl.crawler import Crawler
     from sitemap_ssg.web.http import Client
 
 _CODE_OF = {
     Reason.NOINDEX: "noindex",
     Reason.ROBOTS: "blocked",
     Reason.CANONICAL: "non-canonical",
-    Reason.REDIRECT: "redirect",
-    Reason.OFF_SITE: "redirect",
-    Reason.HTTP_ERROR: "missing",
-    Reason.MISSING: "missing",
     Reason.ERROR_PAGE: "not-a-page",
     Reason.NOT_A_PAGE: "not-a-page",
     Reason.DRAFT: "not-a-page",
+}
+_CODE_OF_FATE = {
+    Fate.LOST: "missing",
+    Fate.RETIRED: "missing",
+    Fate.REDIRECTED: "redirect",
+    Fate.BROKEN_REDIRECT: "redirect",
 }
 
 
@@ -47,6 +60,7 @@ def inputs_for(
     settings = structs.replace(
         settings, kind="build", lastmod=folder is not None, state=None, hreflang=False
     )
+    settings = structs.replace(settings, llms_txt=False)  # No file is about to be replaced.
     inputs = Inputs(settings, Loader(progress), folder=folder)
     inputs.wanted = structs.replace(inputs.wanted, images=False, fingerprint=True)
     return inputs
@@ -65,13 +79,22 @@ def read_live(
         crawler = Crawler(fetcher, folder, settings, wanted, screen_for, Log(), exact=True)
         for url in files.listed:
             crawler.frontier.add(url, 0, is_in_sitemap=True)
+        _add_llms_links(crawler)
         for _ in crawler.visit():
             if progress:
                 progress(len(crawler.pages), len(crawler.frontier.links))
     scope, failures = crawler.scope, crawler.outages.failures
     paths = {url: path for url in files.listed if (path := scope.path_of(url)) is not None}
     listed = {url: crawler.pages[path] for url, path in paths.items() if path in crawler.pages}
-    faults = _lookalikes(listed, scope.folder)
+    faults = _twins(listed)
+    # As in a crawl, a page that the sitemap lists and that a page links to beats our guesses.
+    for url, page in listed.items():
+        in_sitemap = files.listed[url]
+        crawler.pages[paths[url]] = structs.replace(
+            page,
+            listings=(Listing(Entry("", alternates=in_sitemap.entry.alternates), in_sitemap.file),),
+            is_orphan=not crawler.frontier.links[paths[url]].is_linked,
+        )
     # Of a listed page and a twin that is not listed, the sitemap has made its choice.
     chosen = {page.content.digest for page in listed.values() if page.content.has_text}
     for path in crawler.pages.keys() - paths.values():
@@ -89,15 +112,28 @@ def read_live(
     return crawler.finish(), faults
 
 
-def _lookalikes(listed: dict[str, Page], home: str) -> dict[str, Fault]:
-    """The listed URLs that are login forms, or twins of another listed one."""
+def _add_llms_links(crawler: "Crawler") -> None:
+    """Have the crawl ask for each link in the site's llms.txt, whatever its extension."""
+    url = crawler.scope.folder + llms.NAME
+    if not crawler.fetcher.allows(url):
+        return
+    response = crawler.fetcher.file(url, limits.PAGE_BYTES)
+    data = response.read()
+    if response.problem or "html" in response.content_type:  # A host may give a page for any path.
+        return
+    crawler.site.llms_links = links_in(data)
+    for _, href in crawler.site.llms_links:
+        if target := urls.resolve(url, href):
+            crawler.frontier.add(target, 1, is_in_sitemap=True)
+
+
+def _twins(listed: dict[str, Page]) -> dict[str, Fault]:
+    """The listed URLs that are twins of another listed one."""
     faults: dict[str, Fault] = {}
     first: dict[str, Page] = {}
     for url, page in sorted(listed.items(), key=lambda pair: (pair[0][-1] != "/", len(pair[0]))):
         content = page.content
-        if content.is_login and page.source != home:
-            faults[url] = "not-a-page", "only a password form"
-        elif content.has_text and not content.canonical:
+        if content.has_text and not (content.canonical or content.is_bare_login):
             twin = first.setdefault(content.digest, page)
             if twin is not page:
                 faults[url] = "non-canonical", f"the same page as {twin.source}"
@@ -107,10 +143,21 @@ def _lookalikes(listed: dict[str, Page], home: str) -> dict[str, Fault]:
 class Verdicts:
     """What the policy makes of the site's pages, beside what the sitemap lists."""
 
-    def __init__(self, files: FileCheck, site: Site, settings: Settings) -> None:
+    def __init__(
+        self, files: FileCheck, site: Site, settings: Settings, extra: ExtraSitemaps | None = None
+    ) -> None:
         # That another tool's sitemap leaves a page out is the very thing to report.
         settings = structs.replace(settings, orphans=settings.orphans or files.mark is None)
-        self.files, self.outcome = files, decide(site, settings, Log())
+        scan = _judged(site, settings)
+        self.files, self.outcome, self._extra = files, scan.outcome, extra or ExtraSitemaps()
+        entries = (one.entry for one in files.listed.values())
+        self.described = as_published(scan, entries, "the sitemap does not list it")
+        """The sitemap that is checked, with the findings about the site's pages."""
+        # That a URL is meant to go is no reason to list it.
+        strict = structs.replace(settings, allow_lost=())
+        published = Published(dates=dict.fromkeys(files.listed))
+        fates = fates_of(published, scan.outcome.entries, site, scan.outcome, strict)
+        self._fates = {one.url: one for one in fates}
         self._site, self._addresses = site, Addresses(site)
         self._speller = Speller(site, settings, self._addresses)
         pages = self.outcome.pages
@@ -145,17 +192,36 @@ class Verdicts:
             unlisted.pop(own_url or "", None)
             if url in faults:
                 yield listed.finding(*faults[url])
-            elif skipped := self._skipped.get(_key(page)):
-                yield from _objection(listed, skipped, page)
-            elif own_url and (fault := self._spelling_fault(url, own_url, page)):
+            elif fault := self._fault(url, page):
                 yield listed.finding(*fault)
             yield from _untranslated(listed, page, self._addresses)
         # A plugin knew of drafts and opt-outs that the HTML does not show, so it may have gaps.
         if self.files.listed and not (self.files.mark and self.files.mark.plugin):
             for url, page in unlisted.items():
-                if not page.has_no_file:
+                if not (page.has_no_file or self._may_be_in_extra_sitemap(url)):
                     yield finding("unlisted", self._file_of(page), url=url)
-        yield from self._shared_canonical()
+        yield from self.described.log.findings
+
+    def _fault(self, url: str, page: Page) -> Fault | None:
+        """What is wrong with listing `url`. Its fate says whether it answers with a page at all."""
+        skipped, fate = self._skipped.get(_key(page)), self._fates.get(url)
+        is_soft_404 = skipped and skipped.reason is Reason.ERROR_PAGE and self._site.is_crawl
+        if fate and fate.fate in _CODE_OF_FATE and not is_soft_404:
+            return _CODE_OF_FATE[fate.fate], _evidence(fate)
+        if skipped:
+            return _objection(skipped, page, self._site)
+        own_url = self.own_url(page)
+        return self._spelling_fault(url, own_url, page) if own_url else None
+
+    def _may_be_in_extra_sitemap(self, url: str) -> bool:
+        """A broken one may have held any page in its folder, and has a finding of its own."""
+        return url in self._in_extra_sitemaps or any(
+            url.startswith(urls.folder_of(one.url)) for one in self._extra.failed
+        )
+
+    @cached_property
+    def _in_extra_sitemaps(self) -> set[str | None]:
+        return {self.own_url(page) for page in map(self.page_at, self._extra.listed) if page}
 
     def _spelling_fault(self, url: str, own_url: str, page: Page) -> Fault | None:
         if urls.decoded(url) == urls.decoded(own_url):
@@ -169,17 +235,6 @@ class Verdicts:
             return "non-canonical", f"its canonical link names {own_url}"
         return None
 
-    def _shared_canonical(self) -> Iterator[Finding]:
-        addresses = Addresses(self._site)
-        read_canonicals(addresses)
-        pages = [one.page for one in addresses.candidates if one.broken_canonical == SHARED]
-        if pages:
-            named = addresses.target(pages[0], pages[0].content.canonical)
-            detail = f"{len(pages):,} pages name {named}"
-            yield finding(
-                "shared-canonical", self._file_of(pages[0]), url=pages[0].url, detail=detail
-            )
-
     def _file_of(self, page: Page) -> str:
         return str(self._site.folder / page.source) if self._site.folder else page.source
 
@@ -189,11 +244,31 @@ def _key(page: Page) -> tuple[str, str]:
     return page.url, page.source
 
 
-def _objection(listed: Listed, skipped: Skipped, page: Page) -> Iterator[Finding]:
+def _judged(site: Site, settings: Settings) -> Run:
+    log = Log()
+    try:
+        return Run(site, decide(site, settings, log), log)
+    except NothingToListError:
+        # Every canonical link names another site. That is a wrong base URL, or else a finding.
+        outcome = decide(site, structs.replace(settings, canonical_only=False), log)
+        faulty = sum(len(one.pages) for one in log.findings if one.code == "bad-canonical")
+        if faulty * 2 <= sum(bool(page.content.canonical) for page in site.pages):
+            raise
+        return Run(site, outcome, log)
+
+
+def _evidence(fate: UrlFate) -> str:
+    return f"it leads to {fate.to}: {fate.detail}" if fate.to else fate.detail
+
+
+def _objection(skipped: Skipped, page: Page, site: Site) -> Fault | None:
     # Engines index plain text too.
-    is_other_file = page.is_document and skipped.reason is Reason.NOT_A_PAGE
-    if skipped.reason in _CODE_OF and not is_other_file:
-        yield listed.finding(_CODE_OF[skipped.reason], skipped.detail)
+    if page.is_document and skipped.reason is Reason.NOT_A_PAGE:
+        return None
+    # A server may show its login in place of any page.
+    if site.is_crawl and skipped.reason is Reason.UTILITY and page.content.is_login:
+        return "not-a-page", skipped.detail
+    return (_CODE_OF[skipped.reason], skipped.detail) if skipped.reason in _CODE_OF else None
 
 
 def _untranslated(listed: Listed, page: Page, addresses: Addresses) -> Iterator[Finding]:

@@ -1,0 +1,60 @@
+"""What a check has found, and its report."""
+
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import NamedTuple
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.findings import Finding
+from sitemap_ssg.disk.streams import Location
+from sitemap_ssg.errors import SettingsError
+from sitemap_ssg.jobs.check.files import FileCheck
+from sitemap_ssg.model.outcome import Outcome
+from sitemap_ssg.model.site import Site
+from sitemap_ssg.publish import report_file
+from sitemap_ssg.publish.destination import check_ready
+from sitemap_ssg.publish.report import CheckReport
+from sitemap_ssg.publish.run import Run
+from sitemap_ssg.publish.transaction import commit
+from sitemap_ssg.settings import Settings
+
+
+class Checked(NamedTuple):
+    """The findings, and the sitemap that they are about."""
+
+    findings: list[Finding]
+    run: Run
+
+
+def of_files(findings: list[Finding], files: FileCheck) -> Checked:
+    """For a check that has read no page."""
+    entries = {url: one.entry for url, one in files.listed.items()}
+    return Checked(
+        findings, Run(Site(base_url="", base_from="", kind=""), Outcome(entries=entries))
+    )
+
+
+def report_guarded(
+    report: str | os.PathLike[str] | None, target: Location
+) -> AbstractContextManager[None]:
+    """Refuse a bad name at once. Should the check fail, no earlier report passes for its own."""
+    settings = Settings(report=os.fspath(report) if report else None)
+    check_ready(settings)
+    if report and not urls.is_web(target):
+        path, checked = Path(report).resolve(), Path(target).resolve()
+        if path == checked:
+            raise SettingsError(f"the report would replace {target}; give it another name")
+        site = checked if checked.is_dir() else checked.parent
+        if path.is_relative_to(site) and (checked.is_dir() or (site / "index.html").is_file()):
+            raise SettingsError(
+                f"the report names drafts, and in {site} it would be published; put it elsewhere"
+            )
+    return report_file.replaced_on_failure(settings)
+
+
+def write_report(checked: Checked, target: Location, path: Path) -> None:
+    """Write the report, in the format that its name asks for."""
+    findings, run = checked
+    report = CheckReport(run, urls.redact(os.fspath(target)), findings)
+    commit(path.parent, [report_file.step(report, path)], [path])

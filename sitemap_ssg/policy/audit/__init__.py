@@ -1,0 +1,114 @@
+"""The findings about what a site tells search engines, once every page is listed or skipped.
+
+Every job that reads pages comes through here, so `check` and a run find the same. An audit changes
+no verdict. It reports only what is proved, and what the site's owner can mend.
+"""
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.findings import Place
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.model.fate import Fate
+from sitemap_ssg.model.history import NO_GIT, SHALLOW
+from sitemap_ssg.model.outcome import Outcome
+from sitemap_ssg.model.published import Published
+from sitemap_ssg.model.reasons import Reason
+from sitemap_ssg.policy.audit.canonicals import audit_canonicals
+from sitemap_ssg.policy.audit.targets import Fault, Targets
+from sitemap_ssg.policy.audit.translations import audit_translations
+from sitemap_ssg.policy.fates import fates_of
+from sitemap_ssg.policy.rules import Context
+from sitemap_ssg.policy.whole_site import after_redirects
+from sitemap_ssg.sitemaps import llms
+
+_NO_FILE = (
+    "The site's sitemap lists URLs that have no file, so they are skipped. "
+    "Restore or redirect them; if a server answers for them, name them in extra_urls."
+)
+_HOME_IS = {
+    Reason.NOINDEX: (
+        "The home page is noindex, while other pages are not. "
+        "Remove the robots meta tag, or the X-Robots-Tag header, that says so."
+    ),
+    Reason.ROBOTS: (
+        "The home page is blocked by robots.txt, while other pages are not. "
+        "Remove or narrow the Disallow line."
+    ),
+}
+_UNDATED_BY = {
+    SHALLOW: (
+        "This is a shallow clone, so git cannot date every page. Fetch the whole history "
+        "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab), or keep a state file."
+    ),
+    NO_GIT: "Pages are undated because git is not installed. Install it, or keep a state file.",
+}
+# These are no pages, and the run may be about to write them.
+_OUTPUTS = ("sitemap", "llms")
+
+
+def audit(context: Context, outcome: Outcome, log: Log) -> None:
+    """Log every finding about the site's pages."""
+    targets = Targets(context, outcome)
+    with_bad_canonical = audit_canonicals(targets, log)
+    audit_translations(targets, with_bad_canonical, log)
+    for rule in (_missing_pages, _broken_redirects, _hidden_home, _no_history, _llms_links):
+        rule(targets, log)
+
+
+def _missing_pages(targets: Targets, log: Log) -> None:
+    for one in targets.skipped_for(Reason.MISSING):
+        sitemap = targets.file(one.page.source)
+        log.find("missing", Place(sitemap, one.url, one.url), _NO_FILE)
+
+
+def _broken_redirects(targets: Targets, log: Log) -> None:
+    context = targets.context
+    # A crawl has an HTTP error for an address that redirects to itself.
+    redirects = {
+        one.url: one
+        for one in targets.skipped_for(Reason.REDIRECT, Reason.HTTP_ERROR)
+        if not context.selection.exclusion(one.path, one.page.path, one.page.source_path)
+    }
+    outcome, asked = targets.outcome, Published(unlisted=set(redirects))
+    for one in fates_of(asked, outcome.entries, context.site, outcome, context.settings):
+        if one.fate is not Fate.BROKEN_REDIRECT:
+            continue
+        # With no target, it is a circle of one, or a stub that opens an app or a mail program.
+        if one.to is None:
+            is_proved = redirects[one.url].page.source in context.site.replies
+        else:
+            is_proved = targets.fault_at(one.to) is not None
+        if is_proved:
+            log.find("broken-redirect", targets.place(redirects[one.url], one.to or "", one.detail))
+
+
+def _hidden_home(targets: Targets, log: Log) -> None:
+    addresses = targets.context.addresses
+    home = addresses.locate(addresses.base)
+    # The root may lead on to a language or a version, whose first page is then the home page.
+    home = home and after_redirects(home, addresses)
+    is_any_listed = any(not one.objection and not one.page.is_document for one in targets.judged)
+    if home and home.objection and home.objection[0] in _HOME_IS and is_any_listed:
+        reason, detail = home.objection
+        log.find("hidden-home", targets.place(home, detail=detail), _HOME_IS[reason])
+
+
+def _no_history(targets: Targets, log: Log) -> None:
+    # With a state file, the owner has done what the finding would ask.
+    if targets.context.site.state or not targets.context.settings.lastmod:
+        return
+    for one in targets.judged:
+        obstacle, entry = one.page.history.obstacle, targets.outcome.entries.get(one.url)
+        cause = next((cause for text, cause in _UNDATED_BY.items() if text in obstacle), None)
+        if cause and entry and not entry.lastmod and not one.objection:
+            log.find("no-history", targets.place(one), cause)
+            log.withdraw_note(obstacle)
+
+
+def _llms_links(targets: Targets, log: Log) -> None:
+    site = targets.context.site
+    own_url = site.base_url + llms.NAME
+    for line, href in site.llms_links:
+        url = urls.resolve(own_url, href)
+        is_page = url and not urls.file_name(url).startswith(_OUTPUTS)
+        if url and is_page and targets.fault_at(url) is Fault.MISSING:
+            log.find("broken-llms-link", Place(targets.file(llms.NAME), own_url, url, line=line))

@@ -1,0 +1,101 @@
+"""Canonical links that name nothing that a search engine can index."""
+
+from urllib.parse import urlsplit
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.policy.addresses import Candidate
+from sitemap_ssg.policy.audit.targets import Fault, Targets
+from sitemap_ssg.policy.canonical import SHARED
+
+_IGNORED = (
+    "A canonical link is ignored, as search engines ignore it. "
+    "Give each page one, in <head>, with no hreflang."
+)
+_NOT_HTTP = "A canonical link is not http(s), so it is ignored. Give the page's web address."
+_PRIVATE_HOST = (
+    "A canonical link names a host that is not on the web. "
+    "Give the generator the site's real address, and build again."
+)
+_OTHER_ORIGIN = (
+    "A canonical link differs from the base URL only by www or its scheme. "
+    "Correct the link, or the base URL."
+)
+_CIRCLE = "Canonical links name each other in a circle. Make one of the pages name itself."
+_NAMES_A_PAGE_THAT = {
+    Fault.MISSING: (
+        "A canonical link names a page that the site does not have. "
+        "Correct the link, or restore that page."
+    ),
+    Fault.REDIRECTS: (
+        "A canonical link names an address that redirects. Name the page where the redirect ends."
+    ),
+    Fault.NOINDEX: (
+        "A canonical link names a page that is noindex. "
+        "Make the page name itself, or remove that directive."
+    ),
+}
+
+
+def audit_canonicals(targets: Targets, log: Log) -> set[Candidate]:
+    """Log the findings, and give the pages that have one."""
+    in_circles, faulty = _in_circles(targets), set()
+    for one in targets.judged:
+        content = one.page.content
+        if content.ignored_canonical and not one.other_canonical:
+            log.find("bad-canonical", targets.place(one, *content.ignored_canonical), _IGNORED)
+        if not content.canonical or content.canonical == one.page.url:
+            continue
+        # As it is written: `Addresses.target` would give the base for any of its aliases.
+        base = content.base_href and urls.resolve(one.page.url, content.base_href)
+        url = urls.resolve(base or one.page.url, content.canonical)
+        if one.broken_canonical == SHARED:
+            log.find("shared-canonical", targets.place(one, url or ""))
+        elif cause := _CIRCLE if one in in_circles else _cause(one, url, targets):
+            log.find("bad-canonical", targets.place(one, url or content.canonical), cause)
+            faulty.add(one)
+    return faulty
+
+
+def _cause(candidate: Candidate, url: str | None, targets: Targets) -> str | None:
+    if url is None:
+        return _NOT_HTTP
+    addresses = targets.context.addresses
+    if urls.origin(url) != urls.origin(addresses.base):
+        if urls.below(_without_www(addresses.base), _without_www(url)) is not None:
+            return _OTHER_ORIGIN
+        if addresses.inside(url) is None and _is_private(url):
+            return _PRIVATE_HOST
+    if targets.page_at(url) is candidate:
+        return None
+    fault = targets.fault_at(addresses.target(candidate.page, url) or url)
+    return _NAMES_A_PAGE_THAT.get(fault) if fault else None
+
+
+def _without_www(url: str) -> str:
+    return url.replace("://www.", "://", 1)
+
+
+def _is_private(url: str) -> bool:
+    """Whether the host is this machine, or a bare name. An IPv6 address has no dot either."""
+    host = urlsplit(url).hostname or ""
+    return urls.is_loopback(url) or not ("." in host or ":" in host)
+
+
+def _in_circles(targets: Targets) -> set[Candidate]:
+    """The pages to which their own canonical links lead back, by way of others."""
+    names = {
+        one: targets.context.addresses.locate(one.other_canonical)
+        for one in targets.judged
+        if one.other_canonical
+    }
+    found: set[Candidate] = set()
+    for start in list(names):
+        way: list[Candidate] = []
+        page: Candidate | None = start
+        while page is not None and page in names:  # Each link is followed only once.
+            way.append(page)
+            page = names.pop(page)
+        if page is not None and page in way:
+            found.update(way[way.index(page) :])
+    return found

@@ -1,0 +1,117 @@
+"""Which pages an audit judges, and what a search engine meets at the addresses that they name."""
+
+import os
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cache, cached_property
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.findings import Place
+from sitemap_ssg.model.fate import Fate
+from sitemap_ssg.model.outcome import Outcome
+from sitemap_ssg.model.reasons import Reason
+from sitemap_ssg.policy.addresses import Candidate
+from sitemap_ssg.policy.rules import Context
+from sitemap_ssg.policy.visit import Visit, Visitor
+
+# Search engines still read such a page, and the owner has not asked that it be skipped.
+_STILL_READ = (Reason.CANONICAL, Reason.UNLINKED)
+# Any other status may be an outage or a login, behind which the page is whole.
+_PROVES_ABSENCE = (200, 404, 410)
+
+
+class Fault(Enum):
+    """Why an address is not that of a page to index."""
+
+    MISSING = auto()
+    REDIRECTS = auto()
+    NOINDEX = auto()
+    BLOCKED = auto()
+
+
+_FAULT_OF = {Reason.NOINDEX: Fault.NOINDEX, Reason.ROBOTS: Fault.BLOCKED}
+
+
+class Targets:
+    """The judged site, as the rules of an audit ask about it."""
+
+    def __init__(self, context: Context, outcome: Outcome) -> None:
+        self.context, self.outcome = context, outcome
+        self.judged = [
+            one
+            for one in context.addresses.candidates
+            if (not one.objection or one.objection[0] in _STILL_READ) and not one.page.old_version
+        ]
+        """The pages whose links count."""
+        site = context.site
+        handed_on = (urls.in_full(url, site.base_url) for url in context.settings.extra_sitemaps)
+        folders = (context.addresses.inside(urls.folder_of(url)) for url in handed_on)
+        self._other_builds = tuple(filter(None, folders))
+        # Every translation of a page asks about the same addresses.
+        self.page_at, self.fault_at = cache(self._page_at), cache(self._fault_at)
+
+    @cached_property
+    def _visitor(self) -> Visitor:
+        """Made when needed: on a sound site, every link leads straight to a listed page."""
+        return Visitor(self.context.site, self.outcome, self.outcome.entries)
+
+    def skipped_for(self, *reasons: Reason) -> Iterator[Candidate]:
+        """The candidates that are skipped for one of these reasons."""
+        for one in self.context.addresses.candidates:
+            is_skipped = one.objection and one.objection[0] in reasons
+            # `extra_urls` may list it all the same.
+            if is_skipped and not one.page.old_version and one.url not in self.outcome.entries:
+                yield one
+
+    def _page_at(self, url: str) -> Candidate | None:
+        """The candidate at that address. A static host ignores the query."""
+        addresses = self.context.addresses
+        return addresses.locate(url) or addresses.locate(url.partition("?")[0])
+
+    def _fault_at(self, url: str) -> Fault | None:
+        """What is proved to be wrong at the address. Nothing is known of another build's."""
+        path, named = self.context.addresses.inside(url), self.page_at(url)
+        if path is None or (named and not named.objection):
+            return None
+        visit = self._visitor.visit(url)
+        if visit.fate is Fate.REDIRECTED and visit.to and self._only_respells(url, visit):
+            url, visit = visit.to, self._visitor.visit(visit.to)
+        if visit.fate in (Fate.REDIRECTED, Fate.BROKEN_REDIRECT):
+            return Fault.REDIRECTS
+        if visit.is_dead_end:
+            return Fault.MISSING if self._is_proved_absent(url, path, visit) else None
+        return _FAULT_OF.get(visit.reason) if visit.reason else None
+
+    def _only_respells(self, url: str, visit: Visit) -> bool:
+        """A server may add a slash, which a folder cannot show. A stub is always a redirect."""
+        if visit.page and not self.context.site.is_crawl:
+            return False
+        path, other_path = map(self.context.addresses.inside, (url, visit.to or ""))
+        return other_path is not None and (
+            urls.styled(path or "", "bare") == urls.styled(other_path, "bare")
+        )
+
+    def _is_proved_absent(self, url: str, path: str, visit: Visit) -> bool:
+        site = self.context.site
+        if site.is_crawl:
+            named = self.page_at(url)
+            reply = site.replies.get(named.page.source) if named else None
+            return reply is None or reply.status in _PROVES_ABSENCE
+        # A build makes pages, such as listings, of which its sources show nothing.
+        return not (site.is_sources or (path.startswith(self._other_builds) and not visit.page))
+
+    def file(self, path: str) -> str:
+        """Where the owner finds that file of the site: on disk, or else at its URL."""
+        site = self.context.site
+        if site.folder is None:
+            return site.base_url + path
+        return str(site.folder / path).removeprefix(os.path.join(os.getcwd(), ""))
+
+    def place(self, candidate: Candidate, address: str = "", detail: str = "") -> Place:
+        """The candidate as a page of a finding."""
+        page = candidate.page
+        if page.has_no_file:
+            file = candidate.url
+        else:
+            file = self.file(page.path) if self.context.site.folder else page.source
+        return Place(file, candidate.url, address, detail)

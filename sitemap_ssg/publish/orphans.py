@@ -1,0 +1,51 @@
+"""The listed pages that no other page links to. Only a report asks, since it takes every link."""
+
+from collections.abc import Iterator
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.publish.run import Run
+
+
+def orphans_of(run: Run) -> list[str]:
+    """Their URLs, sorted. The home page needs no link, and sources do not show a theme's menus."""
+    if run.site.is_sources or not run.site.pages:
+        return []
+    pages = run.site.pages
+    index = PageIndex(run.site)
+    home = index.position(run.site.base_url)
+    waiting = {
+        position: url
+        for url in run.outcome.entries
+        if (position := index.position(url)) is not None
+        and position != home
+        and not pages[position].has_no_file
+    }
+    for own, url in _links(pages, index):
+        if not waiting:
+            break
+        linked = index.position(url)
+        linked = index.position(url.partition("?")[0]) if linked is None else linked
+        if linked is not None and linked != own:
+            waiting.pop(linked, None)
+    return sorted(waiting.values())
+
+
+def _links(pages: list[Page], index: PageIndex) -> Iterator[tuple[int, str]]:
+    """Each page's position with each URL that it leads to, but for repeats of a menu."""
+    above, seen = "", set[str]()
+    for position, page in enumerate(pages):
+        content = page.content
+        if page.old_version:
+            continue
+        # A link that starts above the page's folder means the same on the page's neighbours.
+        if (folder := urls.folder_above(page.url, 1)) != above or content.base_href:
+            above, seen = "" if content.base_href else folder, set()
+        hrefs = {content.refresh, *content.links.split("\n"), *dict(content.alternates).values()}
+        for href in hrefs - seen:
+            if href[:1] not in ("", "#") and (url := index.target(page, href)):
+                is_shared = href.startswith(("../", "/", *urls.WEB_SCHEMES))
+                if is_shared and index.position(url) != position:
+                    seen.add(href)
+                yield position, url
