@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from samples import A, prose, refresh
 from sitemap_ssg import Sitemap, scan_dir
@@ -92,7 +93,7 @@ def test_search(report):
         report.fill("#search", words)
         assert shown(report) == 1, words
     report.fill("#search", "printer")
-    for part in ("Left out: canonical", "Usually fine", "make its canonical link name itself"):
+    for part in ("Skipped: canonical", "Usually fine", "make its canonical link name itself"):
         assert part in first_row(report)
     report.fill("#search", "staff")
     assert "matches exclude internal/" in first_row(report)
@@ -101,14 +102,14 @@ def test_search(report):
 def test_filters(report):
     for name, value, count in [
         ("reason", "skipped", 4),
-        ("reason", "problem", 1),
+        ("reason", "problem", 546),
         ("reason", "noindex", 1),
         ("age", "No date", 37),
         ("age", "Under a week", 1),
         ("origin", "published", 1),
         ("change", "Added", 1),
         ("change", "Removed", 1),
-        ("flag", "Has a warning", 546),
+        ("code", "bad-canonical", 545),
     ]:
         report.select_option(f"#{name}", value)
         assert shown(report) == count, value
@@ -134,8 +135,44 @@ def test_sorting(report):
 
 
 def test_a_warning_names_all_its_pages(report):
-    report.click("summary >> text=show all 545")
-    assert len(report.inner_text("#messages pre").splitlines()) == 545
+    card = report.locator("#problems .card").first
+    for part in ("bad-canonical", "1000.html", BASE + "nowhere", "Correct the link"):
+        assert part in card.inner_text()
+    assert card.locator("li").first.bounding_box()["y"] < 500
+    card.get_by_text("Show 540 more").click()
+    assert card.locator("li").count() == 545
+
+
+def test_a_search_that_a_filter_hides(report):
+    report.select_option("#reason", "listed")
+    report.fill("#search", "thanks")
+    assert (shown(report), "A filter hides 1 page" in report.inner_text("#hint")) == (0, True)
+    report.click("#hint button")
+    assert (shown(report), report.is_visible("#hint")) == (1, False)
+    report.fill("#search", "no such words")
+    assert "No page matches" in report.inner_text("#hint")
+
+
+def test_a_pasted_url(report):
+    for pasted, path in [
+        (f"{BASE}p/7.html#part", "p/7.html"),
+        (f"{BASE}p/7.html?utm=1#part", "p/7.html"),
+        ("http://www.example.com/p/7/index.html", "p/7.html"),
+        (f" {BASE}caf%C3%A9/?utm_source=a ", "caf\u00e9.html"),
+        ("/p/7.html#part", "p/7.html"),
+    ]:
+        report.fill("#search", pasted)
+        assert (shown(report), report.inner_text("tbody a")) == (1, BASE + path), pasted
+
+
+def test_back_undoes_a_filter_and_then_a_whole_search(report):
+    report.locator("#search").press_sequentially("p/36")
+    searched = shown(report)
+    report.select_option("#age", "No date")
+    assert shown(report) == 1
+    for count in (searched, 10_000):
+        report.go_back()
+        expect(report.locator("#shown")).to_contain_text(f"{count:,} of")
 
 
 def test_back_restores_the_view(report):
@@ -154,15 +191,15 @@ def test_the_status_and_the_totals(browser):
     flags = "dir", "site", "--base-url", BASE, "--report", "report.html"
     sitemap(*flags)
     browser.goto(Path("report.html").resolve().as_uri())
-    assert "no earlier sitemap" in browser.inner_text("#status")
+    assert "no earlier sitemap" in browser.inner_text("#changes")
     Path("site/b.html").unlink()
     sitemap(*flags)
     browser.goto(Path("report.html").resolve().as_uri())
     assert "sitemap.xml" in browser.inner_text("#status")
-    assert browser.inner_text("#totals").split()[-2:] == ["2", "warnings"]
-    assert "no earlier sitemap" not in browser.inner_text("#status")
+    assert "2 problems" in browser.inner_text("#status")
+    assert "no earlier sitemap" not in browser.inner_text("#changes")
     browser.select_option("#change", "Removed")
-    assert "Gone" in first_row(browser)
+    assert "Removed: lost" in first_row(browser)
     sitemap(*flags, "--ping", status=2)
     browser.reload()
     assert "This run failed" in browser.inner_text("#status")
@@ -177,8 +214,9 @@ def test_fates_and_the_losses_that_stopped_a_run(browser):
     write("site", dict.fromkeys(names[2:], "") | {"1.html": html(head=refresh("0; url=/"))})
     sitemap(*flags, "--report", "report.html", status=1)
     browser.goto(Path("report.html").resolve().as_uri())
-    assert "7 problems" in " ".join(browser.inner_text("#totals").split())
-    browser.click(".bar[value=redirected]")
+    assert "7 with a problem" in " ".join(browser.inner_text("#totals").split())
+    assert "which stopped the run" in browser.inner_text("#problems")
+    browser.select_option("#fate", "redirected")
     assert shown(browser) == 1
     assert f"It leads to {BASE}" in first_row(browser)
     browser.select_option("#fate", "lost")
@@ -200,3 +238,66 @@ def test_why_a_page_has_its_date_and_whether_it_is_linked(browser, monkeypatch):
     browser.click("#clear")
     browser.select_option("#flag", "No page links to it")
     assert shown(browser) == 1
+
+
+def opened(browser, command="dir", status=0):
+    sitemap(command, "site", "--base-url", BASE, "--report", "report.html", status=status)
+    browser.goto(Path("report.html").resolve().as_uri())
+    return browser
+
+
+@pytest.mark.parametrize("command", ["dir", "check"])
+def test_the_banner_is_green_only_with_no_problem(browser, command):
+    sitemap("dir", write("site", pages("index.html", "a.html")), "--base-url", BASE)
+    assert opened(browser, command).get_attribute("#status", "data-tone") == "good"
+    assert not browser.is_visible("#problems")
+    write("site", {"index.html": html(head=NOINDEX)})
+    opened(browser, command, status=int(command == "check"))
+    assert browser.get_attribute("#status", "data-tone") == "bad"
+    assert "hidden-home" in browser.inner_text("#problems")
+
+
+def test_a_skipped_page_with_a_finding_is_a_problem(browser):
+    faulty = html(head=canonical("http://localhost/<img src=x>"))
+    write("site", pages("index.html") | {"a.html": faulty, "b.html": html(head=canonical("/"))})
+    opened(browser).fill("#search", "a.html")
+    assert "A problem" in first_row(browser)
+    assert "Usually fine" not in first_row(browser)
+    assert "left out" not in browser.inner_text("body").lower()
+    assert browser.evaluate("document.images.length") == 0
+
+
+def test_what_needs_action_comes_before_what_changed(browser):
+    write(
+        "site",
+        pages("index.html", "old.html", "gone.html") | {"a.html": html(head=dated("2020-01-02"))},
+    )
+    opened(browser)
+    Path("site/gone.html").unlink()
+    stub = html(head=refresh("0; url=a.html"))
+    write("site", {"old.html": stub, "a.html": html(head=dated("2024-03-04"))})
+    assert opened(browser).locator("h2:visible").all_inner_texts() == [
+        "What needs action",
+        "What changed",
+        "All pages",
+    ]
+    assert [" ".join(one.split()) for one in browser.locator("#changes li").all_inner_texts()] == [
+        f"{BASE}gone.html lost it has no file or redirect",
+        f"{BASE}old.html redirected \u2192 {BASE}a.html a stub",
+        f"{BASE}a.html 2020-01-02 \u2192 2024-03-04 its HTML says so",
+    ]
+
+
+def test_the_pages_that_nothing_links_to_are_shown_and_are_no_problem(browser):
+    files = {
+        "index.html": html(links("a/", "b?from=home")),
+        "a/index.html": html(links("../alone/", "../a/")),
+        "b.html": html(),
+        "alone/index.html": html(links("../self/")),
+        "self/index.html": html(links("../last/")),
+        "zero/index.html": html(links("../zero/", "#top")),
+    }
+    write("site", files)
+    opened(browser).click("#totals >> text=not linked")
+    assert browser.locator("tbody a").all_inner_texts() == [BASE + "zero/"]
+    assert "No problem" in browser.inner_text("#status")
