@@ -12,9 +12,9 @@ from sitemap_ssg.model.diff import Diff
 from sitemap_ssg.policy import loss
 from sitemap_ssg.policy.comparison import compare, compare_with_site
 from sitemap_ssg.publish import report_file
+from sitemap_ssg.publish.as_published import as_published
 from sitemap_ssg.publish.destination import check_ready, named_files
 from sitemap_ssg.publish.plan import Plan
-from sitemap_ssg.publish.plugins_sitemap import as_published
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import commit

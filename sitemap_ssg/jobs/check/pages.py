@@ -27,7 +27,7 @@ from sitemap_ssg.policy.decide import decide
 from sitemap_ssg.policy.fates import fates_of
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.policy.spelling import Speller
-from sitemap_ssg.publish.plugins_sitemap import as_published
+from sitemap_ssg.publish.as_published import as_published
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps import llms
