@@ -25,7 +25,7 @@ _ERRORS = {
     "repeated-element": "An entry has an element twice. Keep one.",
     "relative-url": "A URL is not absolute http(s). Set the site's URL in the generator.",
     "unencoded-url": "A URL holds characters that must be percent-encoded. Encode it once.",
-    "url-too-long": "A URL has 2,048 characters or more. Shorten it, or leave it out.",
+    "url-too-long": "A URL has 2,048 characters or more. Shorten it, or remove its entry.",
     "out-of-scope": (
         "A URL is outside the sitemap's scheme, host or folder. "
         "Correct the base URL, or move the sitemap."
@@ -51,7 +51,7 @@ _ERRORS = {
         "Use codes like pt-BR, once each, and absolute URLs."
     ),
     "hreflang-href": "An hreflang link has no href. Give it one.",
-    "hreflang-self": "A page's hreflang links leave out the page itself. Add it.",
+    "hreflang-self": "A page's hreflang links lack the page itself. Add it.",
     "hreflang-return": (
         "An hreflang link is not returned, so engines ignore it. "
         "List every version on each version."

@@ -157,7 +157,7 @@ def _videos(
         if not source and (child := element.select_one("source[src]")):
             source = child.attr("src") or ""
         if source.startswith(("blob:", "data:")) or not source:
-            warnings.append("left out a <video> that has no address")
+            warnings.append("dropped a <video> that has no address")
         else:
             found.append(Video(element.attr("poster") or "", title, content_loc=source))
     return merge_videos(found, head.meta, head.title)

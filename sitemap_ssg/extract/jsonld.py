@@ -219,5 +219,5 @@ def news(
     try:
         return News.from_dict(fields)
     except InvalidValueError as error:
-        warn(f"left out a news article ({error})")
+        warn(f"dropped a news article ({error})")
         return None

@@ -45,7 +45,7 @@ _ALWAYS_EXCLUDED = (
 _DATED_NAME = re.compile(r"(\d{2,4})(-\d\d?-\d\d?)-(.*)")
 _YAML_TIME = re.compile(r"\d{4}-\d\d?-\d\d?[Tt ]+\d\d?:\d\d:\d\d(\.\d*)?")
 _NO_FRONT_MATTER = (
-    "left out Markdown with no front matter, which is a page only with the github-pages gem"
+    "skipped Markdown with no front matter, which is a page only with the github-pages gem"
 )
 _RENDERING = Rendering(
     _DIALECT,

@@ -1,4 +1,4 @@
-"""The reasons for leaving a page out, and what each means to the site's owner.
+"""The reasons for skipping a page, and what each means to the site's owner.
 
 The report, `-v` and the manual all take their words from here.
 """
@@ -88,7 +88,7 @@ EXPLANATIONS = {
         "If it is left over, delete it. If it is meant to be there, name it in `extra_urls`.",
     ),
     Reason.OPT_OUT: Explanation(
-        "Its front matter keeps it out, as with `sitemap: false`.",
+        "Its front matter asks that it be skipped, as with `sitemap: false`.",
         "To list it, remove that line.",
     ),
     Reason.REDIRECT: Explanation(
@@ -96,7 +96,7 @@ EXPLANATIONS = {
         "Search engines want the address that it leads to. To list this one, remove the redirect.",
     ),
     Reason.EXCLUDED: Explanation(
-        "Your settings leave it out, or those of the plugin that wrote the sitemap.",
+        "Your settings exclude it, or those of the plugin that wrote the sitemap.",
         "To list it, change the pattern or setting that is named.",
     ),
     Reason.NOINDEX: Explanation(
@@ -122,7 +122,7 @@ EXPLANATIONS = {
     ),
     Reason.UNLINKED: Explanation(
         "No listed page links to it, and it is a document, a page that the generator's sitemap "
-        "left out, or in a crawl a page of the previous sitemap.",
+        "lacks, or in a crawl a page of the previous sitemap.",
         "To list it, link to it, or pass `--docs all` for documents and `--orphans` for pages.",
     ),
     Reason.HTTP_ERROR: Explanation(

@@ -93,7 +93,7 @@ def _many_unlinked(context: Context, log: Log) -> None:
     ]
     for source in unlinked if len(unlinked) * _PAGES_PER_UNLINKED > len(pages) else ():
         log.warn(
-            "left out over a tenth of the pages, since the site's sitemap lacks them and no link "
+            "skipped over a tenth of the pages, since the site's sitemap lacks them and no link "
             "was found to them; if a script links to them, pass --orphans",
             source,
         )

@@ -105,9 +105,7 @@ def _check_readable(addresses: Addresses) -> None:
     if unreadable := [
         f"{page.source} ({page.content.unreadable})" for page in pages if page.content.unreadable
     ]:
-        raise SitemapError(
-            f"cannot read {some(unreadable)}; mend that, or leave it out with --exclude"
-        )
+        raise SitemapError(f"cannot read {some(unreadable)}; mend that, or skip it with --exclude")
 
 
 def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:

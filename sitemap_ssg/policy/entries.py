@@ -91,7 +91,7 @@ class EntryMaker:
 
         for video in (relocated_video(one.shortened(), usable) for one in found):
             if fault := video.fault(candidate.url):
-                self._log.warn(f"left out a video that {fault}", page.source)
+                self._log.warn(f"dropped a video that {fault}", page.source)
             else:
                 videos.setdefault(video.url, video)
         return tuple(videos.values())

@@ -36,7 +36,7 @@ def alternates(
     for one, pairs in inherited.items():
         if len(pairs) > max(len(sets[one.url]), 1):
             log.note(
-                "left out hreflang links that are not returned, or lead to no listed page", one.url
+                "dropped hreflang links that are not returned, or lead to no listed page", one.url
             )
     return {
         url: tuple(Alternate(*link) for link in sorted(links.items()))

@@ -96,7 +96,7 @@ def warn_of_fates(changes: Diff, site: Site, outcome: Outcome, log: Log) -> None
             log.note("pages of tags, categories or pagination are gone", one.url)
         elif site.is_crawl and one.fate is Fate.HIDDEN and reason is Reason.DUPLICATE:
             # Too few pages with one text to fail a crawl may still be an error page.
-            log.warn("left out a page that was listed", f"{one.url} ({one.detail})")
+            log.warn("skipped a page that was listed", f"{one.url} ({one.detail})")
 
 
 def warn_of_dropped_dates(changes: Diff, published: Published, outcome: Outcome, log: Log) -> None:

@@ -92,7 +92,7 @@ def _doubt(page: Page, settings: Settings) -> Objection | None:
     if page.path.endswith(("/404.html", "/404/index.html")):
         return Reason.ERROR_PAGE, f"it is named like an error page, and {unlinked}"
     if page.withheld and not settings.orphans:
-        return Reason.UNLINKED, f"{unlinked}, and the generator's sitemap left it out"
+        return Reason.UNLINKED, f"{unlinked}, and the generator's sitemap lacks it"
     return None
 
 

@@ -128,5 +128,5 @@ def warn_of_rivals(run: Run, written: Collection[Path]) -> None:
                 and run.site.pages[position].source in left_out
             ):
                 run.log.warn(
-                    f"robots.txt also names {path.name}, which lists pages that we left out", url
+                    f"robots.txt also names {path.name}, which lists pages that we skipped", url
                 )

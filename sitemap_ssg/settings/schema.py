@@ -211,9 +211,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     include: Annotated[Texts, Option(
         Group.SELECTION, "List only what matches; gitignore-style.", "GLOB")] = ()
     exclude: Annotated[Texts, Option(
-        Group.SELECTION, "Leave out what matches; gitignore-style.", "GLOB")] = ()
+        Group.SELECTION, "Skip what matches; gitignore-style.", "GLOB")] = ()
     exclude_regex: Annotated[Texts, Option(
-        Group.SELECTION, "Leave out URLs in whose path or query this is found.",
+        Group.SELECTION, "Skip URLs in whose path or query this is found.",
         "RE", check=_regex)] = ()
     allow_lost: Annotated[Texts, Option(
         Group.SELECTION, "Published URLs that are meant to go; gitignore-style.",
@@ -227,7 +227,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     docs: Annotated[Literal["linked", "all", "none"], Option(
         Group.SELECTION, "Which PDF and Office documents to list.")] = "linked"
     orphans: Annotated[bool, Option(
-        Group.SELECTION, "List pages that nothing links to and the generator's sitemap left out.",
+        Group.SELECTION, "List pages that nothing links to and the generator's sitemap lacks.",
     )] = False
     versions: Annotated[Literal["current", "all"], Option(
         Group.SELECTION, "Which versions to list, of a site that mike has deployed.")] = "current"

@@ -266,7 +266,7 @@ def test_a_rival_in_robots_txt_gets_a_warning():
     write("site", {"robots.txt": f"Sitemap: {BASE}sitemap-index.xml"})
     assert "warning" not in run_twice()
     write("site", {"robots.txt": f"Sitemap: {BASE}sitemap-0.xml"})
-    assert f"sitemap-0.xml, which lists pages that we left out: {BASE}secret.html" in run_twice()
+    assert f"sitemap-0.xml, which lists pages that we skipped: {BASE}secret.html" in run_twice()
 
 
 @pytest.mark.parametrize("base", [BASE, "/"])

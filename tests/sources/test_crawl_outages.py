@@ -157,7 +157,7 @@ def test_linked_pages_with_one_text_fail_the_run(night):
 
 def test_a_few_new_twins_are_named_and_hide_no_other_page(night):
     server = night(hundred(), dict.fromkeys(["/blog/", "/p0", "/p2"], BACK_SOON), is_same=False)
-    assert "left out a page that was listed" in server.said
+    assert "skipped a page that was listed" in server.said
 
 
 def test_a_start_that_leads_to_a_status_page_fails_the_run(serve):

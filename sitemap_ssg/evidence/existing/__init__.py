@@ -43,7 +43,7 @@ def add(site: Site, inputs: Inputs) -> None:
         _add_listings(found, site, index)
     for path in site.sitemaps if inputs.settings.hreflang else ():
         for problem in inputs.sitemaps.at(path).bad_hreflang:
-            inputs.log.warn(f"left out hreflang links of {path.name}", problem)
+            inputs.log.warn(f"dropped hreflang links of {path.name}", problem)
     marks = (inputs.sitemaps.at(path).mark for path in site.sitemaps)
     mark = next((one for one in marks if one and not one.part), Mark())
     site.decided_by, site.withheld_before = mark.plugin or mark.decided, mark.withheld

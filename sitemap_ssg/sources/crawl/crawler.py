@@ -175,7 +175,7 @@ class Crawler:
         elif self.requests >= limits.CRAWL_REQUESTS:
             raise SitemapError(
                 f"the crawl passed the limit of {limits.CRAWL_REQUESTS:,} requests; "
-                "leave out an endless part with --exclude, or set --max-requests"
+                "skip an endless part with --exclude, or set --max-requests"
             )
         return room if wanted is None else min(room, wanted)
 
@@ -254,7 +254,7 @@ class Crawler:
 
     def _broken(self, page: Page, link: Link, reason: Reason, problem: str) -> Page:
         detail = problem + (f", linked from {link.found_on}" if link.found_on else "")
-        message = "left out a page that is too large" if reason is Reason.LIMIT else "broken link"
+        message = "skipped a page that is too large" if reason is Reason.LIMIT else "broken link"
         self._log.warn(message, f"{page.source} ({detail})")
         return structs.replace(page, objection=(reason, detail))
 

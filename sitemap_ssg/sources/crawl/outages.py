@@ -161,7 +161,7 @@ class Outages:
         is_forced = len(self.failures) > _FAILURES_BORNE * total
         for path, failure in self.failures.items():
             if is_forced and path in self._refused:
-                self._log.warn("left out a page that failed", failure)
+                self._log.warn("skipped a page that failed", failure)
                 objection = Reason.HTTP_ERROR, self._refused[path]
                 pages[path] = structs.replace(pages[path], objection=objection)
             elif bare(path) in self.previous:
