@@ -168,7 +168,11 @@ class CheckReport(Report):
     """What `check` found. It has written no sitemap, and has findings about the sitemap's files."""
 
     def __init__(self, run: Run, target: str, findings: list[Finding]) -> None:
-        super().__init__(structs.replace(run, log=Log()))
+        log = Log()  # The run's own still holds what `ignore` has taken out.
+        for one in findings:
+            for place in one.places if one.severity == "warning" else ():
+                log.find(one.code, place, one.cause)
+        super().__init__(structs.replace(run, log=log))
         self._target, self._findings = target, findings
 
     @property

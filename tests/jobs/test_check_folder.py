@@ -165,6 +165,7 @@ def test_a_report_of_a_check(name):
         {key: one[key] for key in printed[n]} for n, one in enumerate(report["findings"])
     ] == printed
     assert (report["status"], len(report["listed"])) == ("checked", 3)
+    assert [line.partition(":")[0] for line in report["warnings"]] == ["bad-canonical"]
     assert "published" in sitemap(*flags, "--report", f"site/{name}", status=2).stderr
     assert "one site" in sitemap(*flags, "site", "--report", name, status=2).stderr
     assert ".json or .html" in sitemap(*flags, "--report", "report.txt", status=2).stderr
