@@ -265,15 +265,15 @@ def test_a_live_url_that_redirects(serve, end, is_broken):
 
 
 def test_a_live_check_and_a_crawl_find_the_same(serve):
-    pair = alternates(en="/en", fr="/fr/")
+    pair = alternates(en="/tea", fr="/cha/")
     files = {
-        "index.html": html(links("a.html", "b.html", "c.html", "en/"), NOINDEX),
+        "index.html": html(links("a.html", "b.html", "c.html", "tea/"), NOINDEX),
         "a.html": html(head=canonical("/gone")),
         "b.html": html(head=alternates(en="/b.html", fr="/a.html")),
         "c.html": stub("/gone"),
-        # The server adds a slash to /en, which is no fault.
-        "en/index.html": html(head=pair),
-        "fr/index.html": html(head=pair),
+        # The server adds a slash to /tea, which is no fault.
+        "tea/index.html": html(head=pair),
+        "cha/index.html": html(head=pair),
     }
     base = serve(write("site", files)).url
     findings = crawl(base).write("site/sitemap.xml").findings
