@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from turbohtml import Document, Element
 from xxhash import xxh3_128_hexdigest
 
-from sitemap_ssg.extract import fingerprint_v1, jsonld, shape
+from sitemap_ssg.extract import fingerprint_v1, jsonld, markers, shape
 from sitemap_ssg.extract.head import Head
 from sitemap_ssg.extract.images import content_image
 from sitemap_ssg.extract.main_content import main_content, without_theme_parts
@@ -41,7 +41,9 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     """Read one page. `charset` is the one that an HTTP header names."""
     if isinstance(data, bytes) and (kind := shape.not_a_page(data)):
         return Content(not_a_page=kind)
-    document = parse(data, charset)
+    date_markers = markers.find(data)
+    data = markers.undated(data, date_markers)
+    document = _tree(data, charset)
     head = Head(document)
     warnings: list[str] = []
     objects = jsonld.parse(head.scripts, warnings.append)
@@ -73,6 +75,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         is_login=login.is_most,
         is_bare_login=login.is_all,
         digest=xxh3_128_hexdigest(data) if isinstance(data, bytes) else "",
+        markers=date_markers,
         directives=tuple(head.directives),
         modified=head.meta.get("article:modified_time", ""),
         dated_nodes=jsonld.dated_nodes(objects),
@@ -118,7 +121,11 @@ def named_metadata(html: str) -> dict[str, str]:
 
 
 def parse(data: bytes | str, charset: str | None = None) -> Document:
-    """The document's tree. `charset` is the one that an HTTP header names."""
+    """The document's tree, with its markers empty. `charset` is an HTTP header's."""
+    return _tree(markers.undated(data, markers.find(data)), charset)
+
+
+def _tree(data: bytes | str, charset: str | None) -> Document:
     try:
         return turbohtml.parse(data, encoding=charset, positions=False)
     except LookupError:  # Browsers ignore a charset that they do not know.

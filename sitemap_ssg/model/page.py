@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from sitemap_ssg.model.entry import Entry, News, Video
 from sitemap_ssg.model.history import History
+from sitemap_ssg.model.markers import Markers
 from sitemap_ssg.model.reasons import Reason
 
 Objection = tuple[Reason, str]
@@ -64,7 +65,9 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     """What the main content links to and embeds."""
     fingerprints_v1: tuple[str, ...] = ()
     digest: str = ""
-    """A hash of all its bytes."""
+    """A hash of all its bytes, with its markers empty."""
+    markers: Markers | None = None
+    """Where it is to show its date."""
     written: datetime | None = None
     """When its file was written, or its server made it."""
     has_text: bool = False

@@ -1,0 +1,151 @@
+"""Find the `<time data-lastmod>` markers of a page, and write the page with or without a date.
+
+Every fact is read from the page without its date. That is why showing a date never moves one.
+
+A marker's value may name the class of its label, an element around it with words such as "Last
+updated". Without a date, the label is folded into a comment inside the marker. It then shows
+nothing, and a later run can bring it back although the generator has not written the page again.
+"""
+
+import codecs
+import re
+from collections.abc import Callable
+from html import escape
+from typing import TypeVar, cast
+from urllib.parse import quote, unquote
+
+import turbohtml
+from turbohtml import Element
+from xxhash import xxh3_64_intdigest
+
+from sitemap_ssg.model.markers import Marker, Markers
+
+Html = TypeVar("Html", bound=bytes | str)
+
+_OUTSIDE_SAMPLES = "time[data-lastmod]:not(:is(pre, code, samp, template, [data-lastmod]) *)"
+_FOLDED_LABEL = re.compile(r"<!--label ([\w%.~/-]*) ([\w%.~/-]*)-->")
+_PHP = re.compile(r"<\?(?:php|=).*?(?:\?>|\Z)", re.S)
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_CHARSET_BYTES = 1024  # Browsers look no further for a page's declared encoding.
+
+
+def find(page: bytes | str) -> Markers | None:
+    """The page's markers, or None if it has none."""
+    if not _may_have_markers(page):
+        return None
+    text = _as_text(page)
+    # The parser would count a Windows line end as one character, and find tags in PHP's strings.
+    plain = _PHP.sub(lambda code: " " * len(code[0]), text.replace("\r", " "))
+    document = turbohtml.parse(plain, source_locations=True)
+    elements = document.select(_OUTSIDE_SAMPLES)
+    found = [_marker(element, text) for element in elements]
+    if not found:
+        return None
+    data = page if isinstance(page, bytes) else b""
+    return Markers(
+        found=tuple(sorted(filter(None, found), key=lambda marker: marker.start)),
+        checksum=xxh3_64_intdigest(data),
+        has_malformed=not all(found),
+        is_utf_8=turbohtml.parse(data[:_CHARSET_BYTES]).encoding == "UTF-8",
+    )
+
+
+def find_again(page: bytes, earlier: Markers) -> Markers | None:
+    """As `find`, but without parsing a page that has not changed since those were found."""
+    return earlier if xxh3_64_intdigest(page) == earlier.checksum else find(page)
+
+
+def undated(page: Html, markers: Markers | None) -> Html:
+    """The page with its markers empty."""
+    return _replaced(page, markers, lambda marker: marker.undated) if markers else page
+
+
+def dated(page: bytes, markers: Markers, datetime: str, words: str) -> bytes:
+    """The page with this `datetime` attribute and these words in each marker."""
+    # Character references are right in every encoding, even in one that only the server names.
+    encoded = escape(words, quote=False).encode(
+        "utf-8" if markers.is_utf_8 else "ascii", "xmlcharrefreplace"
+    )
+    text = encoded.decode("latin-1")
+    return _replaced(
+        page,
+        markers,
+        lambda one: f'{one.opening} datetime="{datetime}"{one.tag_end}{text}{one.closing}',
+    )
+
+
+def _may_have_markers(page: bytes | str) -> bool:
+    if isinstance(page, str):
+        return "data-lastmod" in page or "DATA-LASTMOD" in page
+    return b"data-lastmod" in page or b"DATA-LASTMOD" in page or page[:2] in _UTF_16
+
+
+def _codec(page: bytes) -> str:
+    """One that shows the page's tags and gives back every byte, whatever its true encoding."""
+    return _UTF_16.get(page[:2], "latin-1") if len(page) % 2 == 0 else "latin-1"
+
+
+def _as_text(page: bytes | str) -> str:
+    return page if isinstance(page, str) else page.decode(_codec(page), "surrogatepass")
+
+
+def _replaced(page: Html, markers: Markers, written: Callable[[Marker], str]) -> Html:
+    text, pieces, done = _as_text(page), list[str](), 0
+    for marker in markers.found:
+        pieces += text[done : marker.start], written(marker)
+        done = marker.end
+    text = "".join([*pieces, text[done:]])
+    return cast(
+        Html, text.encode(_codec(page), "surrogatepass") if isinstance(page, bytes) else text
+    )
+
+
+def _marker(element: Element, text: str) -> Marker | None:
+    """None for a malformed one."""
+    place = element.source_location
+    if place is None or place.end_tag is None:
+        return None
+    start, end = place.start_tag.start_offset, place.end_tag.end_offset
+    content = text[place.start_tag.end_offset : place.end_tag.start_offset]
+    folded = _FOLDED_LABEL.fullmatch(content) if element.attr("data-lastmod") else None
+    if "<" in content and not folded:
+        return None
+    if old := place.attrs.get("datetime"):
+        opening = text[start : old.start_offset].removesuffix(" ")
+        tag_end = text[old.end_offset : place.start_tag.end_offset]
+        # A minifier may have left no space between this attribute and the next.
+        tag_end = tag_end if tag_end[0].isspace() or tag_end[0] in "/>" else " " + tag_end
+    else:
+        opening = text[start : place.start_tag.end_offset - 1]
+        tag_end = ">"
+    closing = text[place.end_tag.start_offset : end]
+    if folded:
+        before, after = map(unquote, folded.groups())
+    else:
+        label_start, label_end = _label_around(element) or (start, end)
+        before, after = text[label_start:start], text[end:label_end]
+        start, end = label_start, label_end
+    comment = f"<!--label {_quoted(before)} {_quoted(after)}-->" if before else ""
+    empty = opening + tag_end + comment + closing
+    return Marker(start, end, before + opening, tag_end, closing + after, empty)
+
+
+def _quoted(html: str) -> str:
+    return quote(html, errors="replace")
+
+
+def _label_around(marker: Element) -> tuple[int, int] | None:
+    """Where the marker's label starts and ends, with a box that holds nothing else."""
+    name = marker.attr("data-lastmod")
+    around = (one for one in marker.ancestors if isinstance(one, Element))
+    label = next((one for one in around if name in (one.attr("class") or "").split()), None)
+    if label is None or len(label.select("[data-lastmod]")) > 1:
+        return None
+    box = label.parent
+    if isinstance(box, Element) and box.tag in ("aside", "div", "p", "span"):
+        is_alone = len(box.select(":scope > *")) == 1 and box.text.split() == label.text.split()
+        label = box if is_alone else label
+    place = label.source_location
+    if place is None or place.end_tag is None:
+        return None
+    return place.start_tag.start_offset, place.end_tag.end_offset
