@@ -27,6 +27,7 @@ def write(run: Run, settings: Settings) -> Report:
     """Write the sitemap and all that goes with it, or raise and leave the old files."""
     with report_file.replaced_on_failure(settings):
         check_ready(settings)
+        _check_page_dates(run, settings)
         plan = Plan(run, settings)
         if plugin := _plugin_to_leave(plan, run, settings):
             why_absent = f"the {plugin} plugin does not list it"
@@ -49,6 +50,16 @@ def write(run: Run, settings: Settings) -> Report:
             listed = run.outcome.entries
             plan.report.notified = notify.after_writing(changes, listed, plan.key_url, settings)
     return plan.report
+
+
+def _check_page_dates(run: Run, settings: Settings) -> None:
+    if settings.page_dates and run.site.is_sources:
+        raise SettingsError(
+            "page_dates writes into built pages, and this is a source tree; "
+            "name the built folder, or give --no-page-dates"
+        )
+    if settings.page_dates and run.site.folder and settings.output == "-":
+        raise SettingsError("page_dates needs a file to be written, not -o -")
 
 
 def _key_hidden(settings: Settings) -> AbstractContextManager[None]:

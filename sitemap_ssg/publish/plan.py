@@ -11,7 +11,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError, file_errors
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.published import Published
-from sitemap_ssg.publish import destination, others, report_file
+from sitemap_ssg.publish import destination, others, page_dates, report_file
 from sitemap_ssg.publish.file_set import FileSet, packed
 from sitemap_ssg.publish.layout import Layout
 from sitemap_ssg.publish.report import Report
@@ -168,6 +168,9 @@ class Plan:
             self._doubt_scope()
         if self._settings.llms_txt:
             yield from self._llms_txt(ours)
+        if self._settings.page_dates and self._run.site.folder:
+            style = self._settings.page_date_format
+            yield from page_dates.steps(self._run, self._run.site.folder, style)
         if self._settings.indexnow_key_file:
             key = indexnow_key()
             root = self._run.site.folder if self._subfolder else None

@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,6 +22,10 @@ class Write(Struct, frozen=True):
     data: bytes
     is_early: bool = False
     """It is put in place before all others, wherever it stands in the plan."""
+    is_synced: bool = True
+    """It must have reached the disk before it replaces the old file."""
+    modified_ns: int | None = None
+    """The time of modification to give it, unless that is still to come."""
 
 
 class Remove(Struct, frozen=True):
@@ -59,7 +64,10 @@ class _Transaction:
                 _take_access_of(target, file.fileno())
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())  # Some file systems report a full disk only now.
+                if step.is_synced:
+                    os.fsync(file.fileno())  # Some file systems report a full disk only now.
+            if step.modified_ns is not None and step.modified_ns < (now := time.time_ns()):
+                os.utime(_staging(target), ns=(now, step.modified_ns))
 
     def remove(self, path: Path) -> None:
         """Delete a file once every new one is in place."""

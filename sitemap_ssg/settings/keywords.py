@@ -68,6 +68,8 @@ class _Folder(TypedDict, total=False):
     sources: str | PathLike[str] | Literal[False] | None
     ignore_commits: str | Iterable[str] | None
     explain_dates: bool | None
+    page_dates: bool | None
+    page_date_format: str | None
 
 
 class _ConfigOnly(TypedDict, total=False):

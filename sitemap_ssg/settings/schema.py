@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 from msgspec import Meta, Struct
 
 from sitemap_ssg import limits
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import date_names, urls
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.version import __version__
@@ -272,6 +272,12 @@ class Settings(Struct, frozen=True, kw_only=True):
     explain_dates: Annotated[bool, Option(
         Group.FOLDER, "As -v, and name each file and commit that was considered for a date.",
         short="-vv")] = False
+    page_dates: Annotated[bool, Option(
+        Group.FOLDER, "Show each page's date on the page: in its <time data-lastmod> elements, and "
+        "with a plugin where the theme shows one. This changes the built pages.")] = False
+    page_date_format: Annotated[str, Option(
+        Group.FOLDER, "How a page shows its date: full, long, medium, short, or a CLDR pattern "
+        "such as d MMM y.", "FORMAT", check=date_names.checked_style)] = "long"
 
     sitemap_seeds: Annotated[bool, Option(
         Group.CRAWL, "Read the site's own sitemaps, for more pages and their dates.")] = True
