@@ -14,6 +14,7 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 import sitemap_ssg
+from mkdocs_sitemap_ssg import page_dates
 from mkdocs_sitemap_ssg.pages import host_pages, template_pages
 
 # Under properdocs this is `properdocs.plugins`, whose warnings its strict mode counts.
@@ -64,6 +65,12 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
         """
         language = getattr(config.plugins.get("i18n"), "current_language", None)
         self._pages |= {page.path: page for page in host_pages(files, config, language)}
+
+    @plugins.event_priority(_LAST)
+    def on_page_context(self, context: Any, /, *, page: Page, **others: Any) -> None:
+        """With `page_dates`, hand the theme a marker for the date, which is not known yet."""
+        if self._settings.page_dates:
+            page_dates.mark(page)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
         """Have the page before this one read, which MkDocs has written by now."""

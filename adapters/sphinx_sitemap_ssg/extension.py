@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from sphinx.application import Sphinx
@@ -11,7 +12,7 @@ from sphinx.util import logging
 from sphinx.util.typing import ExtensionMetadata
 
 import sitemap_ssg
-from sphinx_sitemap_ssg import sphinx_sitemap
+from sphinx_sitemap_ssg import page_dates, sphinx_sitemap
 from sphinx_sitemap_ssg.pages import host_pages
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ _LAST = 950
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Add the `sitemap_ssg` setting and the `sitemap-ready` event."""
-    app.add_config_value("sitemap_ssg", {}, "")
+    app.add_config_value("sitemap_ssg", {}, "html")  # page_dates changes what every page holds.
     app.add_event("sitemap-ready")
     sphinx_sitemap.add_settings(app)
     app.connect("builder-inited", _start)
@@ -39,6 +40,9 @@ def _start(app: Sphinx) -> None:
     if not (isinstance(builder, StandaloneHTMLBuilder) and builder.name in _BUILDERS):
         return
     started, templated = time.time(), set[str]()
+    with suppress(sitemap_ssg.SitemapError):  # It is reported when the build ends.
+        if _settings(app, builder).page_dates:
+            page_dates.mark_pages(builder)
 
     # This event misses the documents that are up to date or that -j writes in another process,
     # so it serves only for the pages that come from a template alone.
@@ -103,11 +107,14 @@ def _settings(app: Sphinx, builder: StandaloneHTMLBuilder) -> sitemap_ssg.Settin
     if name := app.config.sitemap_filename:
         implied["output"] = Path(app.outdir, name)
     try:
-        return sitemap_ssg.parse_settings(
+        settings = sitemap_ssg.parse_settings(
             app.config.sitemap_ssg,
             over=sitemap_ssg.parse_settings(implied),
             relative_to=app.confdir,
         )
+        if settings.page_dates and (pattern := page_dates.date_format(app.config)):
+            return sitemap_ssg.parse_settings({"page_date_format": pattern}, over=settings)
+        return settings
     except sitemap_ssg.SitemapError as error:
         raise sitemap_ssg.SettingsError(f"sitemap_ssg: {error}") from error
 

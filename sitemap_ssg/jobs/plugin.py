@@ -1,16 +1,19 @@
 """What a generator's plugin calls once the build is done."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from pathlib import Path
 
 from msgspec import structs
 
 from sitemap_ssg.base.log import Level, Log
 from sitemap_ssg.base.memory import tuned_for_bulk
-from sitemap_ssg.errors import NothingToListError
+from sitemap_ssg.disk.loader import Loader
+from sitemap_ssg.errors import NoBaseUrlError, NothingToListError
 from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.read_ahead import ReadAhead, loader_of
@@ -18,8 +21,10 @@ from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.jobs.write import write
 from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.model.plugin import Host, HostPage
+from sitemap_ssg.publish import page_dates
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.run import Run
+from sitemap_ssg.publish.transaction import commit
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import plugin
 
@@ -31,13 +36,15 @@ def publish_build(
     logger: "logging.Logger | logging.LoggerAdapter[logging.Logger]",
     *,
     edit: Callable[[Sitemap], object] = lambda sitemap: None,
+    on_dated: Callable[[Mapping[str, date]], object] = lambda lastmods: None,
     is_preview: bool = False,
     read_ahead: ReadAhead | None = None,
 ) -> Report | None:
     """Write the sitemap of the files that `host` has just built.
 
-    `edit` may add, drop and change entries before they are written. A preview changes nothing
-    outside the site: it keeps no state, and sends no report or ping.
+    `edit` may add, drop and change entries before they are written. With `page_dates`, `on_dated`
+    then gets each page's date by its `path`. A preview changes nothing outside the site: it keeps
+    no state, and sends no report or ping.
     """
     if is_preview:
         settings = structs.replace(
@@ -46,13 +53,19 @@ def publish_build(
     settings = structs.replace(settings, output=_in_site(settings.output, host))
 
     runs: list[Run] = []
+    described: list[HostPage] = []
 
     def produce() -> Sitemap:
         inputs = Inputs(settings, loader_of(read_ahead), folder=host.project)
         inputs.log = Log(is_lenient=True)
-        site = plugin.read(host, pages, settings, inputs.wanted, inputs.loader, production_url())
+        described.extend(pages)
+        site = plugin.read(
+            host, described, settings, inputs.wanted, inputs.loader, production_url()
+        )
         runs.append(run := judge(site, inputs))
         edit(sitemap := sitemap_of(run, settings))
+        if settings.page_dates:
+            on_dated(page_dates.dates_by_path(run))
         return sitemap
 
     def say(level: Level, text: str) -> None:
@@ -63,12 +76,24 @@ def publish_build(
     try:
         with tuned_for_bulk():
             report = generate(produce, settings, say)
+    except NoBaseUrlError:
+        _show_no_dates(host, described, settings)
+        raise
     except NothingToListError as error:  # Previews are noindex on purpose.
+        _show_no_dates(host, described, settings)
         logger.info("sitemap: none was written; %s", error)
         return None
     if host.own_sitemap and host.own_sitemap.resolve() not in map(Path.resolve, report.files):
         _replace_own_sitemap(host.own_sitemap, runs[0])
     return report
+
+
+def _show_no_dates(host: Host, pages: list[HostPage], settings: Settings) -> None:
+    """With no sitemap no page has a date, and none may keep a label that announces one."""
+    if settings.page_dates:
+        anywhere = structs.replace(settings, base_url="https://site.invalid/")
+        site = plugin.read(host, pages, anywhere, Wanted(images=False), Loader(), None)
+        commit(host.folder, page_dates.steps(Run(site), host.folder, settings.page_date_format))
 
 
 def _replace_own_sitemap(path: Path, run: Run) -> None:

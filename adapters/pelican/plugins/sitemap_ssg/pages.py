@@ -1,7 +1,7 @@
 """What one run of Pelican wrote, as the core's pages."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
@@ -11,6 +11,7 @@ from pelican.contents import Content
 from pelican.paginator import Page
 from pelican.urlwrappers import URLWrapper
 
+from pelican.plugins.sitemap_ssg.page_dates import Writing, drop_modified, set_modified
 from pelican.plugins.sitemap_ssg.settings import Defaults
 from sitemap_ssg import HostPage, ReadAhead, Reason
 
@@ -41,6 +42,8 @@ class Build:
         self._output = os.path.join(os.path.abspath(settings["OUTPUT_PATH"]), "")
         self._sites: dict[str, tuple[Context, Context]] = {}
         self._written: dict[str, _Written] = {}
+        self.writings: list[Writing] = []
+        """Of the main site, and then of each subsite."""
 
     def add_site(self, settings: Context, context: Context) -> None:
         """Register the main site or a subsite, before any of its files is written."""
@@ -126,6 +129,21 @@ class Build:
             )
         copied = (*self._theme_pages(), *self._static_pages())
         yield from (page for page in copied if page.path not in written)
+
+    def set_dates(self, lastmods: Mapping[str, date]) -> bool:
+        """Give each article and page its date, by its file. Tells whether any is a new one."""
+        written = {path: page.content for path, page in self._written.items() if page.content}
+        own = {content: lastmods[path] for path, content in written.items() if path in lastmods}
+        # Each subsite has copies of the others' articles, which it may show only in its feeds.
+        by_source = {content.source_path: lastmod for content, lastmod in own.items()}
+        changed = False
+        for writing in self.writings:
+            for content in writing.contents():
+                if lastmod := own.get(content) or by_source.get(content.source_path):
+                    changed |= set_modified(content, lastmod, writing.locale)
+                elif _metadata(content).get("modified") is None:  # DEFAULT_DATE may make one up.
+                    changed |= drop_modified(content)
+        return changed
 
     def _theme_pages(self) -> Iterator[HostPage]:
         """HTML among a theme's static files, such as the demo page of an icon font."""

@@ -4,7 +4,10 @@ import logging
 import os
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
+from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -12,6 +15,7 @@ from zoneinfo import ZoneInfo
 import sitemap_ssg
 from pelican.plugins import signals  # type: ignore[attr-defined]
 from pelican.plugins.sitemap_ssg import sitemap_ready
+from pelican.plugins.sitemap_ssg.page_dates import Writing
 from pelican.plugins.sitemap_ssg.pages import Build
 from pelican.plugins.sitemap_ssg.settings import read_settings
 
@@ -25,6 +29,7 @@ def connect() -> None:
     """Subscribe to the start of a run and of its writing, to each file, and to the end."""
     signals.get_generators.connect(_begin)
     signals.all_generators_finalized.connect(_start)
+    signals.page_writer_finalized.connect(_note_writer)
     signals.content_written.connect(_collect)
     signals.finalized.connect(_finish)
 
@@ -46,6 +51,7 @@ def _begin(pelican: Any) -> None:
 def _start(generators: list[Any]) -> None:
     settings = generators[0].settings
     _builds[0].add_site(settings, generators[0].context)
+    _builds[0].writings.append(Writing(generators))
     if settings is _builds[0].settings:
         # Receivers are called in order. Go last, so as to see the pages that the others write.
         signals.finalized.disconnect(_finish)
@@ -57,6 +63,12 @@ def _read_ahead(config: dict[str, Any]) -> sitemap_ssg.ReadAhead | None:
     with suppress(sitemap_ssg.SitemapError):  # It is reported when the build ends.
         return sitemap_ssg.ReadAhead(project, read_settings(config, project)[0])
     return None
+
+
+def _note_writer(generator: Any, writer: Any) -> None:
+    for writing in (writing for build in _builds for writing in build.writings):
+        if generator in writing.generators:
+            writing.writer_class = type(writer)
 
 
 def _collect(path: str, context: dict[str, Any]) -> None:
@@ -92,6 +104,7 @@ def _finish(pelican: Any) -> None:
             settings,
             log,
             edit=sitemap_ready.send,
+            on_dated=partial(_show_dates, build, pelican),
             read_ahead=build.ahead,
         )
     except sitemap_ssg.NoBaseUrlError as error:
@@ -99,6 +112,14 @@ def _finish(pelican: Any) -> None:
     except sitemap_ssg.SitemapError as error:
         log.critical("sitemap: %s", error)
         sys.exit(1)  # Pelican would bury an exception's message under its traceback.
+
+
+def _show_dates(build: Build, pelican: Any, lastmods: Mapping[str, date]) -> None:
+    if build.set_dates(lastmods):
+        for writing in build.writings:
+            writing.repeat()
+        # Plugins that minify or compress the output must do so again. We ignore this signal now.
+        signals.finalized.send(pelican)
 
 
 def _project(config: dict[str, Any]) -> Path:
