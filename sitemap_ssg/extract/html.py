@@ -16,6 +16,7 @@ from sitemap_ssg.extract.images import content_image
 from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.videos import embedded_video, merge_videos
 from sitemap_ssg.model.entry import Video
+from sitemap_ssg.model.markers import Markers
 from sitemap_ssg.model.page import NODE_END, Content
 from sitemap_ssg.web.robots import says
 
@@ -41,9 +42,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     """Read one page. `charset` is the one that an HTTP header names."""
     if isinstance(data, bytes) and (kind := shape.not_a_page(data)):
         return Content(not_a_page=kind)
-    date_markers = markers.find(data)
-    data = markers.undated(data, date_markers)
-    document = _tree(data, charset)
+    data, document, date_markers = _without_date(data, charset)
     head = Head(document)
     warnings: list[str] = []
     objects = jsonld.parse(head.scripts, warnings.append)
@@ -122,7 +121,17 @@ def named_metadata(html: str) -> dict[str, str]:
 
 def parse(data: bytes | str, charset: str | None = None) -> Document:
     """The document's tree, with its markers empty. `charset` is an HTTP header's."""
-    return _tree(markers.undated(data, markers.find(data)), charset)
+    return _without_date(data, charset)[1]
+
+
+def _without_date(
+    data: bytes | str, charset: str | None
+) -> tuple[bytes | str, Document, Markers | None]:
+    """The page with its markers empty, the tree of that, and the markers as they were found."""
+    document = _tree(data, charset)
+    found = markers.find(data) if markers.may_be_in(document) else None
+    undated = markers.undated(data, found)
+    return undated, document if undated == data else _tree(undated, charset), found
 
 
 def _tree(data: bytes | str, charset: str | None) -> Document:

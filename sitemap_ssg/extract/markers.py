@@ -11,11 +11,12 @@ import codecs
 import re
 from collections.abc import Callable
 from html import escape
+from itertools import chain
 from typing import TypeVar, cast
 from urllib.parse import quote, unquote
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Document, Element, Text
 from xxhash import xxh3_64_intdigest
 
 from sitemap_ssg.model.markers import Marker, Markers
@@ -26,24 +27,32 @@ _OUTSIDE_SAMPLES = "time[data-lastmod]:not(:is(pre, code, samp, template, [data-
 _FOLDED_LABEL = re.compile(r"<!--label ([\w%.~/-]*) ([\w%.~/-]*)-->")
 _PHP = re.compile(r"<\?(?:php|=).*?(?:\?>|\Z)", re.S)
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_BOXES = ("aside", "div", "p", "span")
 _CHARSET_BYTES = 1024  # Browsers look no further for a page's declared encoding.
+
+
+def may_be_in(document: Document) -> bool:
+    """A quick test, which spares most pages the second parse that `find` makes."""
+    return any("data-lastmod" in element.attrs for element in document.iter_elements("time"))
 
 
 def find(page: bytes | str) -> Markers | None:
     """The page's markers, or None if it has none."""
-    if not _may_have_markers(page):
-        return None
     text = _as_text(page)
     # The parser would count a Windows line end as one character, and find tags in PHP's strings.
     plain = _PHP.sub(lambda code: " " * len(code[0]), text.replace("\r", " "))
     document = turbohtml.parse(plain, source_locations=True)
-    elements = document.select(_OUTSIDE_SAMPLES)
-    found = [_marker(element, text) for element in elements]
-    if not found:
+    elements = sorted(document.select(_OUTSIDE_SAMPLES), key=_start)
+    if not elements:
         return None
+    starts = [-1, *map(_start, elements), len(text)]
+    found = [
+        _marker(element, text, room=range(previous + 1, following + 1))
+        for previous, element, following in zip(starts, elements, starts[2:], strict=False)
+    ]
     data = page if isinstance(page, bytes) else b""
     return Markers(
-        found=tuple(sorted(filter(None, found), key=lambda marker: marker.start)),
+        found=tuple(filter(None, found)),
         checksum=xxh3_64_intdigest(data),
         has_malformed=not all(found),
         is_utf_8=turbohtml.parse(data[:_CHARSET_BYTES]).encoding == "UTF-8",
@@ -74,12 +83,6 @@ def dated(page: bytes, markers: Markers, datetime: str, words: str) -> bytes:
     )
 
 
-def _may_have_markers(page: bytes | str) -> bool:
-    if isinstance(page, str):
-        return "data-lastmod" in page or "DATA-LASTMOD" in page
-    return b"data-lastmod" in page or b"DATA-LASTMOD" in page or page[:2] in _UTF_16
-
-
 def _codec(page: bytes) -> str:
     """One that shows the page's tags and gives back every byte, whatever its true encoding."""
     return _UTF_16.get(page[:2], "latin-1") if len(page) % 2 == 0 else "latin-1"
@@ -100,8 +103,12 @@ def _replaced(page: Html, markers: Markers, written: Callable[[Marker], str]) ->
     )
 
 
-def _marker(element: Element, text: str) -> Marker | None:
-    """None for a malformed one."""
+def _start(element: Element) -> int:
+    return element.source_location.start_tag.start_offset if element.source_location else 0
+
+
+def _marker(element: Element, text: str, room: range) -> Marker | None:
+    """None for a malformed one. Its label counts only within the `room` between other markers."""
     place = element.source_location
     if place is None or place.end_tag is None:
         return None
@@ -122,7 +129,9 @@ def _marker(element: Element, text: str) -> Marker | None:
     if folded:
         before, after = map(unquote, folded.groups())
     else:
-        label_start, label_end = _label_around(element) or (start, end)
+        label = _label_around(element)
+        fits = label and room.start <= label[0] <= start and end <= label[1] < room.stop
+        label_start, label_end = label if label and fits else (start, end)
         before, after = text[label_start:start], text[end:label_end]
         start, end = label_start, label_end
     comment = f"<!--label {_quoted(before)} {_quoted(after)}-->" if before else ""
@@ -139,13 +148,17 @@ def _label_around(marker: Element) -> tuple[int, int] | None:
     name = marker.attr("data-lastmod")
     around = (one for one in marker.ancestors if isinstance(one, Element))
     label = next((one for one in around if name in (one.attr("class") or "").split()), None)
-    if label is None or len(label.select("[data-lastmod]")) > 1:
+    if label is None:
         return None
     box = label.parent
-    if isinstance(box, Element) and box.tag in ("aside", "div", "p", "span"):
-        is_alone = len(box.select(":scope > *")) == 1 and box.text.split() == label.text.split()
-        label = box if is_alone else label
+    if isinstance(box, Element) and box.tag in _BOXES and _is_alone(label):
+        label = box
     place = label.source_location
     if place is None or place.end_tag is None:
         return None
     return place.start_tag.start_offset, place.end_tag.end_offset
+
+
+def _is_alone(element: Element) -> bool:
+    siblings = chain(element.previous_siblings, element.next_siblings)
+    return all(isinstance(node, Text) and node.data.isspace() for node in siblings)
