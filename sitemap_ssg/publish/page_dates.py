@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from sitemap_ssg.base import date_names, dates
+from sitemap_ssg.base.log import count
 from sitemap_ssg.errors import file_errors
 from sitemap_ssg.extract import markers
 from sitemap_ssg.model.page import Page
@@ -30,6 +31,7 @@ def steps(run: Run, folder: Path, style: str) -> Iterator[Write]:
     pages = _pages_by_file(run, folder, lastmods)
     if not (pages or run.site.plugin):
         run.log.note("page_dates found no <time data-lastmod></time> in any page")
+    changed = 0
     for file, page in pages.items():
         with file_errors("read", file):
             status, old = file.stat(), file.read_bytes()
@@ -47,6 +49,7 @@ def steps(run: Run, folder: Path, style: str) -> Iterator[Write]:
         _warn_of_stale_copies(run, page, file, status.st_ctime_ns if new == old else None)
         if new == old:
             continue
+        changed += 1
         # What a generator has just built is not worth the wait for the disk.
         is_synced = not run.site.plugin
         if f"{page.path}.gz" in run.site.files:
@@ -54,6 +57,8 @@ def steps(run: Run, folder: Path, style: str) -> Iterator[Write]:
         # A date in a page is known for a build's clock by the time of its file, so that time must
         # stay. It gains a second, by which tools such as rsync see that the file has changed.
         yield Write(file, new, is_synced=is_synced, modified_ns=status.st_mtime_ns + _SECOND_NS)
+    if changed:
+        run.log.note(f"updated the date in {count(changed, 'page')}")
 
 
 def _pages_by_file(run: Run, folder: Path, lastmods: dict[str, date]) -> dict[Path, Page]:

@@ -21,6 +21,7 @@ from support import (
     needs_pelican,
     noon,
     run,
+    sitemap,
     snapshot,
     write,
 )
@@ -82,6 +83,15 @@ def test_each_language_of_a_translated_site():
     assert shown("p/site/a/index.html") == [(noon(FIRST), "January 10, 2020")]
     assert shown("p/site/fr/a/index.html") == [(noon(EDIT), "1 juin 2024")]
     assert shown("p/site/fr/index.html") == [(noon(FIRST), "10 janvier 2020")]
+
+
+def test_a_scan_takes_the_dates_of_the_plugins_sitemap():
+    hook = "def edit_sitemap(sitemap):\n    sitemap.add('a/', lastmod='2022-02-02')"
+    files = DOCS | {"docs/a.md": "# A\n<time data-lastmod></time>", "hook.py": hook}
+    commit(mkdocs.project(files, "hooks: [hook.py]"), FIRST)
+    mkdocs.build()
+    sitemap("dir", "p/site", "--page-dates")
+    assert shown("p/site/a/index.html") == [("2022-02-02", "February 2, 2022")]
 
 
 def test_mkdocs_serve(unused_port):

@@ -163,6 +163,15 @@ def test_a_label_goes_and_comes_with_the_date(browser, serve):
     assert Path("site/index.html").read_bytes() == dated.encode()
 
 
+def test_adding_a_label_is_no_edit():
+    commit(".", "2020-01-10", {"site/index.html": page("", "")})
+    label = '<p class="when">Changed on <time data-lastmod="when"></time></p>'
+    commit(".", "2024-06-01", {"site/index.html": page(label, "")})
+    assert "updated the date in 1 page" in fill()
+    assert ">January 10, 2020</time></p>" in Path("site/index.html").read_text()
+    assert "updated" not in fill()
+
+
 def test_a_page_written_by_hand_keeps_its_date_filled_or_committed():
     commit(".", "2020-01-10", {"site/index.html": page(head="")})
     for committed in ("2021-01-10", "2022-01-10"):
@@ -215,6 +224,16 @@ def test_symlinks():
     assert Path("site/a.html").is_symlink()
     assert Path("site/same.html").is_symlink()
     assert Path("site/index.html").read_text() == page(FILLED)
+
+
+def test_an_old_version_and_a_template_keep_what_they_have():
+    versions = '[{"version": "2", "aliases": ["latest"]}, {"version": "1", "aliases": []}]'
+    kept = {"1/index.html": page(FILLED, text="Old"), "2/base.html": "{% raw %}" + page(FILLED)}
+    write("site", kept | {"versions.json": versions, "2/index.html": page()})
+    os.symlink("2", "site/latest")
+    fill()
+    assert {name: Path("site", name).read_text() for name in kept} == kept
+    assert Path("site/2/index.html").read_text() == page(FILLED)
 
 
 def test_compressed_copies():
