@@ -24,6 +24,7 @@ nav:
       - lists.md
       - checking.md
       - lost-urls.md
+      - page-dates.md
       - recipes.md
       - library.md
   - Understand:
