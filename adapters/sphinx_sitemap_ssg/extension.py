@@ -42,7 +42,7 @@ def _start(app: Sphinx) -> None:
     started, templated = time.time(), set[str]()
     with suppress(sitemap_ssg.SitemapError):  # It is reported when the build ends.
         if _settings(app, builder).page_dates:
-            page_dates.mark_pages(builder)
+            app.connect("html-page-context", page_dates.mark, priority=_LAST)
 
     # This event misses the documents that are up to date or that -j writes in another process,
     # so it serves only for the pages that come from a template alone.
@@ -77,6 +77,8 @@ def _publish(
             subtype="configuration",
         )
     settings = _settings(app, builder)
+    for name in (*app.env.found_docs, *templated) if settings.page_dates else ():
+        page_dates.unmark_head(Path(builder.get_outfilename(name)))
     address, base_from = _address(config)
     layout = sphinx_sitemap.Layout(config, project, address)
     base = layout.base(config.language or "en")

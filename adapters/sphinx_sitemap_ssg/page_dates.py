@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from babel import Locale, UnknownLocaleError
 from markupsafe import Markup
-from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.application import Sphinx
 from sphinx.config import Config
-from sphinx.jinja2glue import BuiltinTemplateLoader
 from sphinx.locale import _
 from sphinx.util.i18n import date_format_mappings, date_format_re
 
@@ -18,32 +20,26 @@ _LABEL = '<span class="last-updated">{}</span>'
 _LETTERS = re.compile(r"[A-Za-z](?:[A-Za-z']*[A-Za-z])?")
 
 
-def mark_pages(builder: StandaloneHTMLBuilder) -> None:
-    """Have every page rendered with the marker for its `last_updated`."""
-    templates = builder.templates
-    render: Callable[[str, dict[str, Any]], str] = templates.render
-
-    def render_with_marker(template: str, context: dict[str, Any]) -> str:
-        if "pagename" not in context:  # A stylesheet or a script.
-            return render(template, context)
-        marked = {"last_updated": _MARKER}
-        if isinstance(templates, BuiltinTemplateLoader):
-            marked |= _labelling(templates.environment.globals.get("gettext"))
-        # Some themes repeat the date in a <meta>, where no element can stand.
-        head, end_of_head, body = render(template, context | marked).partition("</head>")
-        return (head.replace(_MARKER, "") if end_of_head else head) + end_of_head + body
-
-    templates.render = render_with_marker
+def mark(app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: object) -> None:
+    """Give a page the marker for its `last_updated`."""
+    context["last_updated"] = _MARKER
+    environment = getattr(getattr(app.builder, "templates", None), "environment", None)
+    if gettext := environment and environment.globals.get("gettext"):
+        context["gettext"] = partial(_labelled, gettext)
 
 
-def _labelling(gettext: Any) -> dict[str, Any]:
+def _labelled(gettext: Callable[[str], str], message: str) -> str:
     """Many themes have no element around the sentence "Last updated on ...", so give it one."""
+    text = gettext(message)
+    return _LABEL.format(text) if "%(last_updated)s" in message else text
 
-    def labelled(message: str) -> str:
-        text: str = gettext(message)
-        return _LABEL.format(text) if "%(last_updated)s" in message else text
 
-    return {"gettext": labelled} if gettext else {}
+def unmark_head(file: Path) -> None:
+    """Some themes repeat the date in a `<meta>` tag's attribute, where no element can stand."""
+    with suppress(FileNotFoundError):
+        head, end_of_head, body = file.read_bytes().partition(b"</head>")
+        if end_of_head and _MARKER.encode() in head and not file.is_symlink():
+            file.write_bytes(head.replace(_MARKER.encode(), b"") + end_of_head + body)
 
 
 def date_format(config: Config) -> str | None:
