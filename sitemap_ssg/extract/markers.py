@@ -98,9 +98,11 @@ def _replaced(page: Html, markers: Markers, written: Callable[[Marker], str]) ->
         pieces += text[done : marker.start], written(marker)
         done = marker.end
     text = "".join([*pieces, text[done:]])
-    return cast(
-        Html, text.encode(_codec(page), "surrogatepass") if isinstance(page, bytes) else text
-    )
+    if not isinstance(page, bytes):
+        return cast(Html, text)
+    # A label that was folded in another encoding may have characters that are no byte.
+    errors = "xmlcharrefreplace" if _codec(page) == "latin-1" else "surrogatepass"
+    return cast(Html, text.encode(_codec(page), errors))
 
 
 def _start(element: Element) -> int:

@@ -251,6 +251,8 @@ def register():
     commit("p", FIRST, {"content/a.md": post, "plugins/shouting.py": shouting})
     commit("p", EDIT, {"content/a.md": post + " Drink it."})
     plugins = {"PLUGIN_PATHS": ["plugins"], "PLUGINS": ["sitemap_ssg", "shouting"]}
-    pelican("p", THEME="simple", SITEMAP_SSG={"page_dates": True}, **plugins)
+    write("p", {"content/pages/new.md": "Title: New\n\nPelican dates it by its file."})
+    pelican("p", THEME="simple", DEFAULT_DATE="fs", SITEMAP_SSG={"page_dates": True}, **plugins)
+    assert "Last updated" not in text_of("p/output/pages/new.html")
     assert "Some TEA, as of June 1, 2024. Drink it." in text_of("p/output/a.html")
     assert "LAST UPDATED: Sat 01 June 2024" in text_of("p/output/a.html")

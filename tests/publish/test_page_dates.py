@@ -163,6 +163,11 @@ def test_a_label_goes_and_comes_with_the_date(browser, serve):
     assert Path("site/index.html").read_bytes() == dated.encode()
 
 
+def test_a_label_that_was_folded_in_utf_16_comes_back_in_another_encoding():
+    folded = "<time data-lastmod=a><!--label %3Cp%20class%3Da%3E%E8%8C%B6 %3C/p%3E--></time>"
+    assert b"<p class=a>&#33590;<time data-lastmod=a datetime=" in filled(page(folded))
+
+
 def test_adding_a_label_is_no_edit():
     commit(".", "2020-01-10", {"site/index.html": page("", "")})
     label = '<p class="when">Changed on <time data-lastmod="when"></time></p>'
