@@ -4,22 +4,15 @@ git's own test compares lines, and so misses a file that was moved and rewrapped
 """
 
 import posixpath
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
-from zlib import crc32
 
 from sitemap_ssg import limits
 from sitemap_ssg.evidence.git.branch import Branch, Commit, Version
 from sitemap_ssg.extract import prose
-from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, words
-
-SHARED_BY_A_RENAME = 0.5
-"""Two files are one if they share more than this of the larger, as git has it too."""
-_SHINGLES_SAMPLED = 200  # Enough to tell that share to within a few hundredths.
-
-Samples = dict[str, set[Shingle]]
-"""By blob."""
+from sitemap_ssg.extract.likeness import Samples, all_shingles, is_alike, sample
+from sitemap_ssg.extract.shingles import Shingle, words
 
 
 def find_renames(added: Collection[Version], branch: Branch) -> Iterator[tuple[Version, Version]]:
@@ -38,11 +31,11 @@ def find_renames(added: Collection[Version], branch: Branch) -> Iterator[tuple[V
     for commit, old in vacated.items():
         paths = to_read[commit]
         blobs = [blob for blob in paths if blob not in branch.clone.missing]
-        samples: Samples = defaultdict(set)
+        by_blob: dict[str, set[Shingle]] = defaultdict(set)
         for blob, data in zip(blobs, branch.repository.blobs(blobs), strict=True):
-            samples[blob] = _sample(data or b"", paths[blob])
-        gone = [one for one in old if not _is_alike(samples[one.blob], samples[one.old_blob])]
-        yield from _pairs(by_commit[commit], gone, samples)
+            by_blob[blob] = _sample(data or b"", paths[blob])
+        gone = [one for one in old if not is_alike(by_blob[one.blob], by_blob[one.old_blob])]
+        yield from _pairs(by_commit[commit], gone, by_blob)
 
 
 def _one_folder_up(path: str) -> Iterator[str]:
@@ -66,22 +59,19 @@ def _kind(path: str) -> str:
 
 
 def _pairs(
-    added: list[Version], gone: list[Version], samples: Samples
+    added: list[Version], gone: list[Version], sample_of: dict[str, set[Shingle]]
 ) -> Iterator[tuple[Version, Version]]:
     by_blob: dict[str, list[Version]] = defaultdict(list)
-    holders: dict[Shingle, list[Version]] = defaultdict(list)
     for old in gone:
         by_blob[old.old_blob].append(old)
-        for shingle in samples[old.old_blob]:
-            holders[shingle].append(old)
+    samples = Samples({old: sample_of[old.old_blob] for old in gone})
     for new in added:
-        sample = samples[new.blob]
-        shared = Counter(old for shingle in sample for old in holders.get(shingle, ()))
+        shared = samples.shared_with(sample_of[new.blob])
         most = max(shared.values(), default=0)
         nearest = by_blob.get(new.blob) or [
             old
             for old, count in shared.items()
-            if count == most and _is_alike(sample, samples[old.old_blob])
+            if count == most and is_alike(sample_of[new.blob], sample_of[old.old_blob])
         ]
         if nearest:
             yield new, max(nearest, key=lambda old: (_likeness(old.path, new.path), old.path))
@@ -91,13 +81,5 @@ def _likeness(path: str, other: str) -> float:
     return SequenceMatcher(None, path, other).quick_ratio()
 
 
-def _is_alike(sample: set[Shingle], other: set[Shingle]) -> bool:
-    return len(sample & other) > SHARED_BY_A_RENAME * max(len(sample), len(other))
-
-
 def _sample(data: bytes, path: str) -> set[Shingle]:
-    """Some of a text's shingles, chosen so that two like texts choose mostly the same ones."""
-    text = words(prose.split(prose.decoded(data), path).body)
-    padding = [b""] * (SHINGLE_WORDS - len(text))  # A shorter text is one shingle.
-    found = set(shingles(text + padding)) if text else set()
-    return set(sorted(found, key=lambda shingle: crc32(b" ".join(shingle)))[:_SHINGLES_SAMPLED])
+    return sample(all_shingles(words(prose.split(prose.decoded(data), path).body)))
