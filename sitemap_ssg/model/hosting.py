@@ -4,10 +4,10 @@ Every `path` is a percent-encoded URL path from the host's root, with its leadin
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
@@ -80,6 +80,10 @@ class RuleList(Generic[_Rule]):
 
     def __iter__(self) -> Iterator[_Rule]:
         return (rule for _, rule in self._rules)
+
+    def changed(self, change: Callable[[_Rule], _Rule]) -> "RuleList[_Rule]":
+        """The same patterns, with what `change` makes of each rule."""
+        return RuleList([(pattern, change(rule)) for pattern, rule in self._rules], self._log)
 
     def matching(self, path: str) -> list[tuple[_Rule, dict[str, str]]]:
         """Each rule that covers the path, with the values of its placeholders."""
@@ -194,6 +198,16 @@ class Hosting(Struct, frozen=True):
             return path
         answers = {host.spellings.served(file_path, path) for host in self.candidates}
         return answers.pop() if len(answers) == 1 else path
+
+    def hiding_no_file(self, configs: tuple[str, ...]) -> "Hosting":
+        """The same host, with the rules of the config files so named giving way to files."""
+
+        def milder(route: Route) -> Route:
+            is_theirs = route.rule.startswith(configs)
+            return structs.replace(route, beats_files=False) if is_theirs else route
+
+        hosts = (structs.replace(one, routes=one.routes.changed(milder)) for one in self.candidates)
+        return structs.replace(self, candidates=tuple(hosts))
 
     def redirected_paths(self) -> set[str]:
         """The paths that a redirect names one by one, with no wildcard."""

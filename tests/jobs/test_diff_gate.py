@@ -269,3 +269,14 @@ def test_a_sites_text_stays_text_in_an_annotation(reorganised):
     lines = sitemap("diff", "old", "site", "--github").stdout.splitlines()
     assert len(lines) == 3
     assert lines[1].endswith(r"noindex,\n::error::100%250A)")
+
+
+def test_todays_host_config_hides_no_page_of_an_earlier_build():
+    write("old", pages("index.html", "a/index.html"))
+    write("site", pages("index.html"))
+    rule = {"source": "/docs/a/", "destination": "/docs/typo/"}
+    config = {"vercel.json": json.dumps({"redirects": [rule]})}
+    write(".", config)
+    assert fates("old", "--base-url", DOCS) == {"a/": "broken-redirect"}
+    write("old", config)
+    assert fates("old", "--base-url", DOCS) == {}

@@ -39,7 +39,7 @@ def diff(
         site, listed = build.site, build.listed()
         if old is None:
             published = Published()
-        elif earlier := built_folder(old, settings, Log(), progress, site.base_url):
+        elif earlier := built_folder(old, settings, Log(), progress, site):
             published = earlier.published()
         else:
             published = Reader(settings, log, site.base_url).read(old)

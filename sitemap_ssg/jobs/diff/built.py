@@ -29,15 +29,18 @@ from sitemap_ssg.sitemaps.published import handed_on_in, published_in
 from sitemap_ssg.sources import build
 
 _URLS_TO_TELL_A_BASE = 1000
+_HOST_CONFIGS = ("firebase.json", "netlify.toml", "vercel.json")
 
 
 class BuiltFolder:
     """A folder of pages, read and judged as `dir` would, but for their dates."""
 
-    def __init__(self, folder: Path, files: list[File], inputs: Inputs, later_base: str) -> None:
+    def __init__(self, folder: Path, files: list[File], inputs: Inputs, later: Site | None) -> None:
         self._folder, self._sitemaps, self._settings = folder, inputs.sitemaps, inputs.settings
-        site = self.site = _read_site(folder, files, inputs, later_base)
+        site = self.site = _read_site(folder, files, inputs, later.base_url if later else "")
         evidence.gather(site, inputs)
+        if later and later.folder:
+            site.hosting = site.hosting.hiding_no_file(_shared_configs(folder, later.folder))
         # Advice on single pages is for `dir` and `check` to give.
         self.outcome = decide(site, self._settings, Log())
         self._extra = {urls.in_full(url, site.base_url) for url in self._settings.extra_sitemaps}
@@ -115,9 +118,9 @@ def built_folder(
     settings: Settings,
     log: Log,
     progress: Progress | None,
-    later_base: str = "",
+    later: Site | None = None,
 ) -> BuiltFolder | None:
-    """The build at `location`, if it is one. An earlier build is given the `later_base`."""
+    """The build at `location`, if it is one. An earlier build is given the `later` one."""
     if urls.is_web(location) or not os.path.isdir(location):
         return None
     folder = Path(location)
@@ -131,11 +134,21 @@ def built_folder(
     if all(path.startswith("sitemap") for path in pages):
         return None
     settings = structs.replace(settings, lastmod=False, images=False, hreflang=False, state=None)
-    if later_base:  # The sources in the work tree are not those of an earlier build.
+    if later:  # The sources in the work tree are not those of an earlier build.
         settings = structs.replace(settings, sources=False)
     inputs = Inputs(settings, Loader(progress), folder=folder)
     inputs.log = log
-    return BuiltFolder(folder, files, inputs, later_base)
+    return BuiltFolder(folder, files, inputs, later)
+
+
+def _shared_configs(earlier: Path, later: Path) -> tuple[str, ...]:
+    """The hosts' configs that an earlier build can only find above both builds.
+
+    Those are today's. A rule that they have for one of its pages was not there when it was live.
+    """
+    earlier, later = earlier.resolve(), later.resolve()
+    own = [folder for folder in (earlier, *earlier.parents) if not later.is_relative_to(folder)]
+    return tuple(name for name in _HOST_CONFIGS if not any((one / name).exists() for one in own))
 
 
 def _read_site(folder: Path, files: list[File], inputs: Inputs, later_base: str) -> Site:
