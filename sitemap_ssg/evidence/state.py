@@ -30,7 +30,7 @@ def add(site: Site, inputs: Inputs) -> None:
         raise SitemapError(f"{urls.redact(name)} is the state of {kind}; name another file")
     index = PageIndex(site)
     site.pages = [
-        structs.replace(page, fingerprint=_fingerprint(page, index))
+        structs.replace(page, fingerprint=fingerprint_of(page, index))
         if page.content.text_digest
         else page
         for page in site.pages
@@ -38,7 +38,8 @@ def add(site: Site, inputs: Inputs) -> None:
     site.state = _upgraded(state, site) if state.version == 1 else state
 
 
-def _fingerprint(page: Page, index: PageIndex) -> str:
+def fingerprint_of(page: Page, index: PageIndex) -> str:
+    """A hash of the page's main text and of what that links to."""
     names = (
         _name(index.target(page, href), index) for href in page.content.targets if href[:1] != "#"
     )

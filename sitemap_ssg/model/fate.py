@@ -23,7 +23,7 @@ class UrlFate(Struct, frozen=True, gc=False):
     url: str
     fate: Fate
     to: str | None = None
-    """Where its redirects end, or the URL at which its page is listed now."""
+    """Where its redirects end, or the URL at which its page is listed now, even if it is lost."""
     detail: str = ""
     """The evidence, such as the host's rule or the reason for which its page is skipped."""
     is_problem: bool = False
@@ -38,6 +38,8 @@ class UrlFate(Struct, frozen=True, gc=False):
     @property
     def message(self) -> str:
         """The fate in words, without the URL."""
+        if self.fate is Fate.LOST and self.to:
+            return f"{self.fate} ({self.detail}); its page is now {self.to}"
         preposition = "at" if self.fate is Fate.SERVED else "to"
         target = f" {preposition} {self.to}" if self.to else ""
         return f"{self.fate}{target} ({self.detail})"

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.model.state import State
 
 
 class Witness(Enum):
@@ -33,6 +34,10 @@ class Published(Struct, kw_only=True):
     """Addresses that answered without being listed, such as those of redirects."""
     handed_on: set[str] = set()
     """The URLs in the sitemaps that `extra_sitemaps` names."""
+    led_to: dict[str, str] = {}
+    """By the address of each of an earlier build's redirects: where it ended."""
+    state: State | None = None
+    """The state file, if that is what names the URLs."""
     has_orphans: bool = False
     """The run that listed them had the `orphans` setting."""
 

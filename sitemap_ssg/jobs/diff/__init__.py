@@ -2,13 +2,15 @@
 
 from typing import Unpack
 
+from msgspec import structs
+
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress, Say, say_as_warning
 from sitemap_ssg.base.memory import tuned_for_bulk
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.model.diff import Diff
 from sitemap_ssg.model.published import Published
-from sitemap_ssg.policy.comparison import compare, compare_with_site
+from sitemap_ssg.policy.comparison import compare
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import DiffKeywords
@@ -29,25 +31,22 @@ def diff(
     none, every URL is added.
     """
     from sitemap_ssg.jobs.diff.built import built_folder
-    from sitemap_ssg.jobs.diff.reading import Reader
+    from sitemap_ssg.jobs.diff.change import Change
+    from sitemap_ssg.jobs.diff.moves import find_moves
 
     settings, log = settings_for("diff", options, settings), Log()
     with tuned_for_bulk():
         build = built_folder(new, settings, log, progress)
         if build is None:
             return diff_of_sitemaps(old, new, settings, say)
-        site, listed = build.site, build.listed()
-        if old is None:
-            published = Published()
-        elif earlier := built_folder(old, settings, Log(), progress, site):
-            published = earlier.published()
-        else:
-            published = Reader(settings, log, site.base_url).read(old)
-        published.handed_on |= build.handed_on
-        published.knows_dates &= listed.knows_dates
-        result = compare_with_site(published, listed.dates, site, build.outcome, settings)
+        change = Change(old, build, settings, log, progress)
+        targets = {move.url: move.to for move in find_moves(change, is_gate=True)}
     log.tell(say)
-    return result
+    fates = [
+        structs.replace(one, to=targets[one.url]) if one.url in targets else one
+        for one in change.diff.fates or ()
+    ]
+    return structs.replace(change.diff, fates=fates)
 
 
 def diff_of_sitemaps(old: Location | None, new: Location, settings: Settings, say: Say) -> Diff:

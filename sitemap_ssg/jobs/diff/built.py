@@ -17,6 +17,7 @@ from sitemap_ssg.evidence.existing.find import find
 from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.model.fate import Fate, UrlFate
+from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.site import Site
@@ -37,6 +38,7 @@ class BuiltFolder:
 
     def __init__(self, folder: Path, files: list[File], inputs: Inputs, later: Site | None) -> None:
         self._folder, self._sitemaps, self._settings = folder, inputs.sitemaps, inputs.settings
+        self.inputs = inputs
         site = self.site = _read_site(folder, files, inputs, later.base_url if later else "")
         evidence.gather(site, inputs)
         if later and later.folder:
@@ -64,8 +66,17 @@ class BuiltFolder:
             published = _without(published, refuted)
         redirects = self._fates(Published(unlisted=set(self._redirects())))
         # One that was broken already is not broken by the change.
-        published.unlisted = {one.url for one in redirects if one.fate is Fate.REDIRECTED}
+        published.led_to = {
+            one.url: one.to for one in redirects if one.fate is Fate.REDIRECTED and one.to
+        }
+        published.unlisted = set(published.led_to)
         return published
+
+    def listed_pages(self) -> dict[str, Page]:
+        """By URL, the pages with a file that `dir` would list."""
+        keys = ((url, origin.source) for url, origin in self.outcome.provenance.items())
+        pages = ((key[0], self.outcome.pages.get(key)) for key in keys)
+        return {url: page for url, page in pages if page and page.path and not page.has_no_file}
 
     def _in_sitemaps(self) -> Published:
         """With no sitemap for this address, it is what `dir` would list."""

@@ -122,9 +122,9 @@ class Reader:
         if len(data) > limits.DATA_FILE_BYTES:
             most = limits.megabytes(limits.DATA_FILE_BYTES)
             raise SitemapError(f"{name} is over the limit of {most}")
-        records = State.from_text("\n".join(text_lines([data], name)), name).records
-        published = Published()
-        published.add(Entry(self._base + path, record.lastmod) for path, record in records.items())
+        state = State.from_text("\n".join(text_lines([data], name)), name)
+        published = Published(state=state)
+        published.add(Entry(self._base + path, one.lastmod) for path, one in state.records.items())
         return published
 
     def _list(self, rows: Iterable[Declared], name: str) -> Published:

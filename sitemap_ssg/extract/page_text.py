@@ -1,0 +1,48 @@
+"""The text by which a page is known again at another address, under another theme."""
+
+import re
+
+from xxhash import xxh3_128_hexdigest
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import languages
+from sitemap_ssg.disk.files import is_document, read_small
+from sitemap_ssg.extract import prose
+from sitemap_ssg.extract.html import parse
+from sitemap_ssg.extract.main_content import main_content, without_theme_parts
+from sitemap_ssg.extract.shingles import words
+from sitemap_ssg.model.move import PageText
+
+_BEFORE_THE_SITES_NAME = re.compile(r"\s[-|\u00b7\u2013\u2014]\s")
+
+
+def of_built_file(job: tuple[str, tuple[str, ...]]) -> PageText:
+    """For the file that the job names. A document has one word, which stands for all its bytes."""
+    file, theme_parts = job
+    data = read_small(file, limits.PAGE_BYTES)
+    if data and is_document(file):
+        return PageText(xxh3_128_hexdigest(data).encode())
+    return of_html(data, theme_parts)
+
+
+def of_html(data: bytes, theme_parts: tuple[str, ...], charset: str | None = None) -> PageText:
+    """The words of a page's main content."""
+    document = parse(data, charset)
+    language = (document.root.attr("lang") or "") if document.root else ""
+    # A theme may put the site's name into an h1 too, and the page's own outside its main content.
+    first = document.select_one(":is(main, article, [role=main]) h1") or document.find("h1")
+    title = document.find("title")
+    heading = first.text if first else _BEFORE_THE_SITES_NAME.split(title.text if title else "")[0]
+    text = " ".join(without_theme_parts(main_content(document), theme_parts).strings)
+    return PageText(_joined(text), _joined(heading), languages.spelled(language).partition("-")[0])
+
+
+def of_source(text: str, name: str) -> PageText:
+    """The words that a page would show of the source file called `name`."""
+    source = prose.split(text, name)
+    heading = prose.without_markup(source.heading) or source.title
+    return PageText(_joined(prose.without_markup(source.body)), _joined(heading))
+
+
+def _joined(text: str) -> bytes:
+    return b" ".join(words(text))

@@ -1,0 +1,38 @@
+"""A built folder beside what was published before it."""
+
+from sitemap_ssg.base.log import Log, Progress
+from sitemap_ssg.disk.streams import Location
+from sitemap_ssg.jobs.diff.built import BuiltFolder, built_folder
+from sitemap_ssg.jobs.diff.reading import Reader
+from sitemap_ssg.model.fate import Fate
+from sitemap_ssg.model.published import Published
+from sitemap_ssg.policy.comparison import compare_with_site
+from sitemap_ssg.settings import Settings
+
+
+class Change:
+    """Both sides, and the `diff` between them."""
+
+    def __init__(
+        self,
+        old: Location | None,
+        build: BuiltFolder,
+        settings: Settings,
+        log: Log,
+        progress: Progress | None,
+    ) -> None:
+        self.old, self.build, self.settings, self.log = old, build, settings, log
+        self.progress = progress
+        site, listed = build.site, build.listed()
+        self.earlier = None
+        """The old side, if that is a build."""
+        if old is None:
+            self.published = Published()
+        elif earlier := built_folder(old, settings, Log(), progress, site):
+            self.earlier, self.published = earlier, earlier.published()
+        else:
+            self.published = Reader(settings, log, site.base_url).read(old)
+        self.published.handed_on |= build.handed_on
+        self.published.knows_dates &= listed.knows_dates
+        self.diff = compare_with_site(self.published, listed.dates, site, build.outcome, settings)
+        self.lost = [one.url for one in self.diff.fates or () if one.fate is Fate.LOST]

@@ -1,0 +1,88 @@
+"""The text of a few pages of the live site, asked for as politely as a crawl asks."""
+
+from collections.abc import Iterator, Sequence
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import Log, Progress, some
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.extract import page_text
+from sitemap_ssg.generators import THEME_PARTS
+from sitemap_ssg.model.move import PageText
+from sitemap_ssg.policy.moves import paths
+from sitemap_ssg.settings import Settings
+from sitemap_ssg.sources.crawl.fetcher import Fetcher
+from sitemap_ssg.web.http import Client
+from sitemap_ssg.web.response import Response
+from sitemap_ssg.web.robots import Robots
+
+_ANSWERS_WAITING = 64
+_FAILURES_OF_AN_OUTAGE = 3  # As in a crawl, fewer may be pages that are broken by themselves.
+
+
+def fetch_texts(
+    typed: str,
+    base: str,
+    wanted: Sequence[str],
+    settings: Settings,
+    log: Log,
+    progress: Progress | None,
+) -> dict[str, PageText]:
+    """By path below the `base`: those of the `wanted` pages that the site at `typed` gives.
+
+    Raises in an outage, since a page that is not seen may be mistaken for one like it.
+    """
+    texts, failures = {}, []
+    with Client(settings, typed) as client, Fetcher(client, settings, log) as fetcher:
+        folder = _served_at(urls.web_address(typed), base)
+        fetcher.obey_crawl_delay(folder)
+        robots, allowed = Robots(fetcher.robots_txt(folder)), []
+        for path in wanted:
+            if robots.allows(folder + path, settings.user_agent):
+                allowed.append(path)
+            else:
+                log.note("did not ask for a lost page that robots.txt disallows", folder + path)
+        for done, (path, response) in enumerate(_answers(fetcher, folder, allowed), 1):
+            data = response.read()
+            if data and not response.problem:
+                texts[path] = page_text.of_html(data, THEME_PARTS, response.charset)
+            elif response.is_outage:
+                failures.append(f"{response.url} ({response.problem})")
+                log.warn("could not read a lost page", failures[-1])
+            elif response.problem:
+                log.note("the live site lacks a lost page", f"{response.url} ({response.problem})")
+            if len(failures) == _FAILURES_OF_AN_OUTAGE:
+                raise SitemapError(f"cannot read the lost pages: {some(failures)}")
+            if progress:
+                progress(done, len(allowed))
+    return texts
+
+
+def _served_at(start: str, base: str) -> str:
+    """Where the pages below `base` are asked for. A preview's sitemap names the real host."""
+    if _address(urls.origin(start)) == _address(urls.origin(base)):
+        return base
+    path = start.partition("?")[0]
+    is_sitemap = path.endswith((".xml", ".gz", ".txt"))
+    return urls.folder_of(path) if is_sitemap else path.rstrip("/") + "/"
+
+
+def _answers(fetcher: Fetcher, folder: str, wanted: list[str]) -> Iterator[tuple[str, Response]]:
+    for start in range(0, len(wanted), _ANSWERS_WAITING):
+        batch = wanted[start : start + _ANSWERS_WAITING]
+        for path, future in [(path, fetcher.submit(folder + path)) for path in batch]:
+            yield path, _settled(fetcher, fetcher.wait(future))
+
+
+def _settled(fetcher: Fetcher, response: Response) -> Response:
+    """Follow a redirect to another spelling only. Any other may lead to a login or an excuse."""
+    for _ in range(limits.REDIRECTS):
+        target = response.redirect
+        if not (target and _address(target) == _address(response.url) and fetcher.allows(target)):
+            break
+        response = fetcher.page(target)
+    return response
+
+
+def _address(url: str) -> str:
+    return paths.bare(url.partition("://")[2].removeprefix("www."))

@@ -1,0 +1,237 @@
+"""Which page has a lost page's text now. A wrong answer is worse than none.
+
+Pages may be nearly the same, so it is never enough that a page holds most of the text. It must
+also hold what told the lost page from each page like it.
+"""
+
+from collections.abc import Collection, Mapping, Set
+from functools import lru_cache, partial
+
+from msgspec import Struct
+
+from sitemap_ssg.extract.likeness import all_shingles, is_alike
+from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle
+from sitemap_ssg.model.move import PageText
+from sitemap_ssg.policy.moves import paths
+from sitemap_ssg.policy.moves.candidates import BRIEF_WORDS, Candidates, is_brief, telling_shingles
+
+HELD_UNDER_THE_SAME_HEADING = 0.25
+"""A page that keeps its heading may be largely rewritten. Any other must hold most of the text."""
+HELD_AFTER_A_MERGE = 2 / 3
+"""A page that is mostly about other things must hold more, or it has only taken a section."""
+SMALLEST_PIECE = 0.1
+SPLIT_OFF = 0.2
+"""A page was split if so much of it went to other pages. The piece with its heading may be less."""
+SHINGLES_OF_A_SENTENCE = 8
+"""Fewer may be shared by chance, and so count only under the same heading."""
+HELD_BY_AN_UNSEEN_PAGE = 0.8
+GROWTH_OF_AN_UNSEEN_PAGE = 1.5
+"""What a page said before may be unknown. To have taken a lost page in, and not merely to be like
+it, it must then hold that share of the text, and be this many times as long.
+"""
+_CLEAR_LEAD = 2  # An edit or a theme does not make one page hold twice as much as its rival.
+_PAGES_REMEMBERED = 64  # A page that many were merged into is taken apart only once.
+
+
+class _Page(Struct, frozen=True, eq=False):
+    path: str
+    text: PageText
+    shingles: set[Shingle]
+
+
+class TextJudge:
+    """Compares the lost pages with their candidates. All pages are named by their paths."""
+
+    def __init__(
+        self,
+        old: Mapping[str, PageText],
+        new: Mapping[str, PageText],
+        theme: Set[Shingle],
+        candidates: Mapping[str, Candidates],
+        forerunners: Mapping[str, Collection[str]],
+    ) -> None:
+        """`forerunners` are, by new page, the old ones that it is known to be: itself, for one."""
+        self._old, self._new, self._theme = old, new, theme
+        self._candidates, self._forerunners = candidates, forerunners
+        self._old_languages = {text.language for text in old.values()}
+        self._new_languages = {text.language for text in new.values()}
+
+    def target(self, path: str) -> str | None:
+        """The page that surely has the text of the lost one."""
+        lost = _page(path, self._old[path])
+        best = self._successor(lost)
+        if best is None or _is_other_subject(lost, best):
+            return None
+        rivals = [
+            _page(other, self._old[other])
+            for other in self._candidates[path].lost
+            if best.path in self._candidates[other].new and paths.bare(other) != paths.bare(path)
+        ]
+        is_sure = all(
+            self._has_gained(best, lost, rival) or self._is_nearer(best, lost, rival)
+            for rival in rivals
+            if not self._is_other_edition(rival, best)
+        ) and all(self._took_in(best, lost, one) for one in self._forerunners.get(best.path, ()))
+        return best.path if is_sure else None
+
+    def allows_rename(self, path: str, to: str) -> bool:
+        """git also sees a rename in a split, and where one page of a kind replaces another."""
+        lost, page = _page(path, self._old[path]), _page(to, self._new[to])
+        if self._is_other_edition(lost, page) or _is_other_subject(lost, page):
+            return False
+        if _has_same_heading(lost, page):
+            return True
+        # A page that was rewritten since its rename can be judged by git alone.
+        pieces, _ = self._split(lost, self._pages_like(lost))
+        if not (pieces or is_alike(lost.shingles, page.shingles)):
+            return True
+        best = self._successor(lost)
+        return best is not None and best.path == to
+
+    def is_whole_move(self, path: str, to: str) -> bool:
+        """Whether the target is new, and is the lost page and little else."""
+        lost, page = _page(path, self._old[path]), _page(to, self._new[to])
+        return to not in self._forerunners and is_alike(lost.shingles, page.shingles)
+
+    def _successor(self, lost: _Page) -> _Page | None:
+        """The one new page that has enough of the text, and is nearer than each of the others."""
+        pages = self._pages_like(lost)
+        pieces, split_off = self._split(lost, pages)
+        if pieces:
+            # The largest piece is only one subject. Visitors came for what the heading said.
+            heirs = [page for page in pages if _has_same_heading(lost, page)]
+            if len(heirs) == 1 and heirs[0] in pieces:
+                return heirs[0]
+            if not heirs and split_off >= SPLIT_OFF:
+                return None
+        best = [
+            page
+            for page in pages
+            if all(self._is_nearer(lost, page, other) for other in pages if other is not page)
+        ]
+        return best[0] if len(best) == 1 and self._holds_enough(lost, best[0]) else None
+
+    def _pages_like(self, lost: _Page) -> list[_Page]:
+        found = (_page(path, self._new[path]) for path in self._candidates[lost.path].new)
+        return [page for page in found if not self._is_other_edition(lost, page)]
+
+    def _split(self, lost: _Page, pages: list[_Page]) -> tuple[list[_Page], float]:
+        """The pages that share out the text, if several do, and the share outside the largest."""
+        if len(pages) < 2:
+            return [], 0
+        telling = telling_shingles(lost.shingles, self._theme)[0]
+        largest = max(pages, key=lambda page: len(telling & page.shingles))
+        rest = telling - largest.shingles
+        held = {page: rest & page.shingles for page in pages}
+        fewest = max(SHINGLES_OF_A_SENTENCE, SMALLEST_PIECE * len(telling))
+        pieces = [page for page in pages if len(held[page]) >= fewest]
+        elsewhere = len(set[Shingle]().union(*held.values()))
+        return ([largest, *pieces], elsewhere / len(telling)) if pieces else ([], 0)
+
+    def _is_other_edition(self, lost: _Page, page: _Page) -> bool:
+        if paths.edition_of(lost.path).contradicts(paths.edition_of(page.path)):
+            return True
+        # A new theme may name another language on every page, and that means nothing.
+        before, now = lost.text.language, page.text.language
+        has_both = before in self._new_languages or now in self._old_languages
+        return bool(before and now) and before != now and has_both
+
+    def _holds_enough(self, lost: _Page, page: _Page) -> bool:
+        if (lost.text.words, lost.text.heading) == (page.text.words, page.text.heading):
+            return True
+        telling, is_own = telling_shingles(lost.shingles, self._theme)
+        held = len(telling & page.shingles)
+        is_significant = is_own and held >= SHINGLES_OF_A_SENTENCE
+        if not _has_same_heading(lost, page):
+            return is_significant and (
+                held >= HELD_AFTER_A_MERGE * len(telling)
+                or (_is_most(held, telling) and is_alike(lost.shingles, page.shingles))
+            )
+        return (
+            _is_most(held, telling)
+            or (is_significant and held >= HELD_UNDER_THE_SAME_HEADING * len(telling))
+            or (is_brief(lost.text) and self._says_little_else(page, lost))
+        )
+
+    def _says_little_else(self, page: _Page, lost: _Page) -> bool:
+        has_all = set(lost.text.words.split()).issubset(page.text.words.split())
+        return has_all and len(page.shingles - self._theme - lost.shingles) <= BRIEF_WORDS
+
+    def _is_nearer(self, subject: _Page, page: _Page, rival: _Page) -> bool:
+        """Whether `page` is surely nearer to the `subject` than its `rival` is."""
+        leads = partial(self._leads, subject)
+        if leads(page, rival) or leads(rival, page):
+            return leads(page, rival)
+        if not _has_same_heading(subject, page):
+            return False
+        if not _has_same_heading(subject, rival):
+            return True
+        return self._place(subject, page) > self._place(subject, rival)
+
+    def _leads(self, subject: _Page, page: _Page, rival: _Page) -> bool:
+        """Whether the text alone says so."""
+        # A listing that shows a post whole may also show a byline that the post's page lacks.
+        is_rival_the_page = _has_same_heading(subject, rival) and is_alike(
+            subject.shingles, rival.shingles
+        )
+        if is_rival_the_page and not _has_same_heading(subject, page):
+            return False
+        telling = telling_shingles(subject.shingles, self._theme)[0]
+        ours, theirs = telling & page.shingles, telling & rival.shingles
+        if len(ours - theirs) <= _CLEAR_LEAD * len(theirs - ours):
+            return False
+        # Of a page that was rewritten, neither has most. One may still have much more.
+        return self._has_gained(page, subject, rival) or len(ours) > _CLEAR_LEAD * len(theirs)
+
+    def _has_gained(self, page: _Page, subject: _Page, rival: _Page) -> bool:
+        """Whether `page` holds most of what the `subject` has and the `rival` lacks."""
+        telling = telling_shingles(subject.shingles, self._theme)[0] - rival.shingles
+        held = len(telling & page.shingles)
+        return held >= SHINGLE_WORDS and _is_most(held, telling)  # One word makes so many.
+
+    def _place(self, subject: _Page, page: _Page) -> tuple[object, ...]:
+        """Ranks the copies that neither their text nor their heading tells apart."""
+        return (
+            paths.edition_of(subject.path) == paths.edition_of(page.path),
+            is_alike(subject.shingles, page.shingles),
+            paths.shared_words(subject.path, page.path),
+        )
+
+    def _took_in(self, page: _Page, lost: _Page, forerunner: str) -> bool:
+        """Whether a page that was there before has the lost one's text by a merge."""
+        if forerunner in self._old:
+            before = _page(forerunner, self._old[forerunner])
+            is_respelled = paths.bare(forerunner) == paths.bare(lost.path)
+            return is_respelled or self._has_gained(page, lost, before)
+        return (
+            paths.edition_of(lost.path) == paths.edition_of(forerunner)
+            and len(lost.shingles & page.shingles) >= HELD_BY_AN_UNSEEN_PAGE * len(lost.shingles)
+            and len(page.shingles) >= GROWTH_OF_AN_UNSEEN_PAGE * len(lost.shingles)
+        )
+
+
+@lru_cache(maxsize=_PAGES_REMEMBERED)
+def _page(path: str, text: PageText) -> _Page:
+    return _Page(path, text, all_shingles(text.words.split()))
+
+
+def _is_most(number: int, of_all: Set[Shingle]) -> bool:
+    return number * 2 > len(of_all)
+
+
+def _has_same_heading(page: _Page, other: _Page) -> bool:
+    return bool(page.text.heading) and page.text.heading == other.text.heading
+
+
+def _is_other_subject(lost: _Page, page: _Page) -> bool:
+    """Whether one says "Linux" throughout, from its heading on, and the other "FreeBSD"."""
+    if _has_same_heading(lost, page):
+        return False
+    before, now = lost.text.words.split(), page.text.words.split()
+    return _has_own_subject(lost.text.heading, before, now) and _has_own_subject(
+        page.text.heading, now, before
+    )
+
+
+def _has_own_subject(heading: bytes, text: list[bytes], other: list[bytes]) -> bool:
+    return any(text.count(word) > 1 for word in set(heading.split()).difference(other))
