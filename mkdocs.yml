@@ -25,6 +25,7 @@ nav:
       - checking.md
       - lost-urls.md
       - page-dates.md
+      - redirects.md
       - recipes.md
       - library.md
   - Understand:

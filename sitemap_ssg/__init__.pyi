@@ -24,6 +24,8 @@ from sitemap_ssg.jobs.notify import notify as notify
 from sitemap_ssg.jobs.plugin import publish_build as publish_build
 from sitemap_ssg.jobs.read import read as read
 from sitemap_ssg.jobs.read_ahead import ReadAhead as ReadAhead
+from sitemap_ssg.jobs.redirects import Redirects as Redirects
+from sitemap_ssg.jobs.redirects import redirects as redirects
 from sitemap_ssg.jobs.scan import scan_dir as scan_dir
 from sitemap_ssg.jobs.sitemap import Sitemap as Sitemap
 from sitemap_ssg.jobs.watch import watch as watch
@@ -35,6 +37,7 @@ from sitemap_ssg.model.entry import News as News
 from sitemap_ssg.model.entry import Video as Video
 from sitemap_ssg.model.fate import Fate as Fate
 from sitemap_ssg.model.fate import UrlFate as UrlFate
+from sitemap_ssg.model.move import Move as Move
 from sitemap_ssg.model.plugin import Host as Host
 from sitemap_ssg.model.plugin import HostPage as HostPage
 from sitemap_ssg.model.reasons import Reason as Reason

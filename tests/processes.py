@@ -54,7 +54,7 @@ def interruptible(*arguments):
 
 
 @contextmanager
-def nginx(folder):
+def nginx(folder, rules=""):
     """Serve a folder on loopback, where `/a` is a.html or a/index.html. Gives its URL."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
@@ -64,6 +64,7 @@ def nginx(folder):
     alone = "daemon off; master_process off; pid pid;"
     types = "types { text/html html; text/xml xml; application/pdf pdf; }"
     site = f'root "{Path(folder).resolve()}"; try_files $uri $uri.html $uri/index.html =404;'
+    site += rules
     http = f"http {{ access_log off; {temporary} {types} server {{ listen {address}; {site} }} }}"
     home = write("nginx", {"nginx.conf": f"{alone} events {{}} {http}"}).resolve()
     with subprocess.Popen(["nginx", "-p", home, "-c", "nginx.conf", "-e", "error.log"]) as server:

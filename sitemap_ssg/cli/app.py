@@ -22,7 +22,7 @@ Examples:
   sitemap check ./site                find what is wrong with any sitemap
   sitemap COMMAND --help              a command's options and examples
 """
-_ORDER = ("dir", "crawl", "build", "tree", "fetch", "parse", "convert", "check", "diff", "notify")
+_ORDER = "dir crawl build tree fetch parse convert check diff redirects notify".split()
 _NO_ROOM = re.compile("failed to map segment|[Cc]annot allocate|can't (start new thread|allocate)")
 _HOST = re.compile(r"([\w-]+\.)+[\w-]+(:\d+)?(/|$)|localhost\b")
 

@@ -89,7 +89,7 @@ class MkDocs(Generator):
             folder = file.path[: file.path.rfind("/") + 1]
             link_prefix = SOURCE_ROOT + quote(folder, errors="surrogateescape")
             rendering = Rendering(_DIALECT, link_prefix=link_prefix)
-            url = _url(path, is_flat)
+            url = url_of_source(path, is_flat)
             yield Source(file.location, file.path, url, metadata, rendering, objection)
         yield from self.copies(file for file in files if not is_draft(file.path))
 
@@ -219,7 +219,8 @@ def _is_shadowed(path: str, paths: set[str]) -> bool:
     return posixpath.basename(path) == "README.md" and index in paths
 
 
-def _url(path: str, is_flat: bool) -> str:
+def url_of_source(path: str, is_flat: bool) -> str:
+    """The address of a Markdown file's page. `is_flat` says that `use_directory_urls` is off."""
     folder, stem = path[: path.rfind("/") + 1], posixpath.splitext(posixpath.basename(path))[0]
     stem = "index" if stem == "README" else stem
     if is_flat:

@@ -48,14 +48,20 @@ def guard_dates(changes: Diff, site: Site, outcome: Outcome) -> None:
         )
 
 
-def gate(changes: Diff, *, is_strict: bool, max_removed: float | None) -> None:
-    """Raise if a change that is yet to be deployed breaks more than the owner allows."""
-    mend = "add a redirect, or name what is meant to go in allow_lost"
-    if changes.is_all_elsewhere and (is_strict or max_removed is not None):
+def require_own_urls(changes: Diff) -> None:
+    """With a wrong base URL nothing is lost, since nothing was this site's."""
+    if changes.is_all_elsewhere:
         raise SitemapError(
             "none of the old URLs is below this build's base URL; check the site's address, "
             "or give it with --base-url"
         )
+
+
+def gate(changes: Diff, *, is_strict: bool, max_removed: float | None) -> None:
+    """Raise if a change that is yet to be deployed breaks more than the owner allows."""
+    mend = "add a redirect, or name what is meant to go in allow_lost"
+    if is_strict or max_removed is not None:
+        require_own_urls(changes)
     if is_strict and (problems := changes.problems):
         named = some([f"{one.url} ({one.fate})" for one in problems])
         raise SitemapError(f"this breaks {count(len(problems), 'published URL')}: {named}; {mend}")

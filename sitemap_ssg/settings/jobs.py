@@ -18,6 +18,10 @@ _ENTRIES = (
 )  # fmt: skip
 _PAGES = (*_ENTRIES, Group.SELECTION, Group.CONTENT)
 _READING = (Group.NETWORK, "recursive_depth")
+_COMPARING = (
+    *_READING, Group.ADDRESS, Group.SELECTION, "sources", "page_extensions", "hosting",
+    "extra_urls", "extra_sitemaps",
+)  # fmt: skip
 
 TAKEN_BY: dict[str, tuple[Group | str, ...]] = {
     "scan_dir": (*_PAGES, Group.FOLDER),
@@ -28,10 +32,8 @@ TAKEN_BY: dict[str, tuple[Group | str, ...]] = {
     "convert": (*_WRITING, *_READING, "base_url"),
     "write": (*_WRITING, "base_url"),
     "read": _READING,
-    "diff": (
-        *_READING, Group.ADDRESS, Group.SELECTION, "sources", "page_extensions", "hosting",
-        "output", "extra_urls", "extra_sitemaps",
-    ),
+    "diff": (*_COMPARING, "output"),
+    "redirects": (*_COMPARING, "concurrency", "delay", "time_limit"),
     "discover": (Group.NETWORK,),
     "fetch": (Group.NETWORK, Group.READING, "output", "format", "force", "pretty"),
     "check": (

@@ -253,6 +253,20 @@ class DiffKeywords(_Address, _Selection, _Network, total=False):
     extra_sitemaps: str | Iterable[str] | None
 
 
+class RedirectsKeywords(_Address, _Selection, _Network, total=False):
+    """Those of `redirects`."""
+
+    hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
+    page_extensions: str | Iterable[str] | None
+    sources: str | PathLike[str] | Literal[False] | None
+    time_limit: float | str | None
+    concurrency: int | None
+    delay: float | str | None
+    recursive_depth: int | None
+    extra_urls: str | Iterable[str | Mapping[str, object]] | None
+    extra_sitemaps: str | Iterable[str] | None
+
+
 class DiscoverKeywords(_Network, total=False):
     """Those of `discover`."""
 

@@ -1,0 +1,48 @@
+"""CSV, for a spreadsheet or a host's bulk import. A cell starts with a scheme, so is no formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+from sitemap_ssg.base.datafile import DataError
+from sitemap_ssg.jobs.redirects.formats.base import (
+    FileFormat,
+    Standing,
+    ending_in_a_line_break,
+    on_host,
+)
+from sitemap_ssg.model.move import Move
+
+_HEADER = re.compile(r'\s*"?from"? *([,;\t]) *"?to\b', re.I)
+
+
+class Table(FileFormat):
+    """Whole URLs, and the evidence for each pair."""
+
+    takes_queries = True
+
+    def standing(self, text: str) -> Iterator[Standing]:
+        """The rows of an earlier run, which a spreadsheet may have saved since."""
+        try:
+            rows = list(csv.reader(io.StringIO(text), delimiter=_delimiter(text)))
+        except csv.Error as error:
+            raise DataError(f"not valid CSV: {error}") from error
+        for source, target in (map(str.strip, row[:2]) for row in rows if row[1:]):
+            if self.index.inside(source) is not None:
+                yield Standing(re.escape(on_host(source)), target)
+
+    def added(self, text: str, moves: Sequence[Move]) -> str:
+        """They go last."""
+        rows = io.StringIO()
+        writer = csv.writer(rows, delimiter=_delimiter(text), lineterminator="\n")
+        writer.writerows((move.url, move.to, move.by) for move in moves)
+        return (ending_in_a_line_break(text) if text.strip() else "from,to,by\n") + rows.getvalue()
+
+
+def _delimiter(text: str) -> str:
+    if header := _HEADER.match(text):
+        return header[1]
+    if text.strip():
+        raise DataError("its first columns are not 'from' and 'to'", 1)
+    return ","

@@ -1,0 +1,90 @@
+"""Redirects as text, in a file that may hold others, or as stubs in a folder."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sitemap_ssg import limits
+from sitemap_ssg.base.datafile import DataError, not_unicode, read_at_most
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.errors import SitemapError, file_errors
+from sitemap_ssg.jobs.diff.built import BuiltFolder
+from sitemap_ssg.jobs.redirects.formats import FILE_FORMATS
+from sitemap_ssg.jobs.redirects.formats.stubs import Stubs
+from sitemap_ssg.jobs.redirects.safe import safe_moves
+from sitemap_ssg.model.move import Move
+from sitemap_ssg.publish.transaction import Write, commit
+
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+class Output:
+    """One writing of the moves. Its `log` names those that get no rule."""
+
+    def __init__(self, moves: Sequence[Move], unpaired: Sequence[str], build: BuiltFolder) -> None:
+        self._moves, self._unpaired, self._build = moves, unpaired, build
+        self.log = Log()
+
+    def text(self, format_name: str) -> str:
+        """The rules alone."""
+        return self._extended("", format_name)[0]
+
+    def add_rules(self, file: Path, format_name: str) -> list[Move]:
+        """Add the rules that the file lacks. It is left as it is if there is none."""
+        added: list[Move] = []
+
+        def plan() -> Iterator[Write]:
+            before = _read(file)
+            mark = _BYTE_ORDER_MARK if before.startswith(_BYTE_ORDER_MARK) else ""
+            is_windows = 0 < before.count("\n") == before.count("\r\n")
+            text = before.removeprefix(mark)
+            try:
+                text, moves = self._extended(
+                    text.replace("\r\n", "\n") if is_windows else text, format_name
+                )
+            except DataError as error:
+                raise SitemapError(f"cannot add to {error.naming(file)}") from error
+            added.extend(moves)
+            if moves:
+                text = mark + (text.replace("\n", "\r\n") if is_windows else text)
+                yield Write(file, text.encode(errors="surrogateescape"))
+
+        if self._moves:
+            commit(file.parent, plan(), [file])
+        return added
+
+    def add_stubs(self, folder: Path) -> list[Move]:
+        """Write the stubs that the folder lacks."""
+        stubs, added = Stubs(self._build, self.log), []
+
+        def plan() -> Iterator[Write]:
+            moves = safe_moves(self._moves, self._unpaired, stubs, ())
+            for move, step in stubs.steps(folder, moves):
+                added.append(move)
+                yield step
+
+        if self._moves:
+            commit(folder, plan())
+        return added
+
+    def _extended(self, text: str, format_name: str) -> tuple[str, list[Move]]:
+        format = FILE_FORMATS[format_name](self._build, self.log)
+        moves = safe_moves(self._moves, self._unpaired, format, format.standing(text))
+        text = format.added(text, moves) if moves or not text else text
+        for limit in format.limits_passed(text):
+            self.log.warn(f"the rules are past a host's limit: {limit}")
+        return text, moves
+
+
+def _read(file: Path) -> str:
+    """A stray byte, as in a comment that was saved as Latin-1, is carried through."""
+    if not os.path.isfile(file):
+        return ""
+    with file_errors("read", file), file.open("rb") as stream:
+        data = read_at_most(stream, limits.DATA_FILE_BYTES + 1)
+    if len(data) > limits.DATA_FILE_BYTES:
+        most = limits.megabytes(limits.DATA_FILE_BYTES)
+        raise SitemapError(f"{file} is over the limit of {most}")
+    if b"\0" in data:
+        raise not_unicode(file)
+    return data.decode(errors="surrogateescape")

@@ -1,0 +1,96 @@
+"""Which of the moves can be written as rules without harm."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from msgspec import structs
+
+from sitemap_ssg import limits
+from sitemap_ssg.base import urls
+from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.jobs.redirects.formats.base import Format, Standing, on_host
+from sitemap_ssg.model.hosting import HostRules, Route, RuleList
+from sitemap_ssg.model.move import Move
+from sitemap_ssg.model.path_pattern import compile_pattern, encoded
+
+
+def safe_moves(
+    moves: Sequence[Move], unpaired: Iterable[str], format: Format, standing: Iterable[Standing]
+) -> list[Move]:
+    """Those that need a rule and can have one. The log is told of each that cannot."""
+    if not format.takes_queries:
+        moves = _without_queries(moves, unpaired, format)
+    rules = _Rules(moves, format, standing)
+    safe = []
+    for move in moves:
+        if rules.has(move):
+            continue
+        if obstacle := rules.obstacle(move) or format.obstacle(move):
+            format.log.warn(f"wrote no rule where {obstacle}", move.url)
+        else:
+            safe.append(move)
+    return safe
+
+
+def _without_queries(moves: Sequence[Move], unpaired: Iterable[str], format: Format) -> list[Move]:
+    """A rule answers for every query at its path, so all of those must have one target."""
+    targets: dict[str, set[str | None]] = defaultdict(set)
+    for url, to in (*((move.url, move.to) for move in moves), *((url, None) for url in unpaired)):
+        targets[url.partition("?")[0]].add(to)
+    by_path: dict[str, Move] = {}
+    for move in moves:
+        if len(targets[path := move.url.partition("?")[0]]) == 1:
+            by_path.setdefault(path, structs.replace(move, url=path))
+        else:
+            format.log.warn("wrote no rule where only the query tells pages apart", move.url)
+    return list(by_path.values())
+
+
+class _Rules:
+    """The site's rules, those of the file that is added to, and the new ones."""
+
+    def __init__(self, moves: Sequence[Move], format: Format, standing: Iterable[Standing]) -> None:
+        self._site, self._listed = format.site, format.build.outcome.entries
+        self._new = {encoded(on_host(move.url)): move.to for move in moves}
+        self._exact: dict[str, str] = {}
+        routes = []
+        for rule in standing:
+            with suppress(InvalidValueError):  # As when a site is read, such a rule is not applied.
+                pattern = compile_pattern(rule.pattern)
+                routes.append((pattern, Route("redirect", rule.target, beats_files=True)))
+                for path in pattern.paths:
+                    self._exact.setdefault(path, rule.target)
+        self._in_file = HostRules(routes=RuleList(routes, format.log))
+
+    def has(self, move: Move) -> bool:
+        """Whether the file holds this very rule."""
+        target = self._exact.get(encoded(on_host(move.url)))
+        url = urls.resolve(move.url, target) if target else None
+        return url is not None and _same(url) == _same(move.to)
+
+    def obstacle(self, move: Move) -> str | None:
+        """What the move's rule would clash with."""
+        if encoded(on_host(move.url)) in self._exact:
+            return "the file has another for the same address"
+        if move.url in self._listed:
+            return "it would shadow a live page"
+        url: str | None = move.to
+        for _ in range(limits.REDIRECTS):
+            if url is None or urls.below(urls.origin(move.url) + "/", url) is None:
+                break
+            if _same(url).rstrip("/") == _same(move.url).rstrip("/") and url != move.to:
+                return "it would make a circle with a rule that is there"
+            url = self._next(url)
+        return None
+
+    def _next(self, url: str) -> str | None:
+        """Where any host might send a visitor from there."""
+        path = on_host(url).partition("?")[0]
+        rule = self._in_file.redirect(path, True) or self._site.hosting.redirect(path)
+        target = rule.target if rule and rule.target else self._new.get(encoded(path))
+        return urls.resolve(url, target) if target else None
+
+
+def _same(url: str) -> str:
+    return urls.without_index(urls.decoded(url))
