@@ -174,6 +174,7 @@ FILES = [
     ("_redirects", "# Mine\n/x /y«\n/a/ /b/ 301\n»"),
     ("_redirects", "/a/ /fr/ 302 Language=fr\n«/a/ /b/ 301\n»# Last\n/* /404.html 404\n"),
     ("_redirects", "\ufeff/x /y\r\n«/a/ /b/ 301\r\n»"),
+    ("_redirects", "/x /y\r«/a/ /b/ 301\r»/* /404.html 404\r"),
     ("vercel.json", '{\n\t"cleanUrls": false«,\n\t"redirects": [\n\t\t' + VERCEL + "\n\t]»\n}\n"),
     (
         "vercel.json",

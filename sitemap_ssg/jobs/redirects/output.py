@@ -1,6 +1,7 @@
 """Redirects as text, in a file that may hold others, or as stubs in a folder."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -36,17 +37,15 @@ class Output:
         def plan() -> Iterator[Write]:
             before = _read(file)
             mark = _BYTE_ORDER_MARK if before.startswith(_BYTE_ORDER_MARK) else ""
-            is_windows = 0 < before.count("\n") == before.count("\r\n")
-            text = before.removeprefix(mark)
+            line_end = _line_end_of(before)
+            text = before.removeprefix(mark).replace(line_end, "\n")
             try:
-                text, moves = self._extended(
-                    text.replace("\r\n", "\n") if is_windows else text, format_name
-                )
+                text, moves = self._extended(text, format_name)
             except DataError as error:
                 raise SitemapError(f"cannot add to {error.naming(file)}") from error
             added.extend(moves)
             if moves:
-                text = mark + (text.replace("\n", "\r\n") if is_windows else text)
+                text = mark + text.replace("\n", line_end)
                 yield Write(file, text.encode(errors="surrogateescape"))
 
         if self._moves:
@@ -74,6 +73,12 @@ class Output:
         for limit in format.limits_passed(text):
             self.log.warn(f"the rules are past a host's limit: {limit}")
         return text, moves
+
+
+def _line_end_of(text: str) -> str:
+    """New lines end as all the others do. In a file that mixes endings, each line keeps its own."""
+    endings = set(re.findall(r"\r\n?|\n", text))
+    return endings.pop() if len(endings) == 1 else "\n"
 
 
 def _read(file: Path) -> str:
