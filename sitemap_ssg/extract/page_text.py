@@ -2,6 +2,7 @@
 
 import re
 
+from turbohtml import Document
 from xxhash import xxh3_128_hexdigest
 
 from sitemap_ssg import limits
@@ -13,6 +14,7 @@ from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.shingles import words
 from sitemap_ssg.model.move import PageText
 
+_NO_LOGO = "h1:not(header *, nav *)"
 _BEFORE_THE_SITES_NAME = re.compile(r"\s[-|\u00b7\u2013\u2014]\s")
 
 
@@ -29,12 +31,9 @@ def of_html(data: bytes, theme_parts: tuple[str, ...], charset: str | None = Non
     """The words of a page's main content."""
     document = parse(data, charset)
     language = (document.root.attr("lang") or "") if document.root else ""
-    # A theme may put the site's name into an h1 too, and the page's own outside its main content.
-    first = document.select_one(":is(main, article, [role=main]) h1") or document.find("h1")
-    title = document.find("title")
-    heading = first.text if first else _BEFORE_THE_SITES_NAME.split(title.text if title else "")[0]
+    heading = _heading(document)
     text = " ".join(without_theme_parts(main_content(document), theme_parts).strings)
-    return PageText(_joined(text), _joined(heading), languages.spelled(language).partition("-")[0])
+    return PageText(_joined(text), heading, languages.spelled(language).partition("-")[0])
 
 
 def of_source(text: str, name: str) -> PageText:
@@ -42,6 +41,17 @@ def of_source(text: str, name: str) -> PageText:
     source = prose.split(text, name)
     heading = prose.without_markup(source.heading) or source.title
     return PageText(_joined(prose.without_markup(source.body)), _joined(heading))
+
+
+def _heading(document: Document) -> bytes:
+    """The page's one h1, and otherwise its title. A listing may have an h1 for each post."""
+    found = document.select(":is(main, article, [role=main]) h1") or document.select(_NO_LOGO)
+    headings = [_joined(one.text) for one in found]
+    element = document.find("title")
+    title = element.text if element else ""
+    if len(headings) == 1 or (headings and (not title or headings[0] in _joined(title))):
+        return headings[0]
+    return _joined(_BEFORE_THE_SITES_NAME.split(title)[0])
 
 
 def _joined(text: str) -> bytes:

@@ -96,6 +96,13 @@ def test_the_larger_piece_of_a_split_page_is_no_rename():
     assert pairs(["a/"], new) == {"a/": ("small/", "text")}
 
 
+def test_a_rename_needs_less_of_the_text_than_the_text_alone_does():
+    start({"docs/a.md": source("A", f"{prose(1)} {prose(2, 80)}")})
+    text = f"{prose(1)} {prose(3, 80)}"
+    move("docs/a.md", "docs/b.md", text=source("B", text))
+    assert pairs(["a/"], {"b/": page("B", text)}) == {"a/": ("b/", "rename")}
+
+
 def test_a_later_version_is_no_rename():
     start({"docs/v1/a.md": source("A")})
     move("docs/v1/a.md", "docs/v2/a.md")

@@ -62,7 +62,7 @@ def test_spelling_beats_text():
 
 @pytest.mark.parametrize(
     ("heading", "kept", "target"),
-    [("New", 0.6, "b/"), ("New", 0.45, None), ("Old", 0.32, "b/"), ("Old", 0.2, None)],
+    [("New", 0.72, "b/"), ("New", 0.62, None), ("Old", 0.32, "b/"), ("Old", 0.2, None)],
 )
 def test_how_much_of_the_text_must_be_kept(heading, kept, target):
     new = page(heading, f"{part(TEXT, kept)} {prose('more', 50)}")
@@ -105,10 +105,23 @@ def test_a_page_that_was_split_goes_where_its_heading_went(heading, words, targe
     assert targets({"a/": page("A", f"{small} {large}")}, new) == {"a/": target}
 
 
-@pytest.mark.parametrize(("share", "target"), [(0.75, "b/"), (0.62, None)])
-def test_a_larger_page_must_have_taken_more_than_a_section(share, target):
-    new = page("B", f"{prose('B', 300)} {part(TEXT, share)}")
-    assert targets({"a/": page("A", TEXT)}, {"b/": new}) == {"a/": target}
+def test_a_listing_is_not_the_first_post_that_it_shows():
+    posts = "".join(f"<h1>{name}</h1><p>{prose(name)}</p>" for name in "AB")
+    old = {"2020/": html(f"<main>{posts}</main>", "<title>2020 | Blog</title>")}
+    assert targets(old, {"a/": page("A")}) == {"2020/": None}
+
+
+@pytest.mark.parametrize(
+    ("frame", "others"),
+    [("<header><h1>Site</h1></header><main>", ""), ("<main><h1>Site</h1>", "xy")],
+)
+def test_the_sites_name_is_no_heading(frame, others):
+    def framed(name, text):
+        return html(f"{frame}{text}</main>", f"<title>{name} | Site</title>")
+
+    kept = {f"{name}/": framed(name, prose(name)) for name in others}
+    old = kept | {"a/": framed("A", f"{TEXT} {prose(1)}")}
+    assert targets(old, kept | {"b/": framed("B", f"{TEXT} {prose(2)}")}) == {"a/": None}
 
 
 def test_a_page_that_always_had_the_text_is_no_target():

@@ -6,12 +6,16 @@ Pages are named by their paths below the site's base. Nothing is read or request
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
 
+from msgspec import structs
+
 from sitemap_ssg.disk import workers
 from sitemap_ssg.extract.shingles import Shingle
 from sitemap_ssg.model.move import GoneSource, Move, PageText
 from sitemap_ssg.policy.moves import paths
 from sitemap_ssg.policy.moves.candidates import MOST_COPIES, find_candidates
 from sitemap_ssg.policy.moves.texts import TextJudge
+
+_FEWEST_UNDER_THE_SITES_NAME = 3  # Two pages may have one heading by chance.
 
 
 class Pairing:
@@ -47,6 +51,7 @@ class Pairing:
         theme: Set[Shingle],
     ) -> None:
         """Where the `old` text of a lost page is unknown, that of its source stands in."""
+        old, new = _without_sites_name(old), _without_sites_name(new)
         texts = {path: source.text for path, source in sources.items()} | dict(old)
         lost = {path: texts[path] for path in self.unpaired if path in texts}
         judge = TextJudge(texts, new, theme, find_candidates(lost, new, theme), self.forerunners)
@@ -104,6 +109,18 @@ class Pairing:
         del self.unpaired[move.url]
         self.moves.append(move)
         self.forerunners.setdefault(move.to, []).append(move.url)
+
+
+def _without_sites_name(texts: Mapping[str, PageText]) -> Mapping[str, PageText]:
+    """A heading that most pages have, under several names, is the theme's and tells nothing."""
+    by_name = {paths.name_of(path): text.heading for path, text in texts.items()}
+    for heading, number in Counter(by_name.values()).most_common(1):
+        if number >= _FEWEST_UNDER_THE_SITES_NAME and number * 2 > len(by_name):
+            return {
+                path: structs.replace(text, heading=b"") if text.heading == heading else text
+                for path, text in texts.items()
+            }
+    return texts
 
 
 def _only_copy(path: str, copies: list[str]) -> str | None:

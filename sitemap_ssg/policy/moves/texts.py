@@ -9,16 +9,16 @@ from functools import lru_cache, partial
 
 from msgspec import Struct
 
-from sitemap_ssg.extract.likeness import all_shingles, is_alike
+from sitemap_ssg.extract.likeness import SHARED_BY_LIKE_TEXTS, all_shingles, is_alike
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle
 from sitemap_ssg.model.move import PageText
 from sitemap_ssg.policy.moves import paths
 from sitemap_ssg.policy.moves.candidates import BRIEF_WORDS, Candidates, is_brief, telling_shingles
 
 HELD_UNDER_THE_SAME_HEADING = 0.25
-"""A page that keeps its heading may be largely rewritten. Any other must hold most of the text."""
-HELD_AFTER_A_MERGE = 2 / 3
-"""A page that is mostly about other things must hold more, or it has only taken a section."""
+"""A page that keeps its heading may be largely rewritten."""
+HELD_UNDER_ANOTHER_HEADING = 2 / 3
+"""With less, it may be a page of the same kind, or have taken only a section."""
 SMALLEST_PIECE = 0.1
 SPLIT_OFF = 0.2
 """A page was split if so much of it went to other pages. The piece with its heading may be less."""
@@ -59,7 +59,7 @@ class TextJudge:
     def target(self, path: str) -> str | None:
         """The page that surely has the text of the lost one."""
         lost = _page(path, self._old[path])
-        best = self._successor(lost)
+        best = self._successor(lost, HELD_UNDER_ANOTHER_HEADING)
         if best is None or _is_other_subject(lost, best):
             return None
         rivals = [
@@ -85,7 +85,7 @@ class TextJudge:
         pieces, _ = self._split(lost, self._pages_like(lost))
         if not (pieces or is_alike(lost.shingles, page.shingles)):
             return True
-        best = self._successor(lost)
+        best = self._successor(lost, SHARED_BY_LIKE_TEXTS)
         return best is not None and best.path == to
 
     def is_whole_move(self, path: str, to: str) -> bool:
@@ -93,7 +93,7 @@ class TextJudge:
         lost, page = _page(path, self._old[path]), _page(to, self._new[to])
         return to not in self._forerunners and is_alike(lost.shingles, page.shingles)
 
-    def _successor(self, lost: _Page) -> _Page | None:
+    def _successor(self, lost: _Page, share: float) -> _Page | None:
         """The one new page that has enough of the text, and is nearer than each of the others."""
         pages = self._pages_like(lost)
         pieces, split_off = self._split(lost, pages)
@@ -109,7 +109,7 @@ class TextJudge:
             for page in pages
             if all(self._is_nearer(lost, page, other) for other in pages if other is not page)
         ]
-        return best[0] if len(best) == 1 and self._holds_enough(lost, best[0]) else None
+        return best[0] if len(best) == 1 and self._holds_enough(lost, best[0], share) else None
 
     def _pages_like(self, lost: _Page) -> list[_Page]:
         found = (_page(path, self._new[path]) for path in self._candidates[lost.path].new)
@@ -136,17 +136,15 @@ class TextJudge:
         has_both = before in self._new_languages or now in self._old_languages
         return bool(before and now) and before != now and has_both
 
-    def _holds_enough(self, lost: _Page, page: _Page) -> bool:
+    def _holds_enough(self, lost: _Page, page: _Page, share: float) -> bool:
+        """`share` is how much of the text it must hold if it has another heading."""
         if (lost.text.words, lost.text.heading) == (page.text.words, page.text.heading):
             return True
         telling, is_own = telling_shingles(lost.shingles, self._theme)
         held = len(telling & page.shingles)
         is_significant = is_own and held >= SHINGLES_OF_A_SENTENCE
         if not _has_same_heading(lost, page):
-            return is_significant and (
-                held >= HELD_AFTER_A_MERGE * len(telling)
-                or (_is_most(held, telling) and is_alike(lost.shingles, page.shingles))
-            )
+            return is_significant and held >= share * len(telling)
         return (
             _is_most(held, telling)
             or (is_significant and held >= HELD_UNDER_THE_SAME_HEADING * len(telling))
