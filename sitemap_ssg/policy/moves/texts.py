@@ -4,8 +4,9 @@ Pages may be nearly the same, so it is never enough that a page holds most of th
 also hold what told the lost page from each page like it.
 """
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Set
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 from msgspec import Struct
 
@@ -33,10 +34,14 @@ _CLEAR_LEAD = 2  # An edit or a theme does not make one page hold twice as much 
 _PAGES_REMEMBERED = 64  # A page that many were merged into is taken apart only once.
 
 
-class _Page(Struct, frozen=True, eq=False):
+class _Page(Struct, eq=False, dict=True):
     path: str
     text: PageText
     shingles: set[Shingle]
+
+    @cached_property
+    def word_counts(self) -> Counter[bytes]:
+        return Counter(self.text.words.split())
 
 
 class TextJudge:
@@ -152,7 +157,7 @@ class TextJudge:
         )
 
     def _says_little_else(self, page: _Page, lost: _Page) -> bool:
-        has_all = set(lost.text.words.split()).issubset(page.text.words.split())
+        has_all = lost.word_counts.keys() <= page.word_counts.keys()
         return has_all and len(page.shingles - self._theme - lost.shingles) <= BRIEF_WORDS
 
     def _is_nearer(self, subject: _Page, page: _Page, rival: _Page) -> bool:
@@ -225,11 +230,9 @@ def _is_other_subject(lost: _Page, page: _Page) -> bool:
     """Whether one says "Linux" throughout, from its heading on, and the other "FreeBSD"."""
     if _has_same_heading(lost, page):
         return False
-    before, now = lost.text.words.split(), page.text.words.split()
-    return _has_own_subject(lost.text.heading, before, now) and _has_own_subject(
-        page.text.heading, now, before
-    )
+    return _has_own_subject(lost, page) and _has_own_subject(page, lost)
 
 
-def _has_own_subject(heading: bytes, text: list[bytes], other: list[bytes]) -> bool:
-    return any(text.count(word) > 1 for word in set(heading.split()).difference(other))
+def _has_own_subject(page: _Page, other: _Page) -> bool:
+    heading = page.text.heading.split()
+    return any(page.word_counts[word] > 1 and word not in other.word_counts for word in heading)
