@@ -87,6 +87,16 @@ def test_a_page_of_the_same_kind_is_no_rename():
     assert pairs(["linux/"], {"bsd/": page("On bsd", text("bsd"))}) == {"linux/": None}
 
 
+def test_nor_is_it_under_the_same_heading_if_a_third_shows_the_kind():
+    def text(system):
+        return f"{prose(1)} {system} {prose(2)}"
+
+    start({f"docs/{one}.md": source("Install", text(one)) for one in ("linux", "mac")})
+    move("docs/linux.md", "docs/bsd.md", text=source("Install", text("bsd")))
+    new = {f"{one}/": page("Install", text(one)) for one in ("bsd", "mac")}
+    assert pairs(["linux/", "mac/"], new) == {"linux/": None}
+
+
 def test_the_larger_piece_of_a_split_page_is_no_rename():
     small, large = prose(1, 40), prose(2)
     start({"docs/a.md": source("A", f"{small} {large}")})

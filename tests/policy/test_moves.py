@@ -148,6 +148,11 @@ def test_a_deleted_page_is_not_sent_to_its_near_twin(new, heading):
     assert targets(old, new)["linux/"] is None
 
 
+def test_twins_that_differ_only_in_their_last_word():
+    old = {f"{name}/": page("Notes", f"{TEXT} {name}") for name in "ab"}
+    assert targets(old, {"x/": old["a/"], "y/": old["b/"]}) == {"a/": "x/", "b/": "y/"}
+
+
 def test_a_near_twin_that_has_its_redirect_is_still_a_rival():
     old = {"linux/": guide("linux", "Install"), "mac/": guide("mac", "Install")}
     new = {"x/": guide("mac", "Install"), "_redirects": "/mac/ /x/ 301"}
@@ -186,8 +191,11 @@ def test_a_new_theme_may_name_another_language():
     assert found(old, new) == {"a/": ("b/", "text")}
 
 
-def test_a_post_beats_the_listings_that_show_it_whole():
-    others = {f"tags/{n}/": page(f"Tag {n}", f"Post {TEXT} by Ann on a Monday") for n in range(12)}
+@pytest.mark.parametrize("tags", [1, 12])
+def test_a_post_beats_the_listings_that_show_it_whole(tags):
+    others = {
+        f"tags/{n}/": page(f"Tag {n}", f"Post {TEXT} by Ann on a Monday") for n in range(tags)
+    }
     old = {"2020/post/": page("Post", f"{TEXT} by Ann on a Monday")}
     assert targets(old, others | {"post/": page("Post", TEXT)}) == {"2020/post/": "post/"}
 

@@ -84,10 +84,12 @@ class TextJudge:
         lost, page = _page(path, self._old[path]), _page(to, self._new[to])
         if self._is_other_edition(lost, page) or _is_other_subject(lost, page):
             return False
+        pages = self._pages_like(lost)
         if _has_same_heading(lost, page):
-            return True
+            twins = (one for one in pages if one.path != to and _is_twin(lost, one))
+            return all(self._has_gained(page, lost, twin) for twin in twins)
         # A page that was rewritten since its rename can be judged by git alone.
-        pieces, _ = self._split(lost, self._pages_like(lost))
+        pieces, _ = self._split(lost, pages)
         if not (pieces or is_alike(lost.shingles, page.shingles)):
             return True
         best = self._successor(lost, SHARED_BY_LIKE_TEXTS)
@@ -174,10 +176,7 @@ class TextJudge:
     def _leads(self, subject: _Page, page: _Page, rival: _Page) -> bool:
         """Whether the text alone says so."""
         # A listing that shows a post whole may also show a byline that the post's page lacks.
-        is_rival_the_page = _has_same_heading(subject, rival) and is_alike(
-            subject.shingles, rival.shingles
-        )
-        if is_rival_the_page and not _has_same_heading(subject, page):
+        if _is_twin(subject, rival) and not _has_same_heading(subject, page):
             return False
         telling = telling_shingles(subject.shingles, self._theme)[0]
         ours, theirs = telling & page.shingles, telling & rival.shingles
@@ -196,6 +195,7 @@ class TextJudge:
         """Ranks the copies that neither their text nor their heading tells apart."""
         return (
             paths.edition_of(subject.path) == paths.edition_of(page.path),
+            subject.text.words == page.text.words,
             is_alike(subject.shingles, page.shingles),
             paths.shared_words(subject.path, page.path),
         )
@@ -224,6 +224,10 @@ def _is_most(number: int, of_all: Set[Shingle]) -> bool:
 
 def _has_same_heading(page: _Page, other: _Page) -> bool:
     return bool(page.text.heading) and page.text.heading == other.text.heading
+
+
+def _is_twin(page: _Page, other: _Page) -> bool:
+    return _has_same_heading(page, other) and is_alike(page.shingles, other.shingles)
 
 
 def _is_other_subject(lost: _Page, page: _Page) -> bool:
