@@ -194,7 +194,7 @@ def test_a_new_theme_may_name_another_language():
 @pytest.mark.parametrize("tags", [1, 12])
 def test_a_post_beats_the_listings_that_show_it_whole(tags):
     others = {
-        f"tags/{n}/": page(f"Tag {n}", f"Post {TEXT} by Ann on a Monday") for n in range(tags)
+        f"tags/t{n}/": page(f"Tag {n}", f"Post {TEXT} by Ann on a Monday") for n in range(tags)
     }
     old = {"2020/post/": page("Post", f"{TEXT} by Ann on a Monday")}
     assert targets(old, others | {"post/": page("Post", TEXT)}) == {"2020/post/": "post/"}
