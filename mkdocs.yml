@@ -22,6 +22,7 @@ nav:
       - folders.md
       - crawling.md
       - lists.md
+      - llms.md
       - checking.md
       - lost-urls.md
       - page-dates.md

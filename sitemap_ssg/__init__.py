@@ -32,6 +32,7 @@ _PUBLIC = {
     "model.entry": ("Alternate", "Entry", "Image", "News", "Video"),
     "model.fate": ("Fate", "UrlFate"),
     "model.move": ("Move",),
+    "model.menu": ("MenuItem",),
     "model.plugin": ("Host", "HostPage"),
     "model.reasons": ("Reason", "Skipped"),
     "publish.report": ("Report",),

@@ -37,6 +37,7 @@ from sitemap_ssg.model.entry import News as News
 from sitemap_ssg.model.entry import Video as Video
 from sitemap_ssg.model.fate import Fate as Fate
 from sitemap_ssg.model.fate import UrlFate as UrlFate
+from sitemap_ssg.model.menu import MenuItem as MenuItem
 from sitemap_ssg.model.move import Move as Move
 from sitemap_ssg.model.plugin import Host as Host
 from sitemap_ssg.model.plugin import HostPage as HostPage

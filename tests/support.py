@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -174,6 +175,13 @@ def reasons(result, base=BASE):
 
 def listed(result, base=BASE):
     return [entry.url.removeprefix(base) for entry in result.entries]
+
+
+def llms_sections(path, base=BASE):
+    """An llms.txt as the format's reference parser reads it: the last section of a name wins."""
+    parts = re.split(r"^## (.*)$", Path(path).read_text(encoding="utf-8"), flags=re.M)[1:]
+    link = re.compile(rf"^- \[([^]]+)\]\({re.escape(base)}([^)]*)\)", re.M)
+    return {name: link.findall(text) for name, text in zip(parts[::2], parts[1::2], strict=True)}
 
 
 def git(folder, *arguments, **variables):

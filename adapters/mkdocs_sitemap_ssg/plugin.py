@@ -15,6 +15,7 @@ from mkdocs.structure.pages import Page
 
 import sitemap_ssg
 from mkdocs_sitemap_ssg import page_dates
+from mkdocs_sitemap_ssg.menu import menu_of
 from mkdocs_sitemap_ssg.pages import host_pages, template_pages
 
 # Under properdocs this is `properdocs.plugins`, whose warnings its strict mode counts.
@@ -32,6 +33,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
         self._pages: dict[str, sitemap_ssg.HostPage] = {}
         self._ahead: sitemap_ssg.ReadAhead | None = None
         self._last_rendered = ""
+        self._navigations: dict[str | None, Any] = {}
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -56,6 +58,11 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Note whether this is `mkdocs serve`, whose builds are only previews."""
         self._is_preview, self._is_dirty = command == "serve", dirty
+
+    @plugins.event_priority(_LAST)
+    def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Keep the navigation of each language, for llms.txt."""
+        self._navigations[getattr(config.plugins.get("i18n"), "current_language", None)] = nav
 
     @plugins.event_priority(_LAST)
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -99,6 +106,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
             base_from="site_url",
             project=self._project,
             published=(Path(config.docs_dir),),
+            menu=menu_of(item for nav in self._navigations.values() for item in nav),
             own_sitemap=_built_in_sitemap(config),
             started=self._started if self._is_dirty else 0,  # A clean build empties the folder.
         )

@@ -13,6 +13,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 import sitemap_ssg
 from sphinx_sitemap_ssg import page_dates, sphinx_sitemap
+from sphinx_sitemap_ssg.menu import menu_of
 from sphinx_sitemap_ssg.pages import host_pages
 
 log = logging.getLogger(__name__)
@@ -92,6 +93,7 @@ def _publish(
         published=tuple(
             project / one for one in (*config.html_extra_path, *config.html_static_path)
         ),
+        menu=menu_of(builder) if settings.llms_txt else (),
         started=started,
     )
 

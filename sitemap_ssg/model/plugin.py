@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from sitemap_ssg.model.menu import MenuItem
 from sitemap_ssg.model.reasons import Reason
 
 
@@ -29,6 +30,8 @@ class Host(Struct, frozen=True, kw_only=True):
     """Source folders whose files it copies into the site."""
     own_sitemap: Path | None = None
     """A sitemap that it always writes. That gets our entries too, wherever ours goes."""
+    menu: tuple[MenuItem, ...] = ()
+    """Its navigation, which llms.txt follows."""
     started: float | None = None
     """The `time.time()` at which the build began. A file with no `HostPage` counts if newer."""
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.hosting import Hosting
+from sitemap_ssg.model.menu import MenuItem
 from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.state import State
 
@@ -49,6 +50,8 @@ class Site(Struct, kw_only=True):
     robots_file: Path | None = None
     plugin: str = ""
     """The generator whose plugin is running."""
+    menu: tuple[MenuItem, ...] = ()
+    """The navigation, where a plugin knows it."""
     decided_by: str = ""
     """The generator whose plugin withheld pages, knowing of drafts and opt-outs."""
     withheld_before: frozenset[str] = frozenset()

@@ -1,6 +1,5 @@
 """Every file that a run writes or removes, in order. Planning changes nothing on disk."""
 
-import os
 from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
@@ -14,16 +13,16 @@ from sitemap_ssg.model.published import Published
 from sitemap_ssg.publish import destination, others, page_dates, report_file
 from sitemap_ssg.publish.file_set import FileSet, packed
 from sitemap_ssg.publish.layout import Layout
+from sitemap_ssg.publish.llms_files import LlmsFiles
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.robots_txt import with_sitemap_lines
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import Step, Write
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key
-from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.common import Frame, render_text
 from sitemap_ssg.sitemaps.mark import Mark, page_token
-from sitemap_ssg.sitemaps.names import mark_of, names_a_folder, names_for, read_start, whole_set
+from sitemap_ssg.sitemaps.names import mark_of, names_a_folder, names_for, whole_set
 from sitemap_ssg.sitemaps.published import published_in
 from sitemap_ssg.web.robots import Robots
 
@@ -61,7 +60,7 @@ class Plan:
             orphans=settings.orphans and bool(run.site.pages),
         )
         self._frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken)
-        if self.names.format == "html" or settings.split_by == "language" or settings.llms_txt:
+        if self.names.format == "html" or settings.split_by == "language":
             self._frame = structs.replace(self._frame, languages=run.languages())
         self._layout = Layout(self.names, self._frame, self.folder_url, settings, run.log)
 
@@ -166,11 +165,11 @@ class Plan:
             yield from self._robots_txt(ours)
         elif self._subfolder and self.names.format != "html":
             self._doubt_scope()
-        if self._settings.llms_txt:
-            yield from self._llms_txt(ours)
         if self._settings.page_dates and self._run.site.folder:
             style = self._settings.page_date_format
             yield from page_dates.steps(self._run, self._run.site.folder, style)
+        llms_files = LlmsFiles(self._run, self._frame, self.names.folder, ours)
+        yield from llms_files.steps(self._settings, self.report)
         if self._settings.indexnow_key_file:
             key = indexnow_key()
             root = self._run.site.folder if self._subfolder else None
@@ -187,15 +186,6 @@ class Plan:
                 f"a sitemap in {folder} counts only for the URLs below that; write it at the "
                 "site's root, or name it in robots.txt with --update-robots",
             )
-
-    def _llms_txt(self, ours: list[Path]) -> Iterator[Step]:
-        path, run = self.names.folder / llms.NAME, self._run
-        if path in ours or (os.path.lexists(path) and not llms.is_ours(read_start(path))):
-            problem = f"left {path} as it is, since it is not ours; remove it, or drop llms_txt"
-            run.log.warn(problem, is_ours=True)
-        else:
-            self.report.llms_txt = path
-            yield Write(path, llms.render(run.sorted_entries(), self._frame, run.descriptions()))
 
     def _robots_txt(self, ours: list[Path]) -> Iterator[Step]:
         names = self.names

@@ -4,11 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from msgspec import structs
+
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.sitemaps import contents
+from sitemap_ssg.model.menu import MenuItem
 from sitemap_ssg.sitemaps.common import Frame, legal
+from sitemap_ssg.sitemaps.llms_sections import OPTIONAL, Link, Sections, distinct
 from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.one_language import in_home_language
 
 NAME = "llms.txt"
 
@@ -22,39 +26,69 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 _BRACKETS = str.maketrans({"[": "&#91;", "]": "&#93;"})
 
 
-def render(entries: Sequence[Entry], frame: Frame, descriptions: Mapping[str, str]) -> bytes:
-    """`descriptions` are by URL."""
-    titles, base = contents.Titles(entries, frame), frame.site_url
-    uses = Counter(descriptions.values())
-    # Themes give every page with no description of its own that of the site.
-    common = next((text for text, number in uses.items() if number > max(len(entries) / 2, 1)), "")
-    home = (text for url, text in descriptions.items() if urls.without_index(url) == base)
-    summary = next(home, common)
+class Contents:
+    """A site's name and summary, and the pages in its home page's language, by section."""
 
-    def title(entry: Entry) -> str:
-        path = contents.segments(entry.url, base, 0)
-        return titles.of(entry) or (urls.decoded(path[0]) if path else titles.site)
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        frame: Frame,
+        descriptions: Mapping[str, str],
+        *,
+        home: str = "",
+        menu: Sequence[MenuItem] = (),
+        by_path: Mapping[str, Entry] | None = None,
+    ) -> None:
+        """`descriptions` are by URL. `by_path` has the entries that the menu's paths stand for."""
+        home = home or _page_at(frame.site_url, entries)
+        entries = in_home_language(entries, frame, home)
+        if not _page_at(frame.site_url, entries):  # The site may be all in a folder such as `en/`.
+            folder = urls.common_folder([entry.url for entry in entries]) or ""
+            if own := _page_at(folder, entries):
+                frame, home = structs.replace(frame, site_url=folder), own
+        arranged = Sections(entries, frame)
+        self.name = arranged.site_name
+        self.sections = arranged.by_menu(menu, by_path or {}) or arranged.by_folder()
+        texts = {one.url: descriptions[one.url] for one in entries if one.url in descriptions}
+        # Themes give every page with no description of its own that of the site.
+        uses, most = Counter(texts.values()), max(len(entries) / 2, 1)
+        common = next((text for text, number in uses.items() if number > most), "")
+        self.summary = texts.get(home, common)
+        self.notes = {url: one for url, one in texts.items() if one not in (self.summary, common)}
 
-    def item(entry: Entry) -> str:
-        url = re.sub(_REFERENCE, r"\\&", entry.url).replace("(", "%28").replace(")", "%29")
-        about = descriptions.get(entry.url, "")
-        notes = "" if about in (summary, common) else _text(about, _DESCRIPTION_LENGTH)
-        return f"- [{_text(title(entry))}]({url})" + (f": {notes}" if notes else "")
 
-    def depth(entry: Entry) -> int:
-        return len(contents.segments(entry.url, base, 1))
+def _page_at(folder: str, entries: Sequence[Entry]) -> str:
+    return next((one.url for one in entries if urls.without_index(one.url) == folder), "")
 
-    blocks = [f"# {_text(titles.site)}"]
-    if quote := _LIST_NUMBER.sub(r"\1\\\2", _text(summary, _DESCRIPTION_LENGTH)):
-        blocks.append(f"> {quote}")
-    blocks.append(_COMMENT)  # Here, since the name must come first and a list must come last.
-    for folder, members in sorted(contents.by_section(entries, base).items()):
-        members.sort(key=lambda entry: (depth(entry), contents.natural(title(entry))))
-        heading = title(members[0]) if depth(members[0]) == 1 else folder
-        if heading.lower() == "optional":  # That heading would tell readers to skip these.
-            heading += " (section)"
-        blocks += [f"## {_text(heading) if folder else 'Pages'}", "\n".join(map(item, members))]
+
+def render(contents: Contents, copies: Mapping[str, str]) -> bytes:
+    """llms.txt. `copies` has, by a page's URL, that of its Markdown copy."""
+
+    def item(link: Link) -> str:
+        notes = _text(contents.notes.get(link.url, ""), _DESCRIPTION_LENGTH)
+        target = _target(copies.get(link.url, link.url))
+        return f"- [{_text(link.title)}]({target})" + (f": {notes}" if notes else "")
+
+    blocks, sections = _opening(contents), contents.sections
+    headings = distinct(
+        [_text(one.title) or _text(one.links[0].url) for one in sections],
+        [_text(one.folder) for one in sections],
+    )
+    for heading, section in zip(headings, sections, strict=True):
+        blocks.append(f"## {OPTIONAL if section.is_optional else heading}")
+        blocks.append("\n".join(map(item, section.links)))
     return ("\n\n".join(blocks) + "\n").encode()
+
+
+def _opening(contents: Contents) -> list[str]:
+    blocks = [f"# {_text(contents.name)}"]
+    if quote := _LIST_NUMBER.sub(r"\1\\\2", _text(contents.summary, _DESCRIPTION_LENGTH)):
+        blocks.append(f"> {quote}")
+    return [*blocks, _COMMENT]  # Here, since the name must come first and a list must come last.
+
+
+def _target(url: str) -> str:
+    return re.sub(_REFERENCE, r"\\&", url).replace("(", "%28").replace(")", "%29")
 
 
 def is_ours(start: bytes) -> bool:

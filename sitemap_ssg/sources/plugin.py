@@ -71,6 +71,7 @@ def read(
         published=(host.folder, *host.published),
         robots_file=host.folder / "robots.txt",
         plugin=host.name,
+        menu=host.menu,
     )
 
 

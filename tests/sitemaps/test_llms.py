@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import lxml.html
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -13,7 +14,7 @@ from sitemap_ssg import Entry, Sitemap
 from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.common import Frame
 from sitemap_ssg.sitemaps.mark import Mark
-from support import BASE, NOINDEX, html, sitemap, write
+from support import BASE, NOINDEX, html, llms_sections, sitemap, write
 
 OURS = Path("site/llms.txt")
 
@@ -58,7 +59,8 @@ WORDS = st.lists(
 def test_text_stays_text(text):
     url = BASE + "a?b&copy;"
     entries = [Entry(BASE, title=text), Entry(url, title=text)]
-    data = llms.render(entries, Frame(Mark(), BASE), {BASE: text, url: text + "x"})
+    contents = llms.Contents(entries, Frame(Mark(), BASE), {BASE: text, url: text + "x"})
+    data = llms.render(contents, {})
     shown = lxml.html.fromstring(MarkdownIt().enable("strikethrough").render(data.decode()))
     line = " ".join(text.split())
     tags = [one.tag for one in shown.iterdescendants("*")]
@@ -93,3 +95,77 @@ def test_in_a_plugin_and_in_a_source_tree():
     sitemap("dir", "p", "--llms-txt")
     for file in ("p/site/llms.txt", "llms.txt"):
         assert f"- [A]({BASE}a/): Of A.\n- [B]({BASE}b/)\n" in Path(file).read_text()
+
+
+def sections_of(files):
+    scan(files).write(llms_txt=True)
+    return llms_sections(OURS)
+
+
+def paths_in(files):
+    return sorted(path for links in sections_of(files).values() for _, path in links)
+
+
+def test_no_two_sections_have_one_name():
+    titles = {"a": "Guide", "b": "Guide", "guide": "guide", "c": "Guide (b)", "d": "Pages"}
+    files = {f"{folder}/index.html": page(title) for folder, title in titles.items()}
+    files |= {f"{folder}/more.html": html() for folder in titles} | {"index.html": page("Tea")}
+    assert list(sections_of(files)) == [
+        "Pages", "Guide", "Guide (b)", "Guide (b) (c)", "Pages (d)", "guide (2)",
+    ]  # fmt: skip
+
+
+def titled(title, lang):
+    return html(head=f"<title>{title}</title>", lang=lang)
+
+
+def translated(**folders):
+    return {
+        f"{folder.strip('_').replace('_', '-')}/{name}".lstrip("/"): titled(f"{name} {lang}", lang)
+        for folder, lang in folders.items()
+        for name in ("index.html", "guide/a.html")
+    }
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        translated(_="en", fr="fr", de="de"),
+        translated(_="fr", en="en", de="de") | {"en/more.html": html(), "post.html": html()},
+        translated(_="zh-CN", zh_tw="zh-TW"),
+        translated(_="", fr="", de=""),
+    ],
+)
+def test_only_the_home_pages_language(files):
+    assert paths_in(files) == ["", "guide/a.html"]
+
+
+def test_what_only_looks_like_another_language_stays():
+    files = {"index.html": html(), "us.html": html(lang="en-US"), "it/help.html": html()}
+    files |= {"os/index.html": html(lang=""), "os/path.html": html(lang="")}
+    assert paths_in(files) == ["", "it/help.html", "os/", "os/path.html", "us.html"]
+
+
+def test_a_pages_hreflang_beats_a_theme_that_writes_one_language():
+    head = "".join(
+        f'<link rel="alternate" hreflang="{code}" href="{BASE}{path}">'
+        for code, path in (("en", ""), ("fr", "accueil.html"))
+    )
+    assert paths_in({"index.html": html(head=head), "accueil.html": html(head=head)}) == [""]
+
+
+def test_a_root_that_leads_to_one_language():
+    stub = html("", '<meta http-equiv="refresh" content="0; url=fr/">')
+    files = translated(en="en", fr="fr") | {"index.html": stub, "en/more.html": html()}
+    assert sections_of(files) == {
+        "Pages": [("index.html fr", "fr/")],
+        "guide": [("guide/a.html fr", "fr/guide/a.html")],
+    }
+    assert OURS.read_text().startswith("# index.html fr\n")
+
+
+def test_links_go_to_markdown_copies():
+    names = "index.html a/index.html b/index.html c.html c/index.html d.html e.html".split()
+    copies = ["a.md", "b/index.html.md", "c.md", "d.html.md", "index.md"]
+    files = {name: html() for name in names} | dict.fromkeys(copies, "# Text")
+    assert paths_in(files) == sorted([*copies, "c/", "e.html"])

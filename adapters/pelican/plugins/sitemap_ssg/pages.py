@@ -13,7 +13,7 @@ from pelican.urlwrappers import URLWrapper
 
 from pelican.plugins.sitemap_ssg.page_dates import Writing, drop_modified, set_modified
 from pelican.plugins.sitemap_ssg.settings import Defaults
-from sitemap_ssg import HostPage, ReadAhead, Reason
+from sitemap_ssg import HostPage, MenuItem, ReadAhead, Reason
 
 Context = dict[str, Any]
 
@@ -90,6 +90,20 @@ class Build:
         """Make a subsite's address relative to the main site, or absolute if it is outside it."""
         absolute = f"{settings['SITEURL']}/{url.lstrip('/')}"
         return absolute.removeprefix(f"{self.settings['SITEURL']}/")
+
+    def menu(self) -> tuple[MenuItem, ...]:
+        """What Pelican's themes show: the pages, then each category with its articles."""
+        paths = {id(page.content): path for path, page in self._written.items()}
+        context = self._sites.get(self.settings["OUTPUT_PATH"], ({}, {}))[1]
+
+        def items(contents: list[Any]) -> tuple[MenuItem, ...]:
+            return tuple(MenuItem(path=paths.get(id(one), "")) for one in contents)
+
+        categories = (
+            MenuItem(category.name, children=items(articles))
+            for category, articles in context.get("categories", ())
+        )
+        return (*items(context.get("pages", [])), *categories)
 
     def pages(self, defaults: Defaults) -> Iterator[HostPage]:
         """Every rendered or copied file inside the main site's output folder."""

@@ -94,6 +94,7 @@ def _finish(pelican: Any) -> None:
         project=_project(config),
         zone=ZoneInfo(config.get("TIMEZONE") or "UTC"),
         published=tuple(Path(config["PATH"], folder) for folder in config["STATIC_PATHS"]),
+        menu=build.menu(),
         started=build.started,
     )
     try:

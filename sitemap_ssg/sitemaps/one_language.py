@@ -1,0 +1,65 @@
+"""The pages of a site that are in the language of its home page."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sitemap_ssg.base import languages, urls
+from sitemap_ssg.model.entry import Entry
+from sitemap_ssg.sitemaps import contents
+from sitemap_ssg.sitemaps.common import Frame
+
+
+def in_home_language(entries: Sequence[Entry], frame: Frame, home: str) -> list[Entry]:
+    """A page whose language is unknown stays. If the home page's is, the commonest is taken."""
+    stated = {entry.url: _stated(entry, frame) for entry in entries}
+    translated = _in_language_folders(entries, frame.site_url, stated)
+    tags = {url: tag or translated.get(url, "") for url, tag in stated.items()}
+    wanted = tags.get(home)
+    if not wanted:
+        outside = [tag for url, tag in tags.items() if url not in translated]
+        wanted = next(iter(Counter(outside or tags.values()).most_common(1)), ("",))[0]
+
+    def is_wanted(entry: Entry) -> bool:
+        tag = tags[entry.url]
+        if tag in ("", wanted):
+            return True
+        # A stray `en-US` on an `en` site is no other language, but `zh-TW` beside `zh-CN` is.
+        is_translation = entry.url in translated or any(
+            languages.spelled(one.hreflang) == wanted for one in entry.alternates
+        )
+        return not is_translation and (not wanted or tag.split("-")[0] == wanted.split("-")[0])
+
+    return list(filter(is_wanted, entries))
+
+
+def _stated(entry: Entry, frame: Frame) -> str:
+    """Its own hreflang link comes first, since many themes write one `lang` on every page."""
+    own = [languages.spelled(one.hreflang) for one in entry.alternates if one.href == entry.url]
+    tag = frame.languages.get(entry.url, "")
+    return tag if tag in own else next((one for one in own if one != "x-default"), tag)
+
+
+def _in_language_folders(
+    entries: Sequence[Entry], base: str, stated: dict[str, str]
+) -> dict[str, str]:
+    """By URL: the language that a page's top folder is named for.
+
+    Folders such as `os/` and `it/` only look like that. So a page in the folder must say that it is
+    in that language, or most of its pages must have a namesake outside it.
+    """
+    paths = {entry.url: contents.segments(entry.url, base, 1) for entry in entries}
+    folders: dict[str, list[str]] = {}
+    for url, path in paths.items():
+        if path and languages.is_language_folder(urls.decoded(path[0])):
+            folders.setdefault(path[0], []).append(url)
+    in_folders = {url for members in folders.values() for url in members}
+    rests = {url: "/".join(path[url in in_folders :]) for url, path in paths.items()}
+    uses = Counter(rests.values())
+    found: dict[str, str] = {}
+    for folder, members in folders.items():
+        tag = languages.spelled(folder)
+        is_stated = any(stated[url].split("-")[0] == tag.split("-")[0] for url in members)
+        namesakes = sum(bool(rests[url]) and uses[rests[url]] > 1 for url in members)
+        if is_stated or namesakes * 2 >= len(members):
+            found |= dict.fromkeys(members, tag)
+    return found
