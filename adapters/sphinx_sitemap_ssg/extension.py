@@ -93,7 +93,7 @@ def _publish(
         published=tuple(
             project / one for one in (*config.html_extra_path, *config.html_static_path)
         ),
-        menu=menu_of(builder) if settings.llms_txt else (),
+        menu=menu_of(builder) if settings.llms_txt or settings.llms_full else (),
         started=started,
     )
 

@@ -76,6 +76,7 @@ class Inputs:
             videos=settings.videos,
             news=settings.news,
             text=self._may_trace,
+            main_html=settings.llms_full and self._folder is None,
             fingerprint=bool(settings.state and settings.lastmod),
             fingerprint_v1=self.state is not None and self.state.version == 1,
             link_attrs=settings.link_attrs,

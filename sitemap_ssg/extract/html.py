@@ -31,6 +31,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     videos: bool = False
     news: bool = False
     text: bool = False
+    main_html: bool = False
     fingerprint: bool = False
     fingerprint_v1: bool = False
     link_attrs: tuple[str, ...] = ()
@@ -96,6 +97,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         # A diagram's code is never shown as text, and is often generated.
         text = NODE_END.join(main.remove(".mermaid").strings)
         content = structs.replace(content, text=text, main_links="\n".join(_MAIN_TARGETS(main)))  # type: ignore[arg-type]
+    if wanted.main_html:
+        content = structs.replace(content, main_html=main_content(parse(data, charset)).html)
     if wanted.fingerprint_v1:
         old = fingerprint_v1.fingerprints(data, partial(parse, charset=charset))
         content = structs.replace(content, fingerprints_v1=old)

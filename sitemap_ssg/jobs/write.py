@@ -74,7 +74,7 @@ def _failure_reported(plan: Plan, settings: Settings) -> Iterator[None]:
     except SitemapError as error:
         report = plan.report
         report.error = urls.redact(str(error))
-        report.files, report.submit, report.llms_txt = [], [], None
+        report.files, report.submit, report.llms_txt, report.llms_full = [], [], None, None
         with suppress(SitemapError):  # The run's own failure matters more.
             _write_records(plan, settings, with_state=False)
         raise

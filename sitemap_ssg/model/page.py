@@ -59,6 +59,8 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     """The main text, for tracing the page to its sources."""
     main_links: str = ""
     """The targets of its links and images, one a line."""
+    main_html: str = ""
+    """The main content's markup, where llms-full.txt has no file to take it from."""
     text_digest: str = ""
     """A hash of the main text, without its white space."""
     targets: tuple[str, ...] = ()

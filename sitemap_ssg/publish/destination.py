@@ -11,7 +11,15 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key
 from sitemap_ssg.sitemaps.names import Names
 
-_NEED_FILES = ("ping", "update_robots", "indexnow_key_file", "style", "split_by", "llms_txt")
+_NEED_FILES = (
+    "ping",
+    "update_robots",
+    "indexnow_key_file",
+    "style",
+    "split_by",
+    "llms_txt",
+    "llms_full",
+)
 
 
 def check_ready(settings: Settings) -> None:

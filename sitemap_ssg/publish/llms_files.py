@@ -30,6 +30,12 @@ class LlmsFiles:
         if settings.llms_txt and (path := self._free(llms.NAME, "llms_txt")):
             report.llms_txt = path
             yield Write(path, llms.render(self._contents, self._markdown_copies()))
+        if settings.llms_full and (path := self._free(llms.FULL_NAME, "llms_full")):
+            from sitemap_ssg.publish.page_texts import page_texts
+
+            texts = page_texts(self._run, (link.url for link in self._contents.links))
+            report.llms_full = path
+            yield Write(path, llms.render_full(self._contents, texts))
 
     def _free(self, name: str, setting: str) -> Path | None:
         path = self._folder / name

@@ -247,6 +247,7 @@ function drawStatus() {
   byId("status").dataset.tone = hasFailed || problems.length ? "bad" : "good";
   add(byId("status"), "b", hasFailed ? "This run failed, and wrote no sitemap." : verdict);
   if (report.llms_txt) outcome.push(`Also written: ${report.llms_txt}`);
+  if (report.llms_full) outcome.push(`Also written: ${report.llms_full}`);
   for (const text of outcome) if (text) add(byId("status"), "div", text);
 }
 

@@ -28,6 +28,8 @@ class Report:
         """What to give to search engines."""
         self.llms_txt: Path | None = None
         """Our llms.txt, if the settings ask for one and nobody else's is in the way."""
+        self.llms_full: Path | None = None
+        """Likewise, our llms-full.txt."""
         self.removed: list[Path] = []
         """The files of an earlier sitemap that are no longer needed."""
         self.touched: list[Path] = []
@@ -57,7 +59,7 @@ class Report:
 
     def summary(self) -> list[str]:
         """The lines that the command prints."""
-        also = [f"Also    {_short(self.llms_txt)}"] if self.llms_txt else []
+        also = [f"Also    {_short(path)}" for path in (self.llms_txt, self.llms_full) if path]
         if self.left_to:
             return [f"Left as it is: {self.left_to}", *also]
         site, skipped = self._run.site, self._run.outcome.skipped
@@ -125,6 +127,7 @@ class Report:
             "files": [str(path) for path in self.files],
             "submit": self.submit,
             "llms_txt": self.llms_txt and str(self.llms_txt),
+            "llms_full": self.llms_full and str(self.llms_full),
             "listed": listed,
             "skipped": [
                 {

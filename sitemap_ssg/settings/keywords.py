@@ -25,6 +25,7 @@ class _Publishing(TypedDict, total=False):
 
     update_robots: bool | None
     llms_txt: bool | None
+    llms_full: bool | None
     report: str | PathLike[str] | None
     indexnow_key_file: bool | None
     ping: bool | None

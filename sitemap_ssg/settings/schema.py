@@ -179,6 +179,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     llms_txt: Annotated[bool, Option(
         Group.PUBLISHING, "Also write llms.txt: the listed pages by section, with their titles and "
         "descriptions, for language models.")] = False
+    llms_full: Annotated[bool, Option(
+        Group.PUBLISHING, "Also write llms-full.txt: the main content of the pages of llms.txt, "
+        "as Markdown.")] = False
     report: Annotated[str | None, Option(
         Group.PUBLISHING, "Write why each page is in or out, as .json or .html.", "FILE")] = None
     indexnow_key_file: Annotated[bool, Option(

@@ -14,7 +14,7 @@ from sitemap_ssg.sitemaps.llms_sections import OPTIONAL, Link, Sections, distinc
 from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.one_language import in_home_language
 
-NAME = "llms.txt"
+NAME, FULL_NAME = "llms.txt", "llms-full.txt"
 
 _COMMENT = f"<!-- {Mark()} -->"
 _TITLE_LENGTH, _DESCRIPTION_LENGTH = 200, 500
@@ -56,6 +56,11 @@ class Contents:
         self.summary = texts.get(home, common)
         self.notes = {url: one for url, one in texts.items() if one not in (self.summary, common)}
 
+    @property
+    def links(self) -> list[Link]:
+        """Those of all sections, in order."""
+        return [link for section in self.sections for link in section.links]
+
 
 def _page_at(folder: str, entries: Sequence[Entry]) -> str:
     return next((one.url for one in entries if urls.without_index(one.url) == folder), "")
@@ -78,6 +83,17 @@ def render(contents: Contents, copies: Mapping[str, str]) -> bytes:
         blocks.append(f"## {OPTIONAL if section.is_optional else heading}")
         blocks.append("\n".join(map(item, section.links)))
     return ("\n\n".join(blocks) + "\n").encode()
+
+
+def render_full(contents: Contents, texts: Mapping[str, str]) -> bytes:
+    """llms-full.txt. `texts` has each page's Markdown, by URL."""
+    blocks = _opening(contents)
+    for link in contents.links:
+        heading, text = f"# {_text(link.title)}", texts.get(link.url, "")
+        if text.startswith("# "):
+            heading, _, text = text.partition("\n")
+        blocks += filter(None, ["---", heading, f"Source: <{link.url}>", text.strip("\n")])
+    return ("\n\n".join(blocks) + "\n").encode(errors="replace")
 
 
 def _opening(contents: Contents) -> list[str]:

@@ -1,0 +1,57 @@
+"""A page's main content as Markdown. turbohtml converts it; this prepares the tree."""
+
+import re
+from collections.abc import Callable
+
+from turbohtml import Document, Element, Markdown
+
+from sitemap_ssg.extract.html import parse
+from sitemap_ssg.extract.main_content import main_content, without_theme_parts
+
+# These say nothing once they are text. An inlined image may be megabytes of it.
+_NOT_TEXT = 'form, template, img[src^="data:" i], img:not([src]), img[src=""]'
+_NO_TARGET = 'a:is([href^="javascript:" i], [href^="data:" i], [href^="vbscript:" i])'
+# Highlighters name the language on the code, or on one of the boxes around it.
+_LANGUAGE = re.compile(r"(?:^|\s)(?:language|highlight)-(?!default\b|none\b)([\w+#-]+)")
+_BOXES_AROUND_CODE = 3
+# A cell's raw HTML would bring the theme's classes along.
+_STYLE = Markdown(tables=Markdown.Tables(cell_blocks="text"))
+
+
+def as_markdown(
+    html: bytes | str, theme_parts: tuple[str, ...], in_full: Callable[[str], str]
+) -> str:
+    """`in_full` gives the absolute URL for a link as it is written."""
+    main = without_theme_parts(main_content(parse(html)), theme_parts)
+    main.remove(_NOT_TEXT).strip_tags(_NO_TARGET)
+    for link in main.select('a[href^="#"]'):  # A heading's permalink is a sign, or is empty.
+        if not any(map(str.isalnum, link.text)) and not link.find("img"):
+            link.decompose()
+    _free_code(main)
+    _label_tabs(main)
+    main.rewrite_links(in_full)
+    return main.to_markdown(_STYLE)
+
+
+def _free_code(main: Element | Document) -> None:
+    """Take code out of the table that numbers its lines, and give each block its language."""
+    for table in main.select("table:is(.highlighttable, .lntable, .rouge-table)"):
+        if blocks := table.select("pre"):
+            table.replace_with(blocks[-1])
+    for block in main.select("pre"):
+        boxes = [block.find("code"), block, *list(block.ancestors)[:_BOXES_AROUND_CODE]]
+        classes = " ".join(box.attr("class") or "" for box in boxes if isinstance(box, Element))
+        if found := _LANGUAGE.search(classes):
+            block.strip_tags("code")
+            block.attrs["class"] = f"language-{found[1]}"
+
+
+def _label_tabs(main: Element | Document) -> None:
+    """Themes put all labels of a set of tabs first. As text, each belongs before its own tab."""
+    for tabs in main.select(".tabbed-set, :has(> [role=tablist])"):
+        labels = tabs.select(":scope > .tabbed-labels > label, :scope > [role=tablist] [role=tab]")
+        panels = tabs.select(":scope > * > :is(.tabbed-block, [role=tabpanel])")
+        for label, panel in zip(labels, panels, strict=True) if len(labels) == len(panels) else ():
+            panel.insert_before(line := Element("p"))
+            line.set_text(f"{label.text.strip()}:")
+            label.decompose()
