@@ -234,9 +234,12 @@ def notify(new: str, since: str | None, dry_run: bool, settings: Settings) -> No
     give it as --base-url.
     """
     from sitemap_ssg.jobs.diff import diff_of_sitemaps
+    from sitemap_ssg.jobs.notify import covered_by_key
 
     say = voice(settings)
-    changed = diff_of_sitemaps(since, new, settings, say).urls
+    changed = covered_by_key(
+        diff_of_sitemaps(since, new, settings, say).urls, settings.base_url, say
+    )
     if dry_run:
         sys.stdout.writelines(printable(url) + "\n" for url in changed)
         say("summary", f"Would send {count(len(changed), 'URL')} to {settings.indexnow_endpoint}")

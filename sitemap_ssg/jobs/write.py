@@ -48,7 +48,9 @@ def write(run: Run, settings: Settings) -> Report:
     ):  # If this fails, the report is still true: the sitemap is written.
         with _key_hidden(settings):
             listed = run.outcome.entries
-            plan.report.notified = notify.after_writing(changes, listed, plan.key_url, settings)
+            plan.report.notified = notify.after_writing(
+                changes, listed, plan.key_url, settings, run.log
+            )
     return plan.report
 
 

@@ -116,3 +116,28 @@ def test_ping_with_no_key_does_no_work(indexnow, monkeypatch):
     assert "gone" in message
     assert "SITEMAP_INDEXNOW_KEY" in message
     assert indexnow.seen == []
+
+
+def test_a_url_outside_the_folder_of_the_key_is_left_out(indexnow):
+    inside, others = BASE + "docs/a", "https://other.example/b"
+    write(".", {"new.xml": urlset(inside, BASE + "docs-old/", others)})
+    command = "notify", "new.xml", "--base-url", BASE + "docs", *indexnow.flags
+    assert sitemap(*command, "--dry-run").stdout.split() == [inside, others]
+    warning = f"warning: left out what is not below the key file in {BASE}docs/: {BASE}docs-old/"
+    assert warning in sitemap(*command).stderr
+    assert [one["urlList"] for one in indexnow.sent()] == [[inside], [others]]
+
+
+def test_a_ping_leaves_it_out_too(indexnow):
+    write(".", {"site/a.html": html(), "sitemap.yml": f"extra_urls: ['{BASE}shop/']"})
+    result = sitemap("dir", "site", "--base-url", BASE + "docs", "--ping", *indexnow.flags)
+    assert "warning: left out" in result.stderr
+    assert [one["urlList"] for one in indexnow.sent()] == [[BASE + "docs/a.html"]]
+
+
+def test_a_refused_host_does_not_stop_the_next(indexnow):
+    indexnow.routes["/"] = lambda request: (403 if b"a.example" in request.body else 200, {}, "")
+    write(".", {"new.xml": urlset("https://a.example/", "https://b.example/")})
+    result = sitemap("notify", "new.xml", *indexnow.flags, status=1)
+    assert "IndexNow took 1 of 2 URLs; a.example: HTTP 403" in result.stderr
+    assert [one["host"] for one in indexnow.sent()] == ["a.example", "b.example"]
