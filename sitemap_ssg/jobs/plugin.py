@@ -26,6 +26,7 @@ from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import commit
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.settings.secrets import has_indexnow_key
 from sitemap_ssg.sources import plugin
 
 
@@ -50,6 +51,9 @@ def publish_build(
         settings = structs.replace(
             settings, base_url=None, state=None, report=None, ping=False, email_report=None
         )
+    if settings.indexnow_key_file and not has_indexnow_key():
+        logger.info("sitemap: wrote no IndexNow key file, since SITEMAP_INDEXNOW_KEY is not set")
+        settings = structs.replace(settings, indexnow_key_file=False)
     settings = structs.replace(settings, output=_in_site(settings.output, host))
 
     runs: list[Run] = []

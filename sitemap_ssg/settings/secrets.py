@@ -8,10 +8,15 @@ from contextlib import contextmanager
 from sitemap_ssg.errors import SettingsError, SitemapError
 
 
+def has_indexnow_key() -> bool:
+    """A fork's pull request gets no secrets, so there the variable is empty or unset."""
+    return bool(os.environ.get("SITEMAP_INDEXNOW_KEY", "").strip())
+
+
 def indexnow_key() -> str:
     """The key. Raises if there is none, or none that IndexNow would take."""
     key = os.environ.get("SITEMAP_INDEXNOW_KEY", "").strip()
-    if not key:
+    if not has_indexnow_key():
         raise SettingsError(
             "the old Google and Bing ping URLs are gone, and IndexNow is not set up: put a key of "
             "8 to 128 letters, digits and hyphens in SITEMAP_INDEXNOW_KEY, and publish its file "

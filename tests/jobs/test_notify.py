@@ -6,6 +6,7 @@ from time import sleep
 
 import pytest
 
+from mkdocs_project import MAP, build, project
 from support import BASE, html, sitemap, urlset, write
 
 KEY = "0123-secret-key"
@@ -141,3 +142,13 @@ def test_a_refused_host_does_not_stop_the_next(indexnow):
     result = sitemap("notify", "new.xml", *indexnow.flags, status=1)
     assert "IndexNow took 1 of 2 URLs; a.example: HTTP 403" in result.stderr
     assert [one["host"] for one in indexnow.sent()] == ["a.example", "b.example"]
+
+
+def test_a_plugin_with_no_key_builds_as_in_a_forks_pull_request(monkeypatch):
+    project(plugins="[sitemap: {indexnow_key_file: true}]")
+    monkeypatch.setenv("SITEMAP_INDEXNOW_KEY", "")
+    assert "wrote no IndexNow key file" in build("--strict")
+    assert Path(MAP).exists()
+    assert list(Path("p/site").glob("*.txt")) == []
+    monkeypatch.setenv("SITEMAP_INDEXNOW_KEY", "short")
+    assert "must be 8 to 128" in build(status=1)
