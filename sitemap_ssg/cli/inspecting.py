@@ -38,18 +38,21 @@ def _refuse_both(as_json: bool, github: bool) -> None:
     """,
 )  # fmt: skip
 @click.argument("url")
-def fetch(url: str, settings: Settings) -> None:
+@click.option(
+    "--missing-ok", is_flag=True, help="Save an empty sitemap if the site answers 404 for its own."
+)
+def fetch(url: str, missing_ok: bool, settings: Settings) -> None:
     """Discover and download a site's sitemaps.
 
     Saves them under their own names; with -r, an index and all its children go into HOST-sitemap/.
     """
     say = voice(settings)
-    fetched = api.fetch(url, say=say, settings=settings)
+    fetched = api.fetch(url, missing_ok=missing_ok, say=say, settings=settings)
     files = [str(path) for path in (fetched.file, *fetched.children)]
-    say("summary", f"Found   {some(fetched.urls)}")
+    say("summary", f"Found   {some(fetched.urls) or 'no sitemap'}")
     shown = some(files, len(files) if settings.verbose else 3)
     say("summary", f"Saved   {shown} ({count(fetched.pages, 'URL')})")
-    if not fetched.pages and not fetched.folder:
+    if fetched.urls and not fetched.pages and not fetched.folder:
         say("note", "if that is an index, -r saves the sitemaps that it names")
     _exit_if_lost(fetched.failed)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -23,13 +23,18 @@ from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import DiscoverKeywords, FetchKeywords
 from sitemap_ssg.sitemaps import manifest
 from sitemap_ssg.sitemaps.beside import output_filename
-from sitemap_ssg.sitemaps.formats import format_of
+from sitemap_ssg.sitemaps.common import Frame
+from sitemap_ssg.sitemaps.formats import FORMATS, format_of
+from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.names import USUAL_NAMES, names_a_folder
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 from sitemap_ssg.web.robots import Robots
 
-_OTHER_NAMES = ("wp-sitemap.xml", "sitemap/sitemap.xml", "sitemap1.xml")
+if TYPE_CHECKING:
+    from sitemap_ssg.web.response import Response
+
+_GUESSES = (*USUAL_NAMES, "wp-sitemap.xml", "sitemap/sitemap.xml", "sitemap1.xml")
 
 
 class Fetched(Struct, kw_only=True):
@@ -52,8 +57,49 @@ def named_in_robots(walk: Walk) -> list[str]:
     response = walk.client.submit_robots(urls.origin(walk.start)).result()
     if not response.status:
         raise SitemapError(f"cannot read {walk.start}: {response.problem}")
-    found = (urls.resolve(response.url, line) for line in Robots(response.read()).sitemaps)
+    return _named_in(response)
+
+
+def _named_in(robots: "Response") -> list[str]:
+    found = (urls.resolve(robots.url, line) for line in Robots(robots.read()).sitemaps)
     return list(dict.fromkeys(filter(None, found)))
+
+
+def _own(named: list[str], folder: str) -> list[str]:
+    """A site at its host's root owns all that robots.txt names; another, those in its folder."""
+    is_root = folder == urls.origin(folder) + "/"
+    return [url for url in named if is_root or urls.below(folder, url) is not None]
+
+
+def _names_a_file(url: str) -> bool:
+    return not url.endswith("/") and bool("?" in url or format_of(url) or url.endswith(".gz"))
+
+
+def is_first_deploy(walk: Walk) -> bool:
+    """Whether the site answers 404 wherever a sitemap of its own could be.
+
+    Any other failure raises: to take an outage for an empty site would let every loss pass.
+    """
+    places = [walk.start]
+    if not _names_a_file(walk.start):
+        folder = walk.start.rstrip("/") + "/"
+        robots = walk.client.submit_robots(urls.origin(folder)).result()
+        if robots.is_outage:
+            raise SitemapError(f"cannot read {robots.url}: {robots.problem}")
+        places = [*_own(_named_in(robots), folder), *(folder + name for name in _GUESSES)]
+    problems = []
+    for url in places:
+        response = walk.client.get(url, 0)
+        response.close()
+        if response.status == 200:
+            return False
+        if response.status != 404:
+            problems.append(f"cannot read {url}: {response.problem or f'HTTP {response.status}'}")
+        if response.is_outage:
+            break
+    if problems:
+        raise SitemapError(f"{problems[0]}; only a 404 means that nothing is published yet")
+    return True
 
 
 def read_discovered(
@@ -69,15 +115,13 @@ def read_discovered(
             read(walk.start)
             return [walk.start], []
         except SitemapError:
-            if "?" in walk.start or format_of(path) or path.endswith(".gz"):
+            if _names_a_file(walk.start):
                 raise
     folder, root = path.rstrip("/") + "/", urls.origin(path) + "/"
     named, found, failed = named_in_robots(walk), [], []
-    own = [url for url in named if urls.below(folder, url) is not None] if folder != root else named
-    usual = (*USUAL_NAMES, *_OTHER_NAMES)
-    stages = [own, *([folder + name] for name in usual)]
+    stages = [_own(named, folder), *([folder + name] for name in _GUESSES)]
     if folder != root:
-        stages += [named, *([root + name] for name in usual)]
+        stages += [named, *([root + name] for name in _GUESSES)]
     first_problem = ""
     for stage in stages:
         for url in stage:
@@ -114,11 +158,15 @@ def discover(
 def fetch(
     url: str,
     *,
+    missing_ok: bool = False,
     say: Say = say_as_warning,
     settings: Settings | None = None,
     **options: Unpack[FetchKeywords],
 ) -> Fetched:
-    """Save a site's sitemaps, inflated or converted to `format`. `recursive` follows indexes."""
+    """Save a site's sitemaps, inflated or converted to `format`. `recursive` follows indexes.
+
+    With `missing_ok`, a site that answers 404 for its sitemap gives an empty one.
+    """
     settings, log = settings_for("fetch", options, settings), Log()
     is_recursive = settings.follows_indexes
     if is_recursive and settings.output == "-":
@@ -133,8 +181,7 @@ def fetch(
         ) as walk,
     ):
         download = _Download(walk, Path(scratch), settings, is_recursive, log)
-        found, failed = read_discovered(walk, download.read)
-        failed += download.failed
+        found, failed = download.read_site(missing_ok=missing_ok)
         if is_recursive:
             folder = Path(
                 settings.output
@@ -174,7 +221,19 @@ class _Download:
         self.format = settings.format
         walk.on_read = self._keep
 
-    def read(self, url: str) -> None:
+    def read_site(self, *, missing_ok: bool) -> tuple[list[str], list[FailedSitemap]]:
+        """Gives the sitemaps that discovery found, and all that could not be read."""
+        if missing_ok and is_first_deploy(self._walk):
+            self._log.note(f"{self._walk.start} has no sitemap yet, so an empty one is saved")
+            empty = FORMATS[self.format or "xml"]
+            path = self._scratch / f"sitemap.{empty.name}"
+            path.write_bytes(empty.render([], Frame(Mark())))
+            self.files.append(path)
+            return [], []
+        found, failed = read_discovered(self._walk, self._read)
+        return found, failed + self.failed
+
+    def _read(self, url: str) -> None:
         if self._walk.has_read(url):  # robots.txt may name an index and its children too.
             return
         self._entries, failed = [], []

@@ -205,3 +205,28 @@ def test_a_folder_whose_manifest_has_only_names(serve):
     assert_reads_back("maps", [f"{BASE}{number}" for number in range(6)])
     sitemap("fetch", "-r", serve({"/sitemap.xml": urlset(A)}).url, "-o", "maps", "--force")
     assert names("maps") == ["sitemap.xml"]
+
+
+@pytest.mark.parametrize(
+    ("routes", "cause"),
+    [
+        ({"/sitemap.xml": (503, {}, "")}, "sitemap.xml: HTTP 503"),
+        ({"/sitemap.xml": (410, {}, "")}, "sitemap.xml: HTTP 410"),
+        ({"/sitemap_index.xml": (403, {}, "")}, "sitemap_index.xml: HTTP 403"),
+        ({"/robots.txt": (500, {}, "")}, "robots.txt: HTTP 500"),
+        ({"/robots.txt": "Sitemap: /map.xml", "/map.xml": (401, {}, "")}, "map.xml: HTTP 401"),
+        ({"/sitemap.xml": index("/gone.xml")}, "gone.xml: HTTP 404"),
+        ({"*": html("Sign in")}, "found no sitemap"),
+        ({"*": lambda request: None}, "cannot read"),
+    ],
+)
+def test_only_a_404_is_a_first_deploy(serve, short_backoff, routes, cause):
+    assert cause in sitemap("fetch", serve(routes).url, "-r", "--missing-ok", status=1).stderr
+
+
+@pytest.mark.parametrize("format", ["xml", "txt", "rss", "atom", "html"])
+def test_missing_ok_saves_what_is_there_or_an_empty_file(serve, format):
+    server = serve({"/map.xml": urlset(A)})
+    assert fetch(server.url + "map.xml", missing_ok=True, format=format).pages == 1
+    empty = fetch(server.url + "other.xml", missing_ok=True, format=format)
+    assert (empty.file, empty.urls, empty.pages) == (Path(f"sitemap.{format}"), [], 0)

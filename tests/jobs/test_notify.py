@@ -152,3 +152,14 @@ def test_a_plugin_with_no_key_builds_as_in_a_forks_pull_request(monkeypatch):
     assert list(Path("p/site").glob("*.txt")) == []
     monkeypatch.setenv("SITEMAP_INDEXNOW_KEY", "short")
     assert "must be 8 to 128" in build(status=1)
+
+
+@pytest.mark.parametrize("folder", ["", "docs/"])
+def test_a_first_deploy_announces_every_url(indexnow, serve, folder):
+    neighbour = {"/robots.txt": "Sitemap: /sitemap.xml", "/sitemap.xml": urlset(BASE)}
+    live, base = serve(neighbour if folder else {}), BASE + folder
+    sitemap("dir", write("site", {"index.html": html(), "a.html": html()}), "--base-url", base)
+    sitemap("fetch", live.url + folder, "-r", "-o", "previous", "--missing-ok")
+    sitemap("diff", "previous", "site", "--strict")
+    sitemap("notify", "site", "--since", "previous", *indexnow.flags)
+    assert [one["urlList"] for one in indexnow.sent()] == [[base, base + "a.html"]]
