@@ -10,7 +10,7 @@ from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 
 # These say nothing once they are text. An inlined image may be megabytes of it.
 _NOT_TEXT = 'form, template, img[src^="data:" i], img:not([src]), img[src=""]'
-_NO_TARGET = 'a:is([href^="javascript:" i], [href^="data:" i], [href^="vbscript:" i])'
+_NO_TARGET = 'a:is([href=""], [href^="javascript:" i], [href^="data:" i], [href^="vbscript:" i])'
 # Highlighters name the language on the code, or on one of the boxes around it.
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language|highlight)-(?!default\b|none\b)([\w+#-]+)")
 _BOXES_AROUND_CODE = 3
@@ -27,6 +27,8 @@ def as_markdown(
     for link in main.select('a[href^="#"]'):  # A heading's permalink is a sign, or is empty.
         if not any(map(str.isalnum, link.text)) and not link.find("img"):
             link.decompose()
+    for link in main.select("a[title]"):  # API manuals put whole signatures into tooltips.
+        del link.attrs["title"]
     _free_code(main)
     _label_tabs(main)
     main.rewrite_links(in_full)

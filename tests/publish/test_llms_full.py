@@ -40,11 +40,14 @@ def test_the_pages_of_llms_txt_in_its_order():
     ("body", "expected"),
     [
         ('<a href="../b/#top">B</a>', f"[B]({BASE}guide/b/#top)"),
-        ('<a href="#top">Top</a>', f"[Top]({BASE}guide/a/#top)"),
+        ('<a href="#top" title="A tip">Top</a>', f"[Top]({BASE}guide/a/#top)"),
         ('<img src="/i.png" alt="I">', f"![I]({BASE}i.png)"),
         ('<a href="mailto:a@example.com">Mail</a>', "[Mail](mailto:a@example.com)"),
         ('<a href="http://[">Odd</a>', "[Odd](http://[)"),
-        ('<a href="JavaScript:go()">Go</a><img src="data:image/png;base64,AAAA">', "Go"),
+        (
+            '<a href="JavaScript:go()">Go</a><a id="b" href=""></a><img src="data:,A">',
+            "Go",
+        ),
         ('<h2>Two<a href="#two">#</a></h2><script>x()</script>', "## Two"),
         ("<p>&lt;b&gt; *not* [markup](x)</p>", r"\<b> \*not\* \[markup\](x)"),
         ('<div class="highlight-toml"><div><pre>a = 1</pre></div></div>', "```toml\na = 1\n```"),
