@@ -25,8 +25,8 @@ from sitemap_ssg.sitemaps import manifest
 from sitemap_ssg.sitemaps.beside import output_filename
 from sitemap_ssg.sitemaps.common import Frame
 from sitemap_ssg.sitemaps.formats import FORMATS, format_of
-from sitemap_ssg.sitemaps.mark import Mark
-from sitemap_ssg.sitemaps.names import USUAL_NAMES, names_a_folder
+from sitemap_ssg.sitemaps.mark import MARK_BYTES, Mark, find_mark
+from sitemap_ssg.sitemaps.names import USUAL_NAMES, Names, names_a_folder, read_start
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 from sitemap_ssg.web.robots import Robots
@@ -80,17 +80,20 @@ def is_first_deploy(walk: Walk) -> bool:
 
     Any other failure raises: to take an outage for an empty site would let every loss pass.
     """
-    places = [walk.start]
+    # An address such as /docs may be a folder, and one such as /map.php the sitemap itself.
+    places = [] if walk.start.endswith("/") else [walk.start]
     if not _names_a_file(walk.start):
         folder = walk.start.rstrip("/") + "/"
         robots = walk.client.submit_robots(urls.origin(folder)).result()
         if robots.is_outage:
             raise SitemapError(f"cannot read {robots.url}: {robots.problem}")
-        places = [*_own(_named_in(robots), folder), *(folder + name for name in _GUESSES)]
+        places += [*_own(_named_in(robots), folder), *(folder + name for name in _GUESSES)]
     problems = []
     for url in places:
         response = walk.client.get(url, 0)
         response.close()
+        if response.url == url + "/":
+            continue
         if response.status == 200:
             return False
         if response.status != 404:
@@ -138,6 +141,20 @@ def read_discovered(
         f"found no sitemap at {folder}, through robots.txt or under the usual names: "
         f"{first_problem}"
     )
+
+
+def our_index_beside(found: list[str], walk: Walk) -> str | None:
+    """A theme may need a flat sitemap.xml. Our index beside that then leads to the other URLs.
+
+    `found` is what discovery gave, and starts with a sitemap of ours.
+    """
+    if found == [walk.start] or urls.file_name(found[0]) != USUAL_NAMES[0]:
+        return None
+    index = urls.folder_of(found[0]) + Names(Path(USUAL_NAMES[0]), "xml").index
+    response = walk.client.get(index, MARK_BYTES)
+    if response.is_outage:
+        raise SitemapError(f"cannot read {index}: {response.problem}")
+    return index if find_mark(response.read()) else None
 
 
 def discover(
@@ -231,6 +248,9 @@ class _Download:
             self.files.append(path)
             return [], []
         found, failed = read_discovered(self._walk, self._read)
+        is_ours = self._is_recursive and find_mark(read_start(self.files[0]))
+        if is_ours and (index := our_index_beside(found, self._walk)):
+            self._read(index)
         return found, failed + self.failed
 
     def _read(self, url: str) -> None:

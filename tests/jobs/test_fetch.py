@@ -230,3 +230,10 @@ def test_missing_ok_saves_what_is_there_or_an_empty_file(serve, format):
     assert fetch(server.url + "map.xml", missing_ok=True, format=format).pages == 1
     empty = fetch(server.url + "other.xml", missing_ok=True, format=format)
     assert (empty.file, empty.urls, empty.pages) == (Path(f"sitemap.{format}"), [], 0)
+
+
+def test_missing_ok_tells_a_sitemap_with_an_odd_name_from_a_folder(serve):
+    folder = {"/docs": (301, {"Location": "/docs/"}, ""), "/docs/": html()}
+    server = serve(folder | {"/map.php": urlset(A)})
+    assert fetch(server.url + "map.php", missing_ok=True).pages == 1
+    assert fetch(server.url + "docs", missing_ok=True).urls == []

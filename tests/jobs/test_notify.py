@@ -7,7 +7,7 @@ from time import sleep
 import pytest
 
 from mkdocs_project import MAP, build, project
-from support import BASE, html, sitemap, urlset, write
+from support import BASE, html, links, sitemap, urlset, write
 
 KEY = "0123-secret-key"
 
@@ -163,3 +163,12 @@ def test_a_first_deploy_announces_every_url(indexnow, serve, folder):
     sitemap("diff", "previous", "site", "--strict")
     sitemap("notify", "site", "--since", "previous", *indexnow.flags)
     assert [one["urlList"] for one in indexnow.sent()] == [[base, base + "a.html"]]
+
+
+def test_what_lies_beside_a_themes_flat_sitemap_is_not_sent_again(serve):
+    theme = html(links("other.html"), '<meta name="generator" content="mkdocs-material-9">')
+    live = serve(write("site", {"index.html": theme, "other.html": html()}))
+    sitemap("dir", "site", "--base-url", live.url)
+    assert Path("site/sitemap-extra.xml").exists()
+    sitemap("fetch", live.url, "-r", "-o", "previous")
+    assert sitemap("notify", "site", "--since", "previous", "--dry-run").stdout == ""

@@ -20,8 +20,7 @@ from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Declared
 from sitemap_ssg.model.state import State
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sitemaps.mark import MARK_BYTES, find_mark
-from sitemap_ssg.sitemaps.names import USUAL_NAMES, Names
+from sitemap_ssg.sitemaps.names import USUAL_NAMES
 from sitemap_ssg.sitemaps.published import published_by
 from sitemap_ssg.sitemaps.walk import LOCAL_ROOT, FailedSitemap, Walk
 from sitemap_ssg.sources.url_list import read_list
@@ -73,7 +72,7 @@ class Reader:
         return self._list(read_list(file, name, self._base or None, self._log), name)
 
     def _remote(self, walk: Walk) -> Published:
-        from sitemap_ssg.jobs.fetch import read_discovered
+        from sitemap_ssg.jobs.fetch import our_index_beside, read_discovered
 
         if not walk.start.endswith(("/", ".xml", ".gz")):
             data = walk.client.get(walk.start, limits.DATA_FILE_BYTES).read()
@@ -84,7 +83,8 @@ class Reader:
         found, failed = read_discovered(
             walk, lambda url: parts.append(self._sitemap(walk, url, lost))
         )
-        if found != [walk.start] and (index := _our_index_beside(found[0], parts[0], walk)):
+        is_ours = parts[0].witness is Witness.OUR_SITEMAP
+        if is_ours and (index := our_index_beside(found, walk)):
             parts.append(self._sitemap(walk, index, lost))
         return _joined(parts, [*lost, *failed])
 
@@ -149,17 +149,6 @@ def _text_of(start: bytes) -> str:
 
 def _is_table(name: str) -> bool:
     return name.lower().endswith((".csv", ".tsv"))
-
-
-def _our_index_beside(url: str, first: Published, walk: Walk) -> str | None:
-    """A theme may need a flat sitemap.xml. Our index beside that then leads to the other URLs."""
-    if first.witness is not Witness.OUR_SITEMAP or urls.file_name(url) != USUAL_NAMES[0]:
-        return None
-    index = urls.folder_of(url) + Names(Path(USUAL_NAMES[0]), "xml").index
-    response = walk.client.get(index, MARK_BYTES)
-    if response.is_outage:
-        raise SitemapError(f"cannot read {index}: {response.problem}")
-    return index if find_mark(response.read()) else None
 
 
 def _joined(parts: list[Published], lost: list[FailedSitemap]) -> Published:
