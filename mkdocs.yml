@@ -28,6 +28,7 @@ nav:
       - page-dates.md
       - redirects.md
       - recipes.md
+      - action.md
       - library.md
   - Understand:
       - pages.md

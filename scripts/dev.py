@@ -97,6 +97,14 @@ def from_conda_forge(program: str, package: str) -> Path | None:
     return folder / "env/bin" / program
 
 
+def wheels(python: Path) -> Path:
+    """A folder with all that the Action installs, so that its test needs no index."""
+    folder = ROOT / ".generators/wheels"
+    needed = [*CONFIG["build-system"]["requires"], *CONFIG["project"]["dependencies"]]
+    install_once(folder, {}, python, "-m", "pip", "wheel", "--quiet", "-w", folder, *needed)
+    return folder
+
+
 def test_newest(arguments: list[str]) -> None:
     """Run the quick tests on the newest Python that the project supports."""
     name = f"python{NEWEST_PYTHON}"
@@ -121,6 +129,10 @@ def generators(arguments: list[str]) -> None:
         variables["SITEMAP_TEST_HUGO"] = str(hugo)
     if git := from_conda_forge("git", OLDEST_GIT):
         variables["SITEMAP_TEST_OLDEST_GIT"] = str(git)
+    for linter in ("actionlint", "shellcheck"):
+        if program := from_conda_forge(linter, linter):
+            variables[f"SITEMAP_TEST_{linter.upper()}"] = str(program)
+    variables["SITEMAP_TEST_WHEELS"] = str(wheels(python))
     # One process, so that each site is built once. A path among the arguments overrules testpaths.
     testpaths = f"testpaths={GENERATOR_TESTS.relative_to(ROOT).as_posix()} {HUGO_SCAN_TESTS}"
     run(python, "-m", "pytest", "-q", "-o", testpaths, *arguments, **variables)

@@ -82,7 +82,7 @@ def commands(code):
     lines = re.findall(
         r"^(?: *- (?:run: )?)?sitemap ([^=|\n][^|\n]*)", code.replace("\\\n", ""), re.M
     )
-    return [shlex.split(line, comments=True) for line in lines]
+    return [shlex.split(line.removesuffix("&&"), comments=True) for line in lines]
 
 
 @pytest.mark.parametrize(
