@@ -86,7 +86,7 @@ class Visitor:
         if position is not None and self._pages[position].is_document:
             return Visit(Fate.SERVED, "its file is there")
         return Visit(
-            Fate.HIDDEN, "excluded: the site's sitemap leaves it out", reason=Reason.EXCLUDED
+            Fate.HIDDEN, "excluded: the site's sitemap does not list it", reason=Reason.EXCLUDED
         )
 
     def _listed_spellings(self, url: str) -> Iterator[str]:
