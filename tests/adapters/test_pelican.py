@@ -176,7 +176,8 @@ def test_a_file_for_each_language_and_llms_txt():
     project(TRANSLATED, SITEMAP_SSG={"split_by": "language", "llms_txt": True})
     build("--fatal", "warnings")
     assert paths(MAP) == ["sitemap-en.xml", "sitemap-fr.xml"]
-    assert f"]({BASE}a-fr.html)" in Path("p/output/llms.txt").read_text()
+    written = Path("p/output/llms.txt").read_text()
+    assert [f"]({BASE}{name})" in written for name in ("a.html", "a-fr.html")] == [True, False]
 
 
 def test_i18n_subsites():

@@ -121,7 +121,7 @@ def test_a_hosts_file_cannot_make_a_run_explode(name):
 
 
 def test_many_ordinary_rules_are_all_applied():
-    rules = [f"/:lang/old{number}/* /:lang/new/:splat 301!" for number in range(900)]
+    rules = [f"/:lang/old{number}/* /:lang/new{number}/:splat 301!" for number in range(900)]
     site = pages(*(f"en/{kind}{number}/a.html" for number in range(600) for kind in ("old", "new")))
     result = scan(site | {"_redirects": "\n".join(rules)})
     assert len(result) == 600

@@ -55,7 +55,7 @@ def test_the_sites_own_code_is_named(files, named):
 
 
 def test_a_fault_of_ours_is_not_blamed_on_the_config(monkeypatch):
-    monkeypatch.setattr("sitemap_ssg.generators.mkdocs._url", None)
+    monkeypatch.setattr("sitemap_ssg.generators.mkdocs.url_of_source", None)
     with pytest.raises(TypeError):
         scan_dir(write("p", PAGES | {"mkdocs.yml": ""}), BASE)
 
