@@ -86,7 +86,12 @@ def _differing_blocks(new: str, old: str) -> Iterator[tuple[str, str]]:
 
 def _html_differs(new: str, old: str, edit: Edit, use: Use) -> str:
     is_template = not use.page.file_is_output
-    mains = [reading.main_html(one, generators.THEME_PARTS, is_template) for one in (new, old)]
+    mains = [
+        edit.main_contents.get(one) or reading.main_html(one, generators.THEME_PARTS, is_template)
+        for one in (new, old)
+    ]
+    edit.main_contents.clear()
+    edit.main_contents[old] = mains[1]
     if mains[0] == mains[1]:  # As after most deploys.
         return ""
     after, before = map(reading.of_html, mains)

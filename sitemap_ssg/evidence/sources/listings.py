@@ -25,12 +25,11 @@ def find_members(site: Site, matches: Mapping[int, Match]) -> dict[int, tuple[st
     A listing links to other pages by titles that are not in its own source. They are posts and it
     is none, or they lie below it, or it has no source and their titles are most of its text.
     """
-    pages = site.pages
+    pages, candidates = site.pages, [key for key, match in matches.items() if match.rest]
+    if not (candidates and any(match.sources for match in matches.values())):
+        return {}
     titles = {key: _title(pages[key], match) for key, match in matches.items() if match.sources}
     posts = {key for key in titles if next(front_matter.published(pages[key]), None)}
-    candidates = [key for key, match in matches.items() if match.rest]
-    if not (candidates and titles):
-        return {}
     index = PageIndex(site)
     written = [pages[key] for key in sorted(posts or titles)]
 
