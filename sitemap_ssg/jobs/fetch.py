@@ -1,10 +1,10 @@
 """Find a site's sitemaps and save them."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 from urllib.parse import urlsplit
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Say, say_as_warning, some
 from sitemap_ssg.disk.streams import print_bytes
 from sitemap_ssg.errors import SettingsError, SitemapError, file_errors
+from sitemap_ssg.jobs.discovery import is_first_deploy, our_index_beside, read_discovered
 from sitemap_ssg.jobs.lists import converted
 from sitemap_ssg.jobs.write import write
 from sitemap_ssg.model.entry import Entry
@@ -25,16 +26,10 @@ from sitemap_ssg.sitemaps import manifest
 from sitemap_ssg.sitemaps.beside import output_filename
 from sitemap_ssg.sitemaps.common import Frame
 from sitemap_ssg.sitemaps.formats import FORMATS, format_of
-from sitemap_ssg.sitemaps.mark import MARK_BYTES, Mark, find_mark
-from sitemap_ssg.sitemaps.names import USUAL_NAMES, Names, names_a_folder, read_start
+from sitemap_ssg.sitemaps.mark import Mark, find_mark
+from sitemap_ssg.sitemaps.names import names_a_folder, read_start
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
-from sitemap_ssg.web.robots import Robots
-
-if TYPE_CHECKING:
-    from sitemap_ssg.web.response import Response
-
-_GUESSES = (*USUAL_NAMES, "wp-sitemap.xml", "sitemap/sitemap.xml", "sitemap1.xml")
 
 
 class Fetched(Struct, kw_only=True):
@@ -50,111 +45,6 @@ class Fetched(Struct, kw_only=True):
     """The sitemaps that discovery found."""
     pages: int = 0
     failed: list[FailedSitemap] = []
-
-
-def named_in_robots(walk: Walk) -> list[str]:
-    """The sitemaps that the robots.txt of the walk's host names."""
-    response = walk.client.submit_robots(urls.origin(walk.start)).result()
-    if not response.status:
-        raise SitemapError(f"cannot read {walk.start}: {response.problem}")
-    return _named_in(response)
-
-
-def _named_in(robots: "Response") -> list[str]:
-    found = (urls.resolve(robots.url, line) for line in Robots(robots.read()).sitemaps)
-    return list(dict.fromkeys(filter(None, found)))
-
-
-def _own(named: list[str], folder: str) -> list[str]:
-    """A site at its host's root owns all that robots.txt names; another, those in its folder."""
-    is_root = folder == urls.origin(folder) + "/"
-    return [url for url in named if is_root or urls.below(folder, url) is not None]
-
-
-def _names_a_file(url: str) -> bool:
-    return not url.endswith("/") and bool("?" in url or format_of(url) or url.endswith(".gz"))
-
-
-def is_first_deploy(walk: Walk) -> bool:
-    """Whether the site answers 404 wherever a sitemap of its own could be.
-
-    Any other failure raises: to take an outage for an empty site would let every loss pass.
-    """
-    # An address such as /docs may be a folder, and one such as /map.php the sitemap itself.
-    places = [] if walk.start.endswith("/") else [walk.start]
-    if not _names_a_file(walk.start):
-        folder = walk.start.rstrip("/") + "/"
-        robots = walk.client.submit_robots(urls.origin(folder)).result()
-        if robots.is_outage:
-            raise SitemapError(f"cannot read {robots.url}: {robots.problem}")
-        places += [*_own(_named_in(robots), folder), *(folder + name for name in _GUESSES)]
-    problems = []
-    for url in places:
-        response = walk.client.get(url, 0)
-        response.close()
-        if response.url == url + "/":
-            continue
-        if response.status == 200:
-            return False
-        if response.status != 404:
-            problems.append(f"cannot read {url}: {response.problem or f'HTTP {response.status}'}")
-        if response.is_outage:
-            break
-    if problems:
-        raise SitemapError(f"{problems[0]}; only a 404 means that nothing is published yet")
-    return True
-
-
-def read_discovered(
-    walk: Walk, read: Callable[[str], None]
-) -> tuple[list[str], list[FailedSitemap]]:
-    """Call `read` on each of a site's sitemaps.
-
-    Gives those that it could read, and those that robots.txt names and it could not.
-    """
-    path = walk.start.partition("?")[0]
-    if not walk.start.endswith("/"):
-        try:
-            read(walk.start)
-            return [walk.start], []
-        except SitemapError:
-            if _names_a_file(walk.start):
-                raise
-    folder, root = path.rstrip("/") + "/", urls.origin(path) + "/"
-    named, found, failed = named_in_robots(walk), [], []
-    stages = [_own(named, folder), *([folder + name] for name in _GUESSES)]
-    if folder != root:
-        stages += [named, *([root + name] for name in _GUESSES)]
-    first_problem = ""
-    for stage in stages:
-        for url in stage:
-            try:
-                read(url)
-                found.append(url)
-            except SitemapError as error:
-                first_problem = first_problem or str(error)
-                if url in named:
-                    failed.append(FailedSitemap(url, str(error), root + "robots.txt"))
-        if found:
-            return found, failed
-    raise SitemapError(
-        f"found no sitemap at {folder}, through robots.txt or under the usual names: "
-        f"{first_problem}"
-    )
-
-
-def our_index_beside(found: list[str], walk: Walk) -> str | None:
-    """A theme may need a flat sitemap.xml. Our index beside that then leads to the other URLs.
-
-    `found` is what discovery gave, and starts with a sitemap of ours.
-    """
-    if found == [walk.start] or urls.file_name(found[0]) != USUAL_NAMES[0]:
-        return None
-    index = urls.folder_of(found[0]) + Names(Path(USUAL_NAMES[0]), "xml").index
-    response = walk.client.get(index, MARK_BYTES)
-    if response.is_outage:
-        raise SitemapError(f"cannot read {index}: {response.problem}")
-    return index if find_mark(response.read()) else None
 
 
 def discover(

@@ -11,7 +11,7 @@ from sitemap_ssg.base.log import Log, count, quoted
 from sitemap_ssg.cli import changes, findings
 from sitemap_ssg.cli.action import runner, summary
 from sitemap_ssg.cli.terminal import say
-from sitemap_ssg.jobs.fetch import is_first_deploy
+from sitemap_ssg.jobs.discovery import is_first_deploy
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.policy.loss import gate
 from sitemap_ssg.settings import Group, Settings

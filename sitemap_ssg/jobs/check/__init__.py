@@ -71,7 +71,7 @@ def _is_fetched(folder: Path) -> bool:
 
 def _check_url(url: str, live: bool, settings: Settings, progress: Progress | None) -> Checked:
     from sitemap_ssg.jobs.check import pages
-    from sitemap_ssg.jobs.fetch import named_in_robots, read_discovered
+    from sitemap_ssg.jobs.discovery import named_in_robots, read_discovered
 
     with Walk(url, settings, Log(), follow=True, strict=True) as walk:
         files = FileCheck(walk)

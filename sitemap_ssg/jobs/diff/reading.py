@@ -72,7 +72,7 @@ class Reader:
         return self._list(read_list(file, name, self._base or None, self._log), name)
 
     def _remote(self, walk: Walk) -> Published:
-        from sitemap_ssg.jobs.fetch import our_index_beside, read_discovered
+        from sitemap_ssg.jobs.discovery import our_index_beside, read_discovered
 
         if not walk.start.endswith(("/", ".xml", ".gz")):
             data = walk.client.get(walk.start, limits.DATA_FILE_BYTES).read()
