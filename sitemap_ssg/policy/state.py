@@ -16,14 +16,16 @@ class NextState:
     """The state file that this run will leave, built page by page."""
 
     def __init__(self, old: State, site: Site) -> None:
-        self._old, self._site, self._has_run = old, site, not old.is_new
+        self._old, self._site = old, site
         self._now = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
         self._records: dict[str, Record] = {}
 
     def can_date(self, page: Page) -> bool:
         """Whether the file gives the page a date with no help from its history."""
         old = self._record_of(page)
-        return bool(old.lastmod or old.fingerprint != page.fingerprint) if old else self._has_run
+        if old is None:
+            return not self._old.is_new
+        return bool(old.lastmod or old.fingerprint != page.fingerprint)
 
     def _record_of(self, page: Page) -> Record | None:
         """Its own; or, if it has moved, that of the page with its content which has gone."""
@@ -43,7 +45,7 @@ class NextState:
         old = self._record_of(page)
         if old is None:
             # On a first run, nothing tells how long the page has been there.
-            has_appeared = fingerprint and self._has_run
+            has_appeared = fingerprint and not self._old.is_new
             record = Record(fingerprint, found or (self._now if has_appeared else None))
         else:
             has_advanced = _is_newer(found, old.lastmod)
