@@ -15,7 +15,7 @@ from sitemap_ssg.evidence import (
     state,
     versions,
 )
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.site import Site
 
 # In order: git needs to know the sources.

@@ -2,7 +2,7 @@
 
 from sitemap_ssg import limits
 from sitemap_ssg.errors import SitemapError, file_errors
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.llms_links import links_in

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.history import NO_GIT, History
 from sitemap_ssg.model.site import Site
 

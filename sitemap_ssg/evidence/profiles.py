@@ -6,9 +6,9 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import ancestors
-from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.generators import PROFILES
 from sitemap_ssg.generators.profile import Profile
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site

@@ -6,7 +6,7 @@ from pathlib import Path
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SettingsError, SitemapError
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.model.state import State
 from sitemap_ssg.settings import Settings

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site

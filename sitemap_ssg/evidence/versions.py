@@ -10,7 +10,7 @@ from sitemap_ssg.base.datafile import as_list, as_mapping
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import in_folder
 from sitemap_ssg.errors import SitemapError, file_errors
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 

@@ -7,7 +7,7 @@ from typing import Unpack
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Progress
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.entry import Entry

@@ -1,7 +1,7 @@
 """The stages that every site goes through between its source and its sitemap."""
 
 from sitemap_ssg import evidence
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.decide import decide
 from sitemap_ssg.publish.run import Run

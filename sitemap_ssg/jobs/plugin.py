@@ -12,8 +12,8 @@ from sitemap_ssg.base.memory import tuned_for_bulk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NoBaseUrlError, NothingToListError
 from sitemap_ssg.evidence.hosting.detect import production_url
-from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.extract.html import Wanted
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.read_ahead import ReadAhead, loader_of

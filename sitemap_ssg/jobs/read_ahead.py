@@ -10,9 +10,9 @@ from sitemap_ssg.disk import workers
 from sitemap_ssg.disk.assistant import Assistant
 from sitemap_ssg.disk.loader import Loader, Stamp, stamp_of
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Content
 from sitemap_ssg.settings import Settings
 

@@ -11,7 +11,7 @@ from sitemap_ssg.disk.files import require_folder, walk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.evidence.hosting.detect import production_url
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.site import Site

@@ -15,11 +15,11 @@ from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.advice import advise
 from sitemap_ssg.policy.audit import audit
 from sitemap_ssg.policy.canonical import check_base, read_canonical, read_canonicals
+from sitemap_ssg.policy.dating.next_state import NextState
 from sitemap_ssg.policy.declared import add_extra_urls
 from sitemap_ssg.policy.entries import EntryMaker
 from sitemap_ssg.policy.rules import Context, first_objection
 from sitemap_ssg.policy.spelling import Speller
-from sitemap_ssg.policy.state import NextState
 from sitemap_ssg.policy.whole_site import WHOLE_SITE_RULES, standing
 from sitemap_ssg.policy.withheld import withheld_tokens
 from sitemap_ssg.settings import Settings

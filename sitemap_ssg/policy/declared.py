@@ -11,9 +11,9 @@ from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.site import Declared, Site
+from sitemap_ssg.policy.dating.written import unless_future
 from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.policy.selection import Selection
-from sitemap_ssg.policy.written_dates import unless_future
 from sitemap_ssg.settings import Settings
 
 # With these at their defaults, as for most lists, an entry goes through as it is.

@@ -10,8 +10,8 @@ from sitemap_ssg.base.urls import origin
 from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.entry import Alternate, Entry, Image, Video, relocated_video
 from sitemap_ssg.policy.addresses import Candidate
+from sitemap_ssg.policy.dating.written import unless_future
 from sitemap_ssg.policy.rules import Context
-from sitemap_ssg.policy.written_dates import unless_future
 from sitemap_ssg.web import robots
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from sitemap_ssg.base.dates import shared_moment
-from sitemap_ssg.policy import clocks
+from sitemap_ssg.policy.dating import clocks
 
 MOMENT = datetime(2024, 5, 6, 10, tzinfo=UTC)
 

@@ -11,7 +11,7 @@ from xxhash import xxh3_128
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import file_errors
 from sitemap_ssg.evidence.existing.find import Found, find, named_files, named_in_robots
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.entry import Entry, relocated
 from sitemap_ssg.model.page import Listing, Page
 from sitemap_ssg.model.page_index import PageIndex

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from sitemap_ssg.disk.files import work_tree
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.history import Change, History, Origin
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site

@@ -7,7 +7,7 @@ from msgspec import structs
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.hosting.detect import read_hosting
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 

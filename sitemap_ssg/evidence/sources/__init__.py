@@ -1,7 +1,7 @@
 """The files that each page's text comes from."""
 
 from sitemap_ssg.disk.files import work_tree
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.site import Site
 
 

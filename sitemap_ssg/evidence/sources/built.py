@@ -10,11 +10,11 @@ from msgspec import structs
 
 from sitemap_ssg.disk import workers
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.evidence.sources import declared, propose, search, trace
 from sitemap_ssg.evidence.sources.own_source import Candidates, Claim, Match
 from sitemap_ssg.evidence.sources.space import Space
 from sitemap_ssg.generators.base import Source
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.history import History, Origin
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site

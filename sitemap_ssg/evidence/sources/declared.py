@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from sitemap_ssg import generators
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.extract.markdown import Dialect, read_header
 from sitemap_ssg.generators.base import CannotFollowError, Generator, Source
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.site import Site
 
 _ANY_DIALECT = Dialect(has_key_lines=True)

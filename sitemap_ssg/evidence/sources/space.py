@@ -11,8 +11,8 @@ from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import is_page, read_small, walk, work_tree
 from sitemap_ssg.evidence.git.repository import GitError, Repository
-from sitemap_ssg.evidence.inputs import Inputs
 from sitemap_ssg.extract.prose import decoded, is_markup, is_prose
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.settings import Settings
 
 # Scripts may hold a page's text; these hold none that a person wrote.

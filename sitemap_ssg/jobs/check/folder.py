@@ -12,7 +12,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.files import read_robots, work_tree
 from sitemap_ssg.evidence.existing.find import named_in_robots, paths_in_robots
-from sitemap_ssg.evidence.inputs import read_state
+from sitemap_ssg.inputs import read_state
 from sitemap_ssg.jobs.check import pages
 from sitemap_ssg.jobs.check.children import read_extra_sitemaps
 from sitemap_ssg.jobs.check.files import FileCheck
@@ -22,7 +22,7 @@ from sitemap_ssg.jobs.scan import read_folder
 from sitemap_ssg.model.page import Listing, Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy.written_dates import WrittenDates
+from sitemap_ssg.policy.dating.written import WrittenDates
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import Names, mark_of, usual_file, whole_set
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, file_meant

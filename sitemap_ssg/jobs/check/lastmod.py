@@ -13,7 +13,7 @@ from sitemap_ssg.base.findings import Finding
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.model.history import History
 from sitemap_ssg.model.outcome import Provenance
-from sitemap_ssg.policy import clocks
+from sitemap_ssg.policy.dating import clocks
 
 # A day is counted from its midnight in UTC, and may be meant in any zone.
 _LEEWAY = timedelta(hours=38)

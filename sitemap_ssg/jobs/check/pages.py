@@ -13,7 +13,7 @@ from sitemap_ssg.base.findings import Finding, finding
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NothingToListError
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.check.children import ExtraSitemaps
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
 from sitemap_ssg.model.entry import Entry

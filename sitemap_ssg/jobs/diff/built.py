@@ -15,7 +15,7 @@ from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.existing.find import find
 from sitemap_ssg.evidence.hosting.detect import production_url
-from sitemap_ssg.evidence.inputs import Inputs
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.fate import Fate, UrlFate
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.page_index import PageIndex

@@ -13,10 +13,10 @@ from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.history import SHALLOW, Change, Role
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy import listings
 from sitemap_ssg.policy.addresses import Addresses, Candidate
-from sitemap_ssg.policy.state import NextState
-from sitemap_ssg.policy.written_dates import (
+from sitemap_ssg.policy.dating import listings
+from sitemap_ssg.policy.dating.next_state import NextState
+from sitemap_ssg.policy.dating.written import (
     HEADERS,
     MODIFIED,
     PUBLISHED,

@@ -13,7 +13,7 @@ from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.front_matter import Value
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy import clocks, html_dates
+from sitemap_ssg.policy.dating import clocks, in_html
 
 MODIFIED = "the pages' modification dates"
 PUBLISHED = "the pages' publication dates"
@@ -92,7 +92,7 @@ class WrittenDates:
     def _text_of(self, page: Page, source: str) -> str:
         key = page.url, page.source
         if key not in self._in_html:
-            self._in_html[key] = html_dates.dates_of(page)
+            self._in_html[key] = in_html.dates_of(page)
         modified, published = self._in_html[key]
         return modified if source == MODIFIED else published
 
