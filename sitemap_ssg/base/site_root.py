@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable, Iterator
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.majority import is_most
 
 
 def base_of(listed: Iterable[str], addresses: Collection[str]) -> str | None:
     """The base under which most of a sitemap's URLs are files of this site."""
     absolute = [url for url in map(urls.normalise, listed) if url]
     base = winner(Counter(base for url in absolute for base in possible_bases(url, addresses)))
-    return (
-        base if base and sum(url.startswith(base) for url in absolute) * 2 > len(absolute) else None
-    )
+    below = sum(url.startswith(base) for url in absolute) if base else 0
+    return base if is_most(below, len(absolute)) else None
 
 
 def winner(votes: Counter[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.model.fate import Fate, UrlFate
 
 # A small site may well lose most of its pages on purpose, and this many are quickly checked by eye.
@@ -52,8 +53,7 @@ class Diff(Struct, frozen=True):
     @property
     def trips_guard(self) -> bool:
         """Whether over half of the site's old URLs, and at least five, are `losses`."""
-        losses = len(self.losses)
-        return losses >= _FEWEST_LOSSES and losses * 2 > self.own_size
+        return is_most(len(self.losses), self.own_size, at_least=_FEWEST_LOSSES)
 
     @property
     def is_all_elsewhere(self) -> bool:

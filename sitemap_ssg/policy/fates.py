@@ -9,6 +9,7 @@ from collections.abc import Container
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.model.fate import Fate, UrlFate
 from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.model.published import Published, Witness
@@ -98,7 +99,7 @@ def _catch_all(endings: dict[str, Visit], published: Published) -> str | None:
     ]
     targets = Counter(_target(one) for one in removed if one.fate is Fate.REDIRECTED)
     for target, number in targets.most_common(1):
-        if number > 1 and number * 2 > len(removed):  # One page alone has simply moved.
+        if is_most(number, len(removed), at_least=2):  # One page alone has simply moved.
             return target
     return None
 

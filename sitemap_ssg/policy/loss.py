@@ -4,6 +4,7 @@ from collections import Counter
 
 from sitemap_ssg.base.findings import Place
 from sitemap_ssg.base.log import Log, count, some, tally
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.diff import Diff
 from sitemap_ssg.model.fate import Fate
@@ -41,7 +42,7 @@ def guard_dates(changes: Diff, site: Site, outcome: Outcome) -> None:
         for url, origin in origins
         if origin and origin.source in site.echoes and origin.lastmod_from in ("state", None)
     ]
-    if len(echoes) >= _FEWEST_ECHOES and len(echoes) * 2 > changes.own_size:
+    if is_most(len(echoes), changes.own_size, at_least=_FEWEST_ECHOES):
         raise SitemapError(
             "most pages have changed, and read the same but for their address, like a maintenance "
             f"page, so nothing was written: {some(echoes)}; if that is meant, pass --force"
@@ -108,7 +109,7 @@ def warn_of_fates(changes: Diff, site: Site, outcome: Outcome, log: Log) -> None
 def warn_of_dropped_dates(changes: Diff, published: Published, outcome: Outcome, log: Log) -> None:
     """Warn if over half of the dates in our own earlier sitemap are gone from pages that stay."""
     dated, dropped = sum(map(bool, published.dates.values())), changes.dates_dropped
-    if published.witness is Witness.OUR_SITEMAP and len(dropped) * 2 > dated:
+    if published.witness is Witness.OUR_SITEMAP and is_most(len(dropped), dated):
         origins = filter(None, map(outcome.provenance.get, dropped))
         whys = Counter(origin.lastmod_why for origin in origins if origin.lastmod_why)
         because = f"; the commonest reason: {whys.most_common(1)[0][0]}" if whys else ""

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.majority import least_majority
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.sitemaps.common import Frame, legal, site_name
 
@@ -81,7 +82,7 @@ def _ends(title: str) -> Mapping[str, str]:
 def _shared(titles: list[str], home: str) -> list[str]:
     """The ends that are the home page's title, or that most titles have; the commonest first."""
     counts = Counter(end for title in titles for end in _ends(title))
-    least = max(len(titles) // 2 + 1, _LEAST_SHARED)
+    least = least_majority(len(titles), at_least=_LEAST_SHARED)
     shared = (end for end, number in counts.items() if number >= least or _bare(end) == home)
     return sorted(shared, key=lambda end: (-counts[end], len(end)))
 

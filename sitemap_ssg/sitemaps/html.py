@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from sitemap_ssg.base import languages, urls
 from sitemap_ssg.base.log import count
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.sitemaps import contents
@@ -79,7 +80,9 @@ class _Lists:
         self._is_small = len(entries) <= _PAGES_UNFOLDED
         [(self.language, _)] = Counter(frame.languages.values() or ["en"]).most_common(1)
         from_right = sum(_has_right_to_left(entry.title) for entry in entries)
-        is_from_right = languages.is_right_to_left(self.language) or from_right * 2 > len(entries)
+        is_from_right = languages.is_right_to_left(self.language) or is_most(
+            from_right, len(entries)
+        )
         self.direction = "rtl" if is_from_right else "ltr"
 
     def of(self, folder: _Folder, name: str) -> html.HtmlElement:

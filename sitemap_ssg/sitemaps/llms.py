@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import structs
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.majority import least_majority
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.menu import MenuItem
 from sitemap_ssg.sitemaps.common import Frame, legal
@@ -51,8 +52,8 @@ class Contents:
         self.sections = arranged.by_menu(menu, by_path or {}) or arranged.by_folder()
         texts = {one.url: descriptions[one.url] for one in entries if one.url in descriptions}
         # Themes give every page with no description of its own that of the site.
-        uses, most = Counter(texts.values()), max(len(entries) / 2, 1)
-        common = next((text for text, number in uses.items() if number > most), "")
+        uses, most = Counter(texts.values()), least_majority(len(entries), at_least=2)
+        common = next((text for text, number in uses.items() if number >= most), "")
         self.summary = texts.get(home, common)
         self.notes = {url: one for url, one in texts.items() if one not in (self.summary, common)}
 

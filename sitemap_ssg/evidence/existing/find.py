@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sitemap_ssg.base import site_root, urls
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.disk.files import in_folder
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
@@ -95,7 +96,7 @@ def _bases(
         )
 
     as_written = site.base_url, site.base_url
-    if not folder and matches(as_written) * 2 > len(listed):
+    if not folder and is_most(matches(as_written), len(listed)):
         return as_written
     # Every version's sitemap may name /latest/, and yet speaks of the pages beside it.
     files = (path.removeprefix(folder) for path in in_folder(paths, folder))

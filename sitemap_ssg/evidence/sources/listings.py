@@ -16,6 +16,8 @@ from sitemap_ssg.model.site import Site
 
 MEMBERS_OF_A_SECTION = 2
 """A folder's page lists the pages below it if it names so many. One may just be the next page."""
+SHARE_IN_TITLES = 0.5
+"""A page with no source is a listing if this share of its words are other pages' titles."""
 _PAGES_SAMPLED = 20  # A menu is on every page, so a few are enough to find it.
 
 
@@ -56,7 +58,7 @@ def find_members(site: Site, matches: Mapping[int, Match]) -> dict[int, tuple[st
         members = set(below if len(below) >= MEMBERS_OF_A_SECTION else ())
         members.update(() if key in posts else posts.intersection(named))
         in_titles = sum(len(titles[other].split()) for other in named)
-        if not matches[key].sources and 2 * in_titles >= matches[key].size:
+        if not matches[key].sources and in_titles >= SHARE_IN_TITLES * matches[key].size:
             members.update(named)
         if members:
             found[key] = tuple(pages[other].path for other in named if other in members)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property
 
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.evidence.sources import search
 from sitemap_ssg.evidence.sources.names import NamedFiles
 from sitemap_ssg.evidence.sources.own_source import Match, likeness
@@ -17,6 +18,8 @@ from sitemap_ssg.model.page import Page
 
 SHINGLES_OF_A_PART = 5
 """Eight words in a row. Fewer may be in a file by chance, unless they are most of that file."""
+SHARE_OF_A_WHOLE_PART = 0.5
+"""A page that shows this share of a file's shingles was probably meant to show all of it."""
 WORDS_OF_A_BYLINE = 25
 """A theme may add so many, such as who wrote a post and when, to a page that is shorter still."""
 
@@ -41,7 +44,7 @@ class Tracing:
     @property
     def is_mostly_unexplained(self) -> bool:
         """Whether its files explain less than half of the words that are not the theme's."""
-        return 2 * _count(self.rest) > self._size
+        return is_most(_count(self.rest), self._size)
 
     @property
     def may_be_a_byline(self) -> bool:
@@ -61,11 +64,13 @@ class Tracing:
             copies = [file for file, some in held.items() if some == shown]
             held = {file: some for file, some in held.items() if some != shown}
             copies = _nearest([file for file in copies if file in sure] or copies, self.page)
-            is_most = 2 * len(shown) >= _size_of(copies[0])
-            if len(shown) < SHINGLES_OF_A_PART and not (is_most or copies[0] in sure):
+            is_mostly_shown = len(shown) >= SHARE_OF_A_WHOLE_PART * _size_of(copies[0])
+            if len(shown) < SHINGLES_OF_A_PART and not (is_mostly_shown or copies[0] in sure):
                 self.refused[copies[0]] = "the page shows only a few of its words"
                 continue
-            self.parts.append(tuple(self._origin(file, shown, is_most, why) for file in copies))
+            self.parts.append(
+                tuple(self._origin(file, shown, is_mostly_shown, why) for file in copies)
+            )
             self._found |= shown
             left = (
                 (one, some if some.isdisjoint(shown) else some - shown)
@@ -74,10 +79,10 @@ class Tracing:
             held = {file: some for file, some in left if some}
         self.rest = search.without(self.rest, self._found)
 
-    def _origin(self, file: str, shown: set[Shingle], is_most: bool, why: str) -> Origin:
-        if is_most and self._shows_all_of(file):
+    def _origin(self, file: str, shown: set[Shingle], is_mostly_shown: bool, why: str) -> Origin:
+        if is_mostly_shown and self._shows_all_of(file):
             return Origin(file, Role.INCLUDED, why)
-        return Origin(file, Role.PART, why, shown, is_most)
+        return Origin(file, Role.PART, why, shown, is_mostly_shown)
 
     def _shows_all_of(self, file: str) -> bool:
         if prose.is_prose(file):
@@ -171,7 +176,8 @@ def _take_folder(tracing: Tracing, folders: dict[str, dict[str, set[Shingle]]]) 
     # Folders that hold the same text are copies, such as translations.
     copies = sorted(folder for folder, union in unions.items() if union == most)
     held = {file: some for folder in copies for file, some in sorted(folders[folder].items())}
-    if 2 * _count(search.without(tracing.rest, most)) < _count(tracing.rest):
+    unexplained = _count(tracing.rest)
+    if is_most(unexplained - _count(search.without(tracing.rest, most)), unexplained):
         tracing.take(held, "its folder holds most of what is otherwise unexplained")
     else:
         reason = "nothing names it, and its folder holds too little of the page"

@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 
+from sitemap_ssg.base.majority import least_majority
 from sitemap_ssg.disk import workers
 from sitemap_ssg.evidence.sources.space import is_whole_html, read_text
 from sitemap_ssg.extract import prose
@@ -106,7 +107,7 @@ def shared_nodes(texts: Sequence[str]) -> frozenset[str]:
 
 
 def _most_of(pages: Sized) -> int:
-    return max(FEWEST_SHARING_A_THEME, len(pages) // 2 + 1)
+    return least_majority(len(pages), at_least=FEWEST_SHARING_A_THEME)
 
 
 def without(lines: bytes, unwanted: set[Shingle]) -> bytes:

@@ -11,6 +11,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.findings import Finding, finding
 from sitemap_ssg.base.log import Log, Progress
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.inputs import Inputs
@@ -252,7 +253,7 @@ def _judged(site: Site, settings: Settings) -> Run:
         # Every canonical link names another site. That is a wrong base URL, or else a finding.
         outcome = decide(site, structs.replace(settings, canonical_only=False), log)
         faulty = sum(len(one.pages) for one in log.findings if one.code == "bad-canonical")
-        if faulty * 2 <= sum(bool(page.content.canonical) for page in site.pages):
+        if not is_most(faulty, sum(bool(page.content.canonical) for page in site.pages)):
             raise
         return Run(site, outcome, log)
 

@@ -9,6 +9,7 @@ from msgspec import structs
 from sitemap_ssg import evidence, generators
 from sitemap_ssg.base import site_root, urls
 from sitemap_ssg.base.log import Log, Progress, some
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.disk.files import File, is_page, walk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.disk.streams import Location
@@ -62,7 +63,7 @@ class BuiltFolder:
         refuted = self._refuted(published)
         # If most URLs have no file, this is no whole build, or its base URL was mistaken. To drop
         # them would let any change pass.
-        if sum(one.fate is Fate.LOST for one in refuted) * 2 <= len(published.dates):
+        if not is_most(sum(one.fate is Fate.LOST for one in refuted), len(published.dates)):
             published = _without(published, refuted)
         redirects = self._fates(Published(unlisted=set(self._redirects())))
         # One that was broken already is not broken by the change.

@@ -5,6 +5,7 @@ from functools import cache
 
 from sitemap_ssg.base import languages, urls
 from sitemap_ssg.base.log import Log
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.policy.addresses import Candidate
 from sitemap_ssg.policy.audit.targets import Fault, Targets
 from sitemap_ssg.policy.hreflang import DEFAULT, is_valid_code
@@ -139,8 +140,7 @@ def _built_elsewhere(sets: list[_Links], targets: Targets) -> set[str]:
     return {
         top
         for top, pages in counts.items()
-        if pages >= _FEWEST_LINKS_TO_ANOTHER_BUILD
-        and pages * 2 > size
+        if is_most(pages, size, at_least=_FEWEST_LINKS_TO_ANOTHER_BUILD)
         and top not in present
         and languages.is_language_folder(top)
     }

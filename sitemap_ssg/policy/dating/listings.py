@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 
 from sitemap_ssg.base import dates
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.policy.addresses import Addresses
 
@@ -42,7 +43,7 @@ def last_shift(
     in_order = [moment for moment in newer if dates.instant(moment) >= newest_here]
     # The tag python2 is no page of the tag python, and a listing may have its oldest post first.
     # A pinned post may be out of order, so most of the first page must be newer, and not all.
-    return max(newer, key=dates.instant) if len(in_order) * 2 > len(newer) else None
+    return max(newer, key=dates.instant) if is_most(len(in_order), len(newer)) else None
 
 
 def _newest_of_all(

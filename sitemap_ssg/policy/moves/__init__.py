@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Set
 
 from msgspec import structs
 
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.disk import workers
 from sitemap_ssg.extract.shingles import Shingle
 from sitemap_ssg.model.move import GoneSource, Move, PageText
@@ -115,7 +116,7 @@ def _without_sites_name(texts: Mapping[str, PageText]) -> Mapping[str, PageText]
     """A heading that most pages have, under several names, is the theme's and tells nothing."""
     by_name = {paths.name_of(path): text.heading for path, text in texts.items()}
     for heading, number in Counter(by_name.values()).most_common(1):
-        if number >= _FEWEST_UNDER_THE_SITES_NAME and number * 2 > len(by_name):
+        if is_most(number, len(by_name), at_least=_FEWEST_UNDER_THE_SITES_NAME):
             return {
                 path: structs.replace(text, heading=b"") if text.heading == heading else text
                 for path, text in texts.items()

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache, partial
 
 from msgspec import Struct
 
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.extract.likeness import SHARED_BY_LIKE_TEXTS, all_shingles, is_alike
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle
 from sitemap_ssg.model.move import PageText
@@ -153,7 +154,7 @@ class TextJudge:
         if not _has_same_heading(lost, page):
             return is_significant and held >= share * len(telling)
         return (
-            _is_most(held, telling)
+            is_most(held, len(telling))
             or (is_significant and held >= HELD_UNDER_THE_SAME_HEADING * len(telling))
             or (is_brief(lost.text) and self._says_little_else(page, lost))
         )
@@ -189,7 +190,7 @@ class TextJudge:
         """Whether `page` holds most of what the `subject` has and the `rival` lacks."""
         telling = telling_shingles(subject.shingles, self._theme)[0] - rival.shingles
         held = len(telling & page.shingles)
-        return held >= SHINGLE_WORDS and _is_most(held, telling)  # One word makes so many.
+        return is_most(held, len(telling), at_least=SHINGLE_WORDS)  # One word is in so many.
 
     def _place(self, subject: _Page, page: _Page) -> tuple[object, ...]:
         """Ranks the copies that neither their text nor their heading tells apart."""
@@ -216,10 +217,6 @@ class TextJudge:
 @lru_cache(maxsize=_PAGES_REMEMBERED)
 def _page(path: str, text: PageText) -> _Page:
     return _Page(path, text, all_shingles(text.words.split()))
-
-
-def _is_most(number: int, of_all: Set[Shingle]) -> bool:
-    return number * 2 > len(of_all)
 
 
 def _has_same_heading(page: _Page, other: _Page) -> bool:
