@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
@@ -22,8 +21,6 @@ _ZONE_HOURS = {
 }
 # fmt: on
 _NUMERIC = re.compile(r"(?<![\d:])(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?![\d:])")
-_ONE_MOMENT = timedelta(minutes=1)  # About what it takes to upload a site's files.
-_MANY_PAGES = 10  # One commit may well edit most pages of a smaller site.
 
 
 def parse(value: object, zone: tzinfo = UTC) -> date:
@@ -164,16 +161,3 @@ def source_date_epoch() -> datetime | None:
         raise SettingsError(
             f"SOURCE_DATE_EPOCH must be seconds since 1970, not {quoted(text)}"
         ) from error
-
-
-def shared_moment(moments: Iterable[date], pages: int) -> tuple[datetime, datetime] | None:
-    """The start and end of a minute in which ten or more pages, and most of all `pages`, fall.
-
-    Such a minute is the time of a build or a deploy, not of the pages' edits.
-    """
-    times = sorted(map(instant, moments))
-    needed = max(_MANY_PAGES, pages // 2 + 1)
-    for first, last in zip(times, times[needed - 1 :], strict=False):
-        if last - first <= _ONE_MOMENT:
-            return first, first + _ONE_MOMENT
-    return None

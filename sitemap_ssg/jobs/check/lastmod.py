@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.findings import Finding
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.model.history import History
 from sitemap_ssg.model.outcome import Provenance
@@ -66,7 +67,7 @@ def judge_dates(files: FileCheck, witnesses: Witnesses | None = None) -> Iterato
     if files.has_state and in_state is None:
         return  # A state file dates a change by the run that saw it, and only that file can tell.
     dated = {url: moment for url, one in files.listed.items() if (moment := one.entry.lastmod)}
-    build, written = clocks.start_of_build(dated.values()), cache(_written_at)
+    build, written = clocks.burst_of_build(dated.values()), cache(_written_at)
     # A listing has the date of one of its members, and we may not know which those are.
     of_any_page = {one.lastmod for one in known.values()}
     stamped: list[str] = []
@@ -83,7 +84,8 @@ def judge_dates(files: FileCheck, witnesses: Witnesses | None = None) -> Iterato
             stamped.append(url)
     # Where no source can be asked, a few pages may just have been edited.
     has_sources = any(one.history.origins for one in known.values())
-    if clocks.are_most(len(stamped), len(stamped) if has_sources else len(dated)):
+    compared = len(stamped) if has_sources else len(dated)
+    if is_most(len(stamped), compared, at_least=clocks.FEWEST_OF_A_BUILD):
         when = dates.to_text(dated[stamped[0]])
         detail = f"{len(stamped):,} of {len(files.listed):,} pages carry {when}"
         yield files.listed[stamped[0]].finding("build-time", detail)

@@ -18,14 +18,15 @@ from sitemap_ssg.policy.dating import clocks, in_html
 MODIFIED = "the pages' modification dates"
 PUBLISHED = "the pages' publication dates"
 HEADERS = "the Last-Modified headers"
+"""Places in which dates are written. Each sitemap is one too, and goes by its file's name."""
 # What Go prints for a date that is not set, and what asks Eleventy to find one.
 _NO_DATE = re.compile(r"0001-01-01|(git )?(last modified|created)$", re.I)
 
 
-def unless_future(moment: date, source: str, log: Log, *, is_ours: bool = False) -> date | None:
+def unless_future(moment: date, label: str, log: Log, *, is_ours: bool = False) -> date | None:
     """The date; or None, with a warning, if it has not come yet."""
     if dates.is_future(moment):
-        log.warn("dropped a date that is in the future", source, is_ours=is_ours)
+        log.warn("dropped a date that is in the future", label, is_ours=is_ours)
         return None
     return moment
 
@@ -37,7 +38,7 @@ class WrittenDates:
         self._zone, self._log = site.zone, log
         self._pages = [page for page in pages if not page.is_document]
         self._in_html: dict[tuple[str, str], tuple[str, str]] = {}
-        self._builds: dict[str, datetime | None] = {}
+        self._builds: dict[str, clocks.Burst | None] = {}
         self._with_a_clock: set[str] = set()
 
     def first(self, values: Iterable[Value], page: Page) -> date | None:
@@ -57,29 +58,29 @@ class WrittenDates:
                 return moment
         return None
 
-    def in_html(self, page: Page, source: str) -> date | None:
+    def in_html(self, page: Page, place: str) -> date | None:
         """The `MODIFIED` or `PUBLISHED` date in the page's HTML, even if a clock gave it."""
-        text = self._text_of(page, source)
+        text = self._text_of(page, place)
         return self.first([Value(text, False)], page) if text else None
 
     def unless_clock(
-        self, moment: date | None, page: Page, source: str, written: datetime | None
+        self, moment: date | None, page: Page, place: str, written: datetime | None
     ) -> date | None:
         """A date from built HTML, a header or a sitemap, unless it tells when that was made."""
         if moment is None:
             return None
-        is_clock = clocks.is_clock(moment, written, self._start_of_build(source))
+        is_clock = clocks.is_clock(moment, written, self._build(place))
         # A small blog's newest post dates its home page and its tags too, all to the second.
         if is_clock and dates.instant(moment) not in self.authors_dates:
-            self._log.note("dropped dates that only tell when the site was built", source)
+            self._log.note("dropped dates that only tell when the site was built", place)
             self._with_a_clock.add(page.url)
             return None
         return moment
 
     def unless_deploy(self, moment: date | None, page: Page) -> date | None:
         """A header's date, or a built file's last commit, unless most of the site has it too."""
-        if moment and self._deploy and self._deploy[0] <= dates.instant(moment) <= self._deploy[1]:
-            when = dates.to_text(self._deploy[0])
+        if moment and self._deploy and clocks.is_clock(moment, None, self._deploy):
+            when = dates.to_text(self._deploy.start)
             self._log.note(f"most pages carry {when}, which is a deploy's time and no page's date")
             self._with_a_clock.add(page.url)
             return None
@@ -89,24 +90,24 @@ class WrittenDates:
         """Whether a date of this page was dropped for being a build's or a deploy's."""
         return page.url in self._with_a_clock
 
-    def _text_of(self, page: Page, source: str) -> str:
+    def _text_of(self, page: Page, place: str) -> str:
         key = page.url, page.source
         if key not in self._in_html:
             self._in_html[key] = in_html.dates_of(page)
         modified, published = self._in_html[key]
-        return modified if source == MODIFIED else published
+        return modified if place == MODIFIED else published
 
-    def _start_of_build(self, source: str) -> datetime | None:
-        """If a build has stamped most of that source's dates: when it began."""
-        if source not in self._builds:
-            if source == HEADERS:
+    def _build(self, place: str) -> clocks.Burst | None:
+        """The burst of a build, if one has stamped most of the dates in that place."""
+        if place not in self._builds:
+            if place == HEADERS:
                 values: Iterable[object] = (page.served for page in self._pages)
-            elif source in (MODIFIED, PUBLISHED):
-                values = (self._text_of(page, source) for page in self._pages)
+            elif place in (MODIFIED, PUBLISHED):
+                values = (self._text_of(page, place) for page in self._pages)
             else:
-                values = self._in_sitemaps.get(source, ())
-            self._builds[source] = clocks.start_of_build(self._readable(filter(None, values)))
-        return self._builds[source]
+                values = self._in_sitemaps.get(place, ())
+            self._builds[place] = clocks.burst_of_build(self._readable(filter(None, values)))
+        return self._builds[place]
 
     @cached_property
     def _in_sitemaps(self) -> dict[str, list[date | None]]:
@@ -129,9 +130,9 @@ class WrittenDates:
         return {moment for moment in self._readable(values) if isinstance(moment, datetime)}
 
     @cached_property
-    def _deploy(self) -> tuple[datetime, datetime] | None:
+    def _deploy(self) -> clocks.Burst | None:
         stamped = (page.served or page.own_commit for page in self._pages)
-        return dates.shared_moment(filter(None, stamped), len(self._pages))
+        return clocks.burst_of_deploy(filter(None, stamped), len(self._pages))
 
     def _readable(self, values: Iterable[object]) -> list[date]:
         moments = []
