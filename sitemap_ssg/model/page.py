@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from sitemap_ssg.base import urls
 from sitemap_ssg.model.entry import Entry, News, Video
 from sitemap_ssg.model.history import History
 from sitemap_ssg.model.markers import Markers
@@ -164,3 +165,9 @@ class Page(Struct, frozen=True, gc=False):
         first = self.history.changes[0][0] if self.history.changes else None
         is_own = first and self.file_is_output and first.origin.file == self.file
         return first.date if first and is_own else None
+
+    @property
+    def is_written_by_hand(self) -> bool:
+        """Whether its own source is an HTML file, and the page names no generator."""
+        own_source = self.history.origins[0][0].file if self.history.has_own_source else ""
+        return own_source.lower().endswith(urls.PAGE_SUFFIXES) and not self.content.generator

@@ -10,12 +10,14 @@ from sitemap_ssg.model.outcome import Outcome, Provenance
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.reasons import Skipped
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy import dating, hreflang
+from sitemap_ssg.policy import hreflang
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.advice import advise
 from sitemap_ssg.policy.audit import audit
 from sitemap_ssg.policy.canonical import check_base, read_canonical, read_canonicals
+from sitemap_ssg.policy.dating.context import Dated, Dating
 from sitemap_ssg.policy.dating.next_state import NextState
+from sitemap_ssg.policy.dating.table import date_of, date_pages
 from sitemap_ssg.policy.declared import add_extra_urls
 from sitemap_ssg.policy.entries import EntryMaker
 from sitemap_ssg.policy.rules import Context, first_objection
@@ -60,7 +62,7 @@ class Preview:
         self._log = Log()  # `decide` will say it all.
         self._maker = EntryMaker(self._context, self._log)
         self._speller = Speller(site, settings, self._context.addresses)
-        self._dating = dating.Dating(site, [], self._context.addresses, self._log)
+        self._dating = Dating(site, [], self._context.addresses, self._log)
         self._digests: set[str] = set()
 
     def entry(self, page: Page) -> Entry | None:
@@ -81,7 +83,7 @@ class Preview:
         self._digests.add(page.content.digest)
         # Whether a header's date is a deploy's can be told only from all pages.
         page = structs.replace(page, served=None)
-        lastmod = dating.date_of(page, self._dating).lastmod if settings.lastmod else None
+        lastmod = date_of(page, self._dating).lastmod if settings.lastmod else None
         return self._maker.entry(candidate, lastmod)
 
 
@@ -111,16 +113,14 @@ def _check_readable(addresses: Addresses) -> None:
 def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
     site, settings = context.site, context.settings
     state = NextState(site.state, site) if site.state else None
-    dated = (
-        dating.date_pages(listed, site, context.addresses, state, log) if settings.lastmod else {}
-    )
+    dated = date_pages(listed, site, context.addresses, state, log) if settings.lastmod else {}
     alternates = hreflang.alternates(listed, context.addresses, log) if settings.hreflang else {}
     maker, outcome = EntryMaker(context, log), Outcome()
     for candidate in listed:
         page, url = candidate.page, candidate.url
-        lastmod, why, origin = dated.get(candidate, dating.Dated())
+        lastmod, why, rule = dated.get(candidate, Dated())
         entry = outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
-        outcome.provenance[url] = Provenance(page.source, origin, why, page.is_orphan)
+        outcome.provenance[url] = Provenance(page.source, rule, why, page.is_orphan)
         inherited = candidate.taken if page.taken_before is None else page.taken_before
         if (site.is_unknown_build or site.is_crawl) and (
             fields := [one for one in inherited if getattr(entry, one) not in (None, ())]

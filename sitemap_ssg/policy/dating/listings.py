@@ -1,20 +1,48 @@
-"""What moves a listing besides its members' own dates."""
+"""The rule that dates a listing by the pages on it, which are its members."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from operator import attrgetter
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.policy.addresses import Addresses
+from sitemap_ssg.policy.dating import stated
+from sitemap_ssg.policy.dating.context import Dated, Dating
 
 # index2.html and tag/tea2.html; page/2/, page2/ and 2/ below the first page's folder.
 _LATER_PAGE = re.compile(r"(.*?[^\d/])\d+(\.html)|(|.*?/)(?:page/?)?\d+/(index\.html)")
 _LAST_NUMBER = re.compile(r"\d+(?=\D*$)")
 
 
-def only_counts(page: Page, members: Sequence[Page], addresses: Addresses) -> bool:
+def newest_member(page: Page, dating: Dating) -> Dated | None:
+    """The newest date that a member states, or on which a new post moved others onto the page."""
+    members, published = dating.members.get(page.path), dating.written.published
+    if members is None:
+        return None
+    if _only_counts(page, members, dating.addresses):
+        answers = [Dated(published(one), f"it counts {one.source}") for one in members]
+    else:
+        answers = [_as_member(one, dating) for one in members]
+    found = [one for one in answers if one.lastmod]
+    if shift := _last_shift(page, dating.members, published):
+        found.append(Dated(shift, "a post of that date moved others onto it"))
+    return max(found, key=attrgetter("instant"), default=None)
+
+
+def _as_member(page: Page, dating: Dating) -> Dated:
+    """The later of the dates of modification and of publication that a page states."""
+    if page.path not in dating.as_member:
+        modified = stated.in_source(page, dating) or stated.in_html(page, dating)
+        moments = filter(None, (modified and modified.lastmod, dating.written.published(page)))
+        newest = max(moments, key=dates.instant, default=None)
+        dating.as_member[page.path] = Dated(newest, f"it lists {page.source}")
+    return dating.as_member[page.path]
+
+
+def _only_counts(page: Page, members: Sequence[Page], addresses: Addresses) -> bool:
     """Whether it links to none of its members, as a page of all tags does."""
     paths = {member.path for member in members}
     links = page.content.main_links or page.content.links
@@ -22,7 +50,7 @@ def only_counts(page: Page, members: Sequence[Page], addresses: Addresses) -> bo
     return not any(target and target.page.path in paths for target in targets)
 
 
-def last_shift(
+def _last_shift(
     page: Page, members: Mapping[str, Sequence[Page]], published: Callable[[Page], date | None]
 ) -> date | None:
     """If it is a later page of a listing: the newest publication on the first."""

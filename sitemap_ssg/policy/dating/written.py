@@ -13,7 +13,7 @@ from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.front_matter import Value
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.policy.dating import clocks, in_html
+from sitemap_ssg.policy.dating import clocks, html
 
 MODIFIED = "the pages' modification dates"
 PUBLISHED = "the pages' publication dates"
@@ -38,6 +38,7 @@ class WrittenDates:
         self._zone, self._log = site.zone, log
         self._pages = [page for page in pages if not page.is_document]
         self._in_html: dict[tuple[str, str], tuple[str, str]] = {}
+        self._published: dict[tuple[str, str], date | None] = {}
         self._builds: dict[str, clocks.Burst | None] = {}
         self._with_a_clock: set[str] = set()
 
@@ -59,9 +60,21 @@ class WrittenDates:
         return None
 
     def in_html(self, page: Page, place: str) -> date | None:
-        """The `MODIFIED` or `PUBLISHED` date in the page's HTML, even if a clock gave it."""
+        """The `MODIFIED` or `PUBLISHED` date in the page's HTML, unless a clock gave it."""
         text = self._text_of(page, place)
-        return self.first([Value(text, False)], page) if text else None
+        moment = self.first([Value(text, False)], page) if text else None
+        # An author who types today's date and saves the file has not used a clock.
+        if not isinstance(moment, datetime) and page.is_written_by_hand:
+            return moment
+        return self.unless_clock(moment, page, place, page.content.written)
+
+    def published(self, page: Page) -> date | None:
+        """When the page was first published, by its source or else its HTML."""
+        key = page.url, page.source
+        if key not in self._published:  # Every listing asks for that of each of its members.
+            own = self.first(front_matter.published(page), page) if page.metadata else None
+            self._published[key] = own or self.in_html(page, PUBLISHED)
+        return self._published[key]
 
     def unless_clock(
         self, moment: date | None, page: Page, place: str, written: datetime | None
@@ -93,7 +106,7 @@ class WrittenDates:
     def _text_of(self, page: Page, place: str) -> str:
         key = page.url, page.source
         if key not in self._in_html:
-            self._in_html[key] = in_html.dates_of(page)
+            self._in_html[key] = html.dates_of(page)
         modified, published = self._in_html[key]
         return modified if place == MODIFIED else published
 
