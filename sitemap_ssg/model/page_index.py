@@ -47,6 +47,18 @@ class PageIndex:
             return self._other_positions.get(path)
         return None
 
+    def served(self, url: str) -> int | None:
+        """As `position`; failing that, without the query, since a static host ignores it."""
+        position = self.position(url)
+        if position is None and "?" in url:
+            return self.position(url.partition("?")[0])
+        return position
+
+    def linked(self, page: Page, href: str) -> int | None:
+        """Where the page stands that a visitor reaches by a link on `page`."""
+        url = self.target(page, href)
+        return self.served(url) if url else None
+
     def target(self, page: Page, href: str) -> str | None:
         """The public URL that a link on `page` leads to."""
         base = page.content.base_href and urls.resolve(page.url, page.content.base_href)

@@ -54,11 +54,16 @@ class Addresses(PageIndex):
         self.candidates.append(Candidate(page, self.inside(page.url) or "", page.url))
 
     def locate(self, url: str) -> Candidate | None:
-        """The candidate that is served at `url`."""
-        position = self.position(url)
-        return None if position is None else self.candidates[position]
+        """The candidate whose address is `url`, in any spelling."""
+        return self._at(self.position(url))
+
+    def visit(self, url: str) -> Candidate | None:
+        """The candidate that a visitor gets at `url`, even if that has a query."""
+        return self._at(self.served(url))
 
     def follow(self, page: Page, href: str) -> Candidate | None:
-        """The page that a visitor reaches by that link. A static host ignores the query."""
-        url = self.target(page, href)
-        return (self.locate(url) or self.locate(url.partition("?")[0])) if url else None
+        """The candidate that a visitor reaches by a link on `page`."""
+        return self._at(self.linked(page, href))
+
+    def _at(self, position: int | None) -> Candidate | None:
+        return None if position is None else self.candidates[position]

@@ -65,7 +65,7 @@ class Visitor:
         path = self.index.inside(url)
         if path is None:
             return Visit(Fate.ELSEWHERE, f"it is outside {self._site.base_url}")
-        path, position = path.partition("?")[0], self._position(url)
+        path, position = path.partition("?")[0], self.index.served(url)
         has_file = position is not None or self._is_file(path)
         if rule := self._rule_for(url, path, position, has_file=has_file):
             return _by_rule(url, rule)
@@ -94,13 +94,6 @@ class Visitor:
         paths = (*urls.spellings(stem), f"{stem}/index.html".lstrip("/"))
         return filter(self._listed.__contains__, (self._site.base_url + path for path in paths))
 
-    def _position(self, url: str) -> int | None:
-        """A static host ignores the query. A crawl has met each query that it did not drop."""
-        position = self.index.position(url)
-        if position is None and "?" in url:
-            return self.index.position(url.partition("?")[0])
-        return position
-
     def _is_file(self, path: str) -> bool:
         file, folder = urls.decoded(path), self._site.folder
         # A scan passes over hidden folders such as .well-known, which are published all the same.
@@ -119,7 +112,7 @@ class Visitor:
         if rule is None or (has_file and not rule.is_sure):
             return None
         target = urls.resolve(url, rule.target) if rule.target else None
-        only_respells = target and position is not None and self._position(target) == position
+        only_respells = target and position is not None and self.index.served(target) == position
         return None if only_respells else rule
 
     def _at_page(self, url: str, path: str, position: int) -> Visit:
@@ -149,7 +142,7 @@ class Visitor:
         target = self.index.target(page, page.content.refresh)
         if target is None:
             return Visit(Fate.BROKEN_REDIRECT, f"the stub {page.source} names no web address")
-        if skipped.reason is not Reason.REDIRECT and self._position(target) == position:
+        if skipped.reason is not Reason.REDIRECT and self.index.served(target) == position:
             return None  # The page only reloads itself.
         if (reply := self._site.replies.get(page.source)) and reply.status >= 300:
             detail, is_permanent = f"HTTP {reply.status}", reply.status in _PERMANENT
@@ -190,7 +183,7 @@ class Visitor:
         if rewritten := site.hosting.rewrite(site.on_host(path)):
             target = urls.resolve(url, rewritten) or ""
             names_a_file = target.endswith(urls.PAGE_SUFFIXES) and self.index.inside(target)
-            if names_a_file and self._position(target) is None:
+            if names_a_file and self.index.served(target) is None:
                 return Visit(Fate.LOST, f"the host rewrites it to {target}, which has no file")
             return Visit(Fate.SERVED, "the host rewrites it")
         if site.server:

@@ -25,8 +25,7 @@ def orphans_of(run: Run) -> list[str]:
     for own, url in _links(pages, index):
         if not waiting:
             break
-        linked = index.position(url)
-        linked = index.position(url.partition("?")[0]) if linked is None else linked
+        linked = index.served(url)
         if linked is not None and linked != own:
             waiting.pop(linked, None)
     return sorted(waiting.values())

@@ -93,6 +93,5 @@ def _in_a_menu(pages: list[Page], index: PageIndex) -> set[int]:
 
 def _linked(page: Page, index: PageIndex) -> Iterator[int]:
     for href in page.content.main_links.split("\n"):
-        url = href[:1] not in "#" and index.target(page, href)
-        if url and (position := index.position(url.partition("?")[0])) is not None:
+        if href[:1] not in ("", "#") and (position := index.linked(page, href)) is not None:
             yield position

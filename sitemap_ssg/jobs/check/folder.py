@@ -106,9 +106,8 @@ def _add_routes(site: Site, files: FileCheck) -> None:
     """Let the rules judge each listed URL that has no file, whoever wrote the sitemap."""
     index = PageIndex(site)
     for url, listed in files.listed.items():
-        bare = url.partition("?")[0]
-        path = index.inside(bare)
-        if path is None or index.position(url) is not None or index.position(bare) is not None:
+        path = index.inside(url.partition("?")[0])
+        if path is None or index.served(url) is not None:
             continue
         if not (site.folder and os.path.isfile(site.folder / urls.decoded(path))):
             site.pages.append(Page(url, Path(listed.file).name, has_no_file=True))

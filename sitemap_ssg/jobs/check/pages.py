@@ -175,8 +175,8 @@ class Verdicts:
         self._own_urls = {_key(page): url for url, page in self._ours.items()}
 
     def page_at(self, url: str) -> Page | None:
-        """The page that a listed URL leads to. A static host ignores the query."""
-        found = self._addresses.locate(url) or self._addresses.locate(url.partition("?")[0])
+        """The page that a listed URL leads to."""
+        found = self._addresses.visit(url)
         return self._ours.get(url) or (found.page if found else None)
 
     def own_url(self, page: Page) -> str | None:

@@ -48,7 +48,7 @@ class Targets:
         folders = (context.addresses.inside(urls.folder_of(url)) for url in handed_on)
         self._other_builds = tuple(filter(None, folders))
         # Every translation of a page asks about the same addresses.
-        self.page_at, self.fault_at = cache(self._page_at), cache(self._fault_at)
+        self.page_at, self.fault_at = cache(context.addresses.visit), cache(self._fault_at)
 
     @cached_property
     def _visitor(self) -> Visitor:
@@ -62,11 +62,6 @@ class Targets:
             # `extra_urls` may list it all the same.
             if is_skipped and not one.page.old_version and one.url not in self.outcome.entries:
                 yield one
-
-    def _page_at(self, url: str) -> Candidate | None:
-        """The candidate at that address. A static host ignores the query."""
-        addresses = self.context.addresses
-        return addresses.locate(url) or addresses.locate(url.partition("?")[0])
 
     def _fault_at(self, url: str) -> Fault | None:
         """What is proved to be wrong at the address. Nothing is known of another build's."""
