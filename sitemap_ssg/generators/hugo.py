@@ -22,7 +22,7 @@ from sitemap_ssg.generators.base import (
     with_headers,
 )
 from sitemap_ssg.generators.hugo_config import page_dates, pinned_release
-from sitemap_ssg.generators.hugo_permalinks import Tokens
+from sitemap_ssg.generators.hugo_permalinks import DATE_TOKENS, date_token, text_tokens
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.page import Objection
 from sitemap_ssg.model.reasons import Reason
@@ -127,7 +127,7 @@ class Hugo(Generator):
         """Whether the project names an older Hugo. If it names none, the current one counts."""
         return self._pinned is not None and self._pinned[0] < release
 
-    def dates(self, metadata: dict[str, Any]) -> dict[str, Any]:
+    def _dates(self, metadata: dict[str, Any]) -> dict[str, Any]:
         """A page's dates, from the keys that the config chooses."""
         return page_dates(metadata, lower_keys(self.setting("frontmatter", {})))
 
@@ -180,7 +180,7 @@ class Hugo(Generator):
     ) -> Objection | None:
         build = as_mapping(metadata.get("build") or metadata.get("_build"))
         kind = self._kind(path)
-        dates = self.dates(metadata)
+        dates = self._dates(metadata)
         is_future = self.is_after_now(dates["publishdate"]) and not is_true(
             self.setting("buildfuture")
         )
@@ -229,18 +229,36 @@ class Hugo(Generator):
         elif pattern := self._pattern(section, is_list):
             folders = ancestors(folder + stem)
             enclosing = [one for one in folders if one in sections or one == section + "/"]
-            tokens = Tokens(self, file, metadata, stem, enclosing)
-            filled = re.sub(r":(\w+)(\[[^]]*\])?", tokens.value, pattern)
+            names = self._as_section(max(enclosing, default="")).strip("/").split("/")
+            filled = self._filled(pattern, text_tokens(metadata, stem, names), file, metadata)
             # Hugo decodes the result as it would a query, in which a plus stands for a space.
-            path = self.sanitised(unquote_plus(filled)).lstrip("/")
+            path = self._sanitised(unquote_plus(filled)).lstrip("/")
         else:
             slug = str(metadata.get("slug") or "").strip("-").strip()
-            name = "" if is_list else f"{slug or self.hyphenated(stem)}/"
-            path = self.sanitised(self.hyphenated(folder) + name)
+            name = "" if is_list else f"{slug or self._hyphenated(stem)}/"
+            path = self._sanitised(self._hyphenated(folder) + name)
         path = re.sub("/+", "/", path)
         if path and not path.endswith((".html", ".htm")):
             path = path.rstrip("/") + (".html" if is_ugly else "/")
         return urls.of_file("", urls.decoded(path))
+
+    def _filled(
+        self, pattern: str, texts: dict[str, object], file: File, metadata: dict[str, Any]
+    ) -> str:
+        """A pattern of `permalinks`, with the page's values in place of its placeholders."""
+
+        def value(found: re.Match[str]) -> str:
+            token = found[0][1:]
+            if token in texts:
+                return self._sanitised(str(texts[token]))
+            if token not in DATE_TOKENS:
+                raise CannotFollowError(f"permalinks holds :{token}")
+            date_keys = str(self.setting("frontmatter", {}).get("date")).lower()
+            if re.search(":git|:filemodtime", date_keys):
+                raise CannotFollowError("frontmatter takes the date in a URL from git or the disk")
+            return date_token(token, self.moment(self._dates(metadata)["date"], file))
+
+        return re.sub(r":\w+(\[[^]]*\])?", value, pattern)
 
     def _pattern(self, section: str, is_list: bool) -> str | None:
         table = as_mapping(self.setting("permalinks"))
@@ -249,18 +267,18 @@ class Hugo(Generator):
         for_lists = as_mapping(table.get("section"))
         for_pages = table | as_mapping(table.get("page"))
         patterns = for_lists if is_list else for_pages
-        pattern = patterns.get(self.as_section(section).lower() or "/")
+        pattern = patterns.get(self._as_section(section).lower() or "/")
         return pattern if isinstance(pattern, str) else None
 
-    def as_section(self, path: str) -> str:
+    def _as_section(self, path: str) -> str:
         """Folders as Hugo names sections: with a hyphen for every space."""
         return path if self._predates(_REWRITE) else path.replace(" ", "-").lower()
 
-    def hyphenated(self, path: str) -> str:
+    def _hyphenated(self, path: str) -> str:
         """A file's path as its URL is made from it, so that `a - b` gives `a---b`."""
-        return path if is_true(self.setting("disablepathtolower")) else self.as_section(path)
+        return path if is_true(self.setting("disablepathtolower")) else self._as_section(path)
 
-    def sanitised(self, text: str) -> str:
+    def _sanitised(self, text: str) -> str:
         """Text as Hugo puts it in a URL: hyphens for spaces, little punctuation, lower case.
 
         The site's settings can keep the case, or remove accents too.

@@ -1,15 +1,11 @@
-"""The placeholders of Hugo's `permalinks`."""
+"""The placeholders of Hugo's `permalinks`, such as `:year` and `:slug`."""
 
-import re
-from typing import TYPE_CHECKING, Any
+from datetime import datetime
+from typing import Any
 
-from sitemap_ssg.disk.files import File
-from sitemap_ssg.generators.base import MONTHS, WEEKDAYS, CannotFollowError
+from sitemap_ssg.generators.base import MONTHS, WEEKDAYS
 
-if TYPE_CHECKING:
-    from sitemap_ssg.generators.hugo import Hugo
-
-_DATE_TOKENS = {
+_DATE_FORMATS = {
     "year": "%Y",
     "month": "%m",
     "day": "%d",
@@ -19,43 +15,31 @@ _DATE_TOKENS = {
     "01": "%m",
     "02": "%d",
 }
+DATE_TOKENS = (*_DATE_FORMATS, "monthname", "weekdayname", "yearday")
 
 
-class Tokens:
-    """The values of `:year`, `:slug` and the like for one page."""
+def text_tokens(metadata: dict[str, Any], stem: str, sections: list[str]) -> dict[str, object]:
+    """What each placeholder for text stands for, before Hugo makes it fit for a URL."""
+    slug = str(metadata.get("slug") or "").strip("-")
+    title = metadata.get("title", "")
+    return {
+        "title": title,
+        "slug": slug or title,
+        "section": sections[0],
+        "sections": "/".join(sections),
+        "sections[last]": sections[-1],
+        "filename": stem,
+        "contentbasename": stem,
+        "slugorfilename": slug or stem,
+        "slugorcontentbasename": slug or stem,
+    }
 
-    def __init__(
-        self, site: "Hugo", file: File, metadata: dict[str, Any], stem: str, sections: list[str]
-    ) -> None:
-        self._site, self._file, self._metadata, self._stem = site, file, metadata, stem
-        self._sections = site.as_section(max(sections, default="")).strip("/").split("/")
 
-    def value(self, found: re.Match[str]) -> str:
-        """What the placeholder that was found stands for."""
-        token = found[0][1:]
-        slug = str(self._metadata.get("slug") or "").strip("-")
-        title = self._metadata.get("title", "")
-        texts = {
-            "title": title,
-            "slug": slug or title,
-            "section": self._sections[0],
-            "sections": "/".join(self._sections),
-        }
-        texts |= dict.fromkeys(("filename", "contentbasename"), self._stem)
-        texts |= dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or self._stem)
-        texts["sections[last]"] = self._sections[-1]
-        if token in texts:
-            return self._site.sanitised(str(texts[token]))
-        if token not in (*_DATE_TOKENS, "monthname", "weekdayname", "yearday"):
-            raise CannotFollowError(f"permalinks holds :{token}")
-        if re.search(
-            ":git|:filemodtime", str(self._site.setting("frontmatter", {}).get("date")).lower()
-        ):
-            raise CannotFollowError("frontmatter takes the date in a URL from git or the disk")
-        when = self._site.moment(self._site.dates(self._metadata)["date"], self._file)
-        names = {
-            "monthname": MONTHS[when.month - 1],
-            "weekdayname": WEEKDAYS[when.weekday()],
-            "yearday": when.timetuple().tm_yday,
-        }
-        return str(names[token]) if token in names else when.strftime(_DATE_TOKENS[token])
+def date_token(token: str, when: datetime) -> str:
+    """What one of the `DATE_TOKENS` stands for."""
+    names = {
+        "monthname": MONTHS[when.month - 1],
+        "weekdayname": WEEKDAYS[when.weekday()],
+        "yearday": str(when.timetuple().tm_yday),
+    }
+    return names[token] if token in names else when.strftime(_DATE_FORMATS[token])
