@@ -9,10 +9,8 @@ from msgspec import structs
 
 from sitemap_ssg.base.log import Level, Log
 from sitemap_ssg.base.memory import tuned_for_bulk
-from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NoBaseUrlError, NothingToListError
 from sitemap_ssg.evidence.hosting.detect import production_url
-from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.pipeline import judge
@@ -63,9 +61,7 @@ def publish_build(
         inputs = Inputs(settings, loader_of(read_ahead), folder=host.project)
         inputs.log = Log(is_lenient=True)
         described.extend(pages)
-        site = plugin.read(
-            host, described, settings, inputs.wanted, inputs.loader, production_url()
-        )
+        site = plugin.read(host, described, inputs, production_url())
         runs.append(run := judge(site, inputs))
         edit(sitemap := sitemap_of(run, settings))
         if settings.page_dates:
@@ -95,8 +91,10 @@ def publish_build(
 def _show_no_dates(host: Host, pages: list[HostPage], settings: Settings) -> None:
     """With no sitemap no page has a date, and none may keep a label that announces one."""
     if settings.page_dates:
-        anywhere = structs.replace(settings, base_url="https://site.invalid/")
-        site = plugin.read(host, pages, anywhere, Wanted(images=False), Loader(), None)
+        anywhere = structs.replace(
+            settings, base_url="https://site.invalid/", state=None, sources=False
+        )
+        site = plugin.read(host, pages, Inputs(anywhere), None)
         commit(host.folder, page_dates.steps(Run(site), host.folder, settings.page_date_format))
 
 

@@ -52,15 +52,10 @@ def read_folder(folder: Path, inputs: Inputs) -> Site:
     if generator is None:
         files = walk(folder)
         if settings.kind == "build" or not (settings.kind or build.is_markdown_only(files)):
-            return build.read(
-                folder, files, settings, inputs.wanted, inputs.loader, inputs.log,
-                generator=inputs.generator, sitemaps=inputs.sitemaps, last_resort=production_url(),
-            )  # fmt: skip
+            return build.read(folder, files, inputs, production_url())
         generator = generators.owning(folder) or generators.plain_markdown(folder)
     if settings.sources:
         raise SettingsError(
             f"sources is for build output, and {generator.root} is a source tree; see --kind"
         )
-    return source_tree.read(
-        generator, settings, inputs.wanted, inputs.loader, inputs.log, production_url()
-    )
+    return source_tree.read(generator, inputs, production_url())

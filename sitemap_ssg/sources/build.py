@@ -7,15 +7,12 @@ from pathlib import Path
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, is_document, is_page, read_robots
-from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.extract.files import read_html
-from sitemap_ssg.extract.html import Wanted
-from sitemap_ssg.generators.base import Generator
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sitemaps.existing import ExistingSitemaps
 from sitemap_ssg.sitemaps.names import usual_file
 from sitemap_ssg.sources import base_url
 
@@ -31,20 +28,12 @@ def is_markdown_only(files: list[File]) -> bool:
 
 
 def read(
-    folder: Path,
-    files: list[File],
-    settings: Settings,
-    wanted: Wanted,
-    loader: Loader,
-    log: Log,
-    *,
-    generator: Generator | None,
-    sitemaps: ExistingSitemaps,
-    last_resort: base_url.Found | None,
+    folder: Path, files: list[File], inputs: Inputs, last_resort: base_url.Found | None
 ) -> Site:
-    """The site in `folder`. The `generator` and the `sitemaps` may know its address."""
+    """The site in `folder`. The `last_resort` is its address if nothing else gives one."""
+    settings, log = inputs.settings, inputs.log
     html = [file for file in files if is_page(file.path, settings.page_extensions)]
-    results = loader.read(read_html, [(file.location, wanted) for file in html])
+    results = inputs.loader.read(read_html, [(file.location, inputs.wanted) for file in html])
     contents = {file.path: content for file, content in zip(html, results, strict=True)}
     candidates = [
         file for file in files if file.path in contents or is_document(file.path) or file.problem
@@ -57,7 +46,7 @@ def read(
 
     def bases() -> Iterator[base_url.Found | None]:
         yield settings.base_url, BASE_SETTING
-        yield base_url.from_config(generator)
+        yield base_url.from_config(inputs.generator)
         agreed, is_sure = base_url.from_canonicals(contents)
         in_robots = base_url.from_robots(robots_txt)
         is_on_its_host = agreed and urls.origin(agreed) == urls.origin(in_robots[0] or "")
@@ -65,7 +54,7 @@ def read(
         yield in_robots
         yield base_url.from_cname(folder)
         if path := usual_file(folder):
-            yield base_url.from_sitemap(sitemaps.at(path), contents)
+            yield base_url.from_sitemap(inputs.sitemaps.at(path), contents)
         yield agreed, "canonical links"
         yield last_resort
 

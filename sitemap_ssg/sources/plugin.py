@@ -9,9 +9,8 @@ from msgspec import structs
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import lower_keys
 from sitemap_ssg.disk.files import is_document, is_page, read_robots, walk
-from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.files import read_html
-from sitemap_ssg.extract.html import Wanted
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.model.plugin import Host, HostPage
 from sitemap_ssg.model.reasons import Reason
@@ -21,27 +20,23 @@ from sitemap_ssg.sources import base_url
 
 
 def read(
-    host: Host,
-    written: Iterable[HostPage],
-    settings: Settings,
-    wanted: Wanted,
-    loader: Loader,
-    last_resort: base_url.Found | None,
+    host: Host, written: Iterable[HostPage], inputs: Inputs, last_resort: base_url.Found | None
 ) -> Site:
     """Every page in the output, with what the generator and its own HTML say of it."""
+    settings = inputs.settings
     described = {_posix(page.path): page for page in written}
     files = [file.path for file in walk(host.folder)] if host.folder.is_dir() else ()
     by_path = {path: HostPage(path=path) for path in files if path not in described} | described
-    wanted_files = {
+    candidates = {
         path: page
         for path, page in by_path.items()
         if _is_candidate(path, page, host.folder, settings)
     }
-    stale = {path for path in wanted_files if path not in described and _is_older(path, host)}
-    html = [path for path in wanted_files if not (is_document(path) or path in stale)]
+    stale = {path for path in candidates if path not in described and _is_older(path, host)}
+    html = [path for path in candidates if not (is_document(path) or path in stale)]
     folder = os.path.abspath(host.folder)
-    jobs = [(os.path.join(folder, path), wanted) for path in html]
-    contents = dict(zip(html, loader.read(read_html, jobs), strict=True))
+    jobs = [(os.path.join(folder, path), inputs.wanted) for path in html]
+    contents = dict(zip(html, inputs.loader.read(read_html, jobs), strict=True))
     if host.canonical_base:
         contents = {path: _rebased(path, content, host) for path, content in contents.items()}
     robots_txt = read_robots(host.folder / "robots.txt")
@@ -53,9 +48,9 @@ def read(
         base, base_from = _base_from_files(host, robots_txt, last_resort)
     here = os.getcwd() + os.sep
     pages = [
-        _page(path, wanted_files[path], contents.get(path, Content()), base, here, path in stale)
+        _page(path, candidates[path], contents.get(path, Content()), base, here, path in stale)
         # Where two files answer for one address, the first is taken for it.
-        for path in sorted(wanted_files, key=lambda path: (path in stale, path))
+        for path in sorted(candidates, key=lambda path: (path in stale, path))
     ]
     return Site(
         base_url=base,

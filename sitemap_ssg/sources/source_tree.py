@@ -7,31 +7,22 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import is_document, is_page, read_robots
-from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.files import read_html
-from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content
 from sitemap_ssg.generators.base import Generator
+from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.entry import relocated_video
 from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.model.site import BASE_SETTING, Site
-from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources import base_url
 
 _LEFT_TO_A_TEMPLATE = re.compile(r"\{[{%]|%7B%7B|%7B%25")
 
 
-def read(
-    generator: Generator,
-    settings: Settings,
-    wanted: Wanted,
-    loader: Loader,
-    log: Log,
-    last_resort: base_url.Found | None,
-) -> Site:
+def read(generator: Generator, inputs: Inputs, last_resort: base_url.Found | None) -> Site:
     """The pages that the generator would make of its sources."""
+    settings, wanted, loader, log = inputs.settings, inputs.wanted, inputs.loader, inputs.log
     robots_txt = read_robots(generator.robots_file)
 
     def bases() -> Iterator[base_url.Found | None]:

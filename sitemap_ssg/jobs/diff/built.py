@@ -165,19 +165,16 @@ def _shared_configs(earlier: Path, later: Path) -> tuple[str, ...]:
 
 def _read_site(folder: Path, files: list[File], inputs: Inputs, later_base: str) -> Site:
     """An earlier build keeps the address in its sitemap, since the site's may have changed."""
-    settings, sitemap = inputs.settings, usual_file(folder)
+    sitemap = usual_file(folder)
     entries = inputs.sitemaps.at(sitemap).entries[:_URLS_TO_TELL_A_BASE] if sitemap else []
     listed = [url for entry in entries if (url := urls.normalise(entry.url))]
     if later_base and listed and all(urls.below(later_base, url) is None for url in listed):
-        settings = structs.replace(settings, base_url=None)
+        inputs.settings = structs.replace(inputs.settings, base_url=None)
     # Nothing is written, so where all else fails, even a preview's address will do.
     addresses = {urls.without_index(file.path) for file in files} if listed else set()
     base = site_root.base_of(listed, addresses) or urls.common_folder(listed) or later_base
-    return build.read(
-        folder, files, settings, inputs.wanted, inputs.loader, inputs.log,
-        generator=inputs.generator, sitemaps=inputs.sitemaps,
-        last_resort=(base, "its sitemap") if base else production_url(),
-    )  # fmt: skip
+    last_resort = (base, "its sitemap") if base else production_url()
+    return build.read(folder, files, inputs, last_resort)
 
 
 def _without(published: Published, refuted: list[UrlFate]) -> Published:
