@@ -99,16 +99,23 @@ def read_at_most(file: BufferedIOBase, size: int) -> bytes:
     return b"".join(chunks)
 
 
-def read_text(path: Path) -> str:
-    """A whole text file, in UTF-8 or with a byte order mark."""
+def read_bytes(path: Path, limit: int = limits.DATA_FILE_BYTES) -> bytes:
+    """A file's bytes. Raises if there are more than the `limit`."""
     with file_errors("read", path), path.open("rb") as file:
-        data = read_at_most(file, limits.DATA_FILE_BYTES + 1)
-    if len(data) > limits.DATA_FILE_BYTES:
-        raise SitemapError(
-            f"{path} is over the limit of {limits.megabytes(limits.DATA_FILE_BYTES)}"
-        )
+        return within_limit(read_at_most(file, limit + 1), path, limit)
+
+
+def within_limit(data: bytes, name: object, limit: int = limits.DATA_FILE_BYTES) -> bytes:
+    """The data of the file called `name`. Raises if it has more bytes than the `limit`."""
+    if len(data) > limit:
+        raise SitemapError(f"{name} is over the limit of {limits.megabytes(limit)}")
+    return data
+
+
+def read_text(path: Path, limit: int = limits.DATA_FILE_BYTES) -> str:
+    """A whole text file, in UTF-8 or with a byte order mark."""
     try:
-        return webencodings.decode(data, "utf-8", errors="strict")[0]
+        return webencodings.decode(read_bytes(path, limit), "utf-8", errors="strict")[0]
     except UnicodeError as error:
         raise not_unicode(path) from error
 
@@ -136,13 +143,15 @@ def text_lines(chunks: Iterable[bytes], name: object) -> Iterator[str]:
     yield rest.removesuffix("\r")
 
 
-def load(path: Path, *, foreign: bool = False, tags: Tags = ()) -> Any:
+def load(
+    path: Path, *, foreign: bool = False, tags: Tags = (), limit: int = limits.DATA_FILE_BYTES
+) -> Any:
     """Read a file by its extension.
 
     A `foreign` one is another program's. It may repeat keys, and each YAML tag but the `tags`
     gives `Code`.
     """
-    text = read_text(path)
+    text = read_text(path, limit)
     try:
         match path.suffix.lower():
             case ".toml":

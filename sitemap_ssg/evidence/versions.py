@@ -9,7 +9,7 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import in_folder
-from sitemap_ssg.errors import SitemapError, file_errors
+from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
@@ -36,11 +36,7 @@ def add(site: Site, inputs: Inputs) -> None:
 def _versions(file: Path, log: Log) -> dict[str, list[str]]:
     """Each version's folder, with its aliases. Other programs have files of that name too."""
     try:
-        with file_errors("read", file):
-            if file.stat().st_size > limits.VERSIONS_BYTES:
-                most = limits.megabytes(limits.VERSIONS_BYTES)
-                raise SitemapError(f"{file} is over the limit of {most}")
-        items = map(as_mapping, as_list(datafile.load(file)))
+        items = map(as_mapping, as_list(datafile.load(file, limit=limits.VERSIONS_BYTES)))
     except SitemapError as error:
         log.warn(f"{error}; so no version counts as old")
         return {}

@@ -10,7 +10,7 @@ import webencodings
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.datafile import text_lines
+from sitemap_ssg.base.datafile import text_lines, within_limit
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.streams import Location, open_seekable
 from sitemap_ssg.errors import NoBaseUrlError, SitemapError
@@ -119,10 +119,7 @@ class Reader:
                 f"the state file {name} holds paths, and no URLs; compare it with a built folder, "
                 "or give the site's address with --base-url"
             )
-        if len(data) > limits.DATA_FILE_BYTES:
-            most = limits.megabytes(limits.DATA_FILE_BYTES)
-            raise SitemapError(f"{name} is over the limit of {most}")
-        state = State.from_text("\n".join(text_lines([data], name)), name)
+        state = State.from_text("\n".join(text_lines([within_limit(data, name)], name)), name)
         published = Published(state=state)
         published.add(Entry(self._base + path, one.lastmod) for path, one in state.records.items())
         return published

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sitemap_ssg import limits
-from sitemap_ssg.base.datafile import DataError, not_unicode, read_at_most
+from sitemap_ssg.base.datafile import DataError, not_unicode, read_bytes
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.errors import SitemapError, file_errors
+from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.jobs.diff.built import BuiltFolder
 from sitemap_ssg.jobs.redirects.formats import FILE_FORMATS
 from sitemap_ssg.jobs.redirects.formats.stubs import Stubs
@@ -85,11 +84,7 @@ def _read(file: Path) -> str:
     """A stray byte, as in a comment that was saved as Latin-1, is carried through."""
     if not os.path.isfile(file):
         return ""
-    with file_errors("read", file), file.open("rb") as stream:
-        data = read_at_most(stream, limits.DATA_FILE_BYTES + 1)
-    if len(data) > limits.DATA_FILE_BYTES:
-        most = limits.megabytes(limits.DATA_FILE_BYTES)
-        raise SitemapError(f"{file} is over the limit of {most}")
+    data = read_bytes(file)
     if b"\0" in data:
         raise not_unicode(file)
     return data.decode(errors="surrogateescape")
