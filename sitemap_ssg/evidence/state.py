@@ -10,7 +10,7 @@ from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.model.state import Record, State
+from sitemap_ssg.model.state import PageRecord, State
 
 
 def add(site: Site, inputs: Inputs) -> None:
@@ -60,8 +60,8 @@ def _upgraded(state: State, site: Site) -> State:
     for path, record in state.records.items():
         # An old fingerprint that cannot be compared now would make the page seem changed later.
         if path not in pages or not pages[path].content.fingerprints_v1:
-            record = Record("", record.lastmod)
+            record = PageRecord("", record.lastmod)
         elif record.fingerprint in pages[path].content.fingerprints_v1:
-            record = Record(pages[path].fingerprint, record.lastmod)
+            record = PageRecord(pages[path].fingerprint, record.lastmod)
         records[path] = record
     return structs.replace(state, records=records)

@@ -25,7 +25,7 @@ class Diff(Struct, frozen=True):
     fates: list[UrlFate] | None = None
     """Of each removed URL and each earlier redirect; None if there was no site to ask."""
     own_size: int = 0
-    """With fates: how many of the old URLs are this site's, and not `elsewhere`."""
+    """How many of the old URLs are this site's, and not `elsewhere`. Known only with `fates`."""
 
     @property
     def urls(self) -> list[str]:

@@ -11,7 +11,8 @@ from sitemap_ssg.model.page import Page
 
 Metadata = Mapping[str, Any] | None
 
-# A dot leads into a table. Those under `sitemap:` come before any at the top level.
+# The keys for each date, best first. `date.updated` is the key `updated` in the table `date`. Any
+# key under `sitemap:` comes before all at the top level.
 _MODIFIED = (
     "lastmod", "modified", "updated", "last_modified_at", "lastupdated", "date-modified",
     "date.updated", "last_update.date",
@@ -24,7 +25,7 @@ class Value(NamedTuple):
 
     value: Any
     is_ours: bool
-    """Its key is meant for a sitemap alone. Any other may well mean something else."""
+    """Its key is meant for sitemaps alone, so a bad value is surely a mistake and always warns."""
 
 
 def opt_out(metadata: Metadata) -> str | None:
@@ -41,8 +42,10 @@ def opt_out(metadata: Metadata) -> str | None:
 
 
 def _values(metadata: Metadata, keys: tuple[str, ...]) -> Iterator[Value]:
-    ours = as_mapping(metadata.get("sitemap")) if metadata else {}
-    for table in (ours, metadata) if metadata else ():
+    if not metadata:
+        return
+    ours = as_mapping(metadata.get("sitemap"))
+    for table in (ours, metadata):
         for key in keys:
             name, _, inner = key.partition(".")
             value = as_mapping(table.get(name)).get(inner) if inner else table.get(name)
@@ -64,8 +67,8 @@ def published(page: Page) -> Iterator[Value]:
 
 def hint(page: Page, name: str, log: Log) -> Any:
     """The page's own `priority` or `changefreq`."""
-    for value, is_ours in _values(page.metadata, (name,)) if page.metadata else ():
-        # `priority: 1` or `high` at the top level is a ticket's, and not a share of 1.0.
+    for value, is_ours in _values(page.metadata, (name,)):
+        # At the top level, `priority: 1` or `high` ranks a task, and is no sitemap's priority.
         if name == "priority" and not is_ours and not {".", ","} & set(str(value)):
             continue
         try:

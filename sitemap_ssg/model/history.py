@@ -29,7 +29,7 @@ class Origin(Struct, frozen=True, gc=False):
     file: str
     role: Role = Role.OWN
     why: str = ""
-    """The evidence that it belongs to the page."""
+    """The evidence that the file belongs to the page."""
     shown: Set[tuple[bytes, ...]] = frozenset()
     """Of a part: the shingles that the page takes from it."""
     is_mostly_shown: bool = False
@@ -54,16 +54,16 @@ class Change(Struct, frozen=True, gc=False):
     only_adds: bool
     """The commit added the file, so its text may well be older."""
     is_import: bool
-    """It was the first commit to have any such file, so the site may have begun elsewhere."""
+    """The commit brought the site's first pages, which may have been published elsewhere before."""
 
 
 class History(Struct, frozen=True, gc=False):
     """All that is known of a page's past."""
 
     origins: tuple[tuple[Origin, ...], ...] = ()
-    """Several stand together where copies of a text leave it open which is the true one."""
+    """The page's files. Each inner tuple is one file, or copies that cannot be told apart."""
     changes: tuple[tuple[Change, ...], ...] = ()
-    """For those of the `origins` that may have changed last. Empty if git cannot date one."""
+    """The last change of each of the `origins` that may be the newest. Empty if one is unknown."""
     obstacle: str = ""
     """Why the history gives no date, and what would help."""
     is_uncommitted: bool = False
@@ -72,5 +72,5 @@ class History(Struct, frozen=True, gc=False):
 
     @property
     def has_own_source(self) -> bool:
-        """Whether the first of the origins is a file that is all the page's own."""
+        """Whether the page's own source is known. It is then the first of the `origins`."""
         return bool(self.origins) and self.origins[0][0].role is Role.OWN

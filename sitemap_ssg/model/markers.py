@@ -23,7 +23,7 @@ class Markers(Struct, frozen=True, gc=False):
 
     found: tuple[Marker, ...]
     checksum: int
-    """Of the bytes in which they were found. In any others, their places mean nothing."""
+    """Of the bytes in which the markers were found. Their offsets hold only for those bytes."""
     has_malformed: bool = False
-    """A further one has no end tag, or holds elements, so filling it could destroy content."""
+    """The page also has a marker that is left alone, since it has no end tag or holds elements."""
     is_utf_8: bool = False

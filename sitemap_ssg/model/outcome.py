@@ -19,7 +19,7 @@ class Provenance(Struct, frozen=True, gc=False):
 
 
 class Outcome(Struct, kw_only=True):
-    """What the policy made of a source: every candidate is in `entries` or in `skipped`."""
+    """What the policy made of a site: every candidate is in `entries` or in `skipped`."""
 
     entries: dict[str, Entry] = {}
     """By URL."""
@@ -32,22 +32,22 @@ class Outcome(Struct, kw_only=True):
     withheld: frozenset[str] = frozenset()
     """For `Mark.withheld`."""
     taken: dict[str, str] = {}
-    """By URL: the record of what an entry took from another's sitemap."""
+    """By URL: the record of what an entry kept from a sitemap that another program wrote."""
     state: State | None = None
     """The next state file."""
 
     def put(self, entry: Entry, source: str = "") -> None:
         """List an entry that a person gave, whatever was decided for its URL."""
         url = entry.url
-        before, origin = self.entries.get(url), self.provenance.get(url)
+        before, provenance = self.entries.get(url), self.provenance.get(url)
         self.entries[url] = entry
         if before is None and (skipped := [one for one in self.skipped if one.url == url]):
             self.skipped = [one for one in self.skipped if one.url != url]
             source = source or skipped[0].source
         if before is None and source:
             self.provenance[url] = Provenance(source)
-        elif before and origin and before.lastmod != entry.lastmod:
-            self.provenance[url] = Provenance(origin.source, is_orphan=origin.is_orphan)
+        elif before and provenance and before.lastmod != entry.lastmod:
+            self.provenance[url] = Provenance(provenance.source, is_orphan=provenance.is_orphan)
 
     def drop(self, url: str, detail: str) -> Entry | None:
         """Skip a URL that is listed, and take it out of its translations' links."""

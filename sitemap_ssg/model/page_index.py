@@ -18,7 +18,7 @@ class PageIndex:
             self.add(page)
 
     def add(self, page: Page) -> None:
-        """Take in the next page. Of two at one address, one that is no draft or error wins."""
+        """Take in the next page. Of two at one address the first wins, unless it is a draft."""
         position = len(self._pages)
         self._pages.append(page)
         if (path := self.inside(page.url)) is None:

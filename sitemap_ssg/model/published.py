@@ -15,7 +15,7 @@ class Witness(Enum):
     """Who says that the URLs were published, which decides what counts as a loss."""
 
     OUR_SITEMAP = auto()
-    """Each URL was a page that we would list, so any reason to leave it out is news."""
+    """We listed each URL, so if one is skipped now, something about its page has changed."""
     OTHERS_SITEMAP = auto()
     """It may always have listed pages that we leave out, such as those that are noindex."""
     LIST = auto()
@@ -33,7 +33,7 @@ class Published(Struct, kw_only=True):
     unlisted: set[str] = set()
     """Addresses that answered without being listed, such as those of redirects."""
     handed_on: set[str] = set()
-    """The URLs in the sitemaps that `extra_sitemaps` names."""
+    """The URLs in the sitemaps that `extra_sitemaps` names. Those are not ours to lose."""
     led_to: dict[str, str] = {}
     """By the address of each of an earlier build's redirects: where it ended."""
     state: State | None = None

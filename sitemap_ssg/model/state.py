@@ -20,7 +20,7 @@ _FOOTER = "end"  # Shows that the file is whole. A count would conflict in every
 _MISSING = "-"
 
 
-class Record(Struct, frozen=True, gc=False):
+class PageRecord(Struct, frozen=True, gc=False):
     """What a page's content was, and since when."""
 
     fingerprint: str
@@ -31,7 +31,7 @@ class Record(Struct, frozen=True, gc=False):
 class State(Struct, frozen=True):
     """The contents of a state file. `State()` stands for one that is not there yet."""
 
-    records: dict[str, Record] = {}
+    records: dict[str, PageRecord] = {}
     """By the page's path below the base URL."""
     of_sources: bool = False
     """It is of a source tree, not of built pages."""
@@ -84,7 +84,7 @@ class State(Struct, frozen=True):
         return "\n".join([*lines, _FOOTER, ""]).encode()
 
 
-def _record(line: re.Match[str], name: str) -> tuple[str, Record]:
+def _record(line: re.Match[str], name: str) -> tuple[str, PageRecord]:
     found = _LINE.fullmatch(line[0].rstrip())
     try:
         if found is None:
@@ -93,7 +93,7 @@ def _record(line: re.Match[str], name: str) -> tuple[str, Record]:
     except InvalidValueError as error:
         number = line.string.count("\n", 0, line.start()) + 1
         raise _damaged(name, f"line {number}: {error}") from error
-    return found[1][1:], Record(found[2].removeprefix(_MISSING), lastmod)
+    return found[1][1:], PageRecord(found[2].removeprefix(_MISSING), lastmod)
 
 
 def _damaged(name: str, problem: str) -> SitemapError:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from sitemap_ssg.base import urls
 from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.page_index import PageIndex
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
 
 
@@ -18,14 +19,19 @@ class Candidate(Struct, eq=False, gc=False):
     """Its URL below the base, as it would be listed."""
     url: str
     is_spelled: bool = False
-    """Its canonical link has said how that is spelled."""
+    """Its canonical link names the page itself, and so has settled how its path is spelled."""
     other_canonical: str = ""
     """The page that its canonical link names, if that is not itself."""
     broken_canonical: str = ""
     """Why its canonical link is ignored."""
     objection: Objection | None = None
     taken: set[str] = set()
-    """The fields of its entry that come from another's sitemap."""
+    """The fields of its entry that were kept from a sitemap which another program wrote."""
+
+    @property
+    def reason(self) -> Reason | None:
+        """Why it is skipped; None for as long as no rule has objected to it."""
+        return self.objection[0] if self.objection else None
 
     @property
     def depth(self) -> int:
@@ -33,7 +39,7 @@ class Candidate(Struct, eq=False, gc=False):
         return urls.depth_of(self.path) if self.page.clicks is None else self.page.clicks
 
     def inherit(self, field: str) -> Any:
-        """That field of the page's entry in the site's own sitemaps, which is noted as taken."""
+        """The field's value in the site's own sitemaps, if any. It is then recorded in `taken`."""
         for listing in self.page.listings:
             if (value := getattr(listing.entry, field)) not in (None, (), ""):
                 self.taken.add(field)

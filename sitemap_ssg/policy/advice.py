@@ -6,7 +6,8 @@ from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.rules import Context, host_redirect
 from sitemap_ssg.policy.whole_site import standing
 
-# A site hides a few pages on purpose. Past one in this many, its sitemap is more likely incomplete.
+# A site hides a few pages on purpose. If more than one page in this many is missing from its
+# sitemap, that sitemap is more likely incomplete.
 _PAGES_PER_UNLINKED = 10
 
 
@@ -26,12 +27,8 @@ def advise(context: Context, log: Log) -> None:
 
 def _robots_below_the_root(context: Context, log: Log) -> None:
     site, root = context.site, urls.origin(context.site.base_url) + "/"
-    if (
-        context.settings.respect_robots
-        and site.robots_txt
-        and site.folder
-        and site.base_url != root
-    ):
+    is_obeyed = context.settings.respect_robots and site.robots_txt
+    if is_obeyed and site.folder and site.base_url != root:
         log.note(f"search engines read robots.txt only at {root}, not below it")
 
 
@@ -66,10 +63,10 @@ def _unsure_redirects(context: Context, log: Log) -> None:
 def _style_against_the_theme(context: Context, log: Log) -> None:
     for candidate in standing(context.addresses):
         page = candidate.page
-        linked_as = page.content.canonical and context.addresses.target(
-            page, page.content.canonical
-        )
-        if page.theme_reads_sitemap and candidate.url not in (page.url, linked_as):
+        if not page.theme_reads_sitemap or candidate.url == page.url:
+            continue
+        canonical = page.content.canonical
+        if not canonical or context.addresses.target(page, canonical) != candidate.url:
             log.warn(
                 "the theme looks its links up in sitemap.xml, and will not find them in this URL "
                 "style, so its instant navigation and version switch stop working",
@@ -80,20 +77,20 @@ def _style_against_the_theme(context: Context, log: Log) -> None:
 
 def _overlong_urls(context: Context, log: Log) -> None:
     for candidate in context.addresses.candidates:
-        if candidate.objection and candidate.objection[0] is Reason.INVALID:
+        if candidate.reason is Reason.INVALID:
             log.warn("skipped pages whose URL is too long; shorten it", candidate.page.source)
 
 
 def _many_unlinked(context: Context, log: Log) -> None:
     pages = [one for one in context.addresses.candidates if not one.page.is_document]
     unlinked = [
-        one.page.source
-        for one in pages
-        if one.page.withheld and one.objection and one.objection[0] is Reason.UNLINKED
+        one.page.source for one in pages if one.page.withheld and one.reason is Reason.UNLINKED
     ]
-    for source in unlinked if len(unlinked) * _PAGES_PER_UNLINKED > len(pages) else ():
+    if len(unlinked) * _PAGES_PER_UNLINKED <= len(pages):
+        return
+    for label in unlinked:
         log.warn(
             "skipped over a tenth of the pages, since the site's sitemap lacks them and no link "
             "was found to them; if a script links to them, pass --orphans",
-            source,
+            label,
         )

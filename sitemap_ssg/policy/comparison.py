@@ -19,11 +19,11 @@ Listed = Mapping[str, date | None]
 
 
 def compare(published: Published, listed: Listed) -> Diff:
-    """What differs, where there is no site to ask for fates."""
+    """The URLs that were added, removed and changed. This gives no fates, as those need a site."""
     before = published.dates
-    kept = (url for url, lastmod in listed.items() if before.get(url, lastmod) != lastmod)
+    redated = (url for url, lastmod in listed.items() if before.get(url, lastmod) != lastmod)
     changed = sorted(
-        url for url in kept if published.knows_dates and _differ(before[url], listed[url])
+        url for url in redated if published.knows_dates and _differ(before[url], listed[url])
     )
     return Diff(
         added=sorted(listed.keys() - before.keys()),
@@ -42,9 +42,9 @@ def compare_with_site(
 ) -> Diff:
     """What differs, and the fate of each URL that went. `outcome` is the policy's, for `site`."""
     fates = fates_of(published, listed, site, outcome, settings)
-    others = {one.url for one in fates if one.fate is Fate.ELSEWHERE}
-    # A URL that stays listed has no fate, and may still be outside the base.
-    own = (url for url in published.dates if url not in others)
+    elsewhere = {one.url for one in fates if one.fate is Fate.ELSEWHERE}
+    # The guard counts only this site's URLs. One that stays listed may be another site's too.
+    own = (url for url in published.dates if url not in elsewhere)
     own_size = sum(url not in listed or urls.below(site.base_url, url) is not None for url in own)
     removed = [one.url for one in fates if one.url in published.dates]
     return structs.replace(

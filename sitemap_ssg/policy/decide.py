@@ -59,7 +59,7 @@ class Preview:
 
     def __init__(self, site: Site, settings: Settings) -> None:
         self._context = Context.of(structs.replace(site, pages=[]), settings)
-        self._log = Log()  # `decide` will say it all.
+        self._log = Log()  # Thrown away, since `decide` will log the same.
         self._maker = EntryMaker(self._context, self._log)
         self._speller = Speller(site, settings, self._context.addresses)
         self._dating = Dating(site, [], self._context.addresses, self._log)
@@ -72,13 +72,13 @@ class Preview:
         candidate = addresses.candidates[-1]
         read_canonical(candidate, addresses)
         _judge(candidate, self._context, self._speller)
-        if (
-            candidate.objection
-            or page.is_document
-            or (candidate.broken_canonical and settings.canonical_only)
-        ):
+        # A canonical link that names no page so far may name one that the crawl has yet to find.
+        is_undecided = page.is_document or (candidate.broken_canonical and settings.canonical_only)
+        if candidate.objection or is_undecided:
             return None
-        if page.content.has_text and page.content.digest in self._digests:  # A twin.
+        if (
+            page.content.has_text and page.content.digest in self._digests
+        ):  # A copy of an earlier page.
             return None
         self._digests.add(page.content.digest)
         # Whether a header's date is a deploy's can be told only from all pages.
@@ -88,6 +88,7 @@ class Preview:
 
 
 def _judge(candidate: Candidate, context: Context, speller: Speller) -> None:
+    """Settle the candidate's address, add the host's headers for it, and ask the rules."""
     if not candidate.page.objection:
         speller.spell(candidate)
         site = context.site
@@ -111,6 +112,7 @@ def _check_readable(addresses: Addresses) -> None:
 
 
 def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
+    """Make an entry of each candidate that no rule has objected to."""
     site, settings = context.site, context.settings
     state = NextState(site.state, site) if site.state else None
     dated = date_pages(listed, site, context.addresses, state, log) if settings.lastmod else {}
@@ -122,9 +124,8 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
         entry = outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
         outcome.provenance[url] = Provenance(page.source, rule, why, page.is_orphan)
         inherited = candidate.taken if page.taken_before is None else page.taken_before
-        if (site.is_unknown_build or site.is_crawl) and (
-            fields := [one for one in inherited if getattr(entry, one) not in (None, ())]
-        ):
+        fields = [name for name in inherited if getattr(entry, name) not in (None, ())]
+        if fields and (site.is_unknown_build or site.is_crawl):
             outcome.taken[url] = taken.record(site.file_of(page), page.content.digest, fields)
         if page.theme_reads_sitemap:
             outcome.themed.add(url)

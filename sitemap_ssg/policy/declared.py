@@ -16,7 +16,8 @@ from sitemap_ssg.policy.rules import Screen
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.settings import Settings
 
-# With these at their defaults, as for most lists, an entry goes through as it is.
+# The settings that can change or drop an entry. Most lists are read with all of them at their
+# defaults, which lets each entry pass untouched.
 _SHAPING = (
     "include exclude exclude_regex max_depth url_style rules priority lastmod images hreflang"
 ).split()
@@ -29,21 +30,18 @@ def decide_declared(
 
     If an `origin` is given, entries that are elsewhere are off-site.
     """
-    selection, screen = (
-        Selection(settings, ranks_by_depth=site.ranks_by_depth),
-        Screen(site, settings),
-    )
+    selection = Selection(settings, ranks_by_depth=site.ranks_by_depth)
+    screen = Screen(site, settings)
     is_shaped = site.ranks_by_depth or any(
         getattr(settings, name) != getattr(Settings(), name) for name in _SHAPING
     )
-    explains = settings.report or settings.verbose  # A record for each of millions is costly.
+    explains = settings.report or settings.verbose  # Millions of records would be costly.
     outcome = Outcome()
     entries = outcome.entries
-    # `0` sorts next after `/`. On millions of URLs, comparing is quicker than `startswith`.
-    first, past_last = origin + "/", origin + "0"
+    on_site = origin + "/"
     for item in declared:
         entry, objection = item.entry, item.objection
-        if origin and not first <= entry.url < past_last:
+        if origin and not entry.url.startswith(on_site):
             objection = Reason.OFF_SITE, f"not on {origin}"
         if entry.lastmod and not unless_future(entry.lastmod, item.source, log):
             entry = structs.replace(entry, lastmod=None)
@@ -76,11 +74,13 @@ def add_extra_urls(outcome: Outcome, base: str, selection: Selection, settings: 
 
 
 def _path(url: str, base: str) -> str:
+    """The URL's path below the base, or else below its own host."""
     path = urls.below(base, url) if base else None
     return url[len(urls.origin(url)) + 1 :] if path is None else path
 
 
 def _ruled(entry: Entry, path: str, selection: Selection) -> Entry:
+    """The entry, with the priority and change frequency that the `rules` setting gives it."""
     priority, changefreq = selection.ruled(path)
     priority = selection.priority(urls.depth_of(path), entry.priority, priority)
     return structs.replace(entry, priority=priority, changefreq=entry.changefreq or changefreq)
@@ -92,7 +92,7 @@ def _shaped(entry: Entry, path: str, selection: Selection, settings: Settings) -
 
 
 def _as_wanted(entry: Entry, settings: Settings) -> Entry:
-    """Without the parts that the settings turn off."""
+    """The entry without the parts that the settings turn off."""
     return structs.replace(
         entry,
         priority=None if settings.priority is False else entry.priority,
@@ -103,6 +103,6 @@ def _as_wanted(entry: Entry, settings: Settings) -> Entry:
 
 
 def _worth(entry: Entry) -> tuple[object, ...]:
-    """Of two entries for one URL the newer and fuller wins, whichever came first."""
+    """Ranks two entries for one URL: the newer wins, then the fuller. Their order is ignored."""
     text = repr(entry.to_dict())
     return dates.instant(entry.lastmod or date.min), len(text), text

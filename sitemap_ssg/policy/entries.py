@@ -54,32 +54,29 @@ class EntryMaker:
     def _priority(
         self, candidate: Candidate, own: float | None, ruled: float | None
     ) -> float | None:
-        is_open = own is None and ruled is None and self._context.settings.priority is None
-        inherited = candidate.inherit("priority") if is_open else None
+        is_unset = own is None and ruled is None and self._context.settings.priority is None
+        inherited = candidate.inherit("priority") if is_unset else None
         given = own, ruled, inherited, candidate.page.default_priority
         return self._context.selection.priority(candidate.depth, *given)
 
     def _images(self, candidate: Candidate) -> tuple[Image, ...]:
         page = candidate.page
-        if not self._context.settings.images or robots.says(
-            page.content.directives, "noimageindex"
-        ):
+        is_forbidden = robots.says(page.content.directives, "noimageindex")
+        if is_forbidden or not self._context.settings.images:
             return ()
-        sources = page.content.images or [
+        hrefs = page.content.images or [
             image.url for image in candidate.inherit("images") or () if image.url
         ]
-        found = dict.fromkeys([self._context.addresses.target(page, source) for source in sources])
+        found = dict.fromkeys([self._context.addresses.target(page, href) for href in hrefs])
         return tuple(filter(None, map(self._image, found)))[: limits.IMAGES_PER_PAGE]
 
     def _allowed_image(self, url: str | None) -> Image | None:
         if url is None or len(url) >= limits.URL_LENGTH:
             return None
-        is_ours = url.startswith(self._own_host)  # Our robots.txt says nothing of other hosts.
-        return (
-            Image(url)
-            if not is_ours or self._context.robots.allows(url, "Googlebot-Image")
-            else None
-        )
+        is_on_site = url.startswith(self._own_host)  # robots.txt says nothing of other hosts.
+        if is_on_site and not self._context.robots.allows(url, "Googlebot-Image"):
+            return None
+        return Image(url)
 
     def _videos(self, candidate: Candidate, found: Iterable[Video]) -> tuple[Video, ...]:
         page, videos = candidate.page, dict[str, Video]()

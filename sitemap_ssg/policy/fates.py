@@ -42,8 +42,8 @@ def fates_of(
         return []
     visitor = Visitor(site, outcome, listed)
     endings = {url: _ending(url, visitor, published) for url in gone}
-    judge = _Judge(published, site, settings, visitor, _catch_all(endings, published))
-    return [judge.fate_of(url, ending) for url, ending in endings.items()]
+    rules = _FateRules(published, site, settings, visitor, _catch_all(endings, published))
+    return [rules.fate_of(url, ending) for url, ending in endings.items()]
 
 
 def _ending(url: str, visitor: Visitor, published: Published) -> Visit:
@@ -71,7 +71,8 @@ def _ending(url: str, visitor: Visitor, published: Published) -> Visit:
     reaches_home = any(_is_home(visitor.index.inside(one)) for one in passed[1:])
     is_permanent = all(hop.is_permanent for hop in hops)
     has_moved = (is_permanent and not reaches_home) or _is_same_address(url, end, visitor)
-    # A target that has lost the site's sub-path looks like this, and the owner can tell.
+    # A target on the same host but outside the base may be another site there. It may also be a
+    # mistake that dropped the site's folder, and only the owner can tell which.
     is_beside = visit.fate is Fate.ELSEWHERE and urls.origin(end) == urls.origin(url)
     detail = _way(hops) + ("; not checked, as that is outside the base URL" if is_beside else "")
     return Visit(Fate.REDIRECTED, detail, end, hops[0].page, is_permanent=has_moved)
@@ -91,7 +92,7 @@ def _is_same_address(url: str, other: str, visitor: Visitor) -> bool:
 
 
 def _catch_all(endings: dict[str, Visit], published: Published) -> str | None:
-    """The one page to which most of the removed URLs lead, as they do to a login or an excuse."""
+    """The page to which most removed URLs redirect, such as a login or a maintenance page."""
     removed = [
         ending
         for url, ending in endings.items()
@@ -108,8 +109,8 @@ def _target(ending: Visit) -> str:
     return (ending.to or "").partition("?")[0]
 
 
-class _Judge:
-    """Adds the owner's word to what the site answers, and says what follows for the owner."""
+class _FateRules:
+    """Applies `allow_lost` to what the site answers, and marks the problems and the losses."""
 
     def __init__(
         self,
@@ -145,7 +146,8 @@ class _Judge:
         """Whether a URL that was listed counts toward the guard."""
         witness = self._published.witness
         if ending.fate is Fate.SERVED:
-            # We keep a server's routes listed, so one that we drop was a file.
+            # A URL that only a server answers for stays in our sitemap. So if ours had this one
+            # and has it no more, it was a file, and that file is gone.
             is_gone = ending.is_guess and witness is Witness.OUR_SITEMAP
         elif ending.fate is Fate.LOST and ending.page:
             is_gone = False  # Only one spelling is lost, and its page is there.
@@ -157,19 +159,15 @@ class _Judge:
         return is_gone and not self._is_chosen(path, ending)
 
     def _is_chosen(self, path: str, ending: Visit) -> bool:
-        """Whether the owner has left the URL out, whichever reason came first for its page."""
+        """Whether the owner has left the URL out, even if its page is skipped for another reason."""
         settings, page = self._settings, ending.page
         if ending.fate is Fate.HIDDEN and ending.reason in _CHOSEN:
             return True
         if ending.reason is Reason.LIMIT:
             return bool(settings.max_depth or settings.max_urls or settings.max_requests)
-        if (
-            ending.reason is Reason.UNLINKED
-            and self._published.has_orphans
-            and page
-            and page.withheld
-        ):
-            return True
+        is_withheld = ending.reason is Reason.UNLINKED and page and page.withheld
+        if is_withheld and self._published.has_orphans:
+            return True  # Only the `orphans` setting had listed it, and that is now off.
         files = (page.path, page.source_path) if page else ()
         is_too_deep = not self._site.is_crawl and 0 < settings.max_depth < urls.depth_of(path)
         return is_too_deep or self._selection.exclusion(path, *files) is not None

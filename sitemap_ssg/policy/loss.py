@@ -22,7 +22,7 @@ _STOPPED_THE_RUN = (
 
 
 def guard(changes: Diff, log: Log) -> None:
-    """A site that is half built, or half down, must not replace a whole sitemap."""
+    """Raise if most URLs would go: a half-built site must not replace a whole sitemap."""
     if changes.trips_guard:
         for one in changes.losses:
             if not one.is_problem:  # The others have their findings.
@@ -32,15 +32,17 @@ def guard(changes: Diff, log: Log) -> None:
 
 
 def guard_dates(changes: Diff, site: Site, outcome: Outcome) -> None:
-    """An error page that repeats the path is never the same twice, and looks like an edit.
+    """Raise if most pages have changed, and now read the same but for their own address.
 
-    Real pages may differ as little. But most of those do not change in one night.
+    A server gives such pages when its error page repeats the path that was asked for. Real pages
+    may be as alike, but most of them do not change in one night.
     """
-    origins = ((url, outcome.provenance.get(url)) for url in changes.changed if site.echoes)
     echoes = [
         url
-        for url, origin in origins
-        if origin and origin.source in site.echoes and origin.lastmod_from in ("state", None)
+        for url in changes.changed
+        if (provenance := outcome.provenance.get(url))
+        and provenance.source in site.echoes
+        and provenance.lastmod_from in ("state", None)
     ]
     if is_most(len(echoes), changes.own_size, at_least=_FEWEST_ECHOES):
         raise SitemapError(
@@ -50,7 +52,7 @@ def guard_dates(changes: Diff, site: Site, outcome: Outcome) -> None:
 
 
 def require_own_urls(changes: Diff) -> None:
-    """With a wrong base URL nothing is lost, since nothing was this site's."""
+    """Raise if no old URL is this site's. With a wrong base URL, any change would pass."""
     if changes.is_all_elsewhere:
         raise SitemapError(
             "none of the old URLs is below this build's base URL; check the site's address, "
@@ -89,29 +91,31 @@ def warn_of_fates(changes: Diff, site: Site, outcome: Outcome, log: Log) -> None
     reasons = {one.url: one.reason for one in outcome.skipped} if changes.fates else {}
     audited = {(found.code, page.url) for found in log.findings for page in found.pages}
     is_home_found = any(code == "hidden-home" for code, _ in audited)
-    for one in changes.fates or ():
-        reason = reasons.get(one.url)
-        if one.fate is Fate.LOST and ("missing", one.url) in audited:
+    for gone in changes.fates or ():
+        reason = reasons.get(gone.url)
+        if gone.fate is Fate.LOST and ("missing", gone.url) in audited:
             continue
-        if one.is_problem and one.fate is Fate.HIDDEN:
+        if gone.is_problem and gone.fate is Fate.HIDDEN:
             if not is_home_found:
-                log.find("hidden-home", Place(one.url, one.url, "", one.detail), _HOME_IS_SKIPPED)
-        elif one.is_problem:
-            if (one.fate.value, one.url) not in audited:
-                log.find(one.fate.value, Place(one.url, one.url, one.to or "", one.detail))
-        elif one.fate is Fate.LOST:
-            log.note("pages of tags, categories or pagination are gone", one.url)
-        elif site.is_crawl and one.fate is Fate.HIDDEN and reason is Reason.DUPLICATE:
-            # Too few pages with one text to fail a crawl may still be an error page.
-            log.warn("skipped a page that was listed", f"{one.url} ({one.detail})")
+                log.find(
+                    "hidden-home", Place(gone.url, gone.url, "", gone.detail), _HOME_IS_SKIPPED
+                )
+        elif gone.is_problem:
+            if (gone.fate.value, gone.url) not in audited:
+                log.find(gone.fate.value, Place(gone.url, gone.url, gone.to or "", gone.detail))
+        elif gone.fate is Fate.LOST:
+            log.note("pages of tags, categories or pagination are gone", gone.url)
+        elif site.is_crawl and gone.fate is Fate.HIDDEN and reason is Reason.DUPLICATE:
+            # An error page may stand in for a few pages, too few to have failed the crawl.
+            log.warn("skipped a page that was listed", f"{gone.url} ({gone.detail})")
 
 
 def warn_of_dropped_dates(changes: Diff, published: Published, outcome: Outcome, log: Log) -> None:
     """Warn if over half of the dates in our own earlier sitemap are gone from pages that stay."""
     dated, dropped = sum(map(bool, published.dates.values())), changes.dates_dropped
     if published.witness is Witness.OUR_SITEMAP and is_most(len(dropped), dated):
-        origins = filter(None, map(outcome.provenance.get, dropped))
-        whys = Counter(origin.lastmod_why for origin in origins if origin.lastmod_why)
+        provenances = filter(None, map(outcome.provenance.get, dropped))
+        whys = Counter(one.lastmod_why for one in provenances if one.lastmod_why)
         because = f"; the commonest reason: {whys.most_common(1)[0][0]}" if whys else ""
         total = count(dated, "date")
         log.warn(f"dropped {len(dropped):,} of the previous sitemap's {total}{because}")

@@ -33,6 +33,7 @@ def _matcher(globs: Sequence[str]) -> Matcher:
 
 
 def _spellings(path: str, file: str, source: str) -> list[str]:
+    """The names by which a glob may mean a page: its URL's path, its file and its source."""
     plain = urls.decoded(path.partition("?")[0])
     file = file or (plain + "index.html" if plain[-1:] in ("", "/") else plain)
     return list(filter(None, dict.fromkeys((plain, file, source))))
@@ -78,7 +79,7 @@ class Selection:
                 yield glob
 
     def past_limit(self, ranks: Iterable[tuple[int, str]]) -> dict[str, Objection]:
-        """Of pages given by depth and URL, those for which `max_urls` leaves no room."""
+        """The URLs for which `max_urls` leaves no room. `ranks` has each page's depth and URL."""
         most = self._settings.max_urls
         dropped = sorted(ranks)[most:] if most else []
         return {url: (Reason.LIMIT, f"past max_urls {most}") for _, url in dropped}

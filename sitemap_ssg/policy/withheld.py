@@ -1,36 +1,45 @@
-"""Which pages our mark must remember as withheld, once the generator's sitemap is gone."""
+"""Which pages the mark in our sitemap must remember as withheld.
+
+A page is withheld if the generator's own sitemap left it out. Our sitemap replaces that one, so the
+next run can learn this only from our mark, which holds a token for each such page.
+"""
 
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.addresses import Candidate
 from sitemap_ssg.policy.rules import Context
 from sitemap_ssg.sitemaps.mark import address_token, page_token
 
-# A page that says noindex says so on every run; for these, only our mark remembers.
+# A page that is skipped for another reason, such as noindex, shows that itself on every run.
 _UNSEEN_IN_THE_PAGE = (Reason.UNLINKED, Reason.EXCLUDED, Reason.LIMIT)
 
 
 def withheld_tokens(context: Context) -> frozenset[str]:
-    """A page stays withheld until a link or another's sitemap brings it in.
+    """The tokens for the next mark.
 
-    It does not matter that it is absent, or broken, or listed by `orphans`, for one run.
+    A page stays withheld until a link, or another program's sitemap, brings it in. It stays so even
+    if for one run it is absent, or broken, or listed by the `orphans` setting.
     """
     before = context.site.withheld_before
     tokens = set(before)
     for candidate in context.addresses.candidates:
-        page, objection = candidate.page, candidate.objection
-        if objection and objection[0] is Reason.REDIRECT and _is_spelled_by_a_sitemap(candidate):
+        page, reason = candidate.page, candidate.reason
+        if reason is Reason.REDIRECT and _is_spelled_by_a_sitemap(candidate):
             tokens.add(address_token(candidate.path))
         if not page.withheld:
             if before and page.path:
                 tokens.discard(page_token(page.path))
-        elif objection is None and not context.settings.orphans:
+        elif reason is None and not context.settings.orphans:
             tokens.discard(page_token(page.path))
-        elif objection is None or objection[0] in _UNSEEN_IN_THE_PAGE:
+        elif reason is None or reason in _UNSEEN_IN_THE_PAGE:
             tokens.add(page_token(page.path))
     return frozenset(tokens)
 
 
 def _is_spelled_by_a_sitemap(candidate: Candidate) -> bool:
-    """A host may redirect `/a` and serve `/a/`. Only that sitemap said which is the page's."""
+    """Whether the spelling of the page's address came from the sitemap that we replace.
+
+    A host may redirect `/a` and serve `/a/`. If the mark forgot that the page is `/a`, the next run
+    would list it as `/a/`.
+    """
     page = candidate.page
     return bool(page.path) and "url" in candidate.taken and not page.content.refresh

@@ -41,7 +41,7 @@ _UNDATED_BY = {
     ),
     NO_GIT: "Pages are undated because git is not installed. Install it, or keep a state file.",
 }
-# These are no pages, and the run may be about to write them.
+# A link to a file whose name starts like this is not judged, since the run may yet write that file.
 _OUTPUTS = ("sitemap", "llms")
 
 
@@ -55,9 +55,9 @@ def audit(context: Context, outcome: Outcome, log: Log) -> None:
 
 
 def _missing_pages(targets: Targets, log: Log) -> None:
-    for one in targets.skipped_for(Reason.MISSING):
-        sitemap = targets.file(one.page.source)
-        log.find("missing", Place(sitemap, one.url, one.url), _NO_FILE)
+    for missing in targets.skipped_for(Reason.MISSING):
+        sitemap = targets.file(missing.page.source)
+        log.find("missing", Place(sitemap, missing.url, missing.url), _NO_FILE)
 
 
 def _broken_redirects(targets: Targets, log: Log) -> None:
@@ -69,16 +69,18 @@ def _broken_redirects(targets: Targets, log: Log) -> None:
         if not context.selection.exclusion(one.path, one.page.path, one.page.source_path)
     }
     outcome, asked = targets.outcome, Published(unlisted=set(redirects))
-    for one in fates_of(asked, outcome.entries, context.site, outcome, context.settings):
-        if one.fate is not Fate.BROKEN_REDIRECT:
+    for end in fates_of(asked, outcome.entries, context.site, outcome, context.settings):
+        if end.fate is not Fate.BROKEN_REDIRECT:
             continue
-        # With no target, it is a circle of one, or a stub that opens an app or a mail program.
-        if one.to is None:
-            is_proved = redirects[one.url].page.source in context.site.replies
+        redirect = redirects[end.url]
+        if end.to is None:
+            # A server that redirects an address to itself is at fault. A stub that has no web
+            # address for its target may be meant to open an app or a mail program.
+            is_proved = redirect.page.source in context.site.replies
         else:
-            is_proved = targets.fault_at(one.to) is not None
+            is_proved = targets.fault_at(end.to) is not None
         if is_proved:
-            log.find("broken-redirect", targets.place(redirects[one.url], one.to or "", one.detail))
+            log.find("broken-redirect", targets.place(redirect, end.to or "", end.detail))
 
 
 def _hidden_home(targets: Targets, log: Log) -> None:
@@ -87,7 +89,7 @@ def _hidden_home(targets: Targets, log: Log) -> None:
     # The root may lead on to a language or a version, whose first page is then the home page.
     home = home and after_redirects(home, addresses)
     is_any_listed = any(not one.objection and not one.page.is_document for one in targets.judged)
-    if home and home.objection and home.objection[0] in _HOME_IS and is_any_listed:
+    if home and home.objection and home.reason in _HOME_IS and is_any_listed:
         reason, detail = home.objection
         log.find("hidden-home", targets.place(home, detail=detail), _HOME_IS[reason])
 
@@ -96,11 +98,12 @@ def _no_history(targets: Targets, log: Log) -> None:
     # With a state file, the owner has done what the finding would ask.
     if targets.context.site.state or not targets.context.settings.lastmod:
         return
-    for one in targets.judged:
-        obstacle, entry = one.page.history.obstacle, targets.outcome.entries.get(one.url)
+    for candidate in targets.judged:
+        obstacle = candidate.page.history.obstacle
+        entry = targets.outcome.entries.get(candidate.url)
         cause = next((cause for text, cause in _UNDATED_BY.items() if text in obstacle), None)
-        if cause and entry and not entry.lastmod and not one.objection:
-            log.find("no-history", targets.place(one), cause)
+        if cause and entry and not entry.lastmod and not candidate.objection:
+            log.find("no-history", targets.place(candidate), cause)
             log.withdraw_note(obstacle)
 
 

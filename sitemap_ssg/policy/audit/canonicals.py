@@ -38,22 +38,24 @@ _NAMES_A_PAGE_THAT = {
 
 
 def audit_canonicals(targets: Targets, log: Log) -> set[Candidate]:
-    """Log the findings, and give the pages that have one."""
+    """Log the findings. Returns the pages whose canonical link is bad."""
     in_circles, faulty = _in_circles(targets), set()
-    for one in targets.judged:
-        content = one.page.content
-        if content.ignored_canonical and not one.other_canonical:
-            log.find("bad-canonical", targets.place(one, *content.ignored_canonical), _IGNORED)
-        if not content.canonical or content.canonical == one.page.url:
+    for candidate in targets.judged:
+        content = candidate.page.content
+        if content.ignored_canonical and not candidate.other_canonical:
+            log.find(
+                "bad-canonical", targets.place(candidate, *content.ignored_canonical), _IGNORED
+            )
+        if not content.canonical or content.canonical == candidate.page.url:
             continue
-        # As it is written: `Addresses.target` would give the base for any of its aliases.
-        base = content.base_href and urls.resolve(one.page.url, content.base_href)
-        url = urls.resolve(base or one.page.url, content.canonical)
-        if one.broken_canonical == SHARED:
-            log.find("shared-canonical", targets.place(one, url or ""))
-        elif cause := _CIRCLE if one in in_circles else _cause(one, url, targets):
-            log.find("bad-canonical", targets.place(one, url or content.canonical), cause)
-            faulty.add(one)
+        # Not `Addresses.target`, which would turn a link to a preview's host into one to the base.
+        base = content.base_href and urls.resolve(candidate.page.url, content.base_href)
+        url = urls.resolve(base or candidate.page.url, content.canonical)
+        if candidate.broken_canonical == SHARED:
+            log.find("shared-canonical", targets.place(candidate, url or ""))
+        elif cause := _CIRCLE if candidate in in_circles else _cause(candidate, url, targets):
+            log.find("bad-canonical", targets.place(candidate, url or content.canonical), cause)
+            faulty.add(candidate)
     return faulty
 
 
@@ -83,7 +85,7 @@ def _is_private(url: str) -> bool:
 
 
 def _in_circles(targets: Targets) -> set[Candidate]:
-    """The pages to which their own canonical links lead back, by way of others."""
+    """The pages from which a chain of canonical links leads back to the page itself."""
     names = {
         one: targets.context.addresses.locate(one.other_canonical)
         for one in targets.judged

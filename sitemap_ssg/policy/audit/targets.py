@@ -14,9 +14,11 @@ from sitemap_ssg.policy.addresses import Candidate
 from sitemap_ssg.policy.rules import Context
 from sitemap_ssg.policy.visit import Visit, Visitor
 
-# Search engines still read such a page, and the owner has not asked that it be skipped.
+# A page that is skipped for one of these reasons is audited all the same: search engines still read
+# it, and the owner has not asked that it be skipped.
 _STILL_READ = (Reason.CANONICAL, Reason.UNLINKED)
-# Any other status may be an outage or a login, behind which the page is whole.
+# With these statuses, an answer that is no page proves that there is none. Any other status may
+# come from an outage or a login, behind which the page is whole.
 _PROVES_ABSENCE = (200, 404, 410)
 
 
@@ -40,9 +42,9 @@ class Targets:
         self.judged = [
             one
             for one in context.addresses.candidates
-            if (not one.objection or one.objection[0] in _STILL_READ) and not one.page.old_version
+            if one.reason in (None, *_STILL_READ) and not one.page.old_version
         ]
-        """The pages whose links count."""
+        """The pages whose links are audited."""
         site = context.site
         handed_on = (urls.in_full(url, site.base_url) for url in context.settings.extra_sitemaps)
         folders = (context.addresses.inside(urls.folder_of(url)) for url in handed_on)
@@ -57,14 +59,13 @@ class Targets:
 
     def skipped_for(self, *reasons: Reason) -> Iterator[Candidate]:
         """The candidates that are skipped for one of these reasons."""
-        for one in self.context.addresses.candidates:
-            is_skipped = one.objection and one.objection[0] in reasons
-            # `extra_urls` may list it all the same.
-            if is_skipped and not one.page.old_version and one.url not in self.outcome.entries:
-                yield one
+        for candidate in self.context.addresses.candidates:
+            is_in_extra_urls = candidate.url in self.outcome.entries
+            if candidate.reason in reasons and not (candidate.page.old_version or is_in_extra_urls):
+                yield candidate
 
     def _fault_at(self, url: str) -> Fault | None:
-        """What is proved to be wrong at the address. Nothing is known of another build's."""
+        """What is proved to be wrong at the address; None if it is fine or outside this site."""
         path, named = self.context.addresses.inside(url), self.page_at(url)
         if path is None or (named and not named.objection):
             return None
@@ -78,7 +79,10 @@ class Targets:
         return _FAULT_OF.get(visit.reason) if visit.reason else None
 
     def _only_respells(self, url: str, visit: Visit) -> bool:
-        """A server may add a slash, which a folder cannot show. A stub is always a redirect."""
+        """Whether a redirect only leads to another spelling of the address, such as with a slash.
+
+        That is no fault, since a scan of the folder could not see it. A stub always counts.
+        """
         if visit.page and not self.context.site.is_crawl:
             return False
         path, other_path = map(self.context.addresses.inside, (url, visit.to or ""))
@@ -103,7 +107,7 @@ class Targets:
         return str(site.folder / path).removeprefix(os.path.join(os.getcwd(), ""))
 
     def place(self, candidate: Candidate, address: str = "", detail: str = "") -> Place:
-        """The candidate as a page of a finding."""
+        """The candidate's file and URL, for a finding about it."""
         page = candidate.page
         if page.has_no_file:
             file = candidate.url

@@ -40,12 +40,13 @@ _NAMES_A_PAGE_THAT = {
         "An hreflang link names a page that robots.txt blocks. Remove the link, or that rule."
     ),
 }
-# One or two pages may have lost their translations. More, and most, point to a separate build.
+# One or two pages may have lost their translations. If more do, and most of the site, then that
+# language is built separately.
 _FEWEST_LINKS_TO_ANOTHER_BUILD = 3
 
 
 def audit_translations(targets: Targets, with_bad_canonical: set[Candidate], log: Log) -> None:
-    """Log the findings. A link to a page `with_bad_canonical` is mended along with that."""
+    """Log the findings, except for links to pages `with_bad_canonical`, which have theirs."""
     linking = {
         one: _links_of(one, targets)
         for one in targets.judged
@@ -83,7 +84,7 @@ def _links_of(candidate: Candidate, targets: Targets) -> _Links:
 
 
 def _is_read(candidate: Candidate) -> bool:
-    """Whether it is a listed page whose own links are known. After an outage they are not."""
+    """Whether the page is listed and was read. One that an outage kept from a crawl was not."""
     page = candidate.page
     return not candidate.objection and bool(page.content.digest) and page.taken_before is None
 
@@ -119,7 +120,7 @@ def _switchers(linking: dict[Candidate, _Links], targets: Targets) -> set[_Links
 
 
 def _is_a_home(url: str, targets: Targets) -> bool:
-    """Whether it is the root of the site or of a language. One that is outside may be."""
+    """Whether the URL is the root of the site or of a language. Another site's URL counts too."""
     path = urls.styled(targets.context.addresses.inside(url) or "", "bare")
     return not path or languages.is_language_folder(urls.file_name(path))
 

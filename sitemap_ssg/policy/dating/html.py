@@ -9,7 +9,7 @@ def dates_of(page: Page) -> tuple[str, str]:
     content = page.content
     modified, published = content.modified, content.published
     nodes = [node for node in content.dated_nodes if not node.url or _is_this_page(node.url, page)]
-    # Several articles that do not say where they are make a listing.
+    # A page with several articles that name no URL is a listing, and their dates are not its own.
     if len([node for node in nodes if node.is_article and not node.url]) > 1:
         nodes = [node for node in nodes if node.url or not node.is_article]
     for node in nodes:

@@ -43,7 +43,7 @@ def _as_member(page: Page, dating: Dating) -> Dated:
 
 
 def _only_counts(page: Page, members: Sequence[Page], addresses: Addresses) -> bool:
-    """Whether it links to none of its members, as a page of all tags does."""
+    """Whether the page links to none of its members, as a page of all tags does."""
     paths = {member.path for member in members}
     links = page.content.main_links or page.content.links
     targets = (addresses.follow(page, href) for href in links.split("\n") if href)
@@ -53,7 +53,10 @@ def _only_counts(page: Page, members: Sequence[Page], addresses: Addresses) -> b
 def _last_shift(
     page: Page, members: Mapping[str, Sequence[Page]], published: Callable[[Page], date | None]
 ) -> date | None:
-    """If it is a later page of a listing: the newest publication on the first."""
+    """For page 2 or later of a listing: when the newest post on page 1 was published.
+
+    Each new post pushes an older one onto every later page.
+    """
     found = _LATER_PAGE.fullmatch(page.path)
     # Pages count up from 2, which tells them from a year's or a month's archive.
     if found is None or _LAST_NUMBER.sub("2", page.path) not in members:
@@ -77,6 +80,6 @@ def _last_shift(
 def _newest_of_all(
     members: Mapping[str, Sequence[Page]], published: Callable[[Page], date | None]
 ) -> date | None:
-    """A page may have taken the home page's place. The pages after it still list every post."""
+    """When the newest post was published. For a listing whose page 1 a home page has replaced."""
     posts = {post.path: post for group in members.values() for post in group}
     return max(filter(None, map(published, posts.values())), key=dates.instant, default=None)

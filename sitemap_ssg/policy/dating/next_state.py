@@ -9,7 +9,7 @@ from sitemap_ssg.base.log import Log, count
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.model.state import Record, State
+from sitemap_ssg.model.state import PageRecord, State
 
 
 class NextState:
@@ -18,7 +18,7 @@ class NextState:
     def __init__(self, old: State, site: Site) -> None:
         self._old, self._site = old, site
         self._now = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
-        self._records: dict[str, Record] = {}
+        self._records: dict[str, PageRecord] = {}
 
     def can_date(self, page: Page) -> bool:
         """Whether the file gives the page a date with no help from its history."""
@@ -27,13 +27,13 @@ class NextState:
             return not self._old.is_new
         return bool(old.lastmod or old.fingerprint != page.fingerprint)
 
-    def _record_of(self, page: Page) -> Record | None:
-        """Its own; or, if it has moved, that of the page with its content which has gone."""
+    def _record_of(self, page: Page) -> PageRecord | None:
+        """The page's record. A page that has moved takes that of the gone page with its content."""
         return self._old.records.get(self._site.path_of(page)) or self._gone.get(page.fingerprint)
 
     @cached_property
-    def _gone(self) -> dict[str, Record]:
-        """By fingerprint, the newest record of a page that is no more. A redirect may be left."""
+    def _gone(self) -> dict[str, PageRecord]:
+        """By fingerprint, the newest record of a page that is gone or has become a redirect."""
         here = {self._site.path_of(one) for one in self._site.pages if not one.content.refresh}
         gone = (one for path, one in self._old.records.items() if path not in here)
         in_order = sorted(gone, key=lambda record: dates.instant(record.lastmod or date.min))
@@ -41,26 +41,27 @@ class NextState:
 
     def date_for(self, page: Page, found: date | None, *, is_declared: bool) -> date | None:
         """The date to list for `page`, given the one that was `found` without the file."""
-        key, fingerprint = self._site.path_of(page), page.fingerprint
         old = self._record_of(page)
         if old is None:
             # On a first run, nothing tells how long the page has been there.
-            has_appeared = fingerprint and not self._old.is_new
-            record = Record(fingerprint, found or (self._now if has_appeared else None))
+            has_appeared = page.fingerprint and not self._old.is_new
+            lastmod = found or (self._now if has_appeared else None)
         else:
-            has_advanced = _is_newer(found, old.lastmod)
-            if not (fingerprint and old.fingerprint):  # There is nothing to compare.
-                record = Record(
-                    fingerprint or old.fingerprint, found if has_advanced else old.lastmod
-                )
-            elif fingerprint != old.fingerprint:
-                record = Record(fingerprint, found if has_advanced else self._now)
-            elif has_advanced and (is_declared or old.lastmod is None):
-                record = Record(fingerprint, found)
-            else:
-                record = Record(fingerprint, old.lastmod)
-        self._records[key] = record
-        return record.lastmod
+            lastmod = self._next_date(old, page.fingerprint, found, is_declared)
+        fingerprint = page.fingerprint or (old.fingerprint if old else "")
+        self._records[self._site.path_of(page)] = PageRecord(fingerprint, lastmod)
+        return lastmod
+
+    def _next_date(
+        self, old: PageRecord, fingerprint: str, found: date | None, is_declared: bool
+    ) -> date | None:
+        has_advanced = _is_newer(found, old.lastmod)
+        if not (fingerprint and old.fingerprint):  # There is nothing to compare.
+            return found if has_advanced else old.lastmod
+        if fingerprint != old.fingerprint:
+            return found if has_advanced else self._now
+        # The content is as it was, so only the author can move a date that the page has.
+        return found if has_advanced and (is_declared or old.lastmod is None) else old.lastmod
 
     def finished(self, log: Log) -> State:
         """The file to save, which is never one that the next run would refuse."""

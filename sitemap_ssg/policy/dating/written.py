@@ -1,4 +1,7 @@
-"""Reading the dates that were written down for pages, without those that cannot be true."""
+"""Read the dates that are written in front matter, HTML, headers and sitemaps.
+
+A date that cannot be true is dropped here: one that is unreadable, in the future, or a clock's.
+"""
 
 import re
 from collections import defaultdict
@@ -32,7 +35,7 @@ def unless_future(moment: date, label: str, log: Log, *, is_ours: bool = False) 
 
 
 class WrittenDates:
-    """Judges each date beside those of all the `pages` that are listed."""
+    """Reads one page's date at a time. It needs all listed `pages`, to know a clock's dates."""
 
     def __init__(self, site: Site, pages: list[Page], log: Log) -> None:
         self._zone, self._log = site.zone, log
@@ -83,7 +86,8 @@ class WrittenDates:
         if moment is None:
             return None
         is_clock = clocks.is_clock(moment, written, self._build(place))
-        # A small blog's newest post dates its home page and its tags too, all to the second.
+        # A small blog's newest post gives its date to the home page and to its tags' pages. That
+        # looks like a build's time, but an author wrote it.
         if is_clock and dates.instant(moment) not in self.authors_dates:
             self._log.note("dropped dates that only tell when the site was built", place)
             self._with_a_clock.add(page.url)
