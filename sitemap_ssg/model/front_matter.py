@@ -45,10 +45,12 @@ def _values(metadata: Metadata, keys: tuple[str, ...]) -> Iterator[Value]:
     if not metadata:
         return
     ours = as_mapping(metadata.get("sitemap"))
-    for table in (ours, metadata):
+    for table in filter(None, (ours, metadata)):
         for key in keys:
             name, _, inner = key.partition(".")
-            value = as_mapping(table.get(name)).get(inner) if inner else table.get(name)
+            if name not in table:
+                continue
+            value = as_mapping(table[name]).get(inner) if inner else table[name]
             if value not in (None, "") and not isinstance(value, dict):
                 yield Value(value, table is ours or key == "lastmod")
 
