@@ -25,11 +25,11 @@ def require_clear(typed: str) -> None:
 
     The rest of the password would be taken for its path, and so be shown and sent.
     """
-    found = _AT_PAST_THE_HOST.match(typed)
-    if found is None or _THIS_MACHINE.fullmatch(found[1]):
+    match = _AT_PAST_THE_HOST.match(typed)
+    if match is None or _THIS_MACHINE.fullmatch(match[1]):
         return
-    host = found[1].rpartition("@")[2]
-    if not (found[2].endswith("/") and re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?", host)):  # `/@ann`
+    host = match[1].rpartition("@")[2]
+    if not (match[2].endswith("/") and re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?", host)):  # `/@ann`
         raise SettingsError(
             "cannot tell where the address's password ends; in a password write / as %2F, "
             "? as %3F and # as %23, and in a path write @ as %40"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from babel import Locale
 
 _LENGTHS = ("full", "long", "medium", "short")
-_ANY_MOMENT = date(2026, 12, 31)
+_SAMPLE_DATE = date(2026, 12, 31)
 
 
 def spelled(moment: date, style: str, language: str) -> str:
@@ -22,7 +22,9 @@ def spelled(moment: date, style: str, language: str) -> str:
     from babel.dates import format_datetime
 
     if style in _LENGTHS:
-        return _day(moment.date() if isinstance(moment, datetime) else moment, style, language)
+        return _spelled_day(
+            moment.date() if isinstance(moment, datetime) else moment, style, language
+        )
     return format_datetime(dates.instant(moment), style, locale=_locale(language))
 
 
@@ -39,7 +41,7 @@ def checked_style(style: str) -> str:
         raise SettingsError(f"in {quoted(style)}, write the year as y and the day as d")
     if fields and fields <= PATTERN_CHARS.keys() and "'" not in unquoted:
         with suppress(ValueError, LookupError, NotImplementedError):
-            spelled(_ANY_MOMENT, style, "en")
+            spelled(_SAMPLE_DATE, style, "en")
             return style
     raise SettingsError(
         f"{quoted(style)} is not one of {', '.join(_LENGTHS)}, nor a CLDR pattern such as d MMMM y"
@@ -47,7 +49,7 @@ def checked_style(style: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _day(day: date, length: str, language: str) -> str:
+def _spelled_day(day: date, length: str, language: str) -> str:
     from babel.dates import format_date
 
     return format_date(day, length, locale=_locale(language))

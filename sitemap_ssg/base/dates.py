@@ -65,8 +65,8 @@ def _parse_typed(text: str) -> date:
     unreadable = InvalidValueError(f"{quoted(text)} is not a date; write it like 2026-12-31")
     if len(text) > 80 or text.isdigit():
         raise unreadable
-    if found := re.fullmatch(r"(\d{4}-\d\d-\d\d)(Z|[+-]\d\d:\d\d)", text):
-        return _parse_text(found[1])
+    if match := re.fullmatch(r"(\d{4}-\d\d-\d\d)(Z|[+-]\d\d:\d\d)", text):
+        return _parse_text(match[1])
     # Keep only the offset. dateutil would read `UTC+2` as POSIX does, as two hours behind UTC,
     # and Go prints the zone's name after its offset, as in `+0100 CET`.
     plain = re.sub(r"(?:UTC|GMT)(?=[+-])|(?<=[+-]\d{4}) \(?[A-Z][A-Za-z ]+\)?$", "", text)
@@ -90,25 +90,25 @@ def _parse_typed(text: str) -> date:
     return first if first.hour == second.hour else first.date()
 
 
-def _in_iso_order(found: re.Match[str]) -> str:
-    day, month, year = int(found[1]), int(found[3]), found[4]
-    if found[2] != "." and _could_start_with_year(found):
+def _in_iso_order(match: re.Match[str]) -> str:
+    day, month, year = int(match[1]), int(match[3]), match[4]
+    if match[2] != "." and _could_start_with_year(match):
         raise InvalidValueError(
-            f"{quoted(found[0])} is ambiguous, as the year could be first or last; "
+            f"{quoted(match[0])} is ambiguous, as the year could be first or last; "
             "write it like 2026-12-31"
         )
-    if found[2] != "." and day != month and day <= 12:  # Dots always put the day first.
+    if match[2] != "." and day != month and day <= 12:  # Dots always put the day first.
         if month <= 12:
             raise InvalidValueError(
-                f"{quoted(found[0])} could be day first or month first; write it like 2026-12-31"
+                f"{quoted(match[0])} could be day first or month first; write it like 2026-12-31"
             )
         day, month = month, day
     return f"{year if len(year) == 4 else '20' + year}-{month:02}-{day:02}"
 
 
-def _could_start_with_year(found: re.Match[str]) -> bool:
+def _could_start_with_year(match: re.Match[str]) -> bool:
     """Whether a date such as `24-03-01` is another day if it is read as year, month, day."""
-    first, middle, last = found[1], int(found[3]), found[4]
+    first, middle, last = match[1], int(match[3]), match[4]
     return len(first) == len(last) == 2 and first != last and middle <= 12 and 1 <= int(last) <= 31
 
 

@@ -53,8 +53,8 @@ def is_right_to_left(tag: str) -> bool:
 
 
 def _parts(text: str) -> dict[str, str]:
-    found = _TAG.fullmatch(spelled(text))
-    language, script, region = found.groups("") if found else ("", "", "")
+    match = _TAG.fullmatch(spelled(text))
+    language, script, region = match.groups("") if match else ("", "", "")
     parts = {"language": language, "script": script.title(), "territory": region.upper()}
     return {kind: code for kind, code in parts.items() if code}
 

@@ -48,8 +48,8 @@ class Log:
     @property
     def findings(self) -> list[Finding]:
         """One for each cause, with its pages. They are sorted by code."""
-        found = sorted(self._places.items())
-        return [finding_of_pages(*kind, places.values()) for kind, places in found]
+        by_kind = sorted(self._places.items())
+        return [finding_of_pages(*kind, places.values()) for kind, places in by_kind]
 
     def warn(self, message: str, subject: str = "", *, is_ours: bool = False) -> None:
         """Record something to fix. `subject` is the page or file that it is about.
@@ -79,8 +79,8 @@ class Log:
 
     def _finding_lines(self) -> list[str]:
         return [
-            f"{one.code}: {one.advice.removesuffix('.')}: {some(list(map(str, one.pages)))}"
-            for one in self.findings
+            f"{fault.code}: {fault.advice.removesuffix('.')}: {some(list(map(str, fault.pages)))}"
+            for fault in self.findings
         ]
 
     def in_full(self) -> list[dict[str, object]]:
@@ -88,16 +88,16 @@ class Log:
         findings: list[dict[str, object]] = [
             {
                 "level": "note" if self._is_lenient else "warning",
-                "text": one.advice,
-                "subjects": [page.url for page in one.pages],
-                "code": one.code,
+                "text": finding.advice,
+                "subjects": [page.url for page in finding.pages],
+                "code": finding.code,
             }
-            for one in self.findings
+            for finding in self.findings
         ]
         return findings + [
-            {"level": level, "text": text, "subjects": list(filter(None, about))}
+            {"level": level, "text": text, "subjects": list(filter(None, subjects))}
             for level, messages in (("warning", self._warnings), ("note", self._notes))
-            for text, about in messages.items()
+            for text, subjects in messages.items()
         ]
 
     def tell(self, say: Say) -> None:

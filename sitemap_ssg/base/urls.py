@@ -39,8 +39,8 @@ _TRACKING = re.compile(
 _LOOPBACK = re.compile(r"(.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 
-def _tidy(found: re.Match[str]) -> str:
-    text = found[0]
+def _tidy(match: re.Match[str]) -> str:
+    text = match[0]
     if len(text) == 1:
         return quote(text, safe="")
     character = chr(int(text[1:], 16))
@@ -78,7 +78,7 @@ def resolve(base: str, href: str) -> str | None:
         return _join(base, href)
     # Every page links to the same few places, each by its own number of `../`. Applying those to
     # the base first lets all such links share one cache entry.
-    levels, href = _climb(href)
+    levels, href = _levels_up(href)
     return _join_cached(folder_above(base, levels), href)
 
 
@@ -95,7 +95,7 @@ def folder_above(url: str, levels: int) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _climb(href: str) -> tuple[int, str]:
+def _levels_up(href: str) -> tuple[int, str]:
     """How many folders up a link starts, and the rest of it."""
     if href[0] == "/":
         return limits.URL_LENGTH, href
@@ -108,7 +108,9 @@ def checked(url: object, base: str | None = None) -> str:
     text = str(url).strip()
     result = normalise(text)
     if result is None and base and text and not re.match(r"[a-zA-Z][\w+.-]*:", text):
-        result = resolve(base, text if text.startswith("//") else "./" + _inside(base, text))
+        result = resolve(
+            base, text if text.startswith("//") else "./" + _relative_to_base(base, text)
+        )
     if result is None or not isinstance(url, str):
         mend = ""
         if not base and "://" not in text:
@@ -121,7 +123,7 @@ def checked(url: object, base: str | None = None) -> str:
     return result
 
 
-def _inside(base: str, path: str) -> str:
+def _relative_to_base(base: str, path: str) -> str:
     """A path relative to the base. On a site at `/docs/`, `/a`, `a` and `/docs/a` all give `a`."""
     return path.removeprefix(base[len(origin(base)) :]).lstrip("/")
 

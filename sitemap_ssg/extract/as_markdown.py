@@ -29,13 +29,13 @@ def as_markdown(
             link.decompose()
     for link in main.select("a[title]"):  # API manuals put whole signatures into tooltips.
         del link.attrs["title"]
-    _free_code(main)
+    _simplify_code_blocks(main)
     _label_tabs(main)
     main.rewrite_links(in_full)
     return main.to_markdown(_STYLE)
 
 
-def _free_code(main: Element | Document) -> None:
+def _simplify_code_blocks(main: Element | Document) -> None:
     """Take code out of the table that numbers its lines, and give each block its language."""
     for table in main.select("table:is(.highlighttable, .lntable, .rouge-table)"):
         if blocks := table.select("pre"):
@@ -43,9 +43,9 @@ def _free_code(main: Element | Document) -> None:
     for block in main.select("pre"):
         boxes = [block.find("code"), block, *list(block.ancestors)[:_BOXES_AROUND_CODE]]
         classes = " ".join(box.attr("class") or "" for box in boxes if isinstance(box, Element))
-        if found := _LANGUAGE.search(classes):
+        if match := _LANGUAGE.search(classes):
             block.strip_tags("code")
-            block.attrs["class"] = f"language-{found[1]}"
+            block.attrs["class"] = f"language-{match[1]}"
 
 
 def _label_tabs(main: Element | Document) -> None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from turbohtml import Element
 
 # Lazy loaders put a placeholder in `src`, so their attributes come first.
-_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-srcset", "src", "srcset")
+_ADDRESS_ATTRIBUTES = ("data-src", "data-lazy-src", "data-original", "data-srcset", "src", "srcset")
 _DECORATIVE_CLASS = re.compile(
     r"(?<![a-z])(logo|icon|favicon|\w*emoji\w*|avatar|badge|smiley|toggler)s?(?![a-z])"
 )
@@ -41,12 +41,12 @@ def content_image(image: Element) -> str | None:
 
     None for a logo, icon, emoji, badge, avatar or inline image.
     """
-    source = _content_source(image)
-    if source and (link := image.closest("a")):
+    address = _content_address(image)
+    if address and (link := image.closest("a")):
         target = (link.attr("href") or "").strip()
         if _is_image_file(target) and not _is_decorative_file(target):
             return target
-    return source
+    return address
 
 
 def _is_image_file(address: str) -> bool:
@@ -58,17 +58,17 @@ def _path(address: str) -> str:
     return address.partition("#")[0].partition("?")[0][-300:].lower()
 
 
-def _content_source(image: Element) -> str | None:
+def _content_address(image: Element) -> str | None:
     attribute = image.attr
-    source = _source(image)
-    if source is None or _is_decorative_file(source):
+    address = _address(image)
+    if address is None or _is_decorative_file(address):
         return None
     pixels = _longest_side(attribute("width"), attribute("height"))
     if _is_named_decorative(attribute("class"), attribute("id"), pixels):
         return None
     if (attribute("alt") or "").strip().lower() in ("logo", "icon", "site logo"):
         return None
-    return None if pixels is not None and pixels <= _ICON_PIXELS else source
+    return None if pixels is not None and pixels <= _ICON_PIXELS else address
 
 
 @lru_cache(maxsize=256)
@@ -85,8 +85,8 @@ def _longest_side(width: str | None, height: str | None) -> int | None:
     return max((int(size) for size in sizes if size.isdecimal() and len(size) < 6), default=None)
 
 
-def _source(image: Element) -> str | None:
-    for name in _SOURCES:
+def _address(image: Element) -> str | None:
+    for name in _ADDRESS_ATTRIBUTES:
         value = image.attr(name)
         if value and (value := value.strip()) and not value.lower().startswith("data:"):
             return value.split()[0].rstrip(",") if name.endswith("srcset") else value
@@ -94,12 +94,12 @@ def _source(image: Element) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _is_decorative_file(source: str) -> bool:
-    path = _path(source)
+def _is_decorative_file(address: str) -> bool:
+    path = _path(address)
     *words, suffix = re.findall(r"[a-z]+", path.rpartition("/")[2]) or [""]
     # A JPEG with a long name, such as `our-new-logo.jpg`, is taken for a photograph on that topic.
     is_photograph = suffix in ("jpg", "jpeg") and len(words) > 2
-    if _DECORATIVE_PLACE.search(path) or _is_badge_or_avatar(source[:300].lower()):
+    if _DECORATIVE_PLACE.search(path) or _is_badge_or_avatar(address[:300].lower()):
         return True
     return not is_photograph and any(map(_DECORATIVE_WORD.fullmatch, words))
 

@@ -87,19 +87,19 @@ def _at_any_depth(value: Any) -> Iterator[Object]:
             yield from _at_any_depth(child)
 
 
-def _bare(name: object) -> str:
+def _without_prefix(name: object) -> str:
     """A type's name without its prefix: `Article` for `schema:Article` or the full URL."""
     return str(name).rpartition("/")[2].rpartition(":")[2]
 
 
 def _types(item: Object) -> set[str]:
     types = item.get("@type")
-    return set(map(_bare, types)) if isinstance(types, list) else {_bare(types)}
+    return set(map(_without_prefix, types)) if isinstance(types, list) else {_without_prefix(types)}
 
 
 def of_type(objects: Iterable[Object], *names: str) -> list[Object]:
     """The objects, at any depth, that have one of these types."""
-    wanted = set(map(_bare, names))
+    wanted = set(map(_without_prefix, names))
     return [item for item in _at_any_depth(list(objects)) if wanted & _types(item)]
 
 

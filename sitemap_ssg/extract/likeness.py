@@ -21,16 +21,16 @@ def all_shingles(text: Sequence[bytes]) -> set[Shingle]:
     return set(shingles([*text, *padding])) if text else set()
 
 
-def sample(found: Set[Shingle], size: int = _SHINGLES_SAMPLED) -> set[Shingle]:
+def sample(text_shingles: Set[Shingle], size: int = _SHINGLES_SAMPLED) -> set[Shingle]:
     """Some of a text's shingles, chosen so that two like texts choose mostly the same ones."""
-    hashes = list(map(crc32, map(b" ".join, found)))
+    hashes = list(map(crc32, map(b" ".join, text_shingles)))
     highest = max(sorted(hashes)[:size], default=0)
-    return set(compress(found, map(highest.__ge__, hashes)))
+    return set(compress(text_shingles, map(highest.__ge__, hashes)))
 
 
-def is_alike(some: Set[Shingle], others: Set[Shingle]) -> bool:
+def is_alike(first: Set[Shingle], second: Set[Shingle]) -> bool:
     """Whether these are the shingles, or the samples, of one text before and after an edit."""
-    return len(some & others) > SHARED_BY_LIKE_TEXTS * max(len(some), len(others))
+    return len(first & second) > SHARED_BY_LIKE_TEXTS * max(len(first), len(second))
 
 
 class Samples(Generic[Key]):
@@ -38,11 +38,11 @@ class Samples(Generic[Key]):
 
     def __init__(self, samples: Mapping[Key, Set[Shingle]]) -> None:
         self._holders: dict[Shingle, list[Key]] = defaultdict(list)
-        for key, found in samples.items():
-            for shingle in found:
+        for key, sampled in samples.items():
+            for shingle in sampled:
                 self._holders[shingle].append(key)
 
-    def shared_with(self, found: Iterable[Shingle]) -> Counter[Key]:
+    def shared_with(self, text_shingles: Iterable[Shingle]) -> Counter[Key]:
         """How many of these shingles each sample has."""
-        known = self._holders.keys() & found
+        known = self._holders.keys() & text_shingles
         return Counter(chain.from_iterable(map(self._holders.__getitem__, known)))

@@ -78,14 +78,14 @@ def read_header(job: tuple[str, Dialect]) -> Header:
 def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
     """The facts of the page that the file would become."""
     location, rendering, wanted = job
-    found, body = split(location, _read(location), rendering.dialect)
-    metadata = found or {}
+    front_matter, body = split(location, _read(location), rendering.dialect)
+    metadata = front_matter or {}
     for pattern, replacement in rendering.substitutions:
         body = re.sub(pattern, replacement, body)
     if location.lower().endswith(MARKDOWN_SUFFIXES):
         body = _render(body, rendering.link_prefix)
     elif not location.lower().endswith((".html", ".htm")):
-        images = "".join(f'<img src="{escape(source)}">' for source in _RST_IMAGE.findall(body))
+        images = "".join(f'<img src="{escape(image)}">' for image in _RST_IMAGE.findall(body))
         body = f"<p>{escape(body)}</p>{images}"
     # What any theme would put in the head.
     tags = {"description": "description", "robots": "robots", "image": "og:image"}
@@ -128,22 +128,24 @@ def split(location: str, text: str, dialect: Dialect) -> tuple[dict[str, Any] | 
         return named_metadata(text), text
     opening = _OPENING.match(text)
     if opening and opening[1] in dialect.fences and not (dialect.is_exact and opening.start(1)):
-        metadata, body = _fenced(location, text, opening)
+        metadata, body = _split_fenced(location, text, opening)
         return metadata if dialect.is_exact or metadata is None else lower_keys(metadata), body
     if dialect.has_json and re.match(r'\{\s*"', text):
-        return _json(location, text)
+        return _split_json(location, text)
     has_key_lines = dialect.has_key_lines and _KEY_LINE.match(text.removeprefix("---\n"))
-    return _key_lines(text) if has_key_lines else (None, text)
+    return _split_key_lines(text) if has_key_lines else (None, text)
 
 
-def _broken(location: str, error: DataError, first_line: int) -> SitemapError:
+def _front_matter_error(location: str, error: DataError, first_line: int) -> SitemapError:
     problem = DataError(
         f"broken front matter, which may have said draft ({error})", error.line or 1
     )
     return SitemapError(problem.naming(location, first_line))
 
 
-def _fenced(location: str, text: str, opening: re.Match[str]) -> tuple[dict[str, Any] | None, str]:
+def _split_fenced(
+    location: str, text: str, opening: re.Match[str]
+) -> tuple[dict[str, Any] | None, str]:
     is_yaml, first_line = opening[1] == "---", opening[0].count("\n") + 1
     closing = re.compile(r"^(---|\.\.\.)[ \t]*$" if is_yaml else r"^\+\+\+[ \t]*$", re.M).search(
         text, opening.end()
@@ -151,7 +153,7 @@ def _fenced(location: str, text: str, opening: re.Match[str]) -> tuple[dict[str,
     if closing is None:
         if is_yaml and not _KEY_LINE.match(text, opening.end()):
             return None, text  # The page starts with a horizontal rule.
-        raise _broken(location, DataError(f"no closing {opening[1]}"), first_line - 1)
+        raise _front_matter_error(location, DataError(f"no closing {opening[1]}"), first_line - 1)
     parse: Callable[[str], Any] = (
         (lambda yaml: datafile.from_yaml(yaml, foreign=True)) if is_yaml else datafile.from_toml
     )
@@ -160,27 +162,27 @@ def _fenced(location: str, text: str, opening: re.Match[str]) -> tuple[dict[str,
         if not isinstance(metadata, dict):
             raise DataError("expected lines of key: value")
     except DataError as error:
-        raise _broken(location, error, first_line) from error
+        raise _front_matter_error(location, error, first_line) from error
     return metadata, text[closing.end() :]
 
 
-def _json(location: str, text: str) -> tuple[dict[str, Any], str]:
+def _split_json(location: str, text: str) -> tuple[dict[str, Any], str]:
     try:
         metadata, end = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError) as error:
-        raise _broken(
+        raise _front_matter_error(
             location, DataError("not valid JSON", getattr(error, "lineno", 1)), 1
         ) from error
     return lower_keys(metadata), text[end:]
 
 
-def _key_lines(text: str) -> tuple[dict[str, Any] | None, str]:
+def _split_key_lines(text: str) -> tuple[dict[str, Any] | None, str]:
     lines = text.removeprefix("---\n").split("\n")
     metadata: dict[str, Any] = {}
     for number, line in enumerate(lines):
         continues_a_value = metadata and line.startswith("    ") and line.strip()
-        if found := _KEY_LINE.match(line):
-            metadata.setdefault(found[1].lower(), found[2].strip())
+        if match := _KEY_LINE.match(line):
+            metadata.setdefault(match[1].lower(), match[2].strip())
         elif not continues_a_value:
             return metadata or None, "\n".join(lines[number:]) if metadata else text
     return metadata, ""

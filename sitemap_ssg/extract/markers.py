@@ -46,15 +46,15 @@ def find(page: bytes | str) -> Markers | None:
     if not elements:
         return None
     starts = [-1, *map(_start, elements), len(text)]
-    found = [
+    markers = [
         _marker(element, text, room=range(previous + 1, following + 1))
         for previous, element, following in zip(starts, elements, starts[2:], strict=False)
     ]
     data = page if isinstance(page, bytes) else b""
     return Markers(
-        found=tuple(filter(None, found)),
+        found=tuple(filter(None, markers)),
         checksum=xxh3_64_intdigest(data),
-        has_malformed=not all(found),
+        has_malformed=not all(markers),
         is_utf_8=turbohtml.parse(data[:_CHARSET_BYTES]).encoding == "UTF-8",
     )
 
@@ -79,7 +79,9 @@ def dated(page: bytes, markers: Markers, datetime: str, words: str) -> bytes:
     return _replaced(
         page,
         markers,
-        lambda one: f'{one.opening} datetime="{datetime}"{one.tag_end}{text}{one.closing}',
+        lambda marker: (
+            f'{marker.opening} datetime="{datetime}"{marker.tag_end}{text}{marker.closing}'
+        ),
     )
 
 
@@ -148,8 +150,10 @@ def _quoted(html: str) -> str:
 def _label_around(marker: Element) -> tuple[int, int] | None:
     """Where the marker's label starts and ends, with a box that holds nothing else."""
     name = marker.attr("data-lastmod")
-    around = (one for one in marker.ancestors if isinstance(one, Element))
-    label = next((one for one in around if name in (one.attr("class") or "").split()), None)
+    ancestors = (ancestor for ancestor in marker.ancestors if isinstance(ancestor, Element))
+    label = next(
+        (ancestor for ancestor in ancestors if name in (ancestor.attr("class") or "").split()), None
+    )
     if label is None:
         return None
     box = label.parent

@@ -14,7 +14,7 @@ from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.shingles import words
 from sitemap_ssg.model.move import PageText
 
-_NO_LOGO = "h1:not(header *, nav *)"
+_H1_OUTSIDE_MENUS = "h1:not(header *, nav *)"
 _BEFORE_THE_SITES_NAME = re.compile(r"\s[-|\u00b7\u2013\u2014]\s")
 
 
@@ -33,26 +33,28 @@ def of_html(data: bytes, theme_parts: tuple[str, ...], charset: str | None = Non
     language = (document.root.attr("lang") or "") if document.root else ""
     heading = _heading(document)
     text = " ".join(without_theme_parts(main_content(document), theme_parts).strings)
-    return PageText(_joined(text), heading, languages.spelled(language).partition("-")[0])
+    return PageText(_joined_words(text), heading, languages.spelled(language).partition("-")[0])
 
 
 def of_source(text: str, name: str) -> PageText:
     """The words that a page would show of the source file called `name`."""
     source = prose.split(text, name)
     heading = prose.without_markup(source.heading) or source.title
-    return PageText(_joined(prose.without_markup(source.body)), _joined(heading))
+    return PageText(_joined_words(prose.without_markup(source.body)), _joined_words(heading))
 
 
 def _heading(document: Document) -> bytes:
     """The page's one h1, and otherwise its title. A listing may have an h1 for each post."""
-    found = document.select(":is(main, article, [role=main]) h1") or document.select(_NO_LOGO)
-    headings = [_joined(one.text) for one in found]
+    elements = document.select(":is(main, article, [role=main]) h1") or document.select(
+        _H1_OUTSIDE_MENUS
+    )
+    headings = [_joined_words(h1.text) for h1 in elements]
     element = document.find("title")
     title = element.text if element else ""
-    if len(headings) == 1 or (headings and (not title or headings[0] in _joined(title))):
+    if len(headings) == 1 or (headings and (not title or headings[0] in _joined_words(title))):
         return headings[0]
-    return _joined(_BEFORE_THE_SITES_NAME.split(title)[0])
+    return _joined_words(_BEFORE_THE_SITES_NAME.split(title)[0])
 
 
-def _joined(text: str) -> bytes:
+def _joined_words(text: str) -> bytes:
     return b" ".join(words(text))

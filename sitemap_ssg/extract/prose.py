@@ -47,7 +47,7 @@ _MARKUP = re.compile(
 # API pages show `Sequence` whether the code says that or `typing.Sequence`.
 _QUALIFIER = re.compile(r"(?<![\w.])(?:\w++\.)++(?=[A-Z])")
 _KEY = re.compile(r"""(?:^[ \t-]*+|[{,][ \t]*+(?="))"?[\w-]++"?[ \t]*+(?::(?=[\s"])|=)""", re.M)
-END_OF_A_VALUE = '"""'
+_END_OF_A_VALUE = '"""'
 
 
 class Prose(Struct, frozen=True):
@@ -65,8 +65,8 @@ class Prose(Struct, frozen=True):
     @property
     def title(self) -> str:
         """The title in its front matter, as typed."""
-        found = _TITLE.search(self.header)
-        return (found[1] or found[2] or "") if found else ""
+        match = _TITLE.search(self.header)
+        return (match[1] or match[2] or "") if match else ""
 
 
 def is_markup(path: str) -> bool:
@@ -103,18 +103,18 @@ def split(text: str, name: str) -> Prose:
     """Take the front matter, in whichever form it has, off the text of the file called `name`."""
     if not is_prose(name):
         return Prose("", text)
-    found = _FENCED.match(text) or _JSON.match(text)
-    if found is None and name.lower().endswith((".rst", ".org", ".adoc")):
+    match = _FENCED.match(text) or _JSON.match(text)
+    if match is None and name.lower().endswith((".rst", ".org", ".adoc")):
         top = _TOP.match(text)
         end = top.end() if top else 0
         return Prose("".join(_FIELD.findall(text, 0, end)), _FIELD.sub("", text[:end]) + text[end:])
-    found = found or _KEY_LINES.match(text)
-    return Prose(found[0], text[found.end() :]) if found else Prose("", text)
+    match = match or _KEY_LINES.match(text)
+    return Prose(match[0], text[match.end() :]) if match else Prose("", text)
 
 
 def headings(text: str) -> Iterator[str]:
     """The headings of Markdown, reST or AsciiDoc, as typed."""
-    return (found[1] or found[2] for found in _HEADING.finditer(text))
+    return (match[1] or match[2] for match in _HEADING.finditer(text))
 
 
 def without_markup(body: str) -> str:
@@ -127,7 +127,7 @@ def without_markup(body: str) -> str:
 def bare(text: str, name: str) -> str:
     """The text without what only its kind of file needs: keys, or packages before a name."""
     if is_data(name):
-        return _KEY.sub(f" {END_OF_A_VALUE} ", text)
+        return _KEY.sub(f" {_END_OF_A_VALUE} ", text)
     return text if is_prose(name) else _QUALIFIER.sub("", text)
 
 

@@ -31,9 +31,9 @@ _NOT_UNDERSTOOD = re.compile(
     rf"<(?=/?(?!(?:{_KNOWN})[\s/>])[A-Za-z]|!-- ?(?:\w+:\w|[@#]\w)|\?|%|script setup)"
 )
 # Liquid and Hugo put a sample of code between two tags, as a fence does.
-_OF_CODE = r"\{[{%]-?<? *+(?:/ *|end)?(?:highlight|code)"
+_CODE_TAG = r"\{[{%]-?<? *+(?:/ *|end)?(?:highlight|code)"
 _TEMPLATE_TAG = re.compile(
-    rf"(?P<code>{_OF_CODE}(?:(?!{_OF_CODE}).)*+\{{[{{%]-?<? *+(?:/|end)[^{{}}]*+\}}\}}?)"
+    rf"(?P<code>{_CODE_TAG}(?:(?!{_CODE_TAG}).)*+\{{[{{%]-?<? *+(?:/|end)[^{{}}]*+\}}\}}?)"
     r"|\{[{%](?:(?!\{[{%]).)*?[}%]\}",
     re.S,
 )
@@ -82,12 +82,12 @@ def of_markdown(text: str) -> Reading:
     """The reading of some Markdown."""
     # As a list's item, such a block is read as text and not as code.
     text = _OPENS_INDENTED_TEXT.sub(r"\1-   ", _TEMPLATE_TAG.sub(_as_one_word, text))
-    parser, known = markdown_parser(has_tables=False), dict[str, Any]()
-    tokens = parser.parse(text.replace("[^", "\\[^"), known)
+    parser, environment = markdown_parser(has_tables=False), dict[str, Any]()
+    tokens = parser.parse(text.replace("[^", "\\[^"), environment)
     for fence in (token for token in tokens if token.type == "fence"):
         options = escape(_LANGUAGE.sub("", fence.info.strip(), count=1))
         fence.type, fence.content = "html_block", f"{options}<pre>{escape(fence.content)}</pre>"
-    html = parser.renderer.render(tokens, parser.options, known)
+    html = parser.renderer.render(tokens, parser.options, environment)
     return of_html(_NOT_UNDERSTOOD.sub("&lt;", _LAYOUT.sub(r"\g<code>", html)))
 
 

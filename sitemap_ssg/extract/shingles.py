@@ -22,7 +22,7 @@ _ONLY_WORDS = bytes(
 def words(text: str) -> list[bytes]:
     """The words, in lower case. A Chinese or Japanese character is a word."""
     if not text.isascii():
-        text = _NOT_ASCII.sub(lambda found: found[0].translate(_FOLDED), text)
+        text = _NOT_ASCII.sub(lambda match: match[0].translate(_FOLDED), text)
     return text.encode(errors="replace").translate(_ONLY_WORDS).split()
 
 

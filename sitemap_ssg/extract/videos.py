@@ -18,12 +18,12 @@ _VIMEO = re.compile(
 _VIDEO_FILE = re.compile(r"\.(mp4|m4v|webm|ogv|mov|mkv|m3u8)(\?|$)", re.I)
 
 
-def embedded_video(source: str, title: str) -> list[Video]:
+def embedded_video(url: str, title: str) -> list[Video]:
     """The video in an `<iframe>`, if it is YouTube's or Vimeo's player."""
     title = "" if re.fullmatch(r"(youtube video( player)?|vimeo-player)", title, re.I) else title
-    if (found := _YOUTUBE.search(source)) and found[1] != "videoseries":
-        return [Video(f"https://i.ytimg.com/vi/{found[1]}/hqdefault.jpg", title, player_loc=source)]
-    return [Video(title=title, player_loc=source)] if _VIMEO.search(source) else []
+    if (match := _YOUTUBE.search(url)) and match[1] != "videoseries":
+        return [Video(f"https://i.ytimg.com/vi/{match[1]}/hqdefault.jpg", title, player_loc=url)]
+    return [Video(title=title, player_loc=url)] if _VIMEO.search(url) else []
 
 
 def merge_videos(
@@ -70,11 +70,11 @@ def _with_player(video: Video) -> Video:
 
 def _player(url: str) -> str | None:
     """The player for an address at YouTube or Vimeo. A player's own address stays as it is."""
-    if found := _YOUTUBE.search(url):
-        return url if "/embed/" in found[0] else f"https://www.youtube.com/embed/{found[1]}"
-    if found := _VIMEO.search(url):
-        key = f"?h={found[2]}" if found[2] else ""
-        return url if "//player." in found[0] else f"https://player.vimeo.com/video/{found[1]}{key}"
+    if match := _YOUTUBE.search(url):
+        return url if "/embed/" in match[0] else f"https://www.youtube.com/embed/{match[1]}"
+    if match := _VIMEO.search(url):
+        key = f"?h={match[2]}" if match[2] else ""
+        return url if "//player." in match[0] else f"https://player.vimeo.com/video/{match[1]}{key}"
     return None
 
 
@@ -83,8 +83,8 @@ def _identity(url: str) -> str:
 
     The page's URL is not known here, so the key leaves out the host and any leading `../`.
     """
-    found = _YOUTUBE.search(url) or _VIMEO.search(url)
-    return found[1] if found else re.sub(r"^(\w+:)?//[^/]*|^[./]+", "", url).lstrip("/")
+    match = _YOUTUBE.search(url) or _VIMEO.search(url)
+    return match[1] if match else re.sub(r"^(\w+:)?//[^/]*|^[./]+", "", url).lstrip("/")
 
 
 def _filled(video: Video, other: Video) -> Video:

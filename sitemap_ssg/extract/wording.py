@@ -15,7 +15,7 @@ _STAMP = re.compile(
 def wording(document: Document) -> str:
     """The title, the text, and the addresses of the media. This takes the scripts out."""
     document.remove("script, style, noscript, template")
-    media = (one.attr("src") or "" for one in document.select("[src]"))
+    media = (element.attr("src") or "" for element in document.select("[src]"))
     text = " ".join(node.data for node in document.descendants if isinstance(node, Text))
     return " ".join([*text.split(), *media])
 

@@ -52,18 +52,24 @@ class Titles:
         for entry in entries:
             if title := _title(entry):
                 by_language.setdefault(self._languages.get(entry.url, ""), []).append(title)
-        self._shared = {code: _shared(titles, home) for code, titles in by_language.items()}
-        names = (_bare(end) for ends in self._shared.values() for end in ends)
+        self._site_affixes = {
+            code: _site_affixes(titles, home) for code, titles in by_language.items()
+        }
+        names = (
+            _without_separator(affix)
+            for affixes in self._site_affixes.values()
+            for affix in affixes
+        )
         main = max(by_language, key=lambda code: len(by_language[code]), default="")
-        fallback = next(map(_bare, self._shared.get(main, ())), home)
+        fallback = next(map(_without_separator, self._site_affixes.get(main, ())), home)
         self.site = next((name for name in names if name in home), fallback)
         """The site's name."""
 
     def of(self, entry: Entry) -> str:
         """The page's own part of its title; empty if it has no title."""
         title = _title(entry)
-        shared = self._shared.get(self._languages.get(entry.url, ""), ())
-        shorter = (own for end, own in _ends(title).items() if end in shared)
+        shared = self._site_affixes.get(self._languages.get(entry.url, ""), ())
+        shorter = (own for affix, own in _affixes(title).items() if affix in shared)
         return min(shorter, key=len, default=title)
 
 
@@ -71,21 +77,25 @@ def _title(entry: Entry) -> str:
     return legal(entry.title or (entry.news.title if entry.news else "")).strip()
 
 
-def _ends(title: str) -> Mapping[str, str]:
+def _affixes(title: str) -> Mapping[str, str]:
     """Each ending and beginning of a title, with its separator, and what is left without it."""
     cuts = list(_SEPARATOR.finditer(title))[-_MOST_SEPARATORS:]
     endings = {title[cut.start() :]: title[: cut.start()] for cut in cuts}
     beginnings = {title[: cut.end()]: title[cut.end() :] for cut in cuts}
-    return {end: own for end, own in (endings | beginnings).items() if own.strip()}
+    return {affix: own for affix, own in (endings | beginnings).items() if own.strip()}
 
 
-def _shared(titles: list[str], home: str) -> list[str]:
+def _site_affixes(titles: list[str], home: str) -> list[str]:
     """The ends that are the home page's title, or that most titles have; the commonest first."""
-    counts = Counter(end for title in titles for end in _ends(title))
+    counts = Counter(affix for title in titles for affix in _affixes(title))
     least = least_majority(len(titles), at_least=_LEAST_SHARED)
-    shared = (end for end, number in counts.items() if number >= least or _bare(end) == home)
-    return sorted(shared, key=lambda end: (-counts[end], len(end)))
+    shared = (
+        affix
+        for affix, number in counts.items()
+        if number >= least or _without_separator(affix) == home
+    )
+    return sorted(shared, key=lambda affix: (-counts[affix], len(affix)))
 
 
-def _bare(end: str) -> str:
-    return re.sub(f"^(?:{_SEPARATOR.pattern})|(?:{_SEPARATOR.pattern})$", "", end).strip()
+def _without_separator(affix: str) -> str:
+    return re.sub(f"^(?:{_SEPARATOR.pattern})|(?:{_SEPARATOR.pattern})$", "", affix).strip()

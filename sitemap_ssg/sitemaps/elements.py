@@ -48,8 +48,8 @@ def urls_of(element: Element) -> list[str]:
     text = text_of(element)
     if text.isprintable():
         return [text]
-    found = re.split(r"[\r\n][ \t]*+(?=https?://)", text)
-    return ["".join(part.strip() for part in url.splitlines()) for url in found]
+    wrapped = re.split(r"[\r\n][ \t]*+(?=https?://)", text)
+    return ["".join(part.strip() for part in url.splitlines()) for url in wrapped]
 
 
 def url_of(element: Element) -> str:

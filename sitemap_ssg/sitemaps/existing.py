@@ -40,7 +40,7 @@ class Part(Struct):
     """If it is ours: what its entries took from another's sitemap."""
 
 
-class _Contents(Struct):
+class _ReadResult(Struct):
     parts: dict[str, Part] = {}
     unread: list[str] = []
     damage: str = ""
@@ -61,7 +61,7 @@ class Existing:
     @property
     def parts(self) -> list[Part]:
         """The files that could be read, the first one first."""
-        return list(self._contents.parts.values())
+        return list(self._result.parts.values())
 
     @property
     def entries(self) -> list[Entry]:
@@ -75,42 +75,42 @@ class Existing:
 
     def unread_at(self, folder_url: str) -> list[str]:
         """The sitemaps that it names and that could not be read to the end, by their full URLs."""
-        return [urls.in_full(url, folder_url) for url in self._contents.unread]
+        return [urls.in_full(url, folder_url) for url in self._result.unread]
 
     @property
     def damage(self) -> str:
         """Why its first file could not be read to the end; empty if it could, or is not there."""
-        return self._contents.damage
+        return self._result.damage
 
     @property
     def bad_hreflang(self) -> list[str]:
         """What is wrong with each hreflang link that its entries lack for that reason."""
-        return self._contents.bad_hreflang
+        return self._result.bad_hreflang
 
     @cached_property
-    def _contents(self) -> _Contents:
+    def _result(self) -> _ReadResult:
         """As much as can be read. It is about to be replaced, so its faults are not reported."""
         if not self.path.is_file():
-            return _Contents()
+            return _ReadResult()
         if self.mark and read_start(self.path, 15) == b"<!DOCTYPE html>":
             from sitemap_ssg.sitemaps import html
 
             entries = html.read(read_start(self.path, limits.SITEMAP_BYTES))
-            return _Contents({"": Part(self.path, "", "html", self.mark, entries)})
+            return _ReadResult({"": Part(self.path, "", "html", self.mark, entries)})
         return self._walked()
 
-    def _walked(self) -> _Contents:
+    def _walked(self) -> _ReadResult:
         from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 
-        contents = _Contents()
+        result = _ReadResult()
 
         def current_part() -> Part:
             file = walk.file
-            if file.name not in contents.parts:
-                contents.parts[file.name] = Part(
+            if file.name not in result.parts:
+                result.parts[file.name] = Part(
                     Path(file.name), walk.url_of_file, file.kind, file.mark
                 )
-            return contents.parts[file.name]
+            return result.parts[file.name]
 
         def on_read(file: "SitemapFile", children: list[tuple[Entry, int]], depth: int) -> None:
             part = current_part()
@@ -120,7 +120,7 @@ class Existing:
 
         def on_flaw(name: str, flaw: "Flaw") -> None:
             if flaw.code == "bad-hreflang":
-                contents.bad_hreflang.append(flaw.detail)
+                result.bad_hreflang.append(flaw.detail)
 
         start = whole_set(Names(self.path, self.path.name.removesuffix(".gz").rpartition(".")[2]))
         walk = Walk(
@@ -133,19 +133,19 @@ class Existing:
                 for item in islice(walk.entries(), most):
                     number += 1
                     if isinstance(item, FailedSitemap):
-                        contents.unread.append(item.url)
+                        result.unread.append(item.url)
                     else:
                         current_part().entries.append(item)
         except SitemapError as error:
-            contents.damage = str(error)
+            result.damage = str(error)
         if number == most:  # Its start must not pass for all of it.
             raise SitemapError(
                 f"{self.path} lists over {limits.OTHERS_URLS:,} URLs, which is the limit for "
                 "someone else's sitemap; move it away"
             )
-        if not contents.parts and hasattr(walk, "file"):
+        if not result.parts and hasattr(walk, "file"):
             current_part()
-        return contents
+        return result
 
 
 class ExistingSitemaps:
@@ -162,5 +162,5 @@ class ExistingSitemaps:
         """The sitemap that writing `names` replaces: that file, else its plain or gzipped twin."""
         twins = [names.folder / name for name in (names.main, names.main + ".gz")]
         main = names.path(names.main)
-        found = (path for path in (main, *twins, whole_set(names)) if path.is_file())
-        return self.at(next(found, main))
+        on_disk = (path for path in (main, *twins, whole_set(names)) if path.is_file())
+        return self.at(next(on_disk, main))

@@ -9,7 +9,7 @@ from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.sitemaps.common import Frame
 
 
-class Format(Struct, frozen=True):
+class OutputFormat(Struct, frozen=True):
     """One output format."""
 
     name: str
@@ -30,17 +30,17 @@ class Format(Struct, frozen=True):
 FORMATS = {
     format.name: format
     for format in (
-        Format("xml", "urlset.render"),
-        Format("txt", "common.render_text"),
-        Format("html", "html.render", splits=False),
-        Format("rss", "feeds.render_rss"),
-        Format("atom", "feeds.render_atom"),
-        Format("mrss", "feeds.render_mrss"),
+        OutputFormat("xml", "urlset.render"),
+        OutputFormat("txt", "common.render_text"),
+        OutputFormat("html", "html.render", splits=False),
+        OutputFormat("rss", "feeds.render_rss"),
+        OutputFormat("atom", "feeds.render_atom"),
+        OutputFormat("mrss", "feeds.render_mrss"),
     )
 }
 
 
-def format_of(name: str) -> Format | None:
+def format_of(name: str) -> OutputFormat | None:
     """The format that a file's extension names."""
     stem, _, extension = name.lower().removesuffix(".gz").rpartition(".")
     return FORMATS.get("html" if extension == "htm" else extension) if stem else None

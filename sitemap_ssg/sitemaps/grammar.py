@@ -64,7 +64,7 @@ def _schema(xsd_type: str) -> etree.XMLSchema:
 
 
 @lru_cache(4096)
-def _is(xsd_type: str, text: str) -> bool:
+def _is_of_type(xsd_type: str, text: str) -> bool:
     """Whether the text is of one of XML Schema's own types."""
     element = etree.Element("value")
     element.text = text
@@ -72,20 +72,20 @@ def _is(xsd_type: str, text: str) -> bool:
 
 
 def _is_address(text: str) -> bool:
-    return bool(urls.is_plain(text)) or _is("anyURI", text)
+    return bool(urls.is_plain(text)) or _is_of_type("anyURI", text)
 
 
 def _is_date(text: str) -> bool:
-    return _is("dateTime" if "T" in text else "date", text.strip(" \t\r\n"))
+    return _is_of_type("dateTime" if "T" in text else "date", text.strip(" \t\r\n"))
 
 
 def _number(xsd_type: str, lowest: int, highest: float = float("inf")) -> Value:
     kind = "whole number" if xsd_type == "integer" else "decimal number"
     words = f"a {kind} from {lowest}" + (f" to {highest:,}" if highest < float("inf") else "")
-    return words, lambda text: _is(xsd_type, text) and lowest <= float(text) <= highest
+    return words, lambda text: _is_of_type(xsd_type, text) and lowest <= float(text) <= highest
 
 
-def _words(*words: str) -> Value:
+def _one_of(*words: str) -> Value:
     return "one of " + ", ".join(words) if words[1:] else words[0], words.__contains__
 
 
@@ -114,9 +114,9 @@ VALUES: dict[str, Value] = {
         lambda text: _is_address(text) and (len(url := text.strip()) > 11 or not urls.is_web(url)),
     ),
     "lastmod": _W3C_DATE,
-    "changefreq": _words(*CHANGEFREQS),
+    "changefreq": _one_of(*CHANGEFREQS),
     "priority": _number("decimal", 0, 1),
-    "xhtml:link@rel": _words("alternate"),
+    "xhtml:link@rel": _one_of("alternate"),
     "xhtml:link@hreflang": _like("pt-BR", r"x-default|(?ai:[a-z]{2}(-[a-z]{4})?(-[a-z]{2})?)"),
     "xhtml:link@href": (
         f"{_ADDRESS[0]}, that starts with http:// or https://",
@@ -141,23 +141,23 @@ VALUES: dict[str, Value] = {
     "video:category": _at_most(limits.VIDEO_CATEGORY),
     "video:family_friendly": _YES_OR_NO,
     "video:restriction": _like("IE GB", "|[A-Z][A-Z]( +[A-Z][A-Z])*"),
-    "video:restriction@relationship": _words("allow", "deny"),
+    "video:restriction@relationship": _one_of("allow", "deny"),
     "video:gallery_loc": _ADDRESS,
     "video:price@currency": _like("EUR", "[A-Z]{3}"),
     "video:price@type": _like("rent or purchase", "rent|RENT|purchase|PURCHASE"),
     "video:price@resolution": _like("hd or sd", "[hs]d|[HS]D"),
     "video:requires_subscription": _YES_OR_NO,
     "video:uploader@info": _ADDRESS,
-    "video:video_type": _words("clip", "full", "interview", "news", "preview", "other"),
+    "video:video_type": _one_of("clip", "full", "interview", "news", "preview", "other"),
     "video:season_number": _number("integer", 1),
     "video:episode_number": _number("integer", 1),
     "video:premier_date": _DATE,
     "video:platform": _like("web mobile tv", "|(web|mobile|tv)( web| mobile| tv)*"),
-    "video:platform@relationship": _words("allow", "deny"),
+    "video:platform@relationship": _one_of("allow", "deny"),
     "video:live": _YES_OR_NO,
     "video:id@type": _like("url or tms:series", "url|freebase|(tms|rovi):(series|program)"),
     "news:language": _like("en, or zh-cn or zh-tw", "[a-z]{2,3}|zh-(cn|tw)"),
-    "news:access": _words("Registration", "Subscription"),
+    "news:access": _one_of("Registration", "Subscription"),
     "news:genres": _like("Blog, Opinion", f"{_GENRE}(, *{_GENRE})*"),
     "news:publication_date": _W3C_DATE,
     "news:stock_tickers": _like("NASDAQ:AMAT, five at most", f"|{_TICKER}(, *{_TICKER}){{0,4}}"),

@@ -38,20 +38,20 @@ time, small { font-size: .8rem; font-weight: 400; margin-inline: .5rem; display:
 """
 
 
-class _Folder(Struct):
+class _UrlFolder(Struct):
     entries: list[Entry] = []
-    children: dict[str, "_Folder"] = {}
+    children: dict[str, "_UrlFolder"] = {}
     size: int = 0
     """The number of its pages, with those of its children."""
 
 
 def render(entries: Sequence[Entry], frame: Frame) -> bytes:
     """A self-contained page whose lists nest as the URLs' folders do."""
-    root = _Folder(size=len(entries))
+    root = _UrlFolder(size=len(entries))
     for entry in entries:
         folder = root
         for segment in contents.segments(entry.url, frame.site_url, _LEVELS):
-            folder = folder.children.setdefault(segment, _Folder())
+            folder = folder.children.setdefault(segment, _UrlFolder())
             folder.size += 1
         folder.entries.append(entry)
     lists = _Lists(entries, frame)
@@ -85,14 +85,14 @@ class _Lists:
         )
         self.direction = "rtl" if is_from_right else "ltr"
 
-    def of(self, folder: _Folder, name: str) -> html.HtmlElement:
+    def of(self, folder: _UrlFolder, name: str) -> html.HtmlElement:
         """The folder's own page, then its pages and its folded folders, by title."""
         items = []
         for segment, child in folder.children.items():
             child_name = legal(urls.decoded(segment))
             title = self._title(child.entries[0], child_name) if child.entries else child_name
             if child.children:
-                text = E.span(title, self._writing(title, *child.entries[:1]))
+                text = E.span(title, self._lang_and_dir(title, *child.entries[:1]))
                 section = E.details(E.summary(text, E.small(f"{child.size:,}")))
                 section.append(self.of(child, child_name))
                 if self._is_small or len(folder.children) == 1:
@@ -110,9 +110,9 @@ class _Lists:
     def _link(self, entry: Entry, fallback: str) -> html.HtmlElement:
         title = self._title(entry, fallback)
         day = [E.time(entry.lastmod.isoformat()[:10], dir="ltr")] if entry.lastmod else []
-        return E.li(E.a(title, {"href": entry.url} | self._writing(title, entry)), *day)
+        return E.li(E.a(title, {"href": entry.url} | self._lang_and_dir(title, entry)), *day)
 
-    def _writing(self, title: str, entry: Entry | None = None) -> dict[str, str]:
+    def _lang_and_dir(self, title: str, entry: Entry | None = None) -> dict[str, str]:
         """The `lang` and `dir` of a title."""
         language = self._languages.get(entry.url, "") if entry else ""
         # `auto` goes by the first letter, and an Arabic title may begin with a Latin name.
@@ -124,7 +124,9 @@ class _Lists:
 
 
 def _has_right_to_left(text: str) -> bool:
-    return not text.isascii() and any(unicodedata.bidirectional(one) in ("R", "AL") for one in text)
+    return not text.isascii() and any(
+        unicodedata.bidirectional(char) in ("R", "AL") for char in text
+    )
 
 
 def read(data: bytes) -> list[Entry]:

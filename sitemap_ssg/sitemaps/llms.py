@@ -11,7 +11,7 @@ from sitemap_ssg.base.majority import least_majority
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.menu import MenuItem
 from sitemap_ssg.sitemaps.common import Frame, legal
-from sitemap_ssg.sitemaps.llms_sections import OPTIONAL, Link, Sections, distinct
+from sitemap_ssg.sitemaps.llms_sections import OPTIONAL, PageLink, Sections, distinct
 from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.one_language import in_home_language
 
@@ -58,19 +58,19 @@ class Contents:
         self.notes = {url: one for url, one in texts.items() if one not in (self.summary, common)}
 
     @property
-    def links(self) -> list[Link]:
+    def links(self) -> list[PageLink]:
         """Those of all sections, in order."""
         return [link for section in self.sections for link in section.links]
 
 
 def _page_at(folder: str, entries: Sequence[Entry]) -> str:
-    return next((one.url for one in entries if urls.without_index(one.url) == folder), "")
+    return next((entry.url for entry in entries if urls.without_index(entry.url) == folder), "")
 
 
 def render(contents: Contents, copies: Mapping[str, str]) -> bytes:
     """llms.txt. `copies` has, by a page's URL, that of its Markdown copy."""
 
-    def item(link: Link) -> str:
+    def item(link: PageLink) -> str:
         notes = _text(contents.notes.get(link.url, ""), _DESCRIPTION_LENGTH)
         target = _target(copies.get(link.url, link.url))
         return f"- [{_text(link.title)}]({target})" + (f": {notes}" if notes else "")

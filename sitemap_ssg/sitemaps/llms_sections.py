@@ -17,7 +17,7 @@ OPTIONAL = "Optional"
 _FIRST_PAGES, _LATER_PAGES = "Pages", "More pages"
 
 
-class Link(Struct, frozen=True):
+class PageLink(Struct, frozen=True):
     """A page in a section."""
 
     title: str
@@ -30,7 +30,7 @@ class Section(Struct):
     """A heading and its pages."""
 
     title: str
-    links: list[Link]
+    links: list[PageLink]
     folder: str = ""
     is_optional: bool = False
 
@@ -56,9 +56,9 @@ class Sections:
         """One for each top group, in the menu's order. None if it has none of the pages."""
         unplaced = {entry.url: entry for entry in self._entries}
 
-        def links_of(item: MenuItem, group: str) -> Iterator[Link]:
+        def links_of(item: MenuItem, group: str) -> Iterator[PageLink]:
             if (entry := by_path.get(item.path)) and unplaced.pop(entry.url, None):
-                yield Link(item.title or self._link(entry).title, entry.url, group)
+                yield PageLink(item.title or self._link(entry).title, entry.url, group)
             for child in item.children:
                 yield from links_of(child, item.title or group)
 
@@ -70,44 +70,51 @@ class Sections:
         sections: list[Section] = []
         for is_group, run in groupby(tops, lambda top: bool(top[0].children)):
             if is_group:
-                sections += (Section(item.title or own[0].title, _apart(own)) for item, own in run)
+                sections += (
+                    Section(item.title or own[0].title, _with_distinct_titles(own))
+                    for item, own in run
+                )
             else:
                 links = [own[0] for _, own in run]
                 later = links[0].title if len(links) == 1 else _LATER_PAGES
                 sections.append(Section(later if sections else _FIRST_PAGES, links))
-        rest = self._place(sorted(map(self._link, unplaced.values()), key=self._order), sections)
+        rest = self._add_to_sections(
+            sorted(map(self._link, unplaced.values()), key=self._order), sections
+        )
         return [*sections, Section(OPTIONAL, rest, is_optional=True)] if rest else sections
 
-    def _place(self, links: list[Link], sections: list[Section]) -> list[Link]:
+    def _add_to_sections(self, links: list[PageLink], sections: list[Section]) -> list[PageLink]:
         """Add each page to the section of a page above it, as a post to its blog's.
 
         Gives those that have none.
         """
-        owners = {self._steps(link.url): one for one in sections for link in one.links}
-        rest: list[Link] = []
+        owners = {
+            self._segments(link.url): section for section in sections for link in section.links
+        }
+        rest: list[PageLink] = []
         for link in links:
-            steps = self._steps(link.url)
-            above = (owners.get(steps[:end]) for end in range(len(steps) - 1, 0, -1))
+            segments = self._segments(link.url)
+            above = (owners.get(segments[:end]) for end in range(len(segments) - 1, 0, -1))
             owner = next(filter(None, above), None)
             (owner.links if owner else rest).append(link)
         return rest
 
-    def _link(self, entry: Entry) -> Link:
+    def _link(self, entry: Entry) -> PageLink:
         path = contents.segments(entry.url, self._base, 0)
         fallback = urls.decoded(path[0]) if path else self.site_name
-        return Link(self._titles.of(entry) or fallback, entry.url)
+        return PageLink(self._titles.of(entry) or fallback, entry.url)
 
-    def _steps(self, url: str) -> tuple[str, ...]:
+    def _segments(self, url: str) -> tuple[str, ...]:
         return tuple(contents.segments(url, self._base, -1))
 
     def _depth(self, url: str) -> int:
         return len(contents.segments(url, self._base, 1))
 
-    def _order(self, link: Link) -> tuple[int, str]:
+    def _order(self, link: PageLink) -> tuple[int, str]:
         return self._depth(link.url), contents.natural(link.title)
 
 
-def _apart(links: list[Link]) -> list[Link]:
+def _with_distinct_titles(links: list[PageLink]) -> list[PageLink]:
     """A section is one flat list, so each of several pages called Overview gets its group."""
     uses = Counter(link.title for link in links)
     return [

@@ -11,7 +11,7 @@ from sitemap_ssg.sitemaps.common import Frame
 
 def in_home_language(entries: Sequence[Entry], frame: Frame, home: str) -> list[Entry]:
     """A page whose language is unknown stays. If the home page's is, the commonest is taken."""
-    stated = {entry.url: _stated(entry, frame) for entry in entries}
+    stated = {entry.url: _stated_language(entry, frame) for entry in entries}
     translated = _in_language_folders(entries, frame.site_url, stated)
     tags = {url: tag or translated.get(url, "") for url, tag in stated.items()}
     wanted = tags.get(home)
@@ -25,14 +25,14 @@ def in_home_language(entries: Sequence[Entry], frame: Frame, home: str) -> list[
             return True
         # A stray `en-US` on an `en` site is no other language, but `zh-TW` beside `zh-CN` is.
         is_translation = entry.url in translated or any(
-            languages.spelled(one.hreflang) == wanted for one in entry.alternates
+            languages.spelled(link.hreflang) == wanted for link in entry.alternates
         )
         return not is_translation and (not wanted or tag.split("-")[0] == wanted.split("-")[0])
 
     return list(filter(is_wanted, entries))
 
 
-def _stated(entry: Entry, frame: Frame) -> str:
+def _stated_language(entry: Entry, frame: Frame) -> str:
     """Its own hreflang link comes first, since many themes write one `lang` on every page."""
     own = [languages.spelled(one.hreflang) for one in entry.alternates if one.href == entry.url]
     tag = frame.languages.get(entry.url, "")
@@ -55,11 +55,11 @@ def _in_language_folders(
     in_folders = {url for members in folders.values() for url in members}
     rests = {url: "/".join(path[url in in_folders :]) for url, path in paths.items()}
     uses = Counter(rests.values())
-    found: dict[str, str] = {}
+    translated: dict[str, str] = {}
     for folder, members in folders.items():
         tag = languages.spelled(folder)
         is_stated = any(stated[url].split("-")[0] == tag.split("-")[0] for url in members)
         namesakes = sum(bool(rests[url]) and uses[rests[url]] > 1 for url in members)
         if is_stated or namesakes * 2 >= len(members):
-            found |= dict.fromkeys(members, tag)
-    return found
+            translated |= dict.fromkeys(members, tag)
+    return translated

@@ -11,7 +11,7 @@ from sitemap_ssg.sitemaps.records import FIELDS, Records
 
 _KINDS = {"urlset": "urlset", "sitemapindex": "index", "rss": "rss", "rdf": "rss", "feed": "atom"}
 _ENTRY_NAMES = ("url", "sitemap")
-_PARTS = (*_ENTRY_NAMES, "loc")
+_PROTOCOL_NAMES = (*_ENTRY_NAMES, "loc")
 _ITEM_NAMES = ("item", "entry")
 _LIKE_A_SITEMAP = re.compile(r"\.(xml|gz|rss|atom)(\?|$)|sitemap[^/]*(\.txt$|\?|=)", re.I)
 
@@ -23,7 +23,7 @@ class Outline:
         self, root: Element, records: Records, lines_skipped: int, *, guesses: bool
     ) -> None:
         """With `guesses`, any element that holds a URL is an entry, such as <page> or <a href>."""
-        self._guesses, self._has_entries, self._passed_over = guesses, False, 0
+        self._guesses, self._has_entries, self._first_skipped_line = guesses, False, 0
         self.root, self._records, self._lines_skipped = root, records, lines_skipped
         tag = tag_of(root.tag)
         self.is_known = tag.name in _KINDS
@@ -34,9 +34,9 @@ class Outline:
         self.has_advanced = False
         """Whether the last `drain` came to the end of anything."""
         self._is_feed = self.kind in ("rss", "atom")
-        self._usual = "sitemap" if self.kind == "index" else "url"
+        self._entry_name = "sitemap" if self.kind == "index" else "url"
         prefix = f"{{{tag.namespace}}}" if tag.namespace else ""
-        self._usual_tag, self._loc_tag = prefix + self._usual, prefix + "loc"
+        self._entry_tag, self._loc_tag = prefix + self._entry_name, prefix + "loc"
         self._field_names: dict[object, str] = {
             f"{{{namespace}}}{name}": name
             for namespace in (tag.namespace, IMAGE, VIDEO, NEWS, XHTML)
@@ -56,55 +56,55 @@ class Outline:
         self.has_advanced = False
         if not self._is_started and (is_closed or len(self.root)):
             self._is_started = True
-            self._at(self.root)
+            self._set_line(self.root)
             if self._structure:
                 self._records.report(self._structure.root_faults(), "")
-            if not self.is_known and self._is_entry(self.root, is_sure=False):
+            if not self.is_known and self._is_entry(self.root, in_sitemap=False):
                 self._open_entry = self.root
         if self._open_entry is not self.root:
             yield from self._drain(self.root, is_closed)
         elif is_closed:
             yield from self._entry(self.root)
-        if is_closed and self._passed_over and self._has_entries:
-            self._records.line = self._passed_over
+        if is_closed and self._first_skipped_line and self._has_entries:
+            self._records.line = self._first_skipped_line
             self._records.mend("skipped a URL in an element that is no entry")
 
     @property
     def may_guess(self) -> bool:
         """Whether it has passed over a URL that `guesses` would have taken."""
-        return bool(self._passed_over)
+        return bool(self._first_skipped_line)
 
     def _drain(self, parent: Element, is_closed: bool) -> Iterator[Entry]:
         # The last child of an open element may be open too.
         children = parent[:] if is_closed else parent[:-1]
         if is_closed or children:
-            yield from self._loose(parent.text)
+            yield from self._loose_entries(parent.text)
             parent.text = None
         is_top = parent is self.root and self.is_known and not self._is_feed
         for child in children:
             if is_top and self._structure:
-                self._at(child)
+                self._set_line(child)
                 self._records.report(self._structure.place_faults(child), "")
             if is_top and (entry := self._plain_entry(child)):
                 yield entry
             else:
-                yield from self._read(child, is_sure=self.is_known)
+                yield from self._read(child, in_sitemap=self.is_known)
             if (tail := child.tail) and not tail.isspace():
-                yield from self._loose(tail)
+                yield from self._loose_entries(tail)
         count = len(children)
         children.clear()  # lxml frees an element at once only if Python no longer holds it.
         del parent[:count]
         self.has_advanced |= bool(count) and self.is_known
         if count or not len(parent) or parent[0] is self._open_entry:
             return
-        if self._is_entry(parent[0], is_sure=True):
+        if self._is_entry(parent[0], in_sitemap=True):
             self._open_entry = parent[0]
         else:
             yield from self._drain(parent[0], is_closed=False)
 
     def _plain_entry(self, element: Element) -> Entry | None:
         """What `_entry` would give, in half the time, if there is nothing to mend."""
-        if element.tag != self._usual_tag or not (rest := element[:]):
+        if element.tag != self._entry_tag or not (rest := element[:]):
             return None
         loc = rest.pop(0)
         url = (loc.text or "").strip()
@@ -123,52 +123,58 @@ class Outline:
             self._records.report(self._structure.entry_faults(element), url)
         return entry
 
-    def _is_entry(self, element: Element, is_sure: bool) -> bool:
-        """Unless we are `is_sure` to be among entries, it takes both the name and a <loc>."""
+    def _is_entry(self, element: Element, in_sitemap: bool) -> bool:
+        """Unless we are `in_sitemap` to be among entries, it takes both the name and a <loc>."""
         tag = tag_of(element.tag)
         if self._is_feed and tag.name in _ITEM_NAMES:
             return True
-        is_sure = is_sure and not self._is_feed
+        in_sitemap = in_sitemap and not self._is_feed
         if not len(element) and tag.name not in _ENTRY_NAMES:
             has_url = any(map(urls.is_web, (text_of(element), *element.values())))
-            return is_sure and has_url and _is_own(element, tag_of(self.root.tag).namespace)
-        names = {name_of(child) for child in element if _is_own(child, tag.namespace)}
+            return (
+                in_sitemap and has_url and _is_in_protocol(element, tag_of(self.root.tag).namespace)
+            )
+        names = {name_of(child) for child in element if _is_in_protocol(child, tag.namespace)}
         if "loc" in names:
-            return tag.name in _ENTRY_NAMES or (is_sure and tag.name not in FIELDS)
-        return is_sure and tag.name in _ENTRY_NAMES and names.isdisjoint((*_ENTRY_NAMES, *_KINDS))
+            return tag.name in _ENTRY_NAMES or (in_sitemap and tag.name not in FIELDS)
+        return (
+            in_sitemap and tag.name in _ENTRY_NAMES and names.isdisjoint((*_ENTRY_NAMES, *_KINDS))
+        )
 
-    def _read(self, element: Element, is_sure: bool) -> Iterator[Entry]:
+    def _read(self, element: Element, in_sitemap: bool) -> Iterator[Entry]:
         """The entries in a finished element."""
-        if not (is_sure or len(element)):
+        if not (in_sitemap or len(element)):
             return iter(())
         if self._is_feed and name_of(element) in _ITEM_NAMES:
-            self._at(element)
+            self._set_line(element)
             return filter(None, [self._records.feed_item(element)])
-        is_usual = is_sure and not self._is_feed and name_of(element) == self._usual
-        if is_usual or self._is_entry(element, is_sure):
-            if is_usual or len(element) or self._guesses or name_of(element) in _PARTS:
+        is_usual = in_sitemap and not self._is_feed and name_of(element) == self._entry_name
+        if is_usual or self._is_entry(element, in_sitemap):
+            if is_usual or len(element) or self._guesses or name_of(element) in _PROTOCOL_NAMES:
                 return self._entry(element)
-            self._passed_over = self._passed_over or element.sourceline or 1
-        is_sure = is_sure and name_of(element) not in FIELDS  # An image's address is no page.
-        return (entry for child in element for entry in self._read(child, is_sure))
+            self._first_skipped_line = self._first_skipped_line or element.sourceline or 1
+        in_sitemap = in_sitemap and name_of(element) not in FIELDS  # An image's address is no page.
+        return (entry for child in element for entry in self._read(child, in_sitemap))
 
     def _entry(self, element: Element) -> Iterator[Entry]:
-        self._at(element)
+        self._set_line(element)
         self.has_advanced = self._has_entries = True
         tag = tag_of(element.tag)
-        is_usual = tag.written == self._usual and element.getparent() is self.root
+        is_usual = tag.written == self._entry_name and element.getparent() is self.root
         pages, others = self._pages(element, tag.namespace)
         if not pages[0][0] and not any(map(_holds_loc, others)):
             pages = [(self._url_without_loc(element), pages[0][1])]
         for url, fields in pages:
             if url:
-                self.is_child = self.kind == "index" if is_usual else self._judge(tag.written, url)
+                self.is_child = (
+                    self.kind == "index" if is_usual else self._place_stray_entry(tag.written, url)
+                )
                 yield self._records.page(url, fields)
         if self._structure and tag.name in _ENTRY_NAMES:
             self._records.report(self._structure.entry_faults(element), pages[0][0])
         for other in others:
             if _holds_loc(other):
-                yield from self._read(other, is_sure=not pages[0][0])
+                yield from self._read(other, in_sitemap=not pages[0][0])
 
     def _pages(
         self, element: Element, namespace: str
@@ -186,12 +192,12 @@ class Outline:
                 others.append(child)
                 continue
             else:
-                for found in urls_of(child):
-                    if url and found not in ("", url):
+                for next_url in urls_of(child):
+                    if url and next_url not in ("", url):
                         self._records.mend("took each URL of an entry for an entry of its own")
                         pages.append((url, fields))
                         fields = []
-                    url = found or url
+                    url = next_url or url
             if tag.written != tag.name:
                 self._records.mend(f"read <{tag.written}> as <{tag.name}>")
         pages.append((url, fields))
@@ -208,20 +214,20 @@ class Outline:
             self._records.drop_entry("each entry needs a <loc>")
         return url
 
-    def _judge(self, written: str, url: str) -> bool:
+    def _place_stray_entry(self, written: str, url: str) -> bool:
         """Whether an entry that is out of place names a sitemap."""
         name = written.lower()
-        if name == self._usual and written != name:
+        if name == self._entry_name and written != name:
             self._records.mend(f"read <{written}> as <{name}>")
         else:
             self._records.mend(f"read a <{written}> that is out of place")
         if not self.is_known and name == "sitemap":
             self.kind = "index"
         # Where the entry's name and the root's disagree, either may be the mistake.
-        is_agreed = name in _ENTRY_NAMES and (name == self._usual or not self.is_known)
+        is_agreed = name in _ENTRY_NAMES and (name == self._entry_name or not self.is_known)
         return name == "sitemap" if is_agreed else _LIKE_A_SITEMAP.search(url) is not None
 
-    def _loose(self, text: str | None) -> Iterator[Entry]:
+    def _loose_entries(self, text: str | None) -> Iterator[Entry]:
         """URLs that stand between the elements."""
         if text and self.is_known and not self._is_feed:
             for url in filter(urls.is_web, text.split()):
@@ -229,11 +235,11 @@ class Outline:
                 self.is_child = self.kind == "index"
                 yield Entry(url)
 
-    def _at(self, element: Element) -> None:
+    def _set_line(self, element: Element) -> None:
         self._records.line = (element.sourceline or 0) + self._lines_skipped
 
 
-def _is_own(element: Element, namespace: str) -> bool:
+def _is_in_protocol(element: Element, namespace: str) -> bool:
     """Whether it is the protocol's, unlike an <image:loc>."""
     return tag_of(element.tag).namespace in (namespace, SITEMAP, "")
 

@@ -20,7 +20,9 @@ def published_in(
     for part in parts:
         published.add(part.entries, site.base_url)
         if part.url in extra_sitemaps:
-            published.handed_on.update(urls.in_full(one.url, site.base_url) for one in part.entries)
+            published.handed_on.update(
+                urls.in_full(entry.url, site.base_url) for entry in part.entries
+            )
     return published
 
 
@@ -53,7 +55,10 @@ def dates_as_read(
         return dict.fromkeys(entries)
     dates = {url: entry.lastmod for url, entry in entries.items()}
     if format == "html":
-        return {url: one.date() if isinstance(one, datetime) else one for url, one in dates.items()}
+        return {
+            url: moment.date() if isinstance(moment, datetime) else moment
+            for url, moment in dates.items()
+        }
     if format == "atom":  # An undated entry gets the feed's date, which says nothing of it.
-        return {url: one or before.dates.get(url) for url, one in dates.items()}
+        return {url: moment or before.dates.get(url) for url, moment in dates.items()}
     return dates

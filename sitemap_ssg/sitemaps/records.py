@@ -44,7 +44,7 @@ _SCALARS: dict[str, Callable[[str], Any]] = {
 _FEED_DATES = ("updated", "pubdate", "date", "published")
 
 
-def _fields(element: Element) -> dict[str, Element]:
+def _descendants(element: Element) -> dict[str, Element]:
     return {name_of(child): child for child in reversed(list(element.iterdescendants()))}
 
 
@@ -145,7 +145,7 @@ class Records:
         return Video(**{name: value for name, value in fields.items() if value is not None})
 
     def _news(self, element: Element) -> News | None:
-        texts = {name: text_of(child) for name, child in _fields(element).items()}
+        texts = {name: text_of(child) for name, child in _descendants(element).items()}
         texts["publication"] = texts.get("name", "")
         news: News | None = self._value(
             "news", News.from_dict, {key: texts.get(key) for key in News.__struct_fields__}
@@ -158,11 +158,11 @@ class Records:
         links = [child for child in element if name_of(child) == "link"]
         links = [link for link in links if link.get("rel", "alternate") == "alternate"]
         links.sort(key=lambda link: "hreflang" in link.attrib)
-        found = [url_of(link) or _atom_href(link) for link in links]
-        found += [
+        candidates = [url_of(link) or _atom_href(link) for link in links]
+        candidates += [
             url_of(own[name]) for name in ("guid", "id") if name in own and _is_permalink(own[name])
         ]
-        self._url = next(filter(None, found), "")
+        self._url = next(filter(None, candidates), "")
         if not self._url:
             self.drop_entry("each item needs a link")
             return None
@@ -183,9 +183,9 @@ class Records:
         )
 
     def _media_video(self, content: Element, item: Element) -> Video:
-        fields = _fields(item) | _fields(content)
+        fields = _descendants(item) | _descendants(content)
         texts = {name: element.get("url") or text_of(element) for name, element in fields.items()}
-        player = _fields(content).get("player")
+        player = _descendants(content).get("player")
         written = content.get("duration")
         duration = self._value("video", Video.PARSERS["duration"], written) if written else None
         return Video(

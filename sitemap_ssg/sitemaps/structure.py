@@ -51,7 +51,7 @@ class Structure:
             if self._has_entries:
                 yield _OFF_SCHEMA, f"<{name}> must stand before the first entry"
         else:
-            yield _stranger(child, name, root, (_ROOTS[root],))
+            yield _misplaced_child_fault(child, name, root, (_ROOTS[root],))
         yield from _text_faults(child.tail, root)
 
     def entry_faults(self, entry: Element) -> Iterator[Fault]:
@@ -69,7 +69,7 @@ def _name(element: Element, home: str) -> str:
 
 
 @cache
-def _listed(names: str, prefix: str = "") -> dict[str, str]:
+def _names_in(names: str, prefix: str = "") -> dict[str, str]:
     """Each name in a line of the grammar, with its `?` or `*`."""
     return {prefix + word.rstrip("?*"): word[len(word.rstrip("?*")) :] for word in names.split()}
 
@@ -95,7 +95,7 @@ def _faults(element: Element, name: str, home: str) -> Iterator[Fault]:
 
 
 def _child_faults(element: Element, name: str, home: str) -> Iterator[Fault]:
-    own = _listed(CHILDREN[name], name[: name.find(":") + 1])
+    own = _names_in(CHILDREN[name], name[: name.find(":") + 1])
     order, extensions = list(own), EXTENSIONS if name in _ROOTS.values() else ()
     counts: dict[str, int] = {}
     last, last_rank = "", 0
@@ -107,7 +107,7 @@ def _child_faults(element: Element, name: str, home: str) -> Iterator[Fault]:
         if (tail := child.tail) and tail.strip(_SPACE):
             yield from _text_faults(tail, name)
         if inner not in own and inner not in extensions:
-            yield _stranger(child, inner, name, (*own, *extensions))
+            yield _misplaced_child_fault(child, inner, name, (*own, *extensions))
             continue
         rank = order.index(inner) if inner in own else len(order)
         if rank < last_rank:
@@ -122,9 +122,11 @@ def _child_faults(element: Element, name: str, home: str) -> Iterator[Fault]:
             yield _code(name), f"<{name}> needs a <{inner}>"
 
 
-def _stranger(child: Element, name: str, parent: str, allowed: tuple[str, ...]) -> Fault:
+def _misplaced_child_fault(
+    child: Element, name: str, parent: str, allowed: tuple[str, ...]
+) -> Fault:
     """The fault of an element that its parent does not take."""
-    meant = next((one for one in allowed if one.rpartition(":")[2] == name_of(child)), "")
+    meant = next((known for known in allowed if known.rpartition(":")[2] == name_of(child)), "")
     if meant == "xhtml:script" or (meant == "xhtml:link" and "hreflang" not in child.attrib):
         meant = ""  # Other extensions use these names too.
     if meant and meant != name.lower():
@@ -138,7 +140,7 @@ def _stranger(child: Element, name: str, parent: str, allowed: tuple[str, ...]) 
 
 
 def _attribute_faults(element: Element, name: str) -> Iterator[Fault]:
-    allowed = _listed(ATTRIBUTES.get(name, ""))
+    allowed = _names_in(ATTRIBUTES.get(name, ""))
     for key, value in element.items():
         if key in allowed:
             if (inner := f"{name}@{key}") in VALUES and not VALUES[inner][1](value):

@@ -86,7 +86,7 @@ class Walk:
         self.passed_over: list[Child] = []
         """With `own_only`: the `extra_sitemaps` in our own index."""
         self._finished: set[str] = set()
-        self._has_ends = False
+        self._has_reached_a_leaf = False
         """Whether any file was read that does not lead on."""
         self.on_flaw: Callable[[str, Flaw], None] = self._warn
         """Called with a file's name."""
@@ -175,7 +175,7 @@ class Walk:
                 yield FailedSitemap(urls.redact(child.url), str(error), child.index, child.line)
             if len(self._seen) + len(pending) > limits.INDEX_CHILDREN + 1:
                 raise self._too_many()
-        if first and not (self._has_ends or has_failed):
+        if first and not (self._has_reached_a_leaf or has_failed):
             reason = "it leads only to indexes, and they to each other"
             yield FailedSitemap(urls.redact(first.url), reason, first.index, first.line)
 
@@ -211,14 +211,14 @@ class Walk:
                     raise self._too_many()
             self.on_read(file, children, depth)
         self._finished.add(name)
-        self._has_ends |= has_given or not children
+        self._has_reached_a_leaf |= has_given or not children
         if not (has_given or children or (depth and may_be_empty(name))):
             self._log.warn("a sitemap lists no URL", name)
         if children and file.mark and self._own_only:
             children = self._own_parts(children, file.mark.own, name)
         if children and 0 < self._settings.recursive_depth <= depth:
             self._log.warn("did not follow an index that is below --recursive-depth", name)
-            self._has_ends = True
+            self._has_reached_a_leaf = True
         else:
             pending += (Child(entry.url, name, line, depth + 1) for entry, line in children)
 
@@ -268,7 +268,7 @@ class Walk:
             return location
         # Another site's sitemap.xml has our index's name, and must not pass for it.
         is_index_itself = not self._seen[location] and any(
-            one.startswith(urls.folder_of(url)) for one in folders
+            folder.startswith(urls.folder_of(url)) for folder in folders
         )
         if known or self._seen[location] == url or is_index_itself:
             self._report_if_itself(child, self.redirects.get(location, location))
