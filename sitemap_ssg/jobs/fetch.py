@@ -126,7 +126,6 @@ class _Download:
         self.failed: list[FailedSitemap] = []
         self.pages = 0
         self.format = settings.format
-        walk.on_read = self._keep
 
     def read_site(self, *, missing_ok: bool) -> tuple[list[str], list[FailedSitemap]]:
         """Gives the sitemaps that discovery found, and all that could not be read."""
@@ -147,7 +146,7 @@ class _Download:
         if self._walk.has_read(url):  # robots.txt may name an index and its children too.
             return
         self._entries, failed = [], []
-        for item in self._walk.entries(url):
+        for item in self._walk.entries(url, on_read=self._keep):
             if isinstance(item, FailedSitemap):
                 failed.append(item)
                 self._entries = []

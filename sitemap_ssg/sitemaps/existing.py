@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from sitemap_ssg.sitemaps.parser import SitemapFile
     from sitemap_ssg.sitemaps.records import Flaw
 
+_DOCTYPE = b"<!DOCTYPE html>"
+
 
 class Part(Struct):
     """One file of an existing sitemap."""
@@ -92,7 +94,7 @@ class Existing:
         """As much as can be read. It is about to be replaced, so its faults are not reported."""
         if not self.path.is_file():
             return _ReadResult()
-        if self.mark and read_start(self.path, 15) == b"<!DOCTYPE html>":
+        if self.mark and read_start(self.path, len(_DOCTYPE)) == _DOCTYPE:
             from sitemap_ssg.sitemaps import html
 
             entries = html.read(read_start(self.path, limits.SITEMAP_BYTES))
@@ -122,15 +124,13 @@ class Existing:
             if flaw.code == "bad-hreflang":
                 result.bad_hreflang.append(flaw.detail)
 
-        start = whole_set(Names(self.path, self.path.name.removesuffix(".gz").rpartition(".")[2]))
-        walk = Walk(
-            start if self.mark else self.path, Settings(), Log(), follow=True, own_only=True
-        )
-        walk.on_read, walk.on_flaw = on_read, on_flaw
+        extension = self.path.name.removesuffix(".gz").rpartition(".")[2]
+        start = whole_set(Names(self.path, extension)) if self.mark else self.path
+        walk = Walk(start, Settings(), Log(), follow=True, own_only=True)
         number, most = 0, None if self.mark else limits.OTHERS_URLS + 1
         try:
             with walk:
-                for item in islice(walk.entries(), most):
+                for item in islice(walk.entries(on_read=on_read, on_flaw=on_flaw), most):
                     number += 1
                     if isinstance(item, FailedSitemap):
                         result.unread.append(item.url)

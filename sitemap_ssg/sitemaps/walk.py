@@ -4,7 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cached_property
 from io import BytesIO
 from itertools import chain
@@ -29,9 +29,13 @@ if TYPE_CHECKING:
     from sitemap_ssg.web.http import Client
     from sitemap_ssg.web.response import Response
 
-
 LOCAL_ROOT = "https://index.invalid/"
 """Stands for the folder of a local index whose children are relative."""
+
+OnRead = Callable[[SitemapFile, list[tuple[Entry, int]], int], None]
+"""Takes a file once it is read to its end, its children with their lines, and its depth."""
+OnFlaw = Callable[[str, Flaw], None]
+"""Takes a file's name and a flaw in that file."""
 
 
 class FailedSitemap(Struct, frozen=True):
@@ -70,15 +74,21 @@ class Walk:
         strict: bool = False,
         own_only: bool = False,
         waits_for_401: bool = False,
+        get: Callable[[str, int], "Response"] | None = None,
+        opened: tuple[IO[bytes], str] | None = None,
     ) -> None:
-        """`strict` reports every flaw. `own_only` skips the `extra_sitemaps` in our own index."""
+        """`strict` reports every flaw. `own_only` skips the `extra_sitemaps` in our own index.
+
+        `get` takes a URL and a size limit, and is used in place of the walk's own HTTP client.
+        `opened` is the first file and its name, for a caller that has already read from a pipe.
+        """
+        self._get, self._opened = get, opened
         self._own_only, self._waits_for_401 = own_only, waits_for_401
         self._typed, self._settings, self._log = os.fspath(start), settings, log
         self.is_remote = urls.is_web(start)
         self.start = urls.web_address(self._typed) if self.is_remote else file_meant(self._typed)
         self._follow, self._strict = follow, strict
         self._stack = ExitStack()
-        self._client: Client | None = None
         self._seen: dict[str, str] = {}
         """The URL by which each file was reached."""
         self.redirects: dict[str, str] = {}
@@ -88,16 +98,6 @@ class Walk:
         self._finished: set[str] = set()
         self._has_reached_a_leaf = False
         """Whether any file was read that does not lead on."""
-        self.on_flaw: Callable[[str, Flaw], None] = self._warn
-        """Called with a file's name."""
-        self.on_read: Callable[[SitemapFile, list[tuple[Entry, int]], int], object] = (
-            lambda file, children, depth: None
-        )
-        """Called once a file is read to its end, with an index's children and their lines."""
-        self.get: Callable[[str, int], Response] | None = None
-        """Gets a URL with a size limit, for a caller that makes its own requests."""
-        self.opened: tuple[IO[bytes], str] | None = None
-        """The first file and its name, for a caller that has had to look into a pipe."""
         self.file: SitemapFile
         """The file that the last entry came from."""
 
@@ -107,15 +107,13 @@ class Walk:
     def __exit__(self, *error: object) -> None:
         self._stack.close()
 
-    @property
+    @cached_property
     def client(self) -> "Client":
         """The HTTP client, which is started when it is first needed."""
-        if self._client is None:
-            from sitemap_ssg.web.http import Client
+        from sitemap_ssg.web.http import Client
 
-            client = Client(self._settings, self._typed, waits_for_401=self._waits_for_401)
-            self._client = self._stack.enter_context(client)
-        return self._client
+        client = Client(self._settings, self._typed, waits_for_401=self._waits_for_401)
+        return self._stack.enter_context(client)
 
     @cached_property
     def _beside(self) -> Beside:
@@ -133,58 +131,70 @@ class Walk:
     def _warn(self, name: str, flaw: Flaw) -> None:
         self._log.warn(flaw.message, f"{name}:{flaw.line}")
 
-    def entries(self, start: str | None = None) -> Iterator[Entry | FailedSitemap]:
+    def entries(
+        self,
+        start: str | None = None,
+        *,
+        on_read: OnRead | None = None,
+        on_flaw: OnFlaw | None = None,
+    ) -> Iterator[Entry | FailedSitemap]:
         """The entries, or without `follow` an index's children. Raises if the first file fails."""
-        return chain(self._tree(start or self.start), self._other_trees())
+        callbacks = on_read, on_flaw or self._warn
+        return chain(self._tree(start or self.start, *callbacks), self._other_trees(*callbacks))
 
-    def _other_trees(self) -> Iterator[Entry | FailedSitemap]:
+    def _other_trees(
+        self, on_read: OnRead | None, on_flaw: OnFlaw
+    ) -> Iterator[Entry | FailedSitemap]:
         """A fetched folder stands for all the sitemaps that discovery found."""
         if not self.is_remote and os.path.isdir(self._typed):
             reaches_all = self._follow and not self._settings.recursive_depth
             for other in self._beside.starts(or_unplaced=reaches_all):
                 try:
-                    yield from self._tree(other)
+                    yield from self._tree(other, on_read, on_flaw)
                 except SitemapError as error:
                     yield FailedSitemap(other, str(error), self._typed)
 
-    def _tree(self, start: str) -> Iterator[Entry | FailedSitemap]:
+    def _tree(
+        self, start: str, on_read: OnRead | None, on_flaw: OnFlaw
+    ) -> Iterator[Entry | FailedSitemap]:
+        """The entries of `start` and then, breadth first, of the sitemaps that it leads to."""
         if (key := start if self.is_remote else os.path.normpath(start)) in self._seen:
             return
         pending: deque[Child] = deque()
-        yield from self._read(start, 0, pending)
+        yield from self._read(start, 0, pending, on_read, on_flaw)
         self._seen[key] = start if self.is_remote else ""
-        folders = {
-            urls.folder_of(child.url)
-            for child in pending
-            if urls.file_name(child.url) != Path(start).name
-        }
-        if self._settings.base_url:
-            folders.add(self._settings.base_url)
-        if len(pending) == 1:  # With no other child to judge by, the site is its host.
-            folders.add(urls.origin(pending[0].url) + "/")
+        folders = self._site_folders(start, pending)
         first = pending[0] if pending else None
         has_failed = False
         while pending:
             child = pending.popleft()
+            shown = urls.redact(child.url)
             try:
-                if location := self._locate(child, folders):
-                    yield from self._read(location, child.depth, pending)
-                    self._report_if_itself(child, self.redirects.get(location))
+                location, is_new = self._locate(child, folders)
+                if is_new:
+                    yield from self._read(location, child.depth, pending, on_read, on_flaw)
+                reached = self.redirects.get(location, location)
+                if reached in (child.index, os.path.normpath(child.index)):
+                    flaw = Flaw("self-listing", "an index lists itself", child.line, shown)
+                    on_flaw(child.index, flaw)
             except SitemapError as error:
                 has_failed = True
-                yield FailedSitemap(urls.redact(child.url), str(error), child.index, child.line)
+                yield FailedSitemap(shown, str(error), child.index, child.line)
             if len(self._seen) + len(pending) > limits.INDEX_CHILDREN + 1:
                 raise self._too_many()
         if first and not (self._has_reached_a_leaf or has_failed):
             reason = "it leads only to indexes, and they to each other"
             yield FailedSitemap(urls.redact(first.url), reason, first.index, first.line)
 
-    def _report_if_itself(self, child: Child, location: str | None) -> None:
-        if location and location in (child.index, os.path.normpath(child.index)):
-            url = urls.redact(child.url)
-            self.on_flaw(
-                child.index, Flaw("self-listing", "an index lists itself", child.line, url)
-            )
+    def _site_folders(self, start: str, children: deque[Child]) -> set[str]:
+        """The URLs of folders that are on the same site as the index at `start`."""
+        others = (child.url for child in children if urls.file_name(child.url) != Path(start).name)
+        folders = set(map(urls.folder_of, others))
+        if self._settings.base_url:
+            folders.add(self._settings.base_url)
+        if len(children) == 1:  # With no other child to judge by, the site is this child's host.
+            folders.add(urls.origin(children[0].url) + "/")
+        return folders
 
     def _too_many(self) -> SitemapError:
         return SitemapError(
@@ -192,14 +202,22 @@ class Walk:
             "which is the limit"
         )
 
-    def _read(self, location: str, depth: int, pending: deque[Child]) -> Iterator[Entry]:
+    def _read(
+        self,
+        location: str,
+        depth: int,
+        pending: deque[Child],
+        on_read: OnRead | None,
+        on_flaw: OnFlaw,
+    ) -> Iterator[Entry]:
+        """The entries of one file. The children to follow are added to `pending`."""
         children: list[tuple[Entry, int]] = []
         has_given = False
         with self._open(location) as (stream, name):
             if depth and name in self._finished:  # Two URLs redirect to one file.
                 return
             file = self.file = SitemapFile(
-                stream, name, lambda _, flaw: self.on_flaw(name, flaw), strict=self._strict
+                stream, name, lambda _, flaw: on_flaw(name, flaw), strict=self._strict
             )
             for entry in file:
                 if not self._follow or not file.is_child:
@@ -209,7 +227,8 @@ class Walk:
                     children.append((entry, file.line))
                 else:
                     raise self._too_many()
-            self.on_read(file, children, depth)
+            if on_read:
+                on_read(file, children, depth)
         self._finished.add(name)
         self._has_reached_a_leaf |= has_given or not children
         if not (has_given or children or (depth and may_be_empty(name))):
@@ -228,32 +247,33 @@ class Walk:
         """Of the children of our index, those that we wrote. `own` is that field of its mark."""
         ours = []
         for position, (entry, line) in enumerate(children):
-            if position < own if own else _is_our_part(entry.url, children[0][0].url):
+            is_ours = position < own if own else _is_our_part(entry.url, children[0][0].url)
+            if is_ours:
                 ours.append((entry, line))
             else:
                 self.passed_over.append(Child(entry.url, index, line, 0))
         return ours
 
-    @contextmanager
-    def _open(self, location: str) -> Iterator[tuple[IO[bytes], str]]:
+    def _open(self, location: str) -> AbstractContextManager[tuple[IO[bytes], str]]:
         if self.is_remote:
-            response = (self.get or self.client.get)(location, limits.SITEMAP_BYTES)
-            with response.body or BytesIO() as body:
-                if response.problem:
-                    raise SitemapError(f"cannot read {location}: {response.problem}")
-                if response.url != location:
-                    self._seen.setdefault(response.url, location)
-                    self.redirects[location] = response.url
-                yield body, response.url
-            return
-        if self.opened and location == self.start:
-            yield self.opened
-            return
-        with open_seekable(location) as opened:
-            yield opened
+            return self._download(location)
+        if self._opened and location == self.start:
+            return nullcontext(self._opened)
+        return open_seekable(location)
 
-    def _locate(self, child: Child, folders: set[str]) -> str | None:
-        """Where to read a child from; None if that is done already."""
+    @contextmanager
+    def _download(self, url: str) -> Iterator[tuple[IO[bytes], str]]:
+        response = (self._get or self.client.get)(url, limits.SITEMAP_BYTES)
+        with response.body or BytesIO() as body:
+            if response.problem:
+                raise SitemapError(f"cannot read {url}: {response.problem}")
+            if response.url != url:
+                self._seen.setdefault(response.url, url)
+                self.redirects[url] = response.url
+            yield body, response.url
+
+    def _locate(self, child: Child, folders: set[str]) -> tuple[str, bool]:
+        """The URL or path to read a child from, and whether the walk has yet to read it."""
         if child.depth > limits.INDEX_DEPTH:
             raise SitemapError(
                 f"indexes are nested more than {limits.INDEX_DEPTH} deep, which is the limit"
@@ -265,14 +285,13 @@ class Walk:
         location = known or self._beside.guessed(child.index, url, self._seen)
         if location not in self._seen:
             self._seen[location] = url
-            return location
+            return location, True
         # Another site's sitemap.xml has our index's name, and must not pass for it.
         is_index_itself = not self._seen[location] and any(
             folder.startswith(urls.folder_of(url)) for folder in folders
         )
         if known or self._seen[location] == url or is_index_itself:
-            self._report_if_itself(child, self.redirects.get(location, location))
-            return None
+            return location, False
         raise SitemapError(f"its file is not beside {child.index}")
 
 

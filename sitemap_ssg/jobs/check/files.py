@@ -49,7 +49,6 @@ class FileCheck:
         self.has_state = False
         """Whether a state file had a say in its dates."""
         self.first_name = ""
-        walk.on_flaw, walk.on_read = self._on_flaw, self._on_read
 
     def run(self, base: str | None) -> list[Finding]:
         """Read from the walk's start, and return every finding."""
@@ -67,7 +66,7 @@ class FileCheck:
     def read(self, location: str) -> None:
         """Check each entry of a sitemap, or of the sitemaps that an index names."""
         self._seen.clear()  # Separate sitemaps may overlap, as one of images or a feed does.
-        for item in self._walk.entries(location):
+        for item in self._walk.entries(location, on_read=self._on_read, on_flaw=self._on_flaw):
             if isinstance(item, FailedSitemap):
                 self.report_failed([item])
             else:

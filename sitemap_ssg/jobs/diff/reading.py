@@ -48,15 +48,15 @@ class Reader:
 
     def read(self, location: Location) -> Published:
         """Every URL that it names."""
-        with self._walk(location) as walk:
-            if walk.is_remote:
+        if urls.is_web(location):
+            with self._walk(location) as walk:
                 return self._remote(walk)
-            if os.path.isdir(location):
+        if os.path.isdir(location):
+            with self._walk(location) as walk:
                 others = (Path(location, name) for name in USUAL_NAMES if not name.endswith(".gz"))
                 return self._sitemaps(walk, [walk.start, *map(str, filter(Path.is_file, others))])
-            with open_seekable(location) as (file, name):
-                walk.opened = file, name
-                return self._other_than_sitemap(file, name) or self._sitemaps(walk, [walk.start])
+        with open_seekable(location) as opened, self._walk(location, opened=opened) as walk:
+            return self._other_than_sitemap(*opened) or self._sitemaps(walk, [walk.start])
 
     def _other_than_sitemap(self, file: IO[bytes], name: str) -> Published | None:
         data = file.read(_BYTES_TO_TELL_THE_KIND)

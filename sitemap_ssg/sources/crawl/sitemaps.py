@@ -17,6 +17,7 @@ from sitemap_ssg.sitemaps import taken
 from sitemap_ssg.sitemaps.existing import Part
 from sitemap_ssg.sitemaps.mark import Mark, page_token
 from sitemap_ssg.sitemaps.names import USUAL_NAMES
+from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.sources.crawl.pages import header_date
@@ -84,11 +85,7 @@ class LiveSitemaps:
     def __init__(self, fetcher: Fetcher, scope: Scope, settings: Settings, log: Log) -> None:
         self._fetcher, self._scope, self._settings, self._log = fetcher, scope, settings, log
         everything = structs.replace(settings, recursive_depth=0)
-        self._walk = Walk(scope.root, everything, Log(), follow=True, own_only=True)
-        self._walk.get = self._get
-        self._walk.on_read = lambda file, children, depth: self._records.update(
-            taken.find(b"".join(file.chunks())) if file.mark else {}
-        )
+        self._walk = Walk(scope.root, everything, Log(), follow=True, own_only=True, get=self._get)
         # The pages of a sitemap that the user hands on whole are not this crawl's to list.
         self._handed_on = {urls.resolve(scope.base, url) for url in settings.extra_sitemaps}
         self._records: dict[str, taken.Taken] = {}
@@ -133,9 +130,13 @@ class LiveSitemaps:
                 self._failed(str(error), last.status)
         self.rows += (_with_record(row, self._records) if row.mark else row for row in found)
 
+    def _keep_records(self, file: SitemapFile, *_: object) -> None:
+        if file.mark:
+            self._records |= taken.find(b"".join(file.chunks()))
+
     def _rows_at(self, url: str) -> Iterator[Row]:
         asked, written = None, None
-        for item in self._walk.entries(url):
+        for item in self._walk.entries(url, on_read=self._keep_records):
             if isinstance(item, FailedSitemap):
                 self._fetcher.check_time()
                 self._failed(item.reason, self._last.status)
