@@ -2,8 +2,9 @@
 
 import re
 from hashlib import sha256
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sitemap_ssg import limits
 
@@ -42,43 +43,37 @@ class Mark(Struct, frozen=True):
     """The `orphans` setting was on, so a run without it means to drop the pages that it added."""
 
     def __str__(self) -> str:
-        fields = {
-            "plugin": self.plugin,
-            "part": self.part,
-            "withheld": ",".join(sorted(self.withheld)),
-            "decided": self.decided,
-            "adopted": "yes" if self.adopted else "",
-            "crawled": "yes" if self.crawled else "",
-            "section": self.section,
-            "own": self.own,
-            "state": "yes" if self.state else "",
-            "published": self.published,
-            "orphans": "yes" if self.orphans else "",
-        }
-        return _TEXT + "".join(f"; {name}={value}" for name, value in fields.items() if value)
+        fields = structs.asdict(self).items()
+        return _TEXT + "".join(f"; {name}={_as_text(value)}" for name, value in fields if value)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, frozenset):
+        return ",".join(sorted(value))
+    return "yes" if value is True else str(value)
+
+
+def _from_text(text: str, default: object) -> Any:
+    """A field's value, of the same type as its `default`."""
+    if isinstance(default, frozenset):
+        return frozenset(filter(None, text.split(",")))
+    if isinstance(default, bool):
+        return True
+    if isinstance(default, int):
+        return int(text) if re.fullmatch(r"\d{1,9}", text) else 0
+    return text
 
 
 def find_mark(data: bytes) -> Mark | None:
-    """The mark at the start of a file, if it has one."""
+    """The mark at the start of a file, if it has one. Unknown fields are ignored."""
     start = data.find(_TEXT.encode(), 0, _STARTS_WITHIN)
-    found = _PATTERN.search(data, max(start - len("<!-- "), 0)) if start >= 0 else None
-    if found is None:
+    match = _PATTERN.search(data, max(start - len("<!-- "), 0)) if start >= 0 else None
+    if match is None:
         return None
-    fields = dict(field.split("=") for field in found[1].decode().split("; ")[1:])
-    withheld = frozenset(filter(None, fields.get("withheld", "").split(",")))
-    return Mark(
-        fields.get("plugin", ""),
-        fields.get("part", ""),
-        withheld,
-        fields.get("decided", ""),
-        "adopted" in fields,
-        "crawled" in fields,
-        fields.get("section", ""),
-        int(own) if re.fullmatch(r"\d{1,9}", own := fields.get("own", "")) else 0,
-        "state" in fields,
-        fields.get("published", ""),
-        "orphans" in fields,
-    )
+    texts = dict(field.split("=") for field in match[1].decode().split("; ")[1:])
+    defaults = structs.asdict(Mark())
+    known = texts.keys() & defaults.keys()
+    return Mark(**{name: _from_text(texts[name], defaults[name]) for name in known})
 
 
 def page_token(path: str) -> str:
