@@ -10,6 +10,9 @@ from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.sitemaps import manifest
 from sitemap_ssg.sitemaps.formats import format_of
 
+_STEM_BYTES = 150
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
+
 
 class Beside:
     """The files in and below the folder of the first sitemap."""
@@ -47,9 +50,11 @@ class Beside:
                 return location
         parts = [urls.decoded(part) for part in url.partition("?")[0].split("/")[3:]]
         is_safe = not any(re.search(r"[/\\:\0]", part) or part in ("", "..") for part in parts)
-        names = ["/".join(parts[start:]) for start in range(len(parts))]
-        names = names if is_safe and "?" not in url else []
-        names.insert(len(names) - 1, as_fetched)
+        tails = ["/".join(parts[start:]) for start in range(len(parts))]
+        # The bare name comes last, since a file in any folder of the site may have it.
+        names = [*tails[:-1], as_fetched, *tails[-1:]]
+        if not is_safe or "?" in url:
+            names = [as_fetched]
         for path in (Path(index).parent / name for name in names):
             if os.path.isfile(path):
                 return os.path.normpath(path)
@@ -57,7 +62,7 @@ class Beside:
 
 
 def output_filename(url: str, format: str | None = None, *, keep_context: bool = False) -> str:
-    """The name under which `fetch` saves a sitemap: the remote one, made safe on any system.
+    """The name under which `fetch` saves a sitemap: the remote name, made safe on any system.
 
     With `keep_context`, /blog/sitemap.xml?page=2 is sitemap-blog-page-2.xml.
     """
@@ -65,13 +70,12 @@ def output_filename(url: str, format: str | None = None, *, keep_context: bool =
     *folders, name = urls.decoded(path).split("/")[3:] or [""]
     name = name.removesuffix(".gz")
     known = format_of(name)
-    stem = name.rpartition(".")[0] if "." in name[1:] else name
-    words = (
-        [stem or "sitemap", *folders, urls.decoded(query)] if keep_context else [stem or "sitemap"]
-    )
-    stem = re.sub(r"[^\w.]+", "-", "-".join(words), flags=re.ASCII if not name.isprintable() else 0)
-    stem = stem.encode(errors="ignore")[:150].decode(errors="ignore").strip(".-") or "sitemap"
-    stem = (
-        f"sitemap-{stem}" if re.match(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", stem, re.I) else stem
-    )
-    return f"{stem}.{format or (known.name if known and known.name != 'html' else 'xml')}"
+    extension = known.name if known and known.name != "html" else "xml"
+    stem = (name.rpartition(".")[0] if "." in name[1:] else name) or "sitemap"
+    if keep_context:
+        stem = "-".join([stem, *folders, urls.decoded(query)])
+    stem = re.sub(r"[^\w.]+", "-", stem, flags=0 if name.isprintable() else re.ASCII)
+    stem = stem.encode(errors="ignore")[:_STEM_BYTES].decode(errors="ignore").strip(".-")
+    if _RESERVED_ON_WINDOWS.match(stem):
+        stem = f"sitemap-{stem}"
+    return f"{stem or 'sitemap'}.{format or extension}"

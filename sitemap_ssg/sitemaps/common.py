@@ -39,18 +39,17 @@ def legal(text: str) -> str:
     return _NOT_IN_XML.sub("", text)
 
 
-def label(entry: Entry) -> str:
-    """What to call a page where a format needs a title."""
+def title_of(entry: Entry) -> str:
+    """The page's title, or else its news article's; empty if it has neither."""
     news_title = entry.news.title if entry.news else ""
-    return legal(entry.title or news_title).strip() or legal(urls.decoded(entry.url))
+    return legal(entry.title or news_title).strip()
 
 
 def site_name(entries: Sequence[Entry], frame: Frame) -> str:
     """The home page's title, or else the site's address without its scheme, or else `Sitemap`."""
-    home = next(
-        (entry.title for entry in entries if urls.without_index(entry.url) == frame.site_url), ""
-    )
-    return legal(home).strip() or frame.site_url.partition("://")[2].rstrip("/") or "Sitemap"
+    homes = (entry.title for entry in entries if urls.without_index(entry.url) == frame.site_url)
+    address = frame.site_url.partition("://")[2].rstrip("/")
+    return legal(next(homes, "")).strip() or address or "Sitemap"
 
 
 def render_text(entries: Sequence[Entry], frame: Frame) -> bytes:

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.majority import least_majority
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.sitemaps.common import Frame, legal, site_name
+from sitemap_ssg.sitemaps.common import Frame, site_name, title_of
 
 _SEPARATOR = re.compile(" (?:[-|/~\u00ab\u00b7\u00bb\u2013\u2014\u2022\u203a]|::|--) |\uff5c")
 _LEAST_SHARED = 3
@@ -50,31 +51,21 @@ class Titles:
         home = site_name(entries, frame)
         by_language: dict[str, list[str]] = {}
         for entry in entries:
-            if title := _title(entry):
+            if title := title_of(entry):
                 by_language.setdefault(self._languages.get(entry.url, ""), []).append(title)
-        self._site_affixes = {
-            code: _site_affixes(titles, home) for code, titles in by_language.items()
-        }
-        names = (
-            _without_separator(affix)
-            for affixes in self._site_affixes.values()
-            for affix in affixes
-        )
+        self._affixes = {code: _site_affixes(titles, home) for code, titles in by_language.items()}
+        names = map(_without_separator, chain.from_iterable(self._affixes.values()))
         main = max(by_language, key=lambda code: len(by_language[code]), default="")
-        fallback = next(map(_without_separator, self._site_affixes.get(main, ())), home)
+        fallback = next(map(_without_separator, self._affixes.get(main, ())), home)
         self.site = next((name for name in names if name in home), fallback)
         """The site's name."""
 
     def of(self, entry: Entry) -> str:
         """The page's own part of its title; empty if it has no title."""
-        title = _title(entry)
-        shared = self._site_affixes.get(self._languages.get(entry.url, ""), ())
+        title = title_of(entry)
+        shared = self._affixes.get(self._languages.get(entry.url, ""), ())
         shorter = (own for affix, own in _affixes(title).items() if affix in shared)
         return min(shorter, key=len, default=title)
-
-
-def _title(entry: Entry) -> str:
-    return legal(entry.title or (entry.news.title if entry.news else "")).strip()
 
 
 def _affixes(title: str) -> Mapping[str, str]:

@@ -6,11 +6,10 @@ from email.utils import format_datetime
 
 from lxml import etree
 
-from sitemap_ssg.base import dates
+from sitemap_ssg.base import dates, urls
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.sitemaps.common import ATOM, MEDIA, Frame, label, legal, site_name
-
-Element = etree._Element
+from sitemap_ssg.sitemaps.common import ATOM, MEDIA, Frame, legal, site_name, title_of
+from sitemap_ssg.sitemaps.elements import Element
 
 
 def _add(parent: Element, tag: str, text: str | None = None, **attributes: str) -> Element:
@@ -27,14 +26,17 @@ def _serialised(root: Element, frame: Frame) -> bytes:
     )
 
 
+def _label(entry: Entry) -> str:
+    return title_of(entry) or legal(urls.decoded(entry.url))
+
+
 def _date_of(entry: Entry) -> date | None:
     return entry.lastmod or (entry.news.publication_date if entry.news else None)
 
 
 def _newest(entries: Sequence[Entry]) -> datetime | None:
-    return max(
-        (dates.instant(moment) for entry in entries if (moment := _date_of(entry))), default=None
-    )
+    moments = filter(None, map(_date_of, entries))
+    return max(map(dates.instant, moments), default=None)
 
 
 def render_rss(entries: Sequence[Entry], frame: Frame, *, with_media: bool = False) -> bytes:
@@ -49,7 +51,7 @@ def render_rss(entries: Sequence[Entry], frame: Frame, *, with_media: bool = Fal
         _add(channel, "lastBuildDate", format_datetime(newest))
     for entry in entries:
         item = _add(channel, "item")
-        _add(item, "title", label(entry))
+        _add(item, "title", _label(entry))
         _add(item, "link", entry.url)
         _add(item, "guid", entry.url, isPermaLink="true")
         if moment := _date_of(entry):
@@ -99,7 +101,7 @@ def render_atom(entries: Sequence[Entry], frame: Frame) -> bytes:
     for entry in entries:
         item = _add(root, atom + "entry")
         _add(item, atom + "id", entry.url)
-        _add(item, atom + "title", label(entry))
+        _add(item, atom + "title", _label(entry))
         _add(item, atom + "updated", dates.to_text(dates.instant(_date_of(entry) or updated)))
         _add(item, atom + "link", rel="alternate", href=entry.url)
         for other in entry.alternates:

@@ -50,8 +50,7 @@ ATTRIBUTES = {
     "video:id": "type",
 }
 
-Test = Callable[[str], object]
-Value = tuple[str, Test]
+Value = tuple[str, Callable[[str], object]]
 """What a value must be, in words and as a test."""
 
 
@@ -86,7 +85,8 @@ def _number(xsd_type: str, lowest: int, highest: float = float("inf")) -> Value:
 
 
 def _one_of(*words: str) -> Value:
-    return "one of " + ", ".join(words) if words[1:] else words[0], words.__contains__
+    description = "one of " + ", ".join(words) if len(words) > 1 else words[0]
+    return description, words.__contains__
 
 
 def _like(example: str, pattern: str) -> Value:

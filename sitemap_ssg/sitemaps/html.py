@@ -79,10 +79,9 @@ class _Lists:
         self.titles, self._languages = contents.Titles(entries, frame), frame.languages
         self._is_small = len(entries) <= _PAGES_UNFOLDED
         [(self.language, _)] = Counter(frame.languages.values() or ["en"]).most_common(1)
-        from_right = sum(_has_right_to_left(entry.title) for entry in entries)
-        is_from_right = languages.is_right_to_left(self.language) or is_most(
-            from_right, len(entries)
-        )
+        rtl_titles = sum(_has_right_to_left(entry.title) for entry in entries)
+        has_rtl_language = languages.is_right_to_left(self.language)
+        is_from_right = has_rtl_language or is_most(rtl_titles, len(entries))
         self.direction = "rtl" if is_from_right else "ltr"
 
     def of(self, folder: _UrlFolder, name: str) -> html.HtmlElement:

@@ -50,12 +50,14 @@ class Contents:
         arranged = Sections(entries, frame)
         self.name = arranged.site_name
         self.sections = arranged.by_menu(menu, by_path or {}) or arranged.by_folder()
-        texts = {one.url: descriptions[one.url] for one in entries if one.url in descriptions}
+        texts = {page.url: descriptions[page.url] for page in entries if page.url in descriptions}
         # Themes give every page with no description of its own that of the site.
         uses, most = Counter(texts.values()), least_majority(len(entries), at_least=2)
         common = next((text for text, number in uses.items() if number >= most), "")
         self.summary = texts.get(home, common)
-        self.notes = {url: one for url, one in texts.items() if one not in (self.summary, common)}
+        self.notes = {
+            url: text for url, text in texts.items() if text not in (self.summary, common)
+        }
 
     @property
     def links(self) -> list[PageLink]:
@@ -77,8 +79,8 @@ def render(contents: Contents, copies: Mapping[str, str]) -> bytes:
 
     blocks, sections = _opening(contents), contents.sections
     headings = distinct(
-        [_text(one.title) or _text(one.links[0].url) for one in sections],
-        [_text(one.folder) for one in sections],
+        [_text(section.title) or _text(section.links[0].url) for section in sections],
+        [_text(section.folder) for section in sections],
     )
     for heading, section in zip(headings, sections, strict=True):
         blocks.append(f"## {OPTIONAL if section.is_optional else heading}")

@@ -23,7 +23,6 @@ USUAL_NAMES = (
     "sitemap.txt",
 )
 
-
 # It ends in no number and is no role, so it is never the name of a part, not even of a section's.
 _PLAIN_SECTION = re.compile(r"(?!(extra|news|index)$)([a-z0-9]+-)*(?![0-9]+$)[a-z0-9]+")
 _SECTION_LENGTH = 50
@@ -54,9 +53,10 @@ class Names:
 
     def subfolder(self, site: Path | None) -> str:
         """The set's folder, such as `maps/`, if that is below the root of the built `site`."""
-        output, site = self.folder.resolve(), site and site.resolve()
-        is_below = site and output != site and output.is_relative_to(site)
-        return f"{output.relative_to(site).as_posix()}/" if site and is_below else ""
+        output = self.folder.resolve()
+        if site is None or site.resolve() not in output.parents:
+            return ""
+        return f"{output.relative_to(site.resolve()).as_posix()}/"
 
     def is_part(self, name: str, section: str = "") -> bool:
         """Whether the set could use this name beside its main one, or for that section."""
@@ -79,10 +79,9 @@ def names_for(settings: Settings, folder: Path | None = None, stem: str = "sitem
     by_name = format_of(named.name) if named else None
     format = settings.format or (by_name.name if by_name else "xml")
     path = named or (folder or Path()) / f"{stem}.{format}"
-    return Names(
-        path.with_name(path.name + ".gz") if settings.compress and path.suffix != ".gz" else path,
-        format,
-    )
+    if settings.compress and path.suffix != ".gz":
+        path = path.with_name(path.name + ".gz")
+    return Names(path, format)
 
 
 @lru_cache(maxsize=1024)
@@ -133,6 +132,5 @@ def whole_set(names: Names) -> Path:
 def usual_file(folder: Path) -> Path | None:
     """The sitemap of a built site, or of a folder that `fetch` filled."""
     fetched = list(Manifest.of(folder).ways)[:1]
-    return next(
-        (folder / name for name in (*fetched, *USUAL_NAMES) if (folder / name).is_file()), None
-    )
+    paths = (folder / name for name in (*fetched, *USUAL_NAMES))
+    return next(filter(Path.is_file, paths), None)

@@ -17,7 +17,8 @@ def in_home_language(entries: Sequence[Entry], frame: Frame, home: str) -> list[
     wanted = tags.get(home)
     if not wanted:
         outside = [tag for url, tag in tags.items() if url not in translated]
-        wanted = next(iter(Counter(outside or tags.values()).most_common(1)), ("",))[0]
+        votes = Counter(outside or tags.values())
+        wanted = max(votes, key=votes.__getitem__, default="")
 
     def is_wanted(entry: Entry) -> bool:
         tag = tags[entry.url]
@@ -33,10 +34,10 @@ def in_home_language(entries: Sequence[Entry], frame: Frame, home: str) -> list[
 
 
 def _stated_language(entry: Entry, frame: Frame) -> str:
-    """Its own hreflang link comes first, since many themes write one `lang` on every page."""
-    own = [languages.spelled(one.hreflang) for one in entry.alternates if one.href == entry.url]
+    """The page's hreflang for itself, or else its `lang`, which many themes never vary."""
+    own = [languages.spelled(link.hreflang) for link in entry.alternates if link.href == entry.url]
     tag = frame.languages.get(entry.url, "")
-    return tag if tag in own else next((one for one in own if one != "x-default"), tag)
+    return tag if tag in own else next((code for code in own if code != "x-default"), tag)
 
 
 def _in_language_folders(
@@ -53,7 +54,7 @@ def _in_language_folders(
         if path and languages.is_language_folder(urls.decoded(path[0])):
             folders.setdefault(path[0], []).append(url)
     in_folders = {url for members in folders.values() for url in members}
-    rests = {url: "/".join(path[url in in_folders :]) for url, path in paths.items()}
+    rests = {url: "/".join(path[1:] if url in in_folders else path) for url, path in paths.items()}
     uses = Counter(rests.values())
     translated: dict[str, str] = {}
     for folder, members in folders.items():

@@ -15,6 +15,8 @@ _PROTOCOL_NAMES = (*_ENTRY_NAMES, "loc")
 _ITEM_NAMES = ("item", "entry")
 _LIKE_A_SITEMAP = re.compile(r"\.(xml|gz|rss|atom)(\?|$)|sitemap[^/]*(\.txt$|\?|=)", re.I)
 
+_UrlFields = tuple[str, list[tuple[str, Element]]]
+
 
 class Outline:
     """Takes finished elements out of a growing tree, so that memory stays flat."""
@@ -124,22 +126,20 @@ class Outline:
         return entry
 
     def _is_entry(self, element: Element, in_sitemap: bool) -> bool:
-        """Unless we are `in_sitemap` to be among entries, it takes both the name and a <loc>."""
+        """Whether an element is an entry. Outside a sitemap it needs both the name and a <loc>."""
         tag = tag_of(element.tag)
         if self._is_feed and tag.name in _ITEM_NAMES:
             return True
         in_sitemap = in_sitemap and not self._is_feed
-        if not len(element) and tag.name not in _ENTRY_NAMES:
+        has_entry_name = tag.name in _ENTRY_NAMES
+        if not len(element) and not has_entry_name:
             has_url = any(map(urls.is_web, (text_of(element), *element.values())))
-            return (
-                in_sitemap and has_url and _is_in_protocol(element, tag_of(self.root.tag).namespace)
-            )
+            root_namespace = tag_of(self.root.tag).namespace
+            return in_sitemap and has_url and _is_in_protocol(element, root_namespace)
         names = {name_of(child) for child in element if _is_in_protocol(child, tag.namespace)}
         if "loc" in names:
-            return tag.name in _ENTRY_NAMES or (in_sitemap and tag.name not in FIELDS)
-        return (
-            in_sitemap and tag.name in _ENTRY_NAMES and names.isdisjoint((*_ENTRY_NAMES, *_KINDS))
-        )
+            return has_entry_name or (in_sitemap and tag.name not in FIELDS)
+        return in_sitemap and has_entry_name and names.isdisjoint((*_ENTRY_NAMES, *_KINDS))
 
     def _read(self, element: Element, in_sitemap: bool) -> Iterator[Entry]:
         """The entries in a finished element."""
@@ -162,23 +162,25 @@ class Outline:
         tag = tag_of(element.tag)
         is_usual = tag.written == self._entry_name and element.getparent() is self.root
         pages, others = self._pages(element, tag.namespace)
-        if not pages[0][0] and not any(map(_holds_loc, others)):
-            pages = [(self._url_without_loc(element), pages[0][1])]
+        first_url, first_fields = pages[0]
+        wrappers = list(filter(_holds_loc, others))
+        if not first_url and not wrappers:
+            first_url = self._url_without_loc(element)
+            pages = [(first_url, first_fields)]
         for url, fields in pages:
-            if url:
-                self.is_child = (
-                    self.kind == "index" if is_usual else self._place_stray_entry(tag.written, url)
-                )
-                yield self._records.page(url, fields)
+            if not url:
+                continue
+            if is_usual:
+                self.is_child = self.kind == "index"
+            else:
+                self._place_stray_entry(tag.written, url)
+            yield self._records.page(url, fields)
         if self._structure and tag.name in _ENTRY_NAMES:
-            self._records.report(self._structure.entry_faults(element), pages[0][0])
-        for other in others:
-            if _holds_loc(other):
-                yield from self._read(other, in_sitemap=not pages[0][0])
+            self._records.report(self._structure.entry_faults(element), first_url)
+        for wrapper in wrappers:
+            yield from self._read(wrapper, in_sitemap=not first_url)
 
-    def _pages(
-        self, element: Element, namespace: str
-    ) -> tuple[list[tuple[str, list[tuple[str, Element]]]], list[Element]]:
+    def _pages(self, element: Element, namespace: str) -> tuple[list[_UrlFields], list[Element]]:
         """Each URL of an entry with the fields that follow it; and the unknown children."""
         pages, url, others = [], "", []
         fields: list[tuple[str, Element]] = []
@@ -214,8 +216,8 @@ class Outline:
             self._records.drop_entry("each entry needs a <loc>")
         return url
 
-    def _place_stray_entry(self, written: str, url: str) -> bool:
-        """Whether an entry that is out of place names a sitemap."""
+    def _place_stray_entry(self, written: str, url: str) -> None:
+        """Report an entry that is misspelt or out of place, and set `is_child` for it."""
         name = written.lower()
         if name == self._entry_name and written != name:
             self._records.mend(f"read <{written}> as <{name}>")
@@ -225,7 +227,7 @@ class Outline:
             self.kind = "index"
         # Where the entry's name and the root's disagree, either may be the mistake.
         is_agreed = name in _ENTRY_NAMES and (name == self._entry_name or not self.is_known)
-        return name == "sitemap" if is_agreed else _LIKE_A_SITEMAP.search(url) is not None
+        self.is_child = name == "sitemap" if is_agreed else bool(_LIKE_A_SITEMAP.search(url))
 
     def _loose_entries(self, text: str | None) -> Iterator[Entry]:
         """URLs that stand between the elements."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -34,7 +34,7 @@ class Flaw(Struct, frozen=True):
     """Found by the grammar. Another rule may say the same of this entry in better words."""
 
 
-OnFlaw = Callable[[Flaw], None]
+Parsed = TypeVar("Parsed")
 
 _SCALARS: dict[str, Callable[[str], Any]] = {
     "lastmod": lru_cache(4096)(dates.parse_w3c),
@@ -54,7 +54,7 @@ class Records:
     With `strict`, it also reports what it could understand although the protocol forbids it.
     """
 
-    def __init__(self, on_flaw: OnFlaw, *, strict: bool) -> None:
+    def __init__(self, on_flaw: Callable[[Flaw], None], *, strict: bool) -> None:
         self.strict, self.line, self.has_dropped = strict, 0, False
         self._on_flaw, self._url = on_flaw, ""
         self._mended: set[str] = set()
@@ -83,7 +83,7 @@ class Records:
     def _drop(self, code: str, what: str, detail: object) -> None:
         self._on_flaw(Flaw(code, f"dropped {what}", self.line, self._url, str(detail)))
 
-    def _value(self, code: str, parse: Callable[[Any], Any], value: Any) -> Any:
+    def _value(self, code: str, parse: Callable[[Any], Parsed], value: Any) -> Parsed | None:
         try:
             return parse(value)
         except InvalidValueError as error:
@@ -107,8 +107,10 @@ class Records:
                     self._drop_value(name, error)
             elif name == "news":
                 fields["news"] = self._news(child)
-            elif record := _LISTS[name][1](self, child):
-                lists.setdefault(_LISTS[name][0], []).append(record)
+            else:
+                field, read = _LISTS[name]
+                if record := read(self, child):
+                    lists.setdefault(field, []).append(record)
         for name in lists:
             fields[name] = tuple(lists[name])
         return Entry(url, **fields)
@@ -125,9 +127,8 @@ class Records:
         if code is None:  # Such as a link to a mobile version.
             return None
         if not href:
-            self._drop(
-                "hreflang-href", "an hreflang link with no href", "each hreflang link needs an href"
-            )
+            rule = "each hreflang link needs an href"
+            self._drop("hreflang-href", "an hreflang link with no href", rule)
             return None
         code = self._value("hreflang", parse_hreflang, code)
         return Alternate(code, href) if code else None
@@ -147,10 +148,8 @@ class Records:
     def _news(self, element: Element) -> News | None:
         texts = {name: text_of(child) for name, child in _descendants(element).items()}
         texts["publication"] = texts.get("name", "")
-        news: News | None = self._value(
-            "news", News.from_dict, {key: texts.get(key) for key in News.__struct_fields__}
-        )
-        return news
+        fields = {key: texts.get(key) for key in News.__struct_fields__}
+        return self._value("news", News.from_dict, fields)
 
     def feed_item(self, element: Element) -> Entry | None:
         """The entry for an item of RSS or Atom, if it has a link."""
@@ -166,9 +165,8 @@ class Records:
         if not self._url:
             self.drop_entry("each item needs a link")
             return None
-        written = next(
-            (text for name in _FEED_DATES if name in own and (text := text_of(own[name]))), None
-        )
+        date_texts = (text_of(own[name]) for name in _FEED_DATES if name in own)
+        written = next(filter(None, date_texts), None)
         translations = filter(None, map(self._alternate, links)) if len(links) > 1 else ()
         media = [(item, _medium(item)) for item in element.iter(f"{{{MEDIA}}}content")]
         images = (item.get("url") for item, medium in media if medium == "image")

@@ -90,8 +90,8 @@ def _faults(element: Element, name: str, home: str) -> Iterator[Fault]:
         yield from _child_faults(element, name, home)
     elif len(element):
         yield "unknown-element", f"<{name}> takes only text, not <{tag_of(element[0].tag).written}>"
-    elif name in VALUES and not VALUES[name][1](text := element.text or ""):
-        yield _value_fault(name, text)
+    elif fault := _value_fault(name, element.text or ""):
+        yield fault
 
 
 def _child_faults(element: Element, name: str, home: str) -> Iterator[Fault]:
@@ -143,8 +143,8 @@ def _attribute_faults(element: Element, name: str) -> Iterator[Fault]:
     allowed = _names_in(ATTRIBUTES.get(name, ""))
     for key, value in element.items():
         if key in allowed:
-            if (inner := f"{name}@{key}") in VALUES and not VALUES[inner][1](value):
-                yield _value_fault(inner, value)
+            if fault := _value_fault(f"{name}@{key}", value):
+                yield fault
         elif key not in _SCHEMA_HINTS:
             code = _OFF_SCHEMA if key.startswith("{") else "unknown-attribute"
             yield code, f"<{name}> takes no attribute {quoted(key)}"
@@ -158,13 +158,18 @@ def _text_faults(text: str | None, parent: str) -> Iterator[Fault]:
         yield "stray-text", f"{quoted(stray)} in <{parent}>"
 
 
-def _value_fault(name: str, text: str) -> Fault:
-    words, is_valid = VALUES[name]
+def _value_fault(name: str, text: str) -> Fault | None:
+    if name not in VALUES:
+        return None
+    description, is_valid = VALUES[name]
+    if is_valid(text):
+        return None
     # Engines trim a value, and read the W3C's short dates, such as 2026-12.
     is_short_date = name.endswith(("lastmod", "_date")) and _is_w3c(text.strip())
-    is_read = is_short_date or is_valid(" ".join(text.split()))
-    shown = "the {2} of <{0}>".format(*name.partition("@")) if "@" in name else f"<{name}>"
-    return _OFF_SCHEMA if is_read else _code(name), f"{shown} must be {words}"
+    is_understood = is_short_date or is_valid(" ".join(text.split()))
+    element, _, attribute = name.partition("@")
+    shown = f"the {attribute} of <{element}>" if attribute else f"<{name}>"
+    return _OFF_SCHEMA if is_understood else _code(name), f"{shown} must be {description}"
 
 
 def _is_w3c(text: str) -> bool:

@@ -46,10 +46,9 @@ def comment(records: Iterable[str]) -> str:
 
 def find(data: bytes) -> dict[str, Taken]:
     """The records in one of our files, by the token of each page."""
-    _, found, rest = data.rpartition(_START.encode())
+    _, start, rest = data.rpartition(_START.encode())
+    records = _RECORD.findall(rest.decode(errors="replace")) if start else []
     return {
-        token: Taken(digest, frozenset(_FIELDS[one] for one in letters if one in _FIELDS))
-        for token, digest, letters in _RECORD.findall(
-            rest.decode(errors="replace") if found else ""
-        )
+        token: Taken(digest, frozenset(_FIELDS[letter] for letter in letters if letter in _FIELDS))
+        for token, digest, letters in records
     }
