@@ -28,8 +28,9 @@ def require_clear(typed: str) -> None:
     match = _AT_PAST_THE_HOST.match(typed)
     if match is None or _THIS_MACHINE.fullmatch(match[1]):
         return
-    host = match[1].rpartition("@")[2]
-    if not (match[2].endswith("/") and re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?", host)):  # `/@ann`
+    host, path = match[1].rpartition("@")[2], match[2]
+    is_handle = path.endswith("/") and re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?", host)
+    if not is_handle:  # A handle, as in `https://example.com:8080/@ann`, is no password.
         raise SettingsError(
             "cannot tell where the address's password ends; in a password write / as %2F, "
             "? as %3F and # as %23, and in a path write @ as %40"

@@ -35,9 +35,8 @@ class DataError(BadFileError):
 
     def naming(self, file: object, first_line: int = 1) -> str:
         """The message with the file's name. The text began on its `first_line`."""
-        return (
-            f"{file}, line {self.line + first_line - 1}: {self}" if self.line else f"{file}: {self}"
-        )
+        place = f"{file}, line {self.line + first_line - 1}" if self.line else file
+        return f"{place}: {self}"
 
 
 class Code:
@@ -79,8 +78,9 @@ def lower_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
 
 def as_list(value: Any) -> list[Any]:
     """A list of the items, where people may write one item with no list around it."""
-    is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-    return list(value) if is_many else [] if value is None else [value]
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
+        return list(value)
+    return [] if value is None else [value]
 
 
 def not_unicode(name: object) -> BadFileError:
@@ -124,14 +124,11 @@ def text_lines(chunks: Iterable[bytes], name: object) -> Iterator[str]:
     """The lines of a file of any size, without their endings."""
     rest = ""
     try:
-        for text in webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]:
+        for chunk in webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]:
+            text = rest + chunk
             # A final \r stays in the rest, as its \n may come with the next chunk.
-            *lines, rest = (
-                re.split(r"\r\n|\n|\r(?!\Z)", rest + text)
-                if "\r" in rest + text
-                else (rest + text).split("\n")
-            )
-            if "\0" in text:
+            *lines, rest = re.split(r"\r\n|\n|\r(?!\Z)", text) if "\r" in text else text.split("\n")
+            if "\0" in chunk:
                 raise not_unicode(name)
             if len(rest) > limits.ENTRY_BYTES:
                 raise BadFileError(
@@ -170,11 +167,9 @@ def _invisible_cause(text: str, line: int | None) -> str:
         return "; put quotes around a glob that starts with *"
     if "\xa0" in suspects:
         return "; a no-break space is there, so type a plain one"
-    return (
-        "; indent with spaces, not tabs"
-        if re.search(r"^ *\t", suspects, re.M) and text[:1] not in "{["
-        else ""
-    )
+    if re.search(r"^ *\t", suspects, re.M) and not text.startswith(("{", "[")):
+        return "; indent with spaces, not tabs"
+    return ""
 
 
 def from_toml(text: str) -> dict[str, Any]:
@@ -186,11 +181,10 @@ def from_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        line = re.search(r" \(at line (\d+).*", str(error))
-        problem = str(error).removesuffix(line[0] if line else "")
-        raise DataError(
-            f"not valid TOML: {problem}", int(line[1]) if line else text.count("\n") or 1
-        ) from error
+        place = re.search(r" \(at line (\d+).*", str(error))
+        problem = str(error).removesuffix(place[0] if place else "")
+        line = int(place[1]) if place else max(text.count("\n"), 1)
+        raise DataError(f"not valid TOML: {problem}", line) from error
     except RecursionError as error:
         raise DataError(_TOO_DEEP) from error
 

@@ -13,6 +13,7 @@ W3C = re.compile(r"\d{4}(-\d\d(-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)
 
 _EARLIEST_ZONE = timedelta(hours=14)
 _CLOCK_SKEW = timedelta(minutes=5)
+_LONGEST_TYPED_DATE = 80
 # fmt: off
 _ZONE_HOURS = {
     "UTC": 0, "GMT": 0, "UT": 0, "Z": 0,
@@ -63,7 +64,7 @@ def _parse_typed(text: str) -> date:
     from dateutil import parser
 
     unreadable = InvalidValueError(f"{quoted(text)} is not a date; write it like 2026-12-31")
-    if len(text) > 80 or text.isdigit():
+    if len(text) > _LONGEST_TYPED_DATE or text.isdigit():
         raise unreadable
     if match := re.fullmatch(r"(\d{4}-\d\d-\d\d)(Z|[+-]\d\d:\d\d)", text):
         return _parse_text(match[1])
@@ -82,9 +83,7 @@ def _parse_typed(text: str) -> date:
     except (ValueError, ArithmeticError) as error:
         raise unreadable from error
     year_first = re.match(r"\d{4}\D+(\d+)", plain)
-    has_bad_month = (
-        year_first is not None and int(year_first[1]) > 12 and not re.search("[a-z]", plain)
-    )
+    has_bad_month = year_first and int(year_first[1]) > 12 and not re.search("[a-z]", plain)
     if first.date() != second.date() or has_bad_month:
         raise unreadable
     return first if first.hour == second.hour else first.date()
@@ -113,16 +112,18 @@ def _could_start_with_year(match: re.Match[str]) -> bool:
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:
-    if offset is None and name and name not in _ZONE_HOURS:
+    """The zone for the name and the offset in seconds that dateutil found in a text."""
+    if offset is not None:
+        return timezone(timedelta(seconds=offset))
+    if name and name not in _ZONE_HOURS:
         raise ValueError(name)
-    if offset is None and name:
-        offset = _ZONE_HOURS[name] * 3600
-    return None if offset is None else timezone(timedelta(seconds=offset))
+    return timezone(timedelta(hours=_ZONE_HOURS[name])) if name else None
 
 
 def parse_w3c(text: str) -> date:
     """As `parse`, and also the protocol's `2026` and `2026-12`, which stand for their first day."""
-    return parse((text + "-01-01")[:10] if len(text) in (4, 7) and W3C.fullmatch(text) else text)
+    is_short = len(text) in (4, 7) and W3C.fullmatch(text)
+    return parse((text + "-01-01")[:10] if is_short else text)
 
 
 @lru_cache(maxsize=256)

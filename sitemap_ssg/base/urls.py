@@ -16,6 +16,7 @@ DOCUMENT_SUFFIXES = tuple(".pdf .doc .docx .xls .xlsx .ppt .pptx .odt .ods .odp 
 WEB_SCHEMES = ("https://", "http://")
 
 _CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
+_ANY_BASE = "https://host.invalid/"  # For joining with a URL that is absolute already.
 _PATH_SAFE = "/!$&'()*+,;=:@~"
 # Most URLs need no work, and saying so with a pattern is ten times cheaper than parsing them.
 is_plain = re.compile(
@@ -66,14 +67,14 @@ def normalise(url: str) -> str | None:
     """An absolute http(s) URL encoded exactly once, without credentials or fragment; else None."""
     if is_plain(url):
         return url
-    return _join("https://host.invalid/", url) if url[:8].lower().startswith(WEB_SCHEMES) else None
+    return _join(_ANY_BASE, url) if is_web(url) else None
 
 
 def resolve(base: str, href: str) -> str | None:
     """Where `href` leads from the page at `base`, normalised; None for `mailto:` and the like."""
     href = href.strip(_CONTROLS_AND_SPACE)
     if href.startswith(WEB_SCHEMES):
-        return href if is_plain(href) else _join_cached("https://host.invalid/", href)
+        return href if is_plain(href) else _join_cached(_ANY_BASE, href)
     if not href or href[0] in "?#":
         return _join(base, href)
     # Every page links to the same few places, each by its own number of `../`. Applying those to
@@ -98,9 +99,9 @@ def folder_above(url: str, levels: int) -> str:
 def _levels_up(href: str) -> tuple[int, str]:
     """How many folders up a link starts, and the rest of it."""
     if href[0] == "/":
-        return limits.URL_LENGTH, href
+        return limits.URL_LENGTH, href  # More levels than any URL has, so this reaches the root.
     rest = re.sub(r"^(\.\./)*", "", href)
-    return (len(href) - len(rest)) // 3, href if rest == href else "./" + rest
+    return (len(href) - len(rest)) // len("../"), href if rest == href else "./" + rest
 
 
 def checked(url: object, base: str | None = None) -> str:

@@ -53,7 +53,9 @@ def _label_tabs(main: Element | Document) -> None:
     for tabs in main.select(".tabbed-set, :has(> [role=tablist])"):
         labels = tabs.select(":scope > .tabbed-labels > label, :scope > [role=tablist] [role=tab]")
         panels = tabs.select(":scope > * > :is(.tabbed-block, [role=tabpanel])")
-        for label, panel in zip(labels, panels, strict=True) if len(labels) == len(panels) else ():
+        if len(labels) != len(panels):
+            continue
+        for label, panel in zip(labels, panels, strict=True):
             panel.insert_before(line := Element("p"))
             line.set_text(f"{label.text.strip()}:")
             label.decompose()

@@ -17,9 +17,8 @@ def read_html(job: tuple[str, Wanted]) -> Content:
         with open(location, "rb", buffering=0) as file:
             status = os.fstat(file.fileno())
             if status.st_size > limits.PAGE_BYTES:
-                return Content(
-                    unreadable=f"over the limit of {limits.megabytes(limits.PAGE_BYTES)} for a page"
-                )
+                most = limits.megabytes(limits.PAGE_BYTES)
+                return Content(unreadable=f"over the limit of {most} for a page")
             data = file.readall()
     except FileNotFoundError:
         return Content(unreadable="it vanished during the scan; is a build still running?")

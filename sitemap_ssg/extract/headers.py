@@ -10,8 +10,6 @@ from sitemap_ssg.model.page import Content
 from sitemap_ssg.web import robots
 
 _LINK = re.compile(r"<([^<>]*)>([^<]*)")
-
-
 _PARAMETER = re.compile(r";\s*(rel|hreflang)\s*=\s*(?:\"([^\"]*)|([^;,\s]*))", re.I)
 
 
@@ -33,12 +31,9 @@ def with_headers(content: Content, headers: Iterable[tuple[str, str]]) -> Conten
 def _with_directives(content: Content, header: str) -> Content:
     if robots.says([robots.header_directives(header, ("googlebot-news",))], "noindex"):
         content = structs.replace(content, news=None)
-    directive = robots.header_directives(header)
-    return (
-        structs.replace(content, directives=(*content.directives, directive))
-        if directive
-        else content
-    )
+    if directive := robots.header_directives(header):
+        content = structs.replace(content, directives=(*content.directives, directive))
+    return content
 
 
 def _with_links(content: Content, header: str) -> Content:

@@ -33,7 +33,8 @@ _FILE_VIEWER = re.compile(
     rf"(:|%3a)[^/]*$|^{_HOST}dropbox\.com/|//[^/]+/[^/]+/.+/(blob|blame|tree|src)/"
 )
 _ICON_PIXELS = 32
-_PICTURE_PIXELS = 400
+_PICTURE_PIXELS = 400  # From this size on, a class such as `icon` does not make an image an icon.
+_JUDGED_CHARACTERS = 300  # Of an address. This bounds the time that the patterns can take.
 
 
 def content_image(image: Element) -> str | None:
@@ -55,7 +56,7 @@ def _is_image_file(address: str) -> bool:
 
 
 def _path(address: str) -> str:
-    return address.partition("#")[0].partition("?")[0][-300:].lower()
+    return address.partition("#")[0].partition("?")[0][-_JUDGED_CHARACTERS:].lower()
 
 
 def _content_address(image: Element) -> str | None:
@@ -99,7 +100,7 @@ def _is_decorative_file(address: str) -> bool:
     *words, suffix = re.findall(r"[a-z]+", path.rpartition("/")[2]) or [""]
     # A JPEG with a long name, such as `our-new-logo.jpg`, is taken for a photograph on that topic.
     is_photograph = suffix in ("jpg", "jpeg") and len(words) > 2
-    if _DECORATIVE_PLACE.search(path) or _is_badge_or_avatar(address[:300].lower()):
+    if _DECORATIVE_PLACE.search(path) or _is_badge_or_avatar(address[:_JUDGED_CHARACTERS].lower()):
         return True
     return not is_photograph and any(map(_DECORATIVE_WORD.fullmatch, words))
 

@@ -141,9 +141,8 @@ def dated_nodes(objects: list[Object]) -> tuple[DatedNode, ...]:
         url = _text(item, "url", "mainEntityOfPage", inner="url") or _page_id(item)
         if (modified or published) and (url or types.isdisjoint(_WHOLE_SITES)):
             is_article = any(name.endswith(_ARTICLES) for name in types)
-            (articles if is_article else others).append(
-                DatedNode(url, modified, published, is_article)
-            )
+            nodes = articles if is_article else others
+            nodes.append(DatedNode(url, modified, published, is_article))
     return (*articles, *others)
 
 
@@ -173,21 +172,21 @@ def _date(text: str) -> date | None:
 
 def videos(objects: list[Object]) -> list[Video]:
     """A record for each `VideoObject` at any depth, even one that lacks required fields."""
-    found = []
-    for item in of_type(objects, "VideoObject"):
-        seconds = parse_duration(_text(item, "duration"))
-        video = Video(
-            thumbnail_loc=_text(item, "thumbnailUrl", "thumbnail", "image", inner="url"),
-            title=_text(item, "name", "headline"),
-            description=_text(item, "description"),
-            content_loc=_text(item, "contentUrl", inner="url"),
-            player_loc=_text(item, "embedUrl", inner="url"),
-            duration=seconds if seconds and seconds <= limits.VIDEO_SECONDS else None,
-            expiration_date=_date(_text(item, "expires")),
-            publication_date=_date(_text(item, "uploadDate", "datePublished")),
-        )
-        found.append(video)
-    return found
+    return [_video(item) for item in of_type(objects, "VideoObject")]
+
+
+def _video(item: Object) -> Video:
+    seconds = parse_duration(_text(item, "duration"))
+    return Video(
+        thumbnail_loc=_text(item, "thumbnailUrl", "thumbnail", "image", inner="url"),
+        title=_text(item, "name", "headline"),
+        description=_text(item, "description"),
+        content_loc=_text(item, "contentUrl", inner="url"),
+        player_loc=_text(item, "embedUrl", inner="url"),
+        duration=seconds if seconds and seconds <= limits.VIDEO_SECONDS else None,
+        expiration_date=_date(_text(item, "expires")),
+        publication_date=_date(_text(item, "uploadDate", "datePublished")),
+    )
 
 
 def news(
@@ -202,9 +201,8 @@ def news(
 
     The arguments after `warn` come from the page itself, and fill in what the article omits.
     """
-    article = next(
-        (item for item, types in _page_objects(objects) if types.intersection(NEWS_TYPES)), None
-    )
+    articles = (item for item, types in _page_objects(objects) if types.intersection(NEWS_TYPES))
+    article = next(articles, None)
     if article is None:
         return None
     publisher = _value(article, "publisher")

@@ -7,19 +7,13 @@ _LIKE_MAIN = (
     # Themes give these names to menus too.
     ":is(#content, #main, #main-content):not(nav, nav *, [role=navigation], [role=navigation] *)",
 )
-
-
 _CHROME = (
     "nav, footer, [role]:is([role=navigation], [role=banner], [role=contentinfo], [role=search])"
 )
-
-
 _BODY_CHROME = (
     "header:not(article *), aside:not(article *), #header, #footer, #sidebar, #nav, #menu, "
     ".header:not(article *), .footer, .sidebar, .navbar, .nav, .menu"
 )
-
-
 # What any theme may put beside the text in the main element. It changes when the navigation does.
 _THEME_PARTS = (
     "script, style, noscript, svg, button, aside:not(.footnote, .footnote-list), .headerlink, "
@@ -30,9 +24,8 @@ _THEME_PARTS = (
 
 def main_content(document: Document) -> Element | Document:
     """The part that is the page's own. This cuts the theme's parts out of the document."""
-    if main := document.find("main") or next(
-        filter(None, map(document.select_one, _LIKE_MAIN)), None
-    ):
+    like_main = filter(None, map(document.select_one, _LIKE_MAIN))
+    if main := document.find("main") or next(like_main, None):
         return main.remove(_CHROME)
     articles = document.select("article")
     if len(articles) == 1 and articles[0].select_one("h1"):

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Callable
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -12,6 +11,7 @@ from msgspec import Struct
 
 from sitemap_ssg.base import datafile
 from sitemap_ssg.base.datafile import DataError, lower_keys
+from sitemap_ssg.base.urls import PAGE_SUFFIXES
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted, extract, first_heading, named_metadata
@@ -21,11 +21,12 @@ from sitemap_ssg.model.page import Content
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-
 SOURCE_ROOT = "https://source.invalid/"
 """Stands for the content folder in links to source files, until their addresses are known."""
 
 _OPENING = re.compile(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
+_YAML_CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.M)
+_TOML_CLOSING = re.compile(r"^\+\+\+[ \t]*$", re.M)
 _KEY_LINE = re.compile(r" {0,3}([\w-]+):\s*(.*)")
 _RST_FIELD = re.compile(r"^:([\w-]+):[ \t]*(.*)", re.M)
 _RST_TITLE = re.compile(r"^[ \t]*(\S.*)\n([^\w\s])\2+[ \t]*$", re.M)
@@ -69,9 +70,10 @@ class Rendering(Struct, frozen=True):
 
 def read_header(job: tuple[str, Dialect]) -> Header:
     """The front matter of the file that the job names."""
-    metadata, body = split(job[0], _read(job[0]), job[1])
-    found = _HEADING.match(body)
-    heading = found[1].strip("# ") if found else ""
+    location, dialect = job
+    metadata, body = split(location, _read(location), dialect)
+    match = _HEADING.match(body)
+    heading = match[1].strip("# ") if match else ""
     return Header(metadata or {}, metadata is not None, heading)
 
 
@@ -84,7 +86,7 @@ def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
         body = re.sub(pattern, replacement, body)
     if location.lower().endswith(MARKDOWN_SUFFIXES):
         body = _render(body, rendering.link_prefix)
-    elif not location.lower().endswith((".html", ".htm")):
+    elif not location.lower().endswith(PAGE_SUFFIXES):
         images = "".join(f'<img src="{escape(image)}">' for image in _RST_IMAGE.findall(body))
         body = f"<p>{escape(body)}</p>{images}"
     # What any theme would put in the head.
@@ -109,10 +111,11 @@ def markdown_parser(*, has_tables: bool = True) -> "MarkdownIt":
 def _render(text: str, link_prefix: str) -> str:
     parser = markdown_parser()
     tokens = parser.parse(text)
-    for token in (child for block in tokens for child in block.children or () if link_prefix):
-        for name in token.attrs.keys() & {"src", "href"}:
-            if not re.match(r"[/#?]|[\w+.-]+:", target := str(token.attrs[name])):
-                token.attrs[name] = link_prefix + target
+    if link_prefix:
+        for token in (child for block in tokens for child in block.children or ()):
+            for name in token.attrs.keys() & {"src", "href"}:
+                if not re.match(r"[/#?]|[\w+.-]+:", target := str(token.attrs[name])):
+                    token.attrs[name] = link_prefix + target
     return str(parser.renderer.render(tokens, parser.options, {}))
 
 
@@ -124,41 +127,38 @@ def split(location: str, text: str, dialect: Dialect) -> tuple[dict[str, Any] | 
     """The front matter of the file at `location`, if it has any, and the rest of its `text`."""
     if location.endswith(".rst"):
         return _rst_fields(text), text
-    if dialect.has_meta_tags and location.endswith((".html", ".htm")):
+    if dialect.has_meta_tags and location.endswith(PAGE_SUFFIXES):
         return named_metadata(text), text
     opening = _OPENING.match(text)
     if opening and opening[1] in dialect.fences and not (dialect.is_exact and opening.start(1)):
         metadata, body = _split_fenced(location, text, opening)
-        return metadata if dialect.is_exact or metadata is None else lower_keys(metadata), body
+        if metadata and not dialect.is_exact:
+            metadata = lower_keys(metadata)
+        return metadata, body
     if dialect.has_json and re.match(r'\{\s*"', text):
         return _split_json(location, text)
     has_key_lines = dialect.has_key_lines and _KEY_LINE.match(text.removeprefix("---\n"))
     return _split_key_lines(text) if has_key_lines else (None, text)
 
 
-def _front_matter_error(location: str, error: DataError, first_line: int) -> SitemapError:
-    problem = DataError(
-        f"broken front matter, which may have said draft ({error})", error.line or 1
-    )
-    return SitemapError(problem.naming(location, first_line))
+def _front_matter_error(location: str, error: DataError, first_line: int = 1) -> SitemapError:
+    message = f"broken front matter, which may have said draft ({error})"
+    return SitemapError(DataError(message, error.line or 1).naming(location, first_line))
 
 
 def _split_fenced(
     location: str, text: str, opening: re.Match[str]
 ) -> tuple[dict[str, Any] | None, str]:
     is_yaml, first_line = opening[1] == "---", opening[0].count("\n") + 1
-    closing = re.compile(r"^(---|\.\.\.)[ \t]*$" if is_yaml else r"^\+\+\+[ \t]*$", re.M).search(
-        text, opening.end()
-    )
+    closing = (_YAML_CLOSING if is_yaml else _TOML_CLOSING).search(text, opening.end())
     if closing is None:
         if is_yaml and not _KEY_LINE.match(text, opening.end()):
             return None, text  # The page starts with a horizontal rule.
         raise _front_matter_error(location, DataError(f"no closing {opening[1]}"), first_line - 1)
-    parse: Callable[[str], Any] = (
-        (lambda yaml: datafile.from_yaml(yaml, foreign=True)) if is_yaml else datafile.from_toml
-    )
+    block = text[opening.end() : closing.start()]
     try:
-        metadata = parse(text[opening.end() : closing.start()]) or {}
+        parsed = datafile.from_yaml(block, foreign=True) if is_yaml else datafile.from_toml(block)
+        metadata = parsed or {}
         if not isinstance(metadata, dict):
             raise DataError("expected lines of key: value")
     except DataError as error:
@@ -170,9 +170,8 @@ def _split_json(location: str, text: str) -> tuple[dict[str, Any], str]:
     try:
         metadata, end = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError) as error:
-        raise _front_matter_error(
-            location, DataError("not valid JSON", getattr(error, "lineno", 1)), 1
-        ) from error
+        problem = DataError("not valid JSON", getattr(error, "lineno", 1))
+        raise _front_matter_error(location, problem) from error
     return lower_keys(metadata), text[end:]
 
 
@@ -184,7 +183,7 @@ def _split_key_lines(text: str) -> tuple[dict[str, Any] | None, str]:
         if match := _KEY_LINE.match(line):
             metadata.setdefault(match[1].lower(), match[2].strip())
         elif not continues_a_value:
-            return metadata or None, "\n".join(lines[number:]) if metadata else text
+            return (metadata, "\n".join(lines[number:])) if metadata else (None, text)
     return metadata, ""
 
 

@@ -72,10 +72,8 @@ def undated(page: Html, markers: Markers | None) -> Html:
 def dated(page: bytes, markers: Markers, datetime: str, words: str) -> bytes:
     """The page with this `datetime` attribute and these words in each marker."""
     # Character references are right in every encoding, even in one that only the server names.
-    encoded = escape(words, quote=False).encode(
-        "utf-8" if markers.is_utf_8 else "ascii", "xmlcharrefreplace"
-    )
-    text = encoded.decode("latin-1")
+    encoding = "utf-8" if markers.is_utf_8 else "ascii"
+    text = escape(words, quote=False).encode(encoding, "xmlcharrefreplace").decode("latin-1")
     return _replaced(
         page,
         markers,
@@ -95,7 +93,8 @@ def _as_text(page: bytes | str) -> str:
 
 
 def _replaced(page: Html, markers: Markers, written: Callable[[Marker], str]) -> Html:
-    text, pieces, done = _as_text(page), list[str](), 0
+    text, done = _as_text(page), 0
+    pieces: list[str] = []
     for marker in markers.found:
         pieces += text[done : marker.start], written(marker)
         done = marker.end
@@ -130,14 +129,14 @@ def _marker(element: Element, text: str, room: range) -> Marker | None:
         opening = text[start : place.start_tag.end_offset - 1]
         tag_end = ">"
     closing = text[place.end_tag.start_offset : end]
+    before = after = ""
     if folded:
         before, after = map(unquote, folded.groups())
-    else:
-        label = _label_around(element)
-        fits = label and room.start <= label[0] <= start and end <= label[1] < room.stop
-        label_start, label_end = label if label and fits else (start, end)
-        before, after = text[label_start:start], text[end:label_end]
-        start, end = label_start, label_end
+    elif label := _label_around(element):
+        label_start, label_end = label
+        if room.start <= label_start <= start and end <= label_end < room.stop:
+            before, after = text[label_start:start], text[end:label_end]
+            start, end = label
     comment = f"<!--label {_quoted(before)} {_quoted(after)}-->" if before else ""
     empty = opening + tag_end + comment + closing
     return Marker(start, end, before + opening, tag_end, closing + after, empty)

@@ -103,16 +103,16 @@ def main_html(text: str, theme_parts: tuple[str, ...], is_template: bool) -> str
 
 def blocks(markdown: str) -> list[str]:
     """The text in pieces that render alone as they do together. Each has its links' definitions."""
-    ends = [found.end() for found in _BLOCK_END.finditer(markdown) if found["end"]]
+    ends = [match.end() for match in _BLOCK_END.finditer(markdown) if match["end"]]
     pieces = [markdown[start:end] for start, end in zip([0, *ends], [*ends, None], strict=True)]
-    defined = {_label(one[2]): one[1] for one in reversed(list(_DEFINITION.finditer(markdown)))}
-    if not defined:
-        return pieces
-    used = (dict.fromkeys(map(defined.get, map(_label, _LABEL.findall(one)))) for one in pieces)
-    return [
-        "\n\n".join([*filter(None, definitions), piece])
-        for definitions, piece in zip(used, pieces, strict=True)
-    ]
+    # The order is reversed because the first definition of a label wins.
+    defined = {_label(label): line for line, label in reversed(_DEFINITION.findall(markdown))}
+    return [_with_definitions(piece, defined) for piece in pieces] if defined else pieces
+
+
+def _with_definitions(piece: str, defined: dict[str, str]) -> str:
+    labels = dict.fromkeys(map(_label, _LABEL.findall(piece)))
+    return "\n\n".join([*(defined[label] for label in labels if label in defined), piece])
 
 
 def _label(text: str) -> str:
@@ -127,8 +127,8 @@ def _as_one_word(tag: re.Match[str]) -> str:
 def of_html(html: str) -> Reading:
     """The reading of a piece of HTML."""
     root = parse(f"<body>{html}")
-    samples = (one.text for one in root.select("pre, code"))
-    code = {"".join(one.split()): re.sub(r"[ \t]+\n", "\n", one).strip("\n") for one in samples}
+    samples = (element.text for element in root.select("pre, code"))
+    code = {"".join(text.split()): re.sub(r"[ \t]+\n", "\n", text).strip("\n") for text in samples}
     for link in root.select(", ".join(f"[{name}]" for name in _TARGETS)):
         for target in filter(None, map(link.attr, _TARGETS)):
             if target != link.text:  # Many renderers make a link of a bare address.
