@@ -1,4 +1,4 @@
-"""The errors that callers see. Each message names the cause and, where there is one, the mend."""
+"""The errors that callers see. Each message names the cause and, if there is one, the fix."""
 
 from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
@@ -34,11 +34,11 @@ class InvalidValueError(SitemapError, ValueError):
 
 @contextmanager
 def file_errors(action: str, name: object) -> Iterator[None]:
-    """Turn the system's refusal to read or write a file into a message."""
+    """Turn an `OSError` into a `SitemapError` that says "cannot <action> <name>"."""
     try:
         yield
     except BrokenPipeError:
-        raise  # The reader of a pipe has seen enough, which is no failure.
+        raise  # A reader such as `head` has closed the pipe, which is not a failure.
     except OSError as error:
         raise SitemapError(f"cannot {action} {name}: {error.strerror or error}") from error
 
@@ -49,7 +49,7 @@ def first_unknown(words: Iterable[str], known: Container[str]) -> str | None:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The tail of a message about a mistyped word."""
+    """The "; did you mean ...?" that ends a message about a typo; empty if no word is close."""
     from difflib import get_close_matches
 
     nearest = get_close_matches(word, list(known), n=1, cutoff=0.5)

@@ -4,7 +4,7 @@ from typing import Literal
 
 MB = 1024 * 1024
 
-# The protocol's.
+# Limits that the protocols set: sitemaps, their extensions and IndexNow.
 URLS_PER_FILE = 50_000
 BYTES_PER_FILE = 50 * MB
 URL_LENGTH = 2_048
@@ -19,7 +19,7 @@ VIDEO_TAGS = 32
 INDEXNOW_BATCH = 10_000
 Changefreq = Literal["always", "hourly", "daily", "weekly", "monthly", "yearly", "never"]
 
-# Ours: set above what real sites bring, so that broken input ends quickly.
+# Our own limits. They lie above what real sites need, and make broken input fail quickly.
 PAGE_BYTES = 64 * MB
 SITEMAP_BYTES = 256 * MB
 ENTRY_BYTES = 8 * MB
@@ -67,5 +67,5 @@ DIFF_SECONDS = 30
 
 
 def megabytes(size: int) -> str:
-    """A size as messages give it."""
+    """A number of bytes as messages show it, such as `64 MB`."""
     return f"{size // MB} MB"

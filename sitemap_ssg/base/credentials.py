@@ -1,10 +1,11 @@
-"""Users and passwords in URLs, which people type without escaping them."""
+"""Keep the user and password of a URL out of messages, even if they were typed unescaped."""
 
 import re
 
 from sitemap_ssg.errors import SettingsError
 
-_AFTER_SCHEME = r"(?:(?<=://)|(?<=http:/)(?!/)|(?<=https:/)(?!/))"  # A path has lost a slash.
+# A URL that has been through `pathlib` has only one slash after its scheme.
+_AFTER_SCHEME = r"(?:(?<=://)|(?<=http:/)(?!/)|(?<=https:/)(?!/))"
 _IN_TEXT = re.compile(
     # After a colon that starts no port, anything up to the last `@` may be the password.
     rf"{_AFTER_SCHEME}(?:[^/\s:\[]*+:(?!\d+(?:[/?#\s]|\W\s)|\s).{{0,2000}}"

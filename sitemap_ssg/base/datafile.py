@@ -1,7 +1,7 @@
-"""YAML, TOML and JSON that people write, read as data and within limits.
+"""Read YAML, TOML and JSON that people write, within limits and without running any code.
 
-YAML and JSON scalars stay the text that was typed, so `no` and `1.10` survive; whoever knows what
-a key means converts it.
+YAML and JSON scalars stay the text that was typed, so `no` and `1.10` survive. The code that knows
+what a key means converts its value.
 """
 
 import re
@@ -34,7 +34,7 @@ class DataError(BadFileError):
     """Text is not the YAML, TOML or JSON that it should be. `naming` adds the file's name."""
 
     def naming(self, file: object, first_line: int = 1) -> str:
-        """The message with the file's name. The text began on its `first_line`."""
+        """The message with the file's name and line. The parsed text began on `first_line`."""
         place = f"{file}, line {self.line + first_line - 1}" if self.line else file
         return f"{place}: {self}"
 
@@ -62,7 +62,7 @@ def is_false(value: object) -> bool:
 
 
 def as_key(name: object) -> str:
-    """`Base-URL` and `base url` are `base_url`."""
+    """A name as a key in snake case: `Base-URL` and `base url` both give `base_url`."""
     return "_".join(str(name).lower().replace("-", " ").split())
 
 
@@ -77,7 +77,7 @@ def lower_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def as_list(value: Any) -> list[Any]:
-    """A list of the items, where people may write one item with no list around it."""
+    """The value as a list. A single item gives a list of one, and None an empty list."""
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
         return list(value)
     return [] if value is None else [value]
@@ -91,7 +91,7 @@ def not_unicode(name: object) -> BadFileError:
 
 
 def read_at_most(file: BufferedIOBase, size: int) -> bytes:
-    """Like `file.read(size)`, which would reserve all that memory however small the file is."""
+    """Read up to `size` bytes. `file.read(size)` would reserve all that memory at once."""
     chunks = []
     while chunk := file.read(min(size, limits.MB)):
         chunks.append(chunk)
@@ -143,10 +143,10 @@ def text_lines(chunks: Iterable[bytes], name: object) -> Iterator[str]:
 def load(
     path: Path, *, foreign: bool = False, tags: Tags = (), limit: int = limits.DATA_FILE_BYTES
 ) -> Any:
-    """Read a file by its extension.
+    """Parse a file as TOML or JSON if its extension says so, and otherwise as YAML.
 
-    A `foreign` one is another program's. It may repeat keys, and each YAML tag but the `tags`
-    gives `Code`.
+    A `foreign` file is another program's. It may repeat keys, and a YAML tag that is not among
+    `tags` gives a `Code` in place of an error.
     """
     text = read_text(path, limit)
     try:
@@ -161,7 +161,7 @@ def load(
 
 
 def _invisible_cause(text: str, line: int | None) -> str:
-    """Parsers complain of these in words that do not give them away, and sometimes a line late."""
+    """A hint at a cause that the parser's message hides, on its line or the line before."""
     suspects = "\n".join(text.splitlines()[max(line - 2, 0) : line]) if line else ""
     if re.search(r"[-:,\[] *\*[*./]", suspects):
         return "; put quotes around a glob that starts with *"
@@ -215,7 +215,7 @@ def from_yaml(text: str, *, foreign: bool = False, tags: Tags = ()) -> Any:
         # The parser looks ahead, and so may reach its own limit before we see ours.
         problem = _TOO_DEEP if "nesting depth" in problem else f"not valid YAML: {problem}"
         raise DataError(problem, mark.line + 1 if mark else None) from error
-    # A tag with the wrong value, such as `!!int x`, gives the last three.
+    # A tag with the wrong value, such as `!!int x`, raises one of the three built-in errors.
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:
         raise DataError(f"not valid YAML: {str(error).splitlines()[0]}") from error
 
@@ -232,7 +232,7 @@ def _check_yaml_size(text: str, loader: Any) -> None:
         line = event.start_mark.line + 1 if event.start_mark else None
         if isinstance(event, yaml.CollectionStartEvent):
             unclosed.append((event.anchor, values))
-            # An alias inside itself has no end.
+            # An alias inside its own anchor would expand forever, so it counts as over the limit.
             anchored[event.anchor] = limits.YAML_ALIAS_VALUES + 1
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = unclosed.pop()
@@ -249,6 +249,7 @@ def _check_yaml_size(text: str, loader: Any) -> None:
 
 @cache
 def _yaml_loader(foreign: bool, tags: Tags) -> Any:
+    """A safe loader class that leaves every untagged scalar as text, except null and `<<`."""
     import yaml
 
     safe = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -274,7 +275,8 @@ def _strict_mapping(loader: Any, node: Any) -> Any:
             raise DataError(f"the key {quoted(name)} is given twice", key.start_mark.line + 1)
         seen.add(name)
         if name == "stub" and value.tag.endswith(":null") and value.value:
-            value.tag = "tag:yaml.org,2002:str"  # A page may well be called `null`.
+            # In a site tree, `stub: null` is a page named null.
+            value.tag = "tag:yaml.org,2002:str"
     return loader.construct_mapping(node, deep=True)
 
 

@@ -1,4 +1,4 @@
-"""Dates as readers of a language write them. Babel is slow to load, so that waits until needed."""
+"""Write dates as readers of a language do. Babel is slow to load, so it is imported late."""
 
 import re
 from contextlib import suppress
@@ -18,7 +18,7 @@ _SAMPLE_DATE = date(2026, 12, 31)
 
 
 def spelled(moment: date, style: str, language: str) -> str:
-    """The date in a CLDR length or pattern. It keeps its own zone, and so the sitemap's day."""
+    """The date in a CLDR length or pattern. A time keeps its zone, to show the sitemap's day."""
     from babel.dates import format_datetime
 
     if style in _LENGTHS:
@@ -29,14 +29,14 @@ def spelled(moment: date, style: str, language: str) -> str:
 
 
 def checked_style(style: str) -> str:
-    """The style, unless it is neither a CLDR length nor a pattern that gives a true date."""
+    """Return the style. Raises unless it is a CLDR length, or a pattern that gives a true date."""
     if style in _LENGTHS:
         return style
     from babel.dates import PATTERN_CHARS
 
     unquoted = re.sub(r"'[^']*'", "", style)
     fields = set(re.findall("%-?[A-Za-z]|[A-Za-z]", unquoted))
-    # Other tools' YYYY-MM-DD would give the week's year and the day of the year.
+    # YYYY-MM-DD works in other tools, but in CLDR it has the week's year and the day of the year.
     if ("Y" in fields and "w" not in fields) or {"D", "M"} <= fields:
         raise SettingsError(f"in {quoted(style)}, write the year as y and the day as d")
     if fields and fields <= PATTERN_CHARS.keys() and "'" not in unquoted:
@@ -57,7 +57,7 @@ def _spelled_day(day: date, length: str, language: str) -> str:
 
 @lru_cache(maxsize=256)
 def _locale(language: str) -> "Locale":
-    """The nearest that Babel knows, such as `de` for `de-formal`; or else English."""
+    """The nearest locale that Babel knows, such as `de` for `de-formal`; or else English."""
     from babel import Locale, UnknownLocaleError
 
     parts = languages.spelled(language).split("-")[:3]  # A language, a script and a region.

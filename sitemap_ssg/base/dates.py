@@ -1,4 +1,4 @@
-"""Dates as sitemaps hold them and as people type them. A date stays a date; a time has a zone."""
+"""Parse and write dates. A plain date is never turned into a time, and a time always has a zone."""
 
 import os
 import re
@@ -90,6 +90,7 @@ def _parse_typed(text: str) -> date:
 
 
 def _in_iso_order(match: re.Match[str]) -> str:
+    """Rewrite a date such as `31.12.26` as `2026-12-31`. Raises if its order is ambiguous."""
     day, month, year = int(match[1]), int(match[3]), match[4]
     if match[2] != "." and _could_start_with_year(match):
         raise InvalidValueError(
@@ -143,12 +144,12 @@ def to_text(moment: date) -> str:
 
 
 def instant(moment: date) -> datetime:
-    """For comparing dates with times: a date counts from its midnight in UTC."""
+    """The moment as a time, so that dates and times compare. A date gives its midnight in UTC."""
     return moment if isinstance(moment, datetime) else datetime.combine(moment, time(), UTC)
 
 
 def is_future(moment: date) -> bool:
-    """Whether it is yet to come, allowing for clock skew or, for a date, the earliest time zone."""
+    """Whether the moment is yet to come, allowing for clock skew or for the earliest time zone."""
     margin = _CLOCK_SKEW if isinstance(moment, datetime) else _EARLIEST_ZONE
     return instant(moment) > datetime.now(UTC) + margin
 

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 _TAG = re.compile(r"([a-z]{2})(?:-([a-z]{4}))?(?:-([a-z]{2}|[0-9]{3}))?")
-# langcodes follows BCP 47, which also takes the codes that ISO has withdrawn, only reserves, or
-# leaves to private use. Search engines take the assigned ones.
+# Search engines take only the codes that ISO has assigned. langcodes follows BCP 47, which also
+# takes these codes, which ISO has withdrawn, only reserves, or leaves to private use.
 _UNASSIGNED = re.compile(
     r"bh|in|iw|ji|jw|mo|sh|q[a-t][a-z]|mis|mul|und|zxx"
     r"|Qa[ab][a-z]"
@@ -43,7 +43,7 @@ def is_language_folder(name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_right_to_left(tag: str) -> bool:
-    """Whether a language is written from the right, in the script that it names or usually has."""
+    """Whether the script that a tag names, or else its language's usual one, runs right to left."""
     from langcodes import Language
 
     try:
@@ -64,6 +64,6 @@ def _is_assigned(kind: str, code: str) -> bool:
     from langcodes import Language
 
     tag = code if kind == "language" else f"und-{code}"
-    # Normalising would pass `UK` as `GB`, but is the only way to know `eng` for `en`.
+    # Normalising would accept `UK` as `GB`, so it is done only to read `eng` and the like as `en`.
     is_synonym = kind == "language" and len(code) == 3
     return not _UNASSIGNED.fullmatch(code) and Language.get(tag, normalize=is_synonym).is_valid()

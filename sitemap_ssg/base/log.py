@@ -34,7 +34,7 @@ class Log:
     """
 
     def __init__(self, *, is_lenient: bool = False) -> None:
-        """A lenient log takes warnings for notes, so that a plugin fails no strict build."""
+        """A lenient log turns warnings into notes, so that a plugin fails no strict build."""
         self._is_lenient = is_lenient
         self._warnings: dict[str, dict[str, None]] = {}
         self._notes: dict[str, dict[str, None]] = {}
@@ -47,14 +47,14 @@ class Log:
 
     @property
     def findings(self) -> list[Finding]:
-        """One for each cause, with its pages. They are sorted by code."""
+        """One finding for each code and cause, with its pages, sorted by code."""
         by_kind = sorted(self._places.items())
         return [finding_of_pages(*kind, places.values()) for kind, places in by_kind]
 
     def warn(self, message: str, subject: str = "", *, is_ours: bool = False) -> None:
         """Record something to fix. `subject` is the page or file that it is about.
 
-        A fault `is_ours` if it is in what was written for us alone. That always warns.
+        Set `is_ours` for a fault in input meant only for this tool. That warns even if lenient.
         """
         messages = self._notes if self._is_lenient and not is_ours else self._warnings
         messages.setdefault(message, {})[subject] = None
@@ -69,7 +69,7 @@ class Log:
 
     @property
     def warnings(self) -> list[str]:
-        """A line for each finding, then one for each other warning, in the order of coming."""
+        """A line for each finding, then one for each other warning, in the order they came."""
         return ([] if self._is_lenient else self._finding_lines()) + _lines(self._warnings)
 
     @property
@@ -125,7 +125,7 @@ def count(number: int, noun: str) -> str:
 
 def quoted(value: object) -> str:
     """A user's value, short and harmless enough to show in a message."""
-    text = redact(str(value)[:2000])  # Before it is cut short, which could take the `@` away.
+    text = redact(str(value)[:2000])  # Redact first: cutting could remove a password's `@`.
     return repr(text if len(text) <= 100 else text[:100] + "...")
 
 

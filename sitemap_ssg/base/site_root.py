@@ -17,18 +17,18 @@ def base_of(listed: Iterable[str], addresses: Collection[str]) -> str | None:
 
 
 def winner(votes: Counter[str]) -> str | None:
-    """The base with the most votes; of several, the shortest."""
+    """The base URL with the most votes. In a tie, the shortest wins."""
     return max(votes, key=lambda base: (votes[base], -len(base), base), default=None)
 
 
 def possible_bases(url: str, addresses: Collection[str]) -> Iterator[str]:
-    """The folders of `url` below which the rest of it is one of the `addresses`."""
+    """Each base URL that would make `url` one of the site's `addresses`, which are paths."""
     url = url.partition("?")[0]
     cut = len(urls.origin(url))
     while cut >= 0 and len(url) < limits.URL_LENGTH:
         if any(spelling in addresses for spelling in urls.spellings(urls.decoded(url[cut + 1 :]))):
             yield url[: cut + 1]
         cut = url.find("/", cut + 1)
-    # A home page without its slash.
+    # The URL may also be the home page, written without its final slash.
     if "" in addresses and not url.endswith(("/", *urls.PAGE_SUFFIXES)):
         yield url + "/"

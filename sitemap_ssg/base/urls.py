@@ -27,7 +27,7 @@ _ENDS_IN_AN_EXTENSION = re.compile(r"\.[a-zA-Z]\w{1,4}$").search
 # What bundlers and image pipelines put in a name: `a-3f9c2d1e`, `a-Bx3k9ZqA`, `a_hu5e1f_800x0`.
 _ASSET_HASH = re.compile(r"(^|[-_])(hu_?[0-9a-f]{4}\w*|[0-9a-f]{7,}|(?=.*[A-Z\d])[\w-]{8})$")
 _PARTS = re.compile(r"([a-z]+://)(?:[^/@]*@)?([\w.:\[\]-]*)(/[^#]*)")
-# Escapes to tidy, and what browsers leave bare though RFC 3986 forbids it.
+# Percent-escapes, and the characters that browsers leave unescaped though RFC 3986 forbids it.
 _TO_TIDY = re.compile(r"%[0-9a-fA-F]{2}|[%|\[\]^`{}\\]")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _TRACKING = re.compile(
@@ -41,6 +41,7 @@ _LOOPBACK = re.compile(r"(.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 
 def _tidy(match: re.Match[str]) -> str:
+    """Escape a bare character, decode a needless escape, and put any other escape in capitals."""
     text = match[0]
     if len(text) == 1:
         return quote(text, safe="")
@@ -77,20 +78,20 @@ def resolve(base: str, href: str) -> str | None:
         return href if is_plain(href) else _join_cached(_ANY_BASE, href)
     if not href or href[0] in "?#":
         return _join(base, href)
-    # Every page links to the same few places, each by its own number of `../`. Applying those to
-    # the base first lets all such links share one cache entry.
+    # Most pages link to the same few places, each with its own number of `../`. Applying the `../`
+    # to the base first lets all such links share one cache entry.
     levels, href = _levels_up(href)
     return _join_cached(folder_above(base, levels), href)
 
 
 def in_full(url: str, base: str) -> str:
-    """A URL as a sitemap wrote it, normalised if it can be. It may be a path below `base`."""
+    """A sitemap's URL or path as a normalised URL; unchanged if it cannot be made one."""
     return normalise(url) or (base and resolve(base, url)) or url
 
 
 @lru_cache(maxsize=64)
 def folder_above(url: str, levels: int) -> str:
-    """Where so many times `../` leads from the page at `url`."""
+    """The folder that is `levels` times `../` from the page at `url`, or at most the root."""
     parts = url.partition("?")[0].split("/")
     return "/".join(parts[: max(len(parts) - 1 - levels, 3)]) + "/"
 
@@ -169,7 +170,7 @@ def of_file(base: str, path: str) -> str:
 
 
 def served_at(base: str, path: str, declared: str | None) -> str:
-    """The URL that a generator `declared` for a file, if it leads there; else the file's own."""
+    """A file's URL as the generator `declared` it, if that leads to the file; else `of_file`."""
     if not declared or declared == path:
         return of_file(base, path)
     url = resolve(base, declared if is_web(declared) else "./" + declared.lstrip("/"))
@@ -201,7 +202,10 @@ def decoded(path: str) -> str:
 
 
 def spellings(path: str) -> Iterator[str]:
-    """The addresses, as built, of the files a static host may serve for `path`, likeliest first."""
+    """The paths of the files that a static host may serve for `path`, likeliest first.
+
+    An index file is given as its folder, as in `without_index`.
+    """
     address = without_index(path)
     yield address
     if address == path and path and not path.lower().endswith(PAGE_SUFFIXES):
@@ -265,7 +269,7 @@ def without_tracking(url: str) -> str:
 
 
 def is_web(location: object) -> bool:
-    """Whether it is text that starts with http:// or https://, in any case."""
+    """Whether the location is text that starts with http:// or https://, in any case."""
     return isinstance(location, str) and location[:8].lower().startswith(WEB_SCHEMES)
 
 
@@ -275,7 +279,7 @@ def is_loopback(url: str) -> bool:
 
 
 def lasting_name(link: str) -> str:
-    """What a link leads to, without what changes with the base URL, the URL style or a build."""
+    """A link's last segment, without what a rebuild may change: its extension or asset hash."""
     path = re.sub(r"^(\w+:)?//[^/]*|[?#].*", "", link)
     name = file_name(styled(path, "bare"))
     is_asset = _ENDS_IN_AN_EXTENSION(name)

@@ -1,1 +1,1 @@
-"""From a page's bytes to facts, with no decisions."""
+"""Read facts from a page's bytes. Nothing here decides whether a page is listed."""

@@ -8,23 +8,23 @@ from turbohtml import Document, Element, Markdown
 from sitemap_ssg.extract.html import parse
 from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 
-# These say nothing once they are text. An inlined image may be megabytes of it.
+# Elements that are of no use in Markdown. A `data:` image could add megabytes of text.
 _NOT_TEXT = 'form, template, img[src^="data:" i], img:not([src]), img[src=""]'
 _NO_TARGET = 'a:is([href=""], [href^="javascript:" i], [href^="data:" i], [href^="vbscript:" i])'
 # Highlighters name the language on the code, or on one of the boxes around it.
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language|highlight)-(?!default\b|none\b)([\w+#-]+)")
 _BOXES_AROUND_CODE = 3
-# A cell's raw HTML would bring the theme's classes along.
+# Table cells are written as text, since their raw HTML would carry the theme's classes.
 _STYLE = Markdown(tables=Markdown.Tables(cell_blocks="text"))
 
 
 def as_markdown(
     html: bytes | str, theme_parts: tuple[str, ...], in_full: Callable[[str], str]
 ) -> str:
-    """`in_full` gives the absolute URL for a link as it is written."""
+    """The page's main content as Markdown. `in_full` turns each link into an absolute URL."""
     main = without_theme_parts(main_content(parse(html)), theme_parts)
     main.remove(_NOT_TEXT).strip_tags(_NO_TARGET)
-    for link in main.select('a[href^="#"]'):  # A heading's permalink is a sign, or is empty.
+    for link in main.select('a[href^="#"]'):  # Drop headings' permalinks, which show only a symbol.
         if not any(map(str.isalnum, link.text)) and not link.find("img"):
             link.decompose()
     for link in main.select("a[title]"):  # API manuals put whole signatures into tooltips.
@@ -49,7 +49,7 @@ def _simplify_code_blocks(main: Element | Document) -> None:
 
 
 def _label_tabs(main: Element | Document) -> None:
-    """Themes put all labels of a set of tabs first. As text, each belongs before its own tab."""
+    """Put each tab's label before its content. Themes put all the labels of a set first."""
     for tabs in main.select(".tabbed-set, :has(> [role=tablist])"):
         labels = tabs.select(":scope > .tabbed-labels > label, :scope > [role=tablist] [role=tab]")
         panels = tabs.select(":scope > * > :is(.tabbed-block, [role=tabpanel])")

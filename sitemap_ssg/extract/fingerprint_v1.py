@@ -28,7 +28,7 @@ _MENUS = (
 
 
 def fingerprints(data: bytes | str, parse: Callable[[bytes | str], Document]) -> tuple[str, ...]:
-    """Each that the page may have been given: some runs left its menu unread, and some did not."""
+    """Every fingerprint that the page may have had. Some runs cut out its menu before parsing."""
     readings = [data]
     if isinstance(data, bytes):
         sidebar, nav = (re.compile(menu, re.S) for menu in _MENUS)

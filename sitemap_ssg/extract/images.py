@@ -20,7 +20,7 @@ _BADGE_SERVICE = re.compile(
     rf"|{_HOST}(github\.com/[^/]+\.png|twimg\.com/profile_images/|discordapp\.com/avatars/)"
     rf"|{_HOST}(codecov|coveralls)\.io/.*/badge\.png|{_HOST}[^?]*/user/avatar/\d+/"
 )
-# Other services say what they draw: in the host's first label, a part of the path, or the query.
+# Other services name what they draw, in the host's first label, the path or the query.
 _BADGE_WORD = re.compile(
     r"[/_-](badge|avatar)s?(/|\.svg|\?|$)|^(https?:)?//(badge|avatar)s?\d*\.|/button(\.svg)?(\?|$)"
     r"|/(build|projects)/status/|[?&](style=(svg|shield|flat)|branch=|badge=)"
@@ -28,7 +28,7 @@ _BADGE_WORD = re.compile(
 _RASTER = r"\.(jpe?g|png|gif|webp|avif|bmp)"
 _RASTER_FILE = re.compile(rf"{_RASTER}$")
 _IMAGE_FILE = re.compile(rf"({_RASTER}|\.svg)$")
-# Pages that show a file and are named like it: a wiki's `File:a.png`, a repository's, a share.
+# HTML pages named like an image: a wiki's `File:a.png`, a Dropbox share, a repository's file view.
 _FILE_VIEWER = re.compile(
     rf"(:|%3a)[^/]*$|^{_HOST}dropbox\.com/|//[^/]+/[^/]+/.+/(blob|blame|tree|src)/"
 )
@@ -38,7 +38,7 @@ _JUDGED_CHARACTERS = 300  # Of an address. This bounds the time that the pattern
 
 
 def content_image(image: Element) -> str | None:
-    """The image's address as written, or that of the original which it links to.
+    """The image's address as written, or the address of the image file that it links to.
 
     None for a logo, icon, emoji, badge, avatar or inline image.
     """
@@ -81,7 +81,7 @@ def _is_named_decorative(classes: str | None, id: str | None, pixels: int | None
 
 @lru_cache(maxsize=256)
 def _longest_side(width: str | None, height: str | None) -> int | None:
-    """The larger of the two, of those that are given in pixels."""
+    """The larger of the width and the height. A size that is not in pixels is ignored."""
     sizes = (size.removesuffix("px") for size in (width, height) if size)
     return max((int(size) for size in sizes if size.isdecimal() and len(size) < 6), default=None)
 
@@ -108,6 +108,6 @@ def _is_decorative_file(address: str) -> bool:
 def _is_badge_or_avatar(address: str) -> bool:
     if not address.startswith(("https://", "http://", "//")):
         return False
-    # A badge is drawn on request, so a raster file with such a name is taken for a picture of one.
+    # Badges are drawn on request, so a raster file with such a name is taken for a real picture.
     is_drawn = not _RASTER_FILE.search(_path(address))
     return bool(_BADGE_SERVICE.match(address) or (is_drawn and _BADGE_WORD.search(address)))

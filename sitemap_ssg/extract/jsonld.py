@@ -33,7 +33,7 @@ _NOT_THE_PAGE = {
     "VideoObject",
     "AudioObject",
 }
-# These describe the page only if they give its address.
+# Types that may describe a whole site. Their dates count only if they give a page's URL.
 _WHOLE_SITES = {"Blog", "Periodical", "Product", "SoftwareApplication", "SoftwareSourceCode"}
 _ARTICLES = ("Article", "Posting", "Recipe", "HowTo")
 _PREFIXES = ("", "schema:", "https://schema.org/", "http://schema.org/")
@@ -116,6 +116,7 @@ def _with_prefixes(names: tuple[str, ...]) -> list[str]:
 
 
 def _text(item: Object, *names: str, inner: str = "name") -> str:
+    """The text of the first of these properties that is set. Of an object, `inner` is read."""
     value = _value(item, *names)
     if isinstance(value, dict):
         value = _value(value, "@value", inner, "contentUrl")
@@ -125,7 +126,7 @@ def _text(item: Object, *names: str, inner: str = "name") -> str:
 
 
 def _page_objects(objects: list[Object]) -> Iterator[tuple[Object, set[str]]]:
-    """The objects that describe the page itself, and not what it lists or links to, with types."""
+    """Each object that describes the page itself, and not what the page lists, with its types."""
     main = [item for top in objects if isinstance(item := top.get("mainEntity"), dict)]
     for item in objects + main:
         if _NOT_THE_PAGE.isdisjoint(types := _types(item)):
@@ -149,7 +150,7 @@ def dated_nodes(objects: list[Object]) -> tuple[DatedNode, ...]:
 def _page_id(item: Object) -> str:
     page = item.get("mainEntityOfPage")
     name = str((page if isinstance(page, dict) else item).get("@id") or "")
-    # An id such as `#blog` or `/#/schema/1` names the object, and no page.
+    # An id such as `#blog` or `/#/schema/1` names only the object, and is not a page's URL.
     return "" if "#/" in name or not name.startswith(("http", "/")) else name.partition("#")[0]
 
 

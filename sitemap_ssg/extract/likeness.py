@@ -9,20 +9,20 @@ from zlib import crc32
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles
 
 SHARED_BY_LIKE_TEXTS = 0.5
-"""Two texts are one if they share more than this of the larger, as git has it for a rename."""
-_SHINGLES_SAMPLED = 200  # Enough to tell that share to within a few hundredths.
+"""Two texts are alike if they share more than this of the larger. Git's renames use it too."""
+_SHINGLES_SAMPLED = 200  # Enough to estimate the shared part to within a few hundredths.
 
 Key = TypeVar("Key", bound=Hashable)
 
 
 def all_shingles(text: Sequence[bytes]) -> set[Shingle]:
-    """Every shingle of a text. One of fewer than four words is a single shingle."""
+    """Every shingle of a text. A text of fewer than four words is padded to a single shingle."""
     padding = [b""] * (SHINGLE_WORDS - len(text))
     return set(shingles([*text, *padding])) if text else set()
 
 
 def sample(text_shingles: Set[Shingle], size: int = _SHINGLES_SAMPLED) -> set[Shingle]:
-    """Some of a text's shingles, chosen so that two like texts choose mostly the same ones."""
+    """The `size` shingles with the lowest hashes. Like texts give mostly the same sample."""
     hashes = list(map(crc32, map(b" ".join, text_shingles)))
     highest = max(sorted(hashes)[:size], default=0)
     return set(compress(text_shingles, map(highest.__ge__, hashes)))
@@ -34,7 +34,7 @@ def is_alike(first: Set[Shingle], second: Set[Shingle]) -> bool:
 
 
 class Samples(Generic[Key]):
-    """The samples of many texts, so that another is compared with all of them in one step."""
+    """An index of many texts' samples, to compare a further text with all of them in one step."""
 
     def __init__(self, samples: Mapping[Key, Set[Shingle]]) -> None:
         self._holders: dict[Shingle, list[Key]] = defaultdict(list)
@@ -43,6 +43,6 @@ class Samples(Generic[Key]):
                 self._holders[shingle].append(key)
 
     def shared_with(self, text_shingles: Iterable[Shingle]) -> Counter[Key]:
-        """How many of these shingles each sample has."""
+        """By key: how many of these shingles that text's sample has."""
         known = self._holders.keys() & text_shingles
         return Counter(chain.from_iterable(map(self._holders.__getitem__, known)))

@@ -1,4 +1,4 @@
-"""The part of a page that is its own, and not its theme's."""
+"""Find a page's main content, and cut away what the theme adds to it."""
 
 from turbohtml import Document, Element
 
@@ -14,7 +14,7 @@ _BODY_CHROME = (
     "header:not(article *), aside:not(article *), #header, #footer, #sidebar, #nav, #menu, "
     ".header:not(article *), .footer, .sidebar, .navbar, .nav, .menu"
 )
-# What any theme may put beside the text in the main element. It changes when the navigation does.
+# What themes put inside the main element. These parts change with the navigation, not the text.
 _THEME_PARTS = (
     "script, style, noscript, svg, button, aside:not(.footnote, .footnote-list), .headerlink, "
     ".breadcrumb, .breadcrumbs, .pagination, .toc, #toc, .sidebar:not(aside), .post-nav, "
@@ -23,7 +23,7 @@ _THEME_PARTS = (
 
 
 def main_content(document: Document) -> Element | Document:
-    """The part that is the page's own. This cuts the theme's parts out of the document."""
+    """The element with the page's main content. This removes its menus and footers in place."""
     like_main = filter(None, map(document.select_one, _LIKE_MAIN))
     if main := document.find("main") or next(like_main, None):
         return main.remove(_CHROME)

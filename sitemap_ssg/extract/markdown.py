@@ -1,4 +1,4 @@
-"""Source files: their front matter, and their text on its way to the HTML extractor."""
+"""Read a source file's front matter, and render its text for the HTML extractor."""
 
 import json
 import re
@@ -89,7 +89,7 @@ def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
     elif not location.lower().endswith(PAGE_SUFFIXES):
         images = "".join(f'<img src="{escape(image)}">' for image in _RST_IMAGE.findall(body))
         body = f"<p>{escape(body)}</p>{images}"
-    # What any theme would put in the head.
+    # Build the head that a typical theme would make from the front matter.
     tags = {"description": "description", "robots": "robots", "image": "og:image"}
     head = "".join(
         f'<meta name="{name}" content="{escape(str(metadata[key]))}">'
@@ -102,7 +102,7 @@ def read_content(job: tuple[str, Rendering, Wanted]) -> Content:
 
 @cache
 def markdown_parser(*, has_tables: bool = True) -> "MarkdownIt":
-    """A parser of CommonMark. It is slow to import, and most runs do without."""
+    """A CommonMark parser. It is imported late, since that is slow and most runs need none."""
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark").enable(["table"] if has_tables else [])

@@ -1,6 +1,6 @@
 """Find the `<time data-lastmod>` markers of a page, and write the page with or without a date.
 
-Every fact is read from the page without its date. That is why showing a date never moves one.
+Every fact is read from the page with its markers empty, so showing a date never changes that date.
 
 A marker's value may name the class of its label, an element around it with words such as "Last
 updated". Without a date, the label is folded into a comment inside the marker. It then shows
@@ -39,7 +39,8 @@ def may_be_in(document: Document) -> bool:
 def find(page: bytes | str) -> Markers | None:
     """The page's markers, or None if it has none."""
     text = _as_text(page)
-    # The parser would count a Windows line end as one character, and find tags in PHP's strings.
+    # Blank out what would mislead the parser, keeping every offset. It would count a Windows line
+    # end as one character, and would find tags in PHP's strings.
     plain = _PHP.sub(lambda code: " " * len(code[0]), text.replace("\r", " "))
     document = turbohtml.parse(plain, source_locations=True)
     elements = sorted(document.select(_OUTSIDE_SAMPLES), key=_start)
@@ -60,7 +61,7 @@ def find(page: bytes | str) -> Markers | None:
 
 
 def find_again(page: bytes, earlier: Markers) -> Markers | None:
-    """As `find`, but without parsing a page that has not changed since those were found."""
+    """The page's markers: the `earlier` ones if its bytes are unchanged, which saves a parse."""
     return earlier if xxh3_64_intdigest(page) == earlier.checksum else find(page)
 
 
@@ -84,7 +85,7 @@ def dated(page: bytes, markers: Markers, datetime: str, words: str) -> bytes:
 
 
 def _codec(page: bytes) -> str:
-    """One that shows the page's tags and gives back every byte, whatever its true encoding."""
+    """A codec that makes the tags readable and round-trips every byte, whatever the encoding."""
     return _UTF_16.get(page[:2], "latin-1") if len(page) % 2 == 0 else "latin-1"
 
 
@@ -101,7 +102,7 @@ def _replaced(page: Html, markers: Markers, written: Callable[[Marker], str]) ->
     text = "".join([*pieces, text[done:]])
     if not isinstance(page, bytes):
         return cast(Html, text)
-    # A label that was folded in another encoding may have characters that are no byte.
+    # A label that was folded while the page had another encoding may have characters past Latin-1.
     errors = "xmlcharrefreplace" if _codec(page) == "latin-1" else "surrogatepass"
     return cast(Html, text.encode(_codec(page), errors))
 
@@ -111,7 +112,7 @@ def _start(element: Element) -> int:
 
 
 def _marker(element: Element, text: str, room: range) -> Marker | None:
-    """None for a malformed one. Its label counts only within the `room` between other markers."""
+    """The element's marker; None if malformed. A label that reaches outside `room` is ignored."""
     place = element.source_location
     if place is None or place.end_tag is None:
         return None
@@ -147,7 +148,7 @@ def _quoted(html: str) -> str:
 
 
 def _label_around(marker: Element) -> tuple[int, int] | None:
-    """Where the marker's label starts and ends, with a box that holds nothing else."""
+    """The offsets of the marker's label, or of the box around it if that holds nothing else."""
     name = marker.attr("data-lastmod")
     ancestors = (ancestor for ancestor in marker.ancestors if isinstance(ancestor, Element))
     label = next(

@@ -1,4 +1,4 @@
-"""The text by which a page is known again at another address, under another theme."""
+"""The text by which a page is recognised after it moves or its theme changes."""
 
 import re
 
@@ -19,7 +19,7 @@ _BEFORE_THE_SITES_NAME = re.compile(r"\s[-|\u00b7\u2013\u2014]\s")
 
 
 def of_built_file(job: tuple[str, tuple[str, ...]]) -> PageText:
-    """For the file that the job names. A document has one word, which stands for all its bytes."""
+    """The words of a built file. A document, such as a PDF, gets its hash as its only word."""
     file, theme_parts = job
     data = read_small(file, limits.PAGE_BYTES)
     if data and is_document(file):
@@ -44,7 +44,10 @@ def of_source(text: str, name: str) -> PageText:
 
 
 def _heading(document: Document) -> bytes:
-    """The page's one h1, and otherwise its title. A listing may have an h1 for each post."""
+    """The words of the page's h1, or else of its title without the site's name.
+
+    Of several h1s, the first counts only if the title agrees: a listing has an h1 for each post.
+    """
     elements = document.select(":is(main, article, [role=main]) h1") or document.select(
         _H1_OUTSIDE_MENUS
     )

@@ -13,7 +13,7 @@ MARKDOWN = (*MARKDOWN_SUFFIXES, ".mdx", ".qmd")
 _OTHER_MARKUP = (".rst", ".txt", ".adoc", ".asciidoc", ".org")
 _TEMPLATES = (".njk", ".liquid", ".hbs", ".astro", ".vue", ".svelte")
 SOURCE_SUFFIXES = (*MARKDOWN, *_OTHER_MARKUP, *PAGE_SUFFIXES, *_TEMPLATES, *_PROGRAMS)
-"""Of the files that a generator may turn into a page."""
+"""The extensions of the files that a generator may turn into a page."""
 _DATA = (".yml", ".yaml", ".json", ".toml", ".csv", ".tsv")
 
 _FENCED = re.compile(
@@ -21,7 +21,7 @@ _FENCED = re.compile(
 )
 _JSON = re.compile(r'\{\s*".*?^\}', re.S | re.M)
 _KEY_LINES = re.compile(
-    r"(?=(?:\S.*\n| .*\n)*?(?i:title):)"  # With no title, they may be a paragraph: "Note: ..."
+    r"(?=(?:\S.*\n| .*\n)*?(?i:title):)"  # Without a title, such lines may be prose: "Note: ..."
     r"[\w-]+:(?!//).*\n(?:(?:[\w-]+:|    +\S).*\n)*+(?:---[ \t]*\n|(?=\s*\n|\Z))"
 )
 # reST's and Org's fields stand before the text, above or below the title.
@@ -32,7 +32,7 @@ _TOP = re.compile(
 _TITLE = re.compile(r"""^["']?(?::|#\+)?title["']?[ \t]*[:=](.*)|^ +"title":(.*)""", re.I | re.M)
 _HEADING = re.compile(r"^(?:[#=]++ +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,})[ \t]*$)", re.M)
 
-# A fence that is never closed runs to the end. Five such marks or more underline a heading in reST.
+# An unclosed fence runs to the end. Five or more marks are no fence, but a reST heading's rule.
 FENCED_CODE = r"^[ \t>*+.\d-]{0,40}+(?P<fence>````?+|~~~~?+)[^\n`~]*+\n.*?(?:^[ \t>]*(?P=fence)|\Z)"
 COMMENT = r"<!--(?:(?!<!--).)*?-->"
 _UNSHOWN = re.compile(
@@ -90,7 +90,7 @@ def is_data(path: str) -> bool:
 
 
 def decoded(data: bytes) -> str:
-    """The text of any file, with plain line ends. A byte that is not UTF-8 costs one word."""
+    """The text of any file, with plain line ends. A byte that is not UTF-8 is replaced."""
     return with_plain_line_ends(data.decode(errors="replace").removeprefix("\ufeff"))
 
 
@@ -118,14 +118,14 @@ def headings(text: str) -> Iterator[str]:
 
 
 def without_markup(body: str) -> str:
-    """The words of the body as they follow one another on its page."""
+    """The body without link targets, tags, comments and scripts, which its page does not show."""
     if "<" in body and any(tag in body for tag in ("<!--", "<script", "<style")):
         body = _UNSHOWN.sub(r"\g<code>", body)
     return _MARKUP.sub(" ", body)
 
 
 def bare(text: str, name: str) -> str:
-    """The text without what only its kind of file needs: keys, or packages before a name."""
+    """The text without a data file's keys, or without a program's qualifiers, as in `typing.`."""
     if is_data(name):
         return _KEY.sub(f" {_END_OF_A_VALUE} ", text)
     return text if is_prose(name) else _QUALIFIER.sub("", text)

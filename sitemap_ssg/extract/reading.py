@@ -1,7 +1,7 @@
 """How a source reads once it is rendered, so that two versions of it can be compared.
 
-Whatever the renderer does not understand stays in the text as it is written. Equal readings are
-therefore a proof that an edit is invisible, and different ones prove nothing.
+Whatever the renderer does not understand stays in the text as it is written. So equal readings
+prove that an edit is invisible, but different readings do not prove that it is visible.
 """
 
 import re
@@ -16,7 +16,7 @@ from sitemap_ssg.extract.html import parse
 from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.markdown import markdown_parser
 
-# Any other tag is a component, whose attributes may be text on the page.
+# HTML's own tags. Any other tag is a component, whose attributes may be text on the page.
 _ELEMENTS = """
     a abbr address area article aside audio b bdi bdo big blockquote body br button canvas caption
     center cite code col colgroup dd del details dfn div dl dt em embed fieldset figcaption figure
@@ -26,7 +26,8 @@ _ELEMENTS = """
     table tbody td textarea tfoot th thead time title tr track tt u ul var video wbr
 """.split()
 _KNOWN = "|".join((*_ELEMENTS, *map(str.upper, _ELEMENTS)))
-# A comment such as `<!-- md:version 2 -->` or `<!--@include: a.md-->` is an order to write text.
+# The `<` of a component, of a template's code, or of a comment that makes a generator write text,
+# such as `<!-- md:version 2 -->` or `<!--@include: a.md-->`.
 _NOT_UNDERSTOOD = re.compile(
     rf"<(?=/?(?!(?:{_KNOWN})[\s/>])[A-Za-z]|!-- ?(?:\w+:\w|[@#]\w)|\?|%|script setup)"
 )
@@ -39,8 +40,8 @@ _TEMPLATE_TAG = re.compile(
 )
 # Python-Markdown indents the text of a note, a tab, a definition or a footnote by four spaces.
 _OPENS_INDENTED_TEXT = re.compile(r"^( *+)(?=(?:!!!|\?\?\?\+?|===[+!]*|:|\[\^[^]\n]*\]:) )", re.M)
-# Outside code: a list of classes, and the rule and the outer bars of a table. A renderer would
-# drop a row's surplus cells, which other renderers show.
+# Markup that only lays out text: class lists, and a table's rule and outer bars. Code is matched to
+# skip it. Tables stay unrendered, as this renderer drops surplus cells that others show.
 _LAYOUT = re.compile(
     r"(?P<code><(?P<tag>pre|code)\b.*?(?:</(?P=tag)>|\Z))|\{:?(?: *+[.#][\w-]++)++ *\}"
     r"|^(?=[^\n]*\|)[-|: ]++$|(?:^|(?<=<p>))\||\|(?=$|</p>)",
@@ -56,14 +57,14 @@ _BLOCK_END = re.compile(
 _DEFINITION = re.compile(r"^[ \t>]*+(\[([^][\n^][^][\n]*+)\]:\s*+\S.*)", re.M)
 _LABEL = re.compile(r"\[([^][]++)\](?!:)")
 _TARGETS = ("href", "src", "srcset", "data", "poster")
-TARGET = "\0"  # The HTML parser leaves none in a text.
+TARGET = "\0"  # Starts a node that is a link's target. Parsed HTML never has it in its text.
 
 
 class Reading(Struct, frozen=True):
     """What a reader gets of a text."""
 
     nodes: list[str]
-    """Its text nodes without white space and, after a `TARGET`, those of its links and images."""
+    """The text nodes without white space, mixed with the targets, which start with `TARGET`."""
     code: dict[str, str]
     """Each sample of code, by its text without white space."""
 
@@ -74,13 +75,13 @@ class Reading(Struct, frozen=True):
 
     @property
     def targets(self) -> list[str]:
-        """Of its links, images and frames."""
+        """The addresses of its links, images and frames."""
         return [node[1:].removeprefix("./") for node in self.nodes if node[0] == TARGET]
 
 
 def of_markdown(text: str) -> Reading:
     """The reading of some Markdown."""
-    # As a list's item, such a block is read as text and not as code.
+    # An indented note or tab is made a list item, so that CommonMark does not take it for code.
     text = _OPENS_INDENTED_TEXT.sub(r"\1-   ", _TEMPLATE_TAG.sub(_as_one_word, text))
     parser, environment = markdown_parser(has_tables=False), dict[str, Any]()
     tokens = parser.parse(text.replace("[^", "\\[^"), environment)
@@ -120,7 +121,7 @@ def _label(text: str) -> str:
 
 
 def _as_one_word(tag: re.Match[str]) -> str:
-    """No renderer can take anything out of that."""
+    """A template tag as hexadecimal digits, so that rendering cannot drop or alter any of it."""
     return (tag["code"] or "".join(tag[0].split())).encode(errors="replace").hex()
 
 
@@ -133,7 +134,7 @@ def of_html(html: str) -> Reading:
         for target in filter(None, map(link.attr, _TARGETS)):
             if target != link.text:  # Many renderers make a link of a bare address.
                 link.insert_before(Text(TARGET + target))
-    for image in root.select("img[title]"):  # Themes show that as a caption.
+    for image in root.select("img[title]"):  # Themes show an image's title as its caption.
         image.insert_before(Text(image.attr("title") or ""))
     root.remove("script, style")
     return Reading(list(filter(None, ("".join(node.split()) for node in root.strings))), code)

@@ -11,9 +11,9 @@ Shingle = tuple[bytes, bytes, bytes, bytes]
 SHINGLE_WORDS = 4
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff\U00020000-\U0003ffff"
-"""For a regex's set: Thai, Lao, Myanmar, Khmer, kana and Han, with no spaces between words."""
+"""Regex ranges of the scripts with no spaces between words: Thai, Lao, Myanmar, Khmer, CJK."""
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # `re` is quicker with a plain first set.
+_NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # `re` runs this faster than `[^...]+`.
 _ONLY_WORDS = bytes(
     code if code > 127 or chr(code).isalnum() else 32 for code in range(256)
 ).lower()
@@ -27,12 +27,12 @@ def words(text: str) -> list[bytes]:
 
 
 def phrase(text: Sequence[bytes]) -> bytes:
-    """The words with a space on either side of each, so that `in` and `count` take whole ones."""
+    """The words, each with a space on both sides, so that `in` and `count` match whole words."""
     return b" %b " % b"  ".join(text)
 
 
 def shingles(text: Sequence[bytes]) -> Iterator[Shingle]:
-    """Each four words that follow one another."""
+    """Every run of four consecutive words."""
     return zip(text, text[1:], text[2:], text[3:], strict=False)
 
 
@@ -42,7 +42,7 @@ def shingles_of_lines(lines: bytes) -> set[Shingle]:
 
 
 class _Folding(dict[int, str]):
-    """A table for `str.translate`, in which typographic quotes and dashes part words as well."""
+    """A lazy `str.translate` table that folds case, and turns all punctuation into spaces."""
 
     def __missing__(self, code: int) -> str:
         letters = "".join(

@@ -62,7 +62,7 @@ def _open_graph(meta: Mapping[str, str]) -> list[Video]:
 
 
 def _with_player(video: Video) -> Video:
-    """A page of YouTube or Vimeo is neither a video file nor a player, but it names the player."""
+    """The video with any YouTube or Vimeo page's address replaced by that of the player."""
     if player := _player(video.content_loc):
         video = structs.replace(video, content_loc="", player_loc=video.player_loc or player)
     return structs.replace(video, player_loc=_player(video.player_loc) or video.player_loc)
@@ -88,6 +88,7 @@ def _identity(url: str) -> str:
 
 
 def _filled(video: Video, other: Video) -> Video:
+    """The video with its empty fields taken from `other`."""
     gaps = {
         name: value
         for name, value in structs.asdict(other).items()

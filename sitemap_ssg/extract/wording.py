@@ -13,7 +13,7 @@ _STAMP = re.compile(
 
 
 def wording(document: Document) -> str:
-    """The title, the text, and the addresses of the media. This takes the scripts out."""
+    """The page's title, text and media addresses. This removes the document's scripts in place."""
     document.remove("script, style, noscript, template")
     media = (element.attr("src") or "" for element in document.select("[src]"))
     text = " ".join(node.data for node in document.descendants if isinstance(node, Text))

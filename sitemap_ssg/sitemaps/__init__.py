@@ -1,1 +1,1 @@
-"""Read and write every format of sitemap, follow indexes, and know our own files."""
+"""Read and write every format of sitemap, follow indexes, and recognise the files we wrote."""

@@ -1,4 +1,4 @@
-"""Which file on disk an index's child is."""
+"""Find the file on disk for a sitemap that a local index names by its URL."""
 
 import os
 import re
@@ -15,7 +15,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
 
 
 class Beside:
-    """The files in and below the folder of the first sitemap."""
+    """Looks for an index's children in and below the folder of the first sitemap."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._ways = folder, manifest.Manifest.of(folder).ways
@@ -23,10 +23,10 @@ class Beside:
         self._unplaced = {
             Path(name).stem.lower(): name for name, ways in self._ways.items() if not ways
         }
-        """What an older manifest names, by stem, since a fetch may have changed the extension."""
+        """The files that an older manifest names with no ways, by stem: extensions may differ."""
 
     def starts(self, *, or_unplaced: bool) -> list[str]:
-        """The files that a fetch began with: robots.txt may have named several."""
+        """The files that a fetch began with. `or_unplaced` adds an older manifest's files."""
         return [
             os.path.normpath(self._folder / name)
             for name, ways in self._ways.items()
@@ -41,7 +41,7 @@ class Beside:
         return name and os.path.normpath(self._folder / name)
 
     def guessed(self, index: str, url: str, reached: dict[str, str]) -> str:
-        """The file that goes by the child's name. `reached` has the URLs of those read so far."""
+        """The file whose name fits the child's URL. `reached` has the URL of each file read."""
         as_fetched = output_filename(url, keep_context=True)
         stems = (Path(name).stem.lower() for name in manifest.numbered(as_fetched))
         for stem in takewhile(self._unplaced.__contains__, stems):

@@ -29,13 +29,13 @@ class Frame(Struct, frozen=True):
     stylesheet: tuple[str, str] | None = None
     """Its media type and address."""
     taken: Mapping[str, str] = {}
-    """By URL: the record of what an entry took from another's sitemap."""
+    """By URL: the `taken.record` of the fields that an entry kept from someone else's sitemap."""
     languages: Mapping[str, str] = {}
-    """By URL, for the outputs that have a use for them."""
+    """Each page's language, by URL. It is filled only for the outputs that use it."""
 
 
 def legal(text: str) -> str:
-    """Without the characters that XML cannot hold, even escaped."""
+    """The text without the characters that XML cannot hold, even escaped."""
     return _NOT_IN_XML.sub("", text)
 
 

@@ -17,7 +17,7 @@ _MOST_SEPARATORS = 8
 
 
 def segments(url: str, base: str, most: int) -> list[str]:
-    """The folders and the name of a page below the base; the last holds all past `most`."""
+    """The segments of a URL's path below the base, split at most `most` times; -1 splits all."""
     path = urls.below(base, url)
     path = urls.styled(url.partition("://")[2] if path is None else path, "bare")
     path, mark, query = path.partition("?")
@@ -26,7 +26,7 @@ def segments(url: str, base: str, most: int) -> list[str]:
 
 
 def by_section(entries: Iterable[Entry], base: str) -> dict[str, list[Entry]]:
-    """A section is a top folder with pages below its own. The pages in none are under ``""``."""
+    """The entries by their top folder, if that has pages inside it. The rest are under `""`."""
     paths = [(entry, segments(entry.url, base, 1)) for entry in entries]
     folders = {path[0] for _, path in paths if len(path) > 1}
     sections: dict[str, list[Entry]] = {}
@@ -37,7 +37,7 @@ def by_section(entries: Iterable[Entry], base: str) -> dict[str, list[Entry]]:
 
 
 def natural(text: str) -> str:
-    """Sorts 2 before 10, and pays no heed to case or accents."""
+    """A sort key that puts 2 before 10, and ignores case and accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return re.sub(r"\d+", lambda number: number[0].zfill(20), plain)
@@ -69,7 +69,7 @@ class Titles:
 
 
 def _affixes(title: str) -> Mapping[str, str]:
-    """Each ending and beginning of a title, with its separator, and what is left without it."""
+    """Map each suffix and prefix of a title, such as ` | Site`, to the rest of the title."""
     cuts = list(_SEPARATOR.finditer(title))[-_MOST_SEPARATORS:]
     endings = {title[cut.start() :]: title[: cut.start()] for cut in cuts}
     beginnings = {title[: cut.end()]: title[cut.end() :] for cut in cuts}
@@ -77,7 +77,7 @@ def _affixes(title: str) -> Mapping[str, str]:
 
 
 def _site_affixes(titles: list[str], home: str) -> list[str]:
-    """The ends that are the home page's title, or that most titles have; the commonest first."""
+    """The affixes that most titles have, or that are the home page's title; commonest first."""
     counts = Counter(affix for title in titles for affix in _affixes(title))
     least = least_majority(len(titles), at_least=_LEAST_SHARED)
     shared = (

@@ -15,10 +15,10 @@ class Tag(Struct, frozen=True):
     """An element's name."""
 
     namespace: str
-    """For a prefix that no xmlns declares, that prefix with its colon."""
+    """The namespace's URI or, for a prefix that no xmlns declares, that prefix with its colon."""
     written: str
     name: str
-    """In lower case, which is how the reader knows it."""
+    """The `written` name in lower case, since the reader accepts any case."""
 
 
 def _tag(tag: Any) -> Tag:
@@ -30,7 +30,7 @@ def _tag(tag: Any) -> Tag:
 
 
 tag_of: Callable[[Any], Tag] = lru_cache(256)(_tag)
-"""Takes an element's `tag`."""
+"""Splits an element's `tag` into a `Tag`."""
 
 
 def name_of(element: Element) -> str:
@@ -44,7 +44,7 @@ def text_of(element: Element) -> str:
 
 
 def urls_of(element: Element) -> list[str]:
-    """The URL in an element, which an editor may have wrapped; or several, one on each line."""
+    """The URLs in an element. A new line starts another URL only if it begins with a scheme."""
     text = text_of(element)
     if text.isprintable():
         return [text]

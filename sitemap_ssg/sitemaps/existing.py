@@ -39,7 +39,7 @@ class Part(Struct):
     children: list[str] = []
     """The URLs that it names, if it is an index."""
     records: dict[str, taken.Taken] = {}
-    """If it is ours: what its entries took from another's sitemap."""
+    """If we wrote the file: the fields that its entries kept from someone else's sitemap."""
 
 
 class _ReadResult(Struct):
@@ -62,7 +62,7 @@ class Existing:
 
     @property
     def parts(self) -> list[Part]:
-        """The files that could be read, the first one first."""
+        """The files that could be read, starting with the one that leads to the others."""
         return list(self._result.parts.values())
 
     @property
@@ -86,12 +86,12 @@ class Existing:
 
     @property
     def bad_hreflang(self) -> list[str]:
-        """What is wrong with each hreflang link that its entries lack for that reason."""
+        """The fault of each hreflang link that was dropped for its invalid language code."""
         return self._result.bad_hreflang
 
     @cached_property
     def _result(self) -> _ReadResult:
-        """As much as can be read. It is about to be replaced, so its faults are not reported."""
+        """Read as much as can be read. Faults are not reported, since the run replaces the file."""
         if not self.path.is_file():
             return _ReadResult()
         if self.mark and read_start(self.path, len(_DOCTYPE)) == _DOCTYPE:
@@ -138,7 +138,7 @@ class Existing:
                         current_part().entries.append(item)
         except SitemapError as error:
             result.damage = str(error)
-        if number == most:  # Its start must not pass for all of it.
+        if number == most:  # The first part of a sitemap must not be taken for all of it.
             raise SitemapError(
                 f"{self.path} lists over {limits.OTHERS_URLS:,} URLs, which is the limit for "
                 "someone else's sitemap; move it away"
@@ -155,7 +155,7 @@ class ExistingSitemaps:
         self._known: dict[tuple[str, object], Existing] = {}
 
     def at(self, path: Path) -> Existing:
-        """The sitemap at `path`. One that is not there has no entries."""
+        """The sitemap at `path`. If there is no such file, it has no entries."""
         return self._known.setdefault((os.path.abspath(path), stamp_of(str(path))), Existing(path))
 
     def replaced_by(self, names: Names) -> Existing:

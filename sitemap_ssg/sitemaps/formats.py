@@ -15,7 +15,7 @@ class OutputFormat(Struct, frozen=True):
     name: str
     """Also the file's extension."""
     writer: str
-    """As `module.function`; imported when used, since most runs need no lxml."""
+    """The renderer as `module.function`. It is imported when used, as most runs need no lxml."""
     splits: bool = True
 
     def render(self, entries: Sequence[Entry], frame: Frame) -> bytes:

@@ -1,6 +1,6 @@
 """What the protocol and its extensions allow in each element.
 
-A name stands with its usual prefix, and an attribute's with `@` after its element's.
+Elements have their usual prefix, as in `video:price`. An attribute is `video:price@currency`.
 """
 
 import re
@@ -18,7 +18,7 @@ PREFIXES = {IMAGE: "image:", VIDEO: "video:", NEWS: "news:", XHTML: "xhtml:"}
 EXTENSIONS = ("image:image", "video:video", "news:news", "xhtml:link", "xhtml:script")
 """What may follow an entry's own children."""
 
-# In order. `?` marks what may be left out, and `*` what may also be repeated.
+# Each element's children, in order. `?` marks an optional child, and `*` one that may also repeat.
 CHILDREN = {
     "url": "loc lastmod? changefreq? priority?",
     "sitemap": "loc lastmod?",
@@ -106,11 +106,11 @@ _SECONDS = _number("integer", 0, limits.VIDEO_SECONDS)
 _GENRE = "(Blog|OpEd|Opinion|PressRelease|Satire|UserGenerated)"
 _TICKER = r"[^\W_]+:[^\W_]+"
 
-# Any text may stand in what is not named here.
+# An element or attribute that is not named here may hold any text.
 VALUES: dict[str, Value] = {
     "loc": (
         f"{_ADDRESS[0]}, of 12 characters or more",
-        # What is not absolute has a finding of its own.
+        # A relative URL passes here, since another finding reports it.
         lambda text: _is_address(text) and (len(url := text.strip()) > 11 or not urls.is_web(url)),
     ),
     "lastmod": _W3C_DATE,

@@ -85,7 +85,7 @@ class _Lists:
         self.direction = "rtl" if is_from_right else "ltr"
 
     def of(self, folder: _UrlFolder, name: str) -> html.HtmlElement:
-        """The folder's own page, then its pages and its folded folders, by title."""
+        """A list of the folder's own page, and then its pages and subfolders sorted by title."""
         items = []
         for segment, child in folder.children.items():
             child_name = legal(urls.decoded(segment))

@@ -20,7 +20,7 @@ NAME, FULL_NAME = "llms.txt", "llms-full.txt"
 _COMMENT = f"<!-- {Mark()} -->"
 _TITLE_LENGTH, _DESCRIPTION_LENGTH = 200, 500
 _REFERENCE = r"&(?=#?\w+;)"
-# Only what Markdown would act on, since most readers see the file as it is.
+# Only characters that Markdown would act on are escaped, since most readers see the raw file.
 _MARKUP = re.compile(rf"[\\`*~<]|(?<![^\W_])_|_(?![^\W_])|{_REFERENCE}|#(?=#*$)|^[-+#>=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 # The usual readers of llms.txt end a link at the first bracket, even an escaped one.
@@ -61,7 +61,7 @@ class Contents:
 
     @property
     def links(self) -> list[PageLink]:
-        """Those of all sections, in order."""
+        """The links of all sections, in order."""
         return [link for section in self.sections for link in section.links]
 
 
@@ -70,7 +70,7 @@ def _page_at(folder: str, entries: Sequence[Entry]) -> str:
 
 
 def render(contents: Contents, copies: Mapping[str, str]) -> bytes:
-    """llms.txt. `copies` has, by a page's URL, that of its Markdown copy."""
+    """The bytes of llms.txt. `copies` maps a page's URL to the URL of its Markdown copy."""
 
     def item(link: PageLink) -> str:
         notes = _text(contents.notes.get(link.url, ""), _DESCRIPTION_LENGTH)
@@ -116,7 +116,7 @@ def is_ours(start: bytes) -> bool:
 
 
 def _text(text: str, most: int = _TITLE_LENGTH) -> str:
-    """One line that Markdown shows as it is written."""
+    """The text as one line of at most `most` characters, escaped for Markdown."""
     line = " ".join(legal(text).split())
     line = line if len(line) <= most else line[:most].rstrip() + "\N{HORIZONTAL ELLIPSIS}"
     return _MARKUP.sub(r"\\\g<0>", line).translate(_BRACKETS)

@@ -6,7 +6,7 @@ from sitemap_ssg import limits
 
 
 def links_in(data: bytes) -> tuple[tuple[int, str], ...]:
-    """The target of each Markdown link, after the number of its line. Code holds no links."""
+    """The line number and the target of each Markdown link that is not inside code."""
     from markdown_it import MarkdownIt
 
     text = webencodings.decode(data[: limits.LLMS_BYTES], "utf-8")[0]

@@ -23,7 +23,7 @@ class PageLink(Struct, frozen=True):
     title: str
     url: str
     group: str = ""
-    """The title of what it stands under in the navigation."""
+    """The title of the menu's group that holds the page."""
 
 
 class Section(Struct):
@@ -44,7 +44,7 @@ class Sections:
         self.site_name = self._titles.site
 
     def by_folder(self) -> list[Section]:
-        """One for each top folder, named by that folder's own page."""
+        """A section for each top folder, titled by that folder's own page if it has one."""
         sections = []
         for folder, members in sorted(contents.by_section(self._entries, self._base).items()):
             links = sorted(map(self._link, members), key=self._order)
@@ -53,7 +53,7 @@ class Sections:
         return sections
 
     def by_menu(self, menu: Sequence[MenuItem], by_path: Mapping[str, Entry]) -> list[Section]:
-        """One for each top group, in the menu's order. None if it has none of the pages."""
+        """A section for each top group of the menu, in order; empty if it has no listed page."""
         unplaced = {entry.url: entry for entry in self._entries}
 
         def links_of(item: MenuItem, group: str) -> Iterator[PageLink]:
@@ -84,10 +84,7 @@ class Sections:
         return [*sections, Section(OPTIONAL, rest, is_optional=True)] if rest else sections
 
     def _add_to_sections(self, links: list[PageLink], sections: list[Section]) -> list[PageLink]:
-        """Add each page to the section of a page above it, as a post to its blog's.
-
-        Gives those that have none.
-        """
+        """Add each page to the section that has its nearest parent, and return the other pages."""
         owners = {
             self._segments(link.url): section for section in sections for link in section.links
         }
@@ -115,7 +112,7 @@ class Sections:
 
 
 def _with_distinct_titles(links: list[PageLink]) -> list[PageLink]:
-    """A section is one flat list, so each of several pages called Overview gets its group."""
+    """The links, with the group before any repeated title, as in `Guide: Overview`."""
     uses = Counter(link.title for link in links)
     return [
         structs.replace(link, title=f"{link.group}: {link.title}")
@@ -126,7 +123,7 @@ def _with_distinct_titles(links: list[PageLink]) -> list[PageLink]:
 
 
 def distinct(headings: Sequence[str], hints: Sequence[str]) -> list[str]:
-    """Readers keep one section of a name. So a name that is taken gets its hint, or a number."""
+    """The headings, made unique by a hint or a number. Parsers keep one section of each name."""
     taken, numbers, names = {OPTIONAL.casefold()}, count(2), []
     for heading, hint in zip(headings, hints, strict=True):
         name = heading

@@ -1,7 +1,8 @@
 """The file in which `fetch -r` notes what it saved, and where each file stood on the site.
 
-A line has a file's name and then the ways that lead to it. An index keeps its bytes, so only this
-can say which file is `?page=2`, or another host's `sitemap.xml`.
+A line has a file's name and then its ways. A way is a hash that stands for one link from an index.
+A saved index keeps its URLs, so only the ways can say which file holds `?page=2`, or
+another host's `sitemap.xml`.
 """
 
 from collections.abc import Iterator
@@ -17,18 +18,18 @@ NAME = ".sitemap-fetch"
 START = "/"
 """The way to a file that was asked for, or that discovery found."""
 NONE = "-"
-"""The name for the children that were not saved; and the way to a file that has no other."""
+"""Stands for the file of the children that were not saved, and for an empty list of ways."""
 
 
 class Manifest(Struct):
-    """Only the files that it names may be deleted by a later fetch."""
+    """The files that a fetch saved. A later fetch may delete these, and no others."""
 
     ways: dict[str, list[str]] = {}
     """By file name, the first sitemap first. An older manifest has names and no ways."""
 
     @classmethod
     def of(cls, folder: Path) -> "Manifest":
-        """That of a folder; an empty one if no fetch has filled it."""
+        """The folder's manifest, which is empty if no fetch has filled the folder."""
         lines = read_text(folder / NAME).splitlines() if (folder / NAME).is_file() else []
         rows = filter(None, map(str.split, lines))
         return cls({name: ways for name, *ways in rows if Path(name).name == name})
@@ -40,7 +41,7 @@ class Manifest(Struct):
 
 
 def way(index: str, child: str) -> str:
-    """Stands for a child as the index with that file name writes it, which may hold a secret."""
+    """The way for a link from the file `index` to `child`. It is hashed: URLs can hold secrets."""
     return sha256(f"{index} {child}".encode(errors="surrogateescape")).hexdigest()[:16]
 
 

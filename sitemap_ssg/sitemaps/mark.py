@@ -1,4 +1,4 @@
-"""The one-line comment by which a later run knows our files, and what it remembers."""
+"""The mark: a one-line comment by which a later run knows our files and how they were made."""
 
 import re
 from hashlib import sha256
@@ -17,26 +17,27 @@ _STARTS_WITHIN = 4096
 
 
 class Mark(Struct, frozen=True):
-    """The fields of the comment."""
+    """The fields of the comment. Those that are set are written by name, in this order."""
 
     plugin: str = ""
     """The generator whose plugin wrote the file."""
     part: str = ""
-    """On every file but the named one: the format of the set that it belongs to."""
+    """On every file but the main one: the format of the set that the file belongs to."""
     withheld: frozenset[str] = frozenset()
-    """Tokens of the pages that the generator's sitemap left out, which ours has since replaced."""
+    """The `page_token` of each page that the generator's sitemap left out before we replaced it,
+    and the `address_token` of each address in that sitemap which the host redirects."""
     decided: str = ""
-    """The generator whose plugin left those pages out, if it was a plugin's sitemap."""
+    """The generator whose plugin left out the `withheld` pages, if a plugin did."""
     adopted: bool = False
-    """It is someone else's index, which now names our files since engines know its address."""
+    """The file was someone else's index. It now names our files, as engines know its address."""
     crawled: bool = False
-    """A crawl wrote it, so it knows of no page that the next crawl could not find."""
+    """A crawl wrote the file, so it lists no page that the next crawl could not find."""
     section: str = ""
-    """On the file of a section or a language: that, as the file's name has it."""
+    """On the file of one section or language: its name, as spelt in the file's name."""
     own: int = 0
-    """On an index of sections: how many of its first children are ours, which no name shows."""
+    """On an index of sections: how many of the first children we wrote. Names cannot show that."""
     state: bool = False
-    """A state file had a say in its dates, so one of them may well be the time of a run."""
+    """A state file gave some of the dates, so a date may rightly be the time of a run."""
     published: str = ""
     """The token of the path at which the run put its state file into the site."""
     orphans: bool = False
@@ -77,10 +78,10 @@ def find_mark(data: bytes) -> Mark | None:
 
 
 def page_token(path: str) -> str:
-    """Stands for a hidden page in a public file without naming it."""
+    """A short hash of a page's path, so that a public file can refer to a hidden page."""
     return sha256(path.encode(errors="surrogateescape")).hexdigest()[:10]
 
 
 def address_token(path: str) -> str:
-    """Stands for one spelling of a page's address. No file's path starts with a slash."""
+    """A token for one spelling of an address. The slash keeps it apart from any page's token."""
     return page_token(f"/{path}")

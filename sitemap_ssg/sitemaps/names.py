@@ -23,13 +23,13 @@ USUAL_NAMES = (
     "sitemap.txt",
 )
 
-# It ends in no number and is no role, so it is never the name of a part, not even of a section's.
+# A section's name that is usable as it is. A final number or a role would clash with a part's name.
 _PLAIN_SECTION = re.compile(r"(?!(extra|news|index)$)([a-z0-9]+-)*(?![0-9]+$)[a-z0-9]+")
 _SECTION_LENGTH = 50
 
 
 class Names:
-    """The names in the set of `main`, such as sitemap.xml, without any `.gz`."""
+    """The names, without `.gz`, of the files that make up the sitemap at `main`: its set."""
 
     def __init__(self, main: Path, format: str) -> None:
         self.folder, self.format = main.parent, format
@@ -40,7 +40,7 @@ class Names:
         self.stylesheet = f"{self.stem}.css"
 
     def part(self, number: int, role: str = "") -> str:
-        """sitemap-1.xml, or with a role sitemap-news.xml and then sitemap-news-2.xml.
+        """A part's name: sitemap-1.xml, or with a role sitemap-news.xml, then sitemap-news-2.xml.
 
         A role is `news`, `extra`, or what `section_name` gave.
         """
@@ -59,7 +59,7 @@ class Names:
         return f"{output.relative_to(site.resolve()).as_posix()}/"
 
     def is_part(self, name: str, section: str = "") -> bool:
-        """Whether the set could use this name beside its main one, or for that section."""
+        """Whether a further file of the set, or a file of `section`, may have this name."""
         kinds = rf"-(\d+|(extra|news)(-\d+)?)\.{self.format}|-index\.xml|\.css"
         if section:
             kinds = rf"-{re.escape(section)}(-\d+)?\.{self.format}"
@@ -88,7 +88,7 @@ def names_for(settings: Settings, folder: Path | None = None, stem: str = "sitem
 def section_name(section: str) -> str:
     """A section or a language as part of a file's name, safe on any system and in a URL.
 
-    One that cannot stand as it is gets a hash, so that its name never depends on other sections.
+    An altered name gets a hash, so that it is unique without depending on the other sections.
     """
     if len(section) <= _SECTION_LENGTH and _PLAIN_SECTION.fullmatch(section):
         return section
@@ -123,7 +123,7 @@ def mark_of(path: Path) -> Mark | None:
 
 
 def whole_set(names: Names) -> Path:
-    """The file that leads to all of a set."""
+    """The file that leads to all of a set: our separate index if there is one, else the main."""
     index, main = names.path(names.index), names.path(names.main)
     mark = mark_of(index)
     return index if mark and mark.part == names.format else main

@@ -10,7 +10,10 @@ from sitemap_ssg.sitemaps.common import Frame
 
 
 def in_home_language(entries: Sequence[Entry], frame: Frame, home: str) -> list[Entry]:
-    """A page whose language is unknown stays. If the home page's is, the commonest is taken."""
+    """The entries that are in the home page's language, or whose language is unknown.
+
+    If the home page's own language is unknown, the commonest language is taken.
+    """
     stated = {entry.url: _stated_language(entry, frame) for entry in entries}
     translated = _in_language_folders(entries, frame.site_url, stated)
     tags = {url: tag or translated.get(url, "") for url, tag in stated.items()}
@@ -45,8 +48,8 @@ def _in_language_folders(
 ) -> dict[str, str]:
     """By URL: the language that a page's top folder is named for.
 
-    Folders such as `os/` and `it/` only look like that. So a page in the folder must say that it is
-    in that language, or most of its pages must have a namesake outside it.
+    A folder such as `os/` or `it/` may only look like a language. It counts if one of its pages
+    states that language, or if at least half of its pages have the same path outside it too.
     """
     paths = {entry.url: contents.segments(entry.url, base, 1) for entry in entries}
     folders: dict[str, list[str]] = {}

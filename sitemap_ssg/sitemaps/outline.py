@@ -19,7 +19,11 @@ _UrlFields = tuple[str, list[tuple[str, Element]]]
 
 
 class Outline:
-    """Takes finished elements out of a growing tree, so that memory stays flat."""
+    """Takes finished elements out of a growing tree, so that memory stays flat.
+
+    Real files put entries under other names, in wrappers, or outside any element. The reader takes
+    what it can, and reports each such repair through `Records.mend`.
+    """
 
     def __init__(
         self, root: Element, records: Records, lines_skipped: int, *, guesses: bool
@@ -29,12 +33,12 @@ class Outline:
         self.root, self._records, self._lines_skipped = root, records, lines_skipped
         tag = tag_of(root.tag)
         self.is_known = tag.name in _KINDS
-        """Whether the root is a sitemap's or a feed's. Another may still be wrapped around one."""
+        """Whether the root is a sitemap's or a feed's. An unknown root may still wrap a sitemap."""
         self.kind = _KINDS.get(tag.name, "urlset")
         self.is_child = self.kind == "index"
         """Whether the last entry names a sitemap, not a page."""
         self.has_advanced = False
-        """Whether the last `drain` came to the end of anything."""
+        """Whether the last `drain` finished an entry, or any element of a known root."""
         self._is_feed = self.kind in ("rss", "atom")
         self._entry_name = "sitemap" if self.kind == "index" else "url"
         prefix = f"{{{tag.namespace}}}" if tag.namespace else ""
@@ -51,7 +55,7 @@ class Outline:
             self._structure = Structure(root)
         self._is_started = False
         self._open_entry: Element | None = None
-        """One that spans chunks. It is left whole, and not looked through again for each."""
+        """An entry that spans chunks. It is left whole until it ends, and is examined only once."""
 
     def drain(self, *, is_closed: bool) -> Iterator[Entry]:
         """The entries that have ended since the last call; if the root `is_closed`, the rest."""
@@ -73,11 +77,12 @@ class Outline:
 
     @property
     def may_guess(self) -> bool:
-        """Whether it has passed over a URL that `guesses` would have taken."""
+        """Whether a URL was skipped that a second reading with `guesses` would take."""
         return bool(self._first_skipped_line)
 
     def _drain(self, parent: Element, is_closed: bool) -> Iterator[Entry]:
         # The last child of an open element may be open too.
+        """The entries in the finished children of `parent`. Those children are then removed."""
         children = parent[:] if is_closed else parent[:-1]
         if is_closed or children:
             yield from self._loose_entries(parent.text)
@@ -105,7 +110,7 @@ class Outline:
             yield from self._drain(parent[0], is_closed=False)
 
     def _plain_entry(self, element: Element) -> Entry | None:
-        """What `_entry` would give, in half the time, if there is nothing to mend."""
+        """The fast path: what `_entry` would give, in half the time; None if a repair is needed."""
         if element.tag != self._entry_tag or not (rest := element[:]):
             return None
         loc = rest.pop(0)
@@ -153,7 +158,8 @@ class Outline:
             if is_usual or len(element) or self._guesses or name_of(element) in _PROTOCOL_NAMES:
                 return self._entry(element)
             self._first_skipped_line = self._first_skipped_line or element.sourceline or 1
-        in_sitemap = in_sitemap and name_of(element) not in FIELDS  # An image's address is no page.
+        # A field holds no entries: an image's URL, for instance, is not a page.
+        in_sitemap = in_sitemap and name_of(element) not in FIELDS
         return (entry for child in element for entry in self._read(child, in_sitemap))
 
     def _entry(self, element: Element) -> Iterator[Entry]:
@@ -230,7 +236,7 @@ class Outline:
         self.is_child = name == "sitemap" if is_agreed else bool(_LIKE_A_SITEMAP.search(url))
 
     def _loose_entries(self, text: str | None) -> Iterator[Entry]:
-        """URLs that stand between the elements."""
+        """An entry for each URL in text that stands between the elements."""
         if text and self.is_known and not self._is_feed:
             for url in filter(urls.is_web, text.split()):
                 self._records.mend("read a URL that is in no entry")
@@ -242,7 +248,7 @@ class Outline:
 
 
 def _is_in_protocol(element: Element, namespace: str) -> bool:
-    """Whether it is the protocol's, unlike an <image:loc>."""
+    """Whether an element is in the protocol's namespace or the given one, unlike <image:loc>."""
     return tag_of(element.tag).namespace in (namespace, SITEMAP, "")
 
 

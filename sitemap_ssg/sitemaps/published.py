@@ -14,7 +14,7 @@ from sitemap_ssg.sitemaps.mark import Mark
 def published_in(
     parts: Sequence[Part], site: Site, on_disk: ExistingSitemaps, extra_sitemaps: Collection[str]
 ) -> Published:
-    """The URLs of these files. `extra_sitemaps` are the setting's, in full."""
+    """The URLs that these files publish. `extra_sitemaps` is that setting, as absolute URLs."""
     published = published_by(parts[0].mark, parts[0].kind) if parts else Published()
     published.handed_on = handed_on_in(site, on_disk, extra_sitemaps)
     for part in parts:
@@ -27,7 +27,7 @@ def published_in(
 
 
 def published_by(mark: Mark | None, kind: str) -> Published:
-    """No URLs yet, but who speaks: told by the mark and the kind of a sitemap's first file."""
+    """An empty `Published`, with the witness that the first file's mark and kind imply."""
     if mark:
         return Published(witness=Witness.OUR_SITEMAP, has_orphans=mark.orphans)
     # Text cannot be marked, so it may be our own output.
@@ -59,6 +59,6 @@ def dates_as_read(
             url: moment.date() if isinstance(moment, datetime) else moment
             for url, moment in dates.items()
         }
-    if format == "atom":  # An undated entry gets the feed's date, which says nothing of it.
+    if format == "atom":  # Atom gives an undated entry the feed's date, so ignore that.
         return {url: moment or before.dates.get(url) for url, moment in dates.items()}
     return dates

@@ -31,7 +31,7 @@ class Flaw(Struct, frozen=True):
     url: str = ""
     detail: str = ""
     is_formal: bool = False
-    """Found by the grammar. Another rule may say the same of this entry in better words."""
+    """The grammar found it. Another rule may report the same fault in clearer words."""
 
 
 Parsed = TypeVar("Parsed")
@@ -45,6 +45,7 @@ _FEED_DATES = ("updated", "pubdate", "date", "published")
 
 
 def _descendants(element: Element) -> dict[str, Element]:
+    """Every element inside, by name. Of several with one name, the first is kept."""
     return {name_of(child): child for child in reversed(list(element.iterdescendants()))}
 
 
@@ -70,7 +71,7 @@ class Records:
             self._on_flaw(Flaw(code, detail, self.line, url, is_formal=True))
 
     def mend(self, message: str) -> None:
-        """Say, once for the file, how something was understood. If strict, the grammar says it."""
+        """Report a repair, once for each file. If strict, the grammar reports the fault instead."""
         if not self.strict and message not in self._mended:
             self._mended.add(message)
             self._on_flaw(Flaw("mended", message, self.line))

@@ -1,4 +1,4 @@
-"""Hold the elements of a urlset or an index to the grammar."""
+"""Check the elements of a urlset or an index against the grammar."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -32,7 +32,7 @@ class Structure:
         self._has_entries = False
 
     def root_faults(self) -> Iterator[Fault]:
-        """Those of the root itself, and of the text before its first child."""
+        """The faults of the root itself, and of the text before its first child."""
         if self._tag.written not in _ROOTS:
             yield "unknown-element", f"the root is <{self._tag.written}>, not <urlset>"
             return
@@ -42,7 +42,7 @@ class Structure:
         yield from _text_faults(self._root.text, self._tag.name)
 
     def place_faults(self, child: Element) -> Iterator[Fault]:
-        """Those of a child of the root, for standing there. Each is to be given in its turn."""
+        """The faults in where a child of the root stands. Call this for each child, in order."""
         name, root = _name(child, self._tag.namespace), self._tag.name
         if name == _ROOTS[root]:
             self._has_entries = True
@@ -55,13 +55,13 @@ class Structure:
         yield from _text_faults(child.tail, root)
 
     def entry_faults(self, entry: Element) -> Iterator[Fault]:
-        """Those inside a <url> or a <sitemap>."""
+        """The faults inside a <url> or a <sitemap>."""
         tag = tag_of(entry.tag)
         return _faults(entry, tag.name, tag.namespace)
 
 
 def _name(element: Element, home: str) -> str:
-    """As the grammar has it. If the file's `home` namespace is wrong, that is said only once."""
+    """An element's name in the grammar. The file's `home` namespace passes, even if it is wrong."""
     tag = tag_of(element.tag)
     if tag.namespace == home:
         return tag.written
@@ -75,7 +75,7 @@ def _names_in(names: str, prefix: str = "") -> dict[str, str]:
 
 
 def _code(name: str) -> str:
-    """The finding for a bad or missing value: an extension has one for all of its parts."""
+    """The finding's code for a bad or missing value. All parts of an extension share one code."""
     family = name.partition(":")[0].replace("sitemap", "url")
     return _CODES.get(family, f"bad-{family}")
 

@@ -1,7 +1,7 @@
-"""The comment at the end of our sitemap that says what it took from another's.
+"""The comment at the end of our sitemap that says which fields came from someone else's.
 
-A later run has only our file left. It may keep those fields, but no others, and only while the
-page is as it was.
+We replace that sitemap, so a later run finds those fields only in our file. It may keep them, but
+no other fields, and only while the page is unchanged.
 """
 
 import re
@@ -19,7 +19,7 @@ _DIGEST_LENGTH = 8
 
 
 class Taken(Struct, frozen=True):
-    """The fields of one entry that came from another's sitemap."""
+    """The fields of one entry that came from someone else's sitemap."""
 
     digest: str
     """The start of the hash of the page's bytes."""
@@ -33,7 +33,7 @@ class Taken(Struct, frozen=True):
 
 
 def record(path: str, digest: str, fields: Iterable[str]) -> str:
-    """What the comment holds for the page whose file is at `path`."""
+    """A page's item in the comment: its token, its digest, and the first letter of each field."""
     letters = "".join(sorted(field[0] for field in fields))
     return f"{page_token(path)}.{digest[:_DIGEST_LENGTH]}.{letters}"
 

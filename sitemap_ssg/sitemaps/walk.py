@@ -53,7 +53,7 @@ class FailedSitemap(Struct, frozen=True):
 
 
 class Child(Struct, frozen=True):
-    """A sitemap that an index names, with the place where it does."""
+    """A sitemap that an index names, with the index's name and line."""
 
     url: str
     index: str
@@ -90,14 +90,14 @@ class Walk:
         self._follow, self._strict = follow, strict
         self._stack = ExitStack()
         self._seen: dict[str, str] = {}
-        """The URL by which each file was reached."""
+        """By each file's path or final URL: the URL that led to it. A local start has none."""
         self.redirects: dict[str, str] = {}
         """Where each URL that redirects has led."""
         self.passed_over: list[Child] = []
-        """With `own_only`: the `extra_sitemaps` in our own index."""
+        """The children that `own_only` skipped: the `extra_sitemaps` in our own index."""
         self._finished: set[str] = set()
         self._has_reached_a_leaf = False
-        """Whether any file was read that does not lead on."""
+        """Whether any file was read that has pages, or no children to follow."""
         self.file: SitemapFile
         """The file that the last entry came from."""
 
@@ -145,7 +145,7 @@ class Walk:
     def _other_trees(
         self, on_read: OnRead | None, on_flaw: OnFlaw
     ) -> Iterator[Entry | FailedSitemap]:
-        """A fetched folder stands for all the sitemaps that discovery found."""
+        """If the start is a folder that `fetch` filled: the entries of its other sitemaps."""
         if not self.is_remote and os.path.isdir(self._typed):
             reaches_all = self._follow and not self._settings.recursive_depth
             for other in self._beside.starts(or_unplaced=reaches_all):
@@ -244,7 +244,7 @@ class Walk:
     def _own_parts(
         self, children: list[tuple[Entry, int]], own: int, index: str
     ) -> list[tuple[Entry, int]]:
-        """Of the children of our index, those that we wrote. `own` is that field of its mark."""
+        """The children of our index that we wrote. `own` is their number, if the mark has it."""
         ours = []
         for position, (entry, line) in enumerate(children):
             is_ours = position < own if own else _is_our_part(entry.url, children[0][0].url)
@@ -286,7 +286,7 @@ class Walk:
         if location not in self._seen:
             self._seen[location] = url
             return location, True
-        # Another site's sitemap.xml has our index's name, and must not pass for it.
+        # A child may have the first file's name. It is that file only if it is on the same site.
         is_index_itself = not self._seen[location] and any(
             folder.startswith(urls.folder_of(url)) for folder in folders
         )
@@ -296,13 +296,13 @@ class Walk:
 
 
 def _is_our_part(url: str, first: str) -> bool:
-    """Our index names its own parts first, and they share a folder and a stem."""
+    """Whether `url` has the folder and stem of our index's `first` child, which is always ours."""
     stem = re.sub(r"(-(\d+|extra|news))?\.\w+(\.gz)?$", "", first)
     return re.fullmatch(r"(-(extra|news))?(-\d+)?\.\w+(\.gz)?", url.removeprefix(stem)) is not None
 
 
 def file_meant(name: str) -> str:
-    """A folder stands for the sitemap in it."""
+    """The file to read for a name: the name itself, or the sitemap in it if it is a folder."""
     if not os.path.isdir(name):
         return name
     if path := usual_file(Path(name)):
@@ -311,12 +311,12 @@ def file_meant(name: str) -> str:
 
 
 def may_be_empty(name: str) -> bool:
-    """A news sitemap is rightly empty when there is no recent article."""
+    """Whether a sitemap is named as news, which is rightly empty when no article is recent."""
     return "news" in urls.file_name(name)
 
 
 def read_whole(location: Location, settings: Settings, log: Log) -> Iterator[Entry]:
-    """Every entry, for callers to whom part of a sitemap would be worse than none."""
+    """Every entry. Raises if any child cannot be read, so that no caller gets only a part."""
     with Walk(location, settings, log, follow=True, own_only=True) as walk:
         for item in walk.entries():
             if isinstance(item, FailedSitemap):
