@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -22,9 +22,7 @@ def spelled(moment: date, style: str, language: str) -> str:
     from babel.dates import format_datetime
 
     if style in _LENGTHS:
-        return _spelled_day(
-            moment.date() if isinstance(moment, datetime) else moment, style, language
-        )
+        return _spelled_day(dates.day_of(moment), style, language)
     return format_datetime(dates.instant(moment), style, locale=_locale(language))
 
 

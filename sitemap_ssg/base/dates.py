@@ -148,6 +148,11 @@ def instant(moment: date) -> datetime:
     return moment if isinstance(moment, datetime) else datetime.combine(moment, time(), UTC)
 
 
+def day_of(moment: date) -> date:
+    """The date of a time in its own zone. A date stays as it is."""
+    return moment.date() if isinstance(moment, datetime) else moment
+
+
 def is_future(moment: date) -> bool:
     """Whether the moment is yet to come, allowing for clock skew or for the earliest time zone."""
     margin = _CLOCK_SKEW if isinstance(moment, datetime) else _EARLIEST_ZONE

@@ -110,9 +110,8 @@ def checked(url: object, base: str | None = None) -> str:
     text = str(url).strip()
     result = normalise(text)
     if result is None and base and text and not re.match(r"[a-zA-Z][\w+.-]*:", text):
-        result = resolve(
-            base, text if text.startswith("//") else "./" + _relative_to_base(base, text)
-        )
+        href = text if text.startswith("//") else "./" + _relative_to_base(base, text)
+        result = resolve(base, href)
     if result is None or not isinstance(url, str):
         mend = ""
         if not base and "://" not in text:

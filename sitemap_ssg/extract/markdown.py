@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 SOURCE_ROOT = "https://source.invalid/"
 """Stands for the content folder in links to source files, until their addresses are known."""
 
+_Split = tuple[dict[str, Any] | None, str]
+"""A file's front matter, or None if it has none, and the rest of its text."""
+
 _OPENING = re.compile(r"\s*?^(---|\+\+\+)[ \t]*\n", re.M)
 _YAML_CLOSING = re.compile(r"^(---|\.\.\.)[ \t]*$", re.M)
 _TOML_CLOSING = re.compile(r"^\+\+\+[ \t]*$", re.M)
@@ -123,7 +126,7 @@ def _read(location: str) -> str:
     return with_plain_line_ends(datafile.read_text(Path(location)))
 
 
-def split(location: str, text: str, dialect: Dialect) -> tuple[dict[str, Any] | None, str]:
+def split(location: str, text: str, dialect: Dialect) -> _Split:
     """The front matter of the file at `location`, if it has any, and the rest of its `text`."""
     if location.endswith(".rst"):
         return _rst_fields(text), text
@@ -146,9 +149,7 @@ def _front_matter_error(location: str, error: DataError, first_line: int = 1) ->
     return SitemapError(DataError(message, error.line or 1).naming(location, first_line))
 
 
-def _split_fenced(
-    location: str, text: str, opening: re.Match[str]
-) -> tuple[dict[str, Any] | None, str]:
+def _split_fenced(location: str, text: str, opening: re.Match[str]) -> _Split:
     is_yaml, first_line = opening[1] == "---", opening[0].count("\n") + 1
     closing = (_YAML_CLOSING if is_yaml else _TOML_CLOSING).search(text, opening.end())
     if closing is None:
@@ -166,7 +167,7 @@ def _split_fenced(
     return metadata, text[closing.end() :]
 
 
-def _split_json(location: str, text: str) -> tuple[dict[str, Any], str]:
+def _split_json(location: str, text: str) -> _Split:
     try:
         metadata, end = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError) as error:
@@ -175,7 +176,7 @@ def _split_json(location: str, text: str) -> tuple[dict[str, Any], str]:
     return lower_keys(metadata), text[end:]
 
 
-def _split_key_lines(text: str) -> tuple[dict[str, Any] | None, str]:
+def _split_key_lines(text: str) -> _Split:
     lines = text.removeprefix("---\n").split("\n")
     metadata: dict[str, Any] = {}
     for number, line in enumerate(lines):

@@ -75,13 +75,11 @@ def dated(page: bytes, markers: Markers, datetime: str, words: str) -> bytes:
     # Character references are right in every encoding, even in one that only the server names.
     encoding = "utf-8" if markers.is_utf_8 else "ascii"
     text = escape(words, quote=False).encode(encoding, "xmlcharrefreplace").decode("latin-1")
-    return _replaced(
-        page,
-        markers,
-        lambda marker: (
-            f'{marker.opening} datetime="{datetime}"{marker.tag_end}{text}{marker.closing}'
-        ),
-    )
+
+    def filled(marker: Marker) -> str:
+        return f'{marker.opening} datetime="{datetime}"{marker.tag_end}{text}{marker.closing}'
+
+    return _replaced(page, markers, filled)
 
 
 def _codec(page: bytes) -> str:
@@ -150,10 +148,8 @@ def _quoted(html: str) -> str:
 def _label_around(marker: Element) -> tuple[int, int] | None:
     """The offsets of the marker's label, or of the box around it if that holds nothing else."""
     name = marker.attr("data-lastmod")
-    ancestors = (ancestor for ancestor in marker.ancestors if isinstance(ancestor, Element))
-    label = next(
-        (ancestor for ancestor in ancestors if name in (ancestor.attr("class") or "").split()), None
-    )
+    ancestors = (node for node in marker.ancestors if isinstance(node, Element))
+    label = next((node for node in ancestors if name in (node.attr("class") or "").split()), None)
     if label is None:
         return None
     box = label.parent

@@ -14,6 +14,7 @@ from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.shingles import words
 from sitemap_ssg.model.move import PageText
 
+_H1_IN_CONTENT = ":is(main, article, [role=main]) h1"
 _H1_OUTSIDE_MENUS = "h1:not(header *, nav *)"
 _BEFORE_THE_SITES_NAME = re.compile(r"\s[-|\u00b7\u2013\u2014]\s")
 
@@ -48,9 +49,7 @@ def _heading(document: Document) -> bytes:
 
     Of several h1s, the first counts only if the title agrees: a listing has an h1 for each post.
     """
-    elements = document.select(":is(main, article, [role=main]) h1") or document.select(
-        _H1_OUTSIDE_MENUS
-    )
+    elements = document.select(_H1_IN_CONTENT) or document.select(_H1_OUTSIDE_MENUS)
     headings = [_joined_words(h1.text) for h1 in elements]
     element = document.find("title")
     title = element.text if element else ""

@@ -80,11 +80,7 @@ def _site_affixes(titles: list[str], home: str) -> list[str]:
     """The affixes that most titles have, or that are the home page's title; commonest first."""
     counts = Counter(affix for title in titles for affix in _affixes(title))
     least = least_majority(len(titles), at_least=_LEAST_SHARED)
-    shared = (
-        affix
-        for affix, number in counts.items()
-        if number >= least or _without_separator(affix) == home
-    )
+    shared = (text for text in counts if counts[text] >= least or _without_separator(text) == home)
     return sorted(shared, key=lambda affix: (-counts[affix], len(affix)))
 
 

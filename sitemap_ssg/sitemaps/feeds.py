@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from email.utils import format_datetime
+from functools import partial
 
 from lxml import etree
 
@@ -61,9 +62,7 @@ def render_rss(entries: Sequence[Entry], frame: Frame, *, with_media: bool = Fal
     return _serialised(root, frame)
 
 
-def render_mrss(entries: Sequence[Entry], frame: Frame) -> bytes:
-    """A Media RSS feed: RSS 2.0 with each page's images and videos."""
-    return render_rss(entries, frame, with_media=True)
+render_mrss = partial(render_rss, with_media=True)
 
 
 def _add_media(item: Element, entry: Entry) -> None:

@@ -123,9 +123,7 @@ class _Lists:
 
 
 def _has_right_to_left(text: str) -> bool:
-    return not text.isascii() and any(
-        unicodedata.bidirectional(char) in ("R", "AL") for char in text
-    )
+    return not text.isascii() and not {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, text))
 
 
 def read(data: bytes) -> list[Entry]:

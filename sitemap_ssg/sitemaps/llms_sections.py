@@ -70,17 +70,14 @@ class Sections:
         sections: list[Section] = []
         for is_group, run in groupby(tops, lambda top: bool(top[0].children)):
             if is_group:
-                sections += (
-                    Section(item.title or own[0].title, _with_distinct_titles(own))
-                    for item, own in run
-                )
+                for item, own in run:
+                    sections.append(Section(item.title or own[0].title, _with_distinct_titles(own)))
             else:
                 links = [own[0] for _, own in run]
                 later = links[0].title if len(links) == 1 else _LATER_PAGES
                 sections.append(Section(later if sections else _FIRST_PAGES, links))
-        rest = self._add_to_sections(
-            sorted(map(self._link, unplaced.values()), key=self._order), sections
-        )
+        not_in_menu = sorted(map(self._link, unplaced.values()), key=self._order)
+        rest = self._add_to_sections(not_in_menu, sections)
         return [*sections, Section(OPTIONAL, rest, is_optional=True)] if rest else sections
 
     def _add_to_sections(self, links: list[PageLink], sections: list[Section]) -> list[PageLink]:

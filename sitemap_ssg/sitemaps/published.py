@@ -1,9 +1,10 @@
 """What the sitemaps on disk have published."""
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import date, datetime
+from datetime import date
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.dates import day_of
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.site import Site
@@ -20,9 +21,7 @@ def published_in(
     for part in parts:
         published.add(part.entries, site.base_url)
         if part.url in extra_sitemaps:
-            published.handed_on.update(
-                urls.in_full(entry.url, site.base_url) for entry in part.entries
-            )
+            published.handed_on |= {urls.in_full(page.url, site.base_url) for page in part.entries}
     return published
 
 
@@ -55,10 +54,7 @@ def dates_as_read(
         return dict.fromkeys(entries)
     dates = {url: entry.lastmod for url, entry in entries.items()}
     if format == "html":
-        return {
-            url: moment.date() if isinstance(moment, datetime) else moment
-            for url, moment in dates.items()
-        }
+        return {url: day_of(moment) if moment else None for url, moment in dates.items()}
     if format == "atom":  # Atom gives an undated entry the feed's date, so ignore that.
         return {url: moment or before.dates.get(url) for url, moment in dates.items()}
     return dates

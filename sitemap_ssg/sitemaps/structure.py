@@ -51,7 +51,7 @@ class Structure:
             if self._has_entries:
                 yield _OFF_SCHEMA, f"<{name}> must stand before the first entry"
         else:
-            yield _misplaced_child_fault(child, name, root, (_ROOTS[root],))
+            yield _misplaced_fault(child, name, root, (_ROOTS[root],))
         yield from _text_faults(child.tail, root)
 
     def entry_faults(self, entry: Element) -> Iterator[Fault]:
@@ -107,7 +107,7 @@ def _child_faults(element: Element, name: str, home: str) -> Iterator[Fault]:
         if (tail := child.tail) and tail.strip(_SPACE):
             yield from _text_faults(tail, name)
         if inner not in own and inner not in extensions:
-            yield _misplaced_child_fault(child, inner, name, (*own, *extensions))
+            yield _misplaced_fault(child, inner, name, (*own, *extensions))
             continue
         rank = order.index(inner) if inner in own else len(order)
         if rank < last_rank:
@@ -122,9 +122,7 @@ def _child_faults(element: Element, name: str, home: str) -> Iterator[Fault]:
             yield _code(name), f"<{name}> needs a <{inner}>"
 
 
-def _misplaced_child_fault(
-    child: Element, name: str, parent: str, allowed: tuple[str, ...]
-) -> Fault:
+def _misplaced_fault(child: Element, name: str, parent: str, allowed: tuple[str, ...]) -> Fault:
     """The fault of an element that its parent does not take."""
     meant = next((known for known in allowed if known.rpartition(":")[2] == name_of(child)), "")
     if meant == "xhtml:script" or (meant == "xhtml:link" and "hreflang" not in child.attrib):

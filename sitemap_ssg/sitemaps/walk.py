@@ -132,11 +132,7 @@ class Walk:
         self._log.warn(flaw.message, f"{name}:{flaw.line}")
 
     def entries(
-        self,
-        start: str | None = None,
-        *,
-        on_read: OnRead | None = None,
-        on_flaw: OnFlaw | None = None,
+        self, start: str | None = None, on_read: OnRead | None = None, on_flaw: OnFlaw | None = None
     ) -> Iterator[Entry | FailedSitemap]:
         """The entries, or without `follow` an index's children. Raises if the first file fails."""
         callbacks = on_read, on_flaw or self._warn
