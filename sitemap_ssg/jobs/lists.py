@@ -44,7 +44,7 @@ def read_list(
         site = _site(name, settings)
         outcome = decide_declared(declared, site, settings, log, urls.origin(site.base_url))
     run = Run(site, outcome, log)
-    run.inputs = (Path(location),)
+    run.input_files = (Path(location),)
     # Under a base that is a whole host, the policy has left no row to object to.
     is_whole_host = site.base_url.count("/") == 3 and not settings.extra_urls
     listed = {} if is_whole_host else outcome.entries
@@ -86,7 +86,7 @@ class SiteTree(Tree):
             base_url=settings.base_url, base_from=base_from, kind="a site tree", ranks_by_depth=True
         )
         run = _run(site_tree.declared(self, settings.base_url), site, settings, Log())
-        run.inputs = (self.file,) if self.file else ()
+        run.input_files = (self.file,) if self.file else ()
         return sitemap_of(run, settings)
 
 
@@ -113,7 +113,7 @@ def convert(
     name = urls.web_address(str(location)) if urls.is_web(location) else os.fspath(location)
     run = converted(read_whole(location, settings, log), name, settings, log)
     stem = Path(output_filename(name) if urls.is_web(name) else name.removesuffix(".gz")).stem
-    run.inputs, run.stem = (Path(name),), "sitemap" if name == "-" else stem
+    run.input_files, run.stem = (Path(name),), "sitemap" if name == "-" else stem
     return sitemap_of(run, settings)
 
 

@@ -31,7 +31,7 @@ _REST_PER_SECOND_OF_POLLING = 20
 _CONFIGS_AND_SITEMAPS = (
     ".yml .yaml .toml .json .jsonc .py .xml .gz robots.txt cname _redirects _headers".split()
 )
-_READ = tuple({*SOURCE_SUFFIXES, *DOCUMENT_SUFFIXES, *_CONFIGS_AND_SITEMAPS} - {".txt"})
+_SUFFIXES_READ = tuple({*SOURCE_SUFFIXES, *DOCUMENT_SUFFIXES, *_CONFIGS_AND_SITEMAPS} - {".txt"})
 # Not opening and closing, or our own reading would wake us.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     *(
@@ -59,10 +59,10 @@ def watch(
     folder, settings = Path(path), settings_for("watch", options, settings)
     check_ready(settings)
     changed: SimpleQueue[str] = SimpleQueue()
-    read = (*_READ, *(f".{extension}" for extension in settings.page_extensions))
+    suffixes = (*_SUFFIXES_READ, *(f".{extension}" for extension in settings.page_extensions))
     roots = [Path(one) for one in (folder, settings.sources) if one]
-    folders = [_Watched(root, read, changed) for root in roots]
-    polled = _Polled(roots, read, changed)
+    folders = [_Watched(root, suffixes, changed) for root in roots]
+    polled = _Polled(roots, suffixes, changed)
     loader, own_writes, is_stale = Loader(remembers=True), dict[str, object](), True
     try:
         while not (stop and stop.is_set()):
@@ -98,8 +98,10 @@ def _run(loader: Loader, folder: Path, settings: Settings, say: Say) -> dict[str
 class _Polled:
     """What the system sends no events for: files behind symlinks, and git's latest commit."""
 
-    def __init__(self, roots: list[Path], read: tuple[str, ...], changed: SimpleQueue[str]) -> None:
-        self._roots, self._read, self._changed = roots, read, changed
+    def __init__(
+        self, roots: list[Path], suffixes: tuple[str, ...], changed: SimpleQueue[str]
+    ) -> None:
+        self._roots, self._suffixes, self._changed = roots, suffixes, changed
         self._links: list[str] = []
         self._stamps: dict[str, object] = {}
         self._next_poll = 0.0
@@ -127,14 +129,14 @@ class _Polled:
             yield link + os.sep, target
             if any(target.is_relative_to(root) or root.is_relative_to(target) for root in roots):
                 continue
-            if link.lower().endswith(self._read):
+            if link.lower().endswith(self._suffixes):
                 files.append(str(target))
             with suppress(SitemapError):  # It is no folder, or none just now.
-                found = walk(target, _is_packages)
+                found = walk(target, _is_node_modules)
                 files += (
                     file.real_location or file.location
                     for file in found
-                    if file.path.lower().endswith(self._read)
+                    if file.path.lower().endswith(self._suffixes)
                 )
         yield from ((file, stamp_of(file)) for file in files)
 
@@ -147,7 +149,7 @@ def _log_of_commits(tree: Path) -> str:
     return str(folder / "logs/HEAD")
 
 
-def _is_packages(folder: str) -> bool:
+def _is_node_modules(folder: str) -> bool:
     return folder.rstrip("/").endswith("node_modules")
 
 
@@ -157,7 +159,7 @@ def _links_in(root: str) -> Iterator[str]:
     for folder in pending:
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
-                if entry.name.startswith(".") or _is_packages(entry.name):
+                if entry.name.startswith(".") or _is_node_modules(entry.name):
                     continue
                 if entry.is_symlink():
                     yield entry.path
@@ -168,9 +170,9 @@ def _links_in(root: str) -> Iterator[str]:
 class _Watched(events.FileSystemEventHandler):
     """One folder, watched again whenever a build deletes it and makes it anew."""
 
-    def __init__(self, folder: Path, read: tuple[str, ...], changed: SimpleQueue[str]) -> None:
+    def __init__(self, folder: Path, suffixes: tuple[str, ...], changed: SimpleQueue[str]) -> None:
         require_folder(folder)
-        self._folder, self._read, self._changed = folder.absolute(), read, changed
+        self._folder, self._suffixes, self._changed = folder.absolute(), suffixes, changed
         self._observer = Observer()
         self._root = ""
         self._identity: object = None
@@ -181,7 +183,7 @@ class _Watched(events.FileSystemEventHandler):
                 self._identity = None  # The new folder may well get the old one's inode.
             # Not our staging files, nor a log of ours that is being written into the folder.
             is_read = (
-                event.is_directory or name.lower().endswith(self._read) or os.path.islink(name)
+                event.is_directory or name.lower().endswith(self._suffixes) or os.path.islink(name)
             )
             if is_read and f"{os.sep}.git{os.sep}" not in name.removeprefix(self._root):
                 self._changed.put(name)

@@ -72,7 +72,7 @@ def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
         raise SettingsError(
             f"the report would replace the sitemap {settings.report}; give it another name"
         )
-    if report in (path.resolve() for path in run.inputs):
+    if report in (path.resolve() for path in run.input_files):
         raise SettingsError(
             f"the report would replace the input {settings.report}; give it another name"
         )

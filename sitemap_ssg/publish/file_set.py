@@ -25,12 +25,12 @@ class FileSet:
         *,
         is_named: bool,
         force: bool,
-        spare: Collection[Path] = (),
+        input_files: Collection[Path] = (),
     ) -> None:
-        """`is_named`: the user chose the main file. `spare`: inputs, never touched unasked."""
+        """`is_named`: the user chose the main file. `input_files`: inputs, never touched unasked."""
         self._names, self._force = names, force
         self._main_is_free = is_named or names.main in _ALWAYS_REPLACED
-        self._is_named, self._spare = is_named, {path.resolve() for path in spare}
+        self._is_named, self._input_files = is_named, {path.resolve() for path in input_files}
         self.written: list[Path] = []
         self.removed: list[Path] = []
         self._text_parts = _text_parts(names) if names.format == "txt" else set()
@@ -44,7 +44,7 @@ class FileSet:
         """Write a file, and its plain or gzipped twin if there is one."""
         path = self._names.path(name)
         is_main = name == self._names.main
-        if self._is_spare(path) and not (is_main and self._is_named):
+        if self._is_input(path) and not (is_main and self._is_named):
             raise SitemapError(
                 f"{path} is the input; name another output with -o, or name it to replace it"
             )
@@ -56,7 +56,7 @@ class FileSet:
                 f"{path} is in the way and is not ours; move it, use another -o, or pass --force"
             )
         twin = path.with_name(name if path.name != name else name + ".gz")
-        if twin.is_file() and not self._is_spare(twin) and self._is_twin(twin):
+        if twin.is_file() and not self._is_input(twin) and self._is_twin(twin):
             self.written.append(twin)
             yield Write(twin, packed(twin, data))
         self.written.append(path)
@@ -81,7 +81,7 @@ class FileSet:
             for path in members
             if path not in kept and path.is_file() and self._is_replaceable(path)
         ]
-        leftovers = [path for path in leftovers if not self._is_spare(path)]
+        leftovers = [path for path in leftovers if not self._is_input(path)]
         # An index goes before its parts, so that it never names a file that is gone.
         for path in sorted(leftovers, key=lambda path: not path.name.startswith(self._names.index)):
             self.removed.append(path)
@@ -99,8 +99,8 @@ class FileSet:
             self._claims.add(claim := _claim_of(path))
             yield Write(claim, b"", is_early=True)
 
-    def _is_spare(self, path: Path) -> bool:
-        return path.is_file() and path.resolve() in self._spare
+    def _is_input(self, path: Path) -> bool:
+        return path.is_file() and path.resolve() in self._input_files
 
     def _is_ours(self, path: Path) -> bool:
         mark = mark_of(path)

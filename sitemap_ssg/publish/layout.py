@@ -19,10 +19,10 @@ from sitemap_ssg.sitemaps.mark import Mark
 from sitemap_ssg.sitemaps.names import Names, section_name
 from sitemap_ssg.sitemaps.urlset import render_index
 
-File = tuple[str, bytes]
+_RenderedFile = tuple[str, bytes]
 
 
-class Layout:
+class FileLayout:
     """Gives the files of a set, each part before the index that names it."""
 
     def __init__(
@@ -52,9 +52,13 @@ class Layout:
         return data if len(data) <= limits.BYTES_PER_FILE or not self._format.splits else None
 
     def files(
-        self, entries: list[Entry], themed: set[str], news: list[Entry] | None, foreign: list[str]
-    ) -> Iterator[File]:
-        """`news` is None where no news file is wanted; `foreign` are others' sitemaps."""
+        self,
+        entries: list[Entry],
+        themed: set[str],
+        news: list[Entry] | None,
+        extra_sitemaps: list[str],
+    ) -> Iterator[_RenderedFile]:
+        """`news` is None where no news file is wanted; `extra_sitemaps` are others' sitemaps."""
         names, is_xml = self._names, self._names.format == "xml"
         if self._settings.style and is_xml:
             rules = Path(sitemaps.__file__).with_name("sitemap.css").read_bytes()
@@ -77,8 +81,8 @@ class Layout:
         elif flat:
             yield from self._split([entry for entry in entries if entry.url not in themed], "extra")
             yield self._recorded(names.main, flat, own)
-            index = names.index if len(self._parts) > 1 or foreign else None
-        elif not (foreign and self._format.splits) and (data := self.single(entries)):
+            index = names.index if len(self._parts) > 1 or extra_sitemaps else None
+        elif not (extra_sitemaps and self._format.splits) and (data := self.single(entries)):
             yield self._recorded(names.main, data, ())
             index = None
         else:
@@ -87,16 +91,18 @@ class Layout:
         if index:
             yield (
                 index,
-                self._index(foreign, self._frame if index == names.main else self._part_frame),
+                self._index(
+                    extra_sitemaps, self._frame if index == names.main else self._part_frame
+                ),
             )
         self.to_submit = [
             names.path(name).name for name in ([index] if index else reversed(self._parts))
         ]
 
-    def adopted_index(self, foreign: list[str]) -> bytes:
+    def adopted_index(self, extra_sitemaps: list[str]) -> bytes:
         """An index of all the `files`, to stand in for someone else's."""
         mark = Mark(part=self._names.format, adopted=True)
-        return self._index(foreign, structs.replace(self._part_frame, mark=mark))
+        return self._index(extra_sitemaps, structs.replace(self._part_frame, mark=mark))
 
     def _for_theme(self, own: list[Entry]) -> bytes | None:
         """The theme's script takes each URL in the file for its own page, and reads no index."""
@@ -123,7 +129,7 @@ class Layout:
 
     def _split(
         self, entries: list[Entry], role: str = "", most: int = 0, *, is_section: bool = False
-    ) -> Iterator[File]:
+    ) -> Iterator[_RenderedFile]:
         frame = _marked(self._part_frame, section=role if is_section else "")
         start = number = 0
         while start < len(entries):
@@ -137,14 +143,14 @@ class Layout:
             start, number = start + len(part), number + 1
             yield self._recorded(self._names.part(number, role), data, part)
 
-    def _recorded(self, name: str, data: bytes, entries: Sequence[Entry]) -> File:
+    def _recorded(self, name: str, data: bytes, entries: Sequence[Entry]) -> _RenderedFile:
         newest = max(
             filter(None, map(attrgetter("lastmod"), entries)), key=dates.instant, default=None
         )
         self._parts[name] = Entry(urls.quote_path(self._names.path(name).name), newest)
         return name, data
 
-    def _index(self, foreign: list[str], frame: Frame) -> bytes:
+    def _index(self, extra_sitemaps: list[str], frame: Frame) -> bytes:
         if self._folder_url is None:
             raise SettingsError(
                 "the sitemap needs an index, which names its parts by URL; "
@@ -153,7 +159,7 @@ class Layout:
         children = [
             structs.replace(part, url=self._folder_url + part.url) for part in self._parts.values()
         ]
-        children += map(Entry, foreign)
+        children += map(Entry, extra_sitemaps)
         if len(children) > limits.URLS_PER_FILE:
             raise SettingsError(
                 f"an index holds at most {limits.URLS_PER_FILE:,} parts; raise --max-urls-per-file"

@@ -106,7 +106,7 @@ def indexes_to_adopt(run: Run, names: Names, folder_url: str | None) -> list[Exi
     return adopted
 
 
-def warn_of_rivals(run: Run, written: Collection[Path]) -> None:
+def warn_of_other_sitemaps(run: Run, written: Collection[Path]) -> None:
     """Warn if robots.txt names a sitemap that stays, and that lists pages which we left out."""
     replaced = {Path(os.path.realpath(path)) for path in written}
     rivals = [path for path in run.site.sitemaps_in_robots if path.resolve() not in replaced]

@@ -12,7 +12,7 @@ from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.published import Published
 from sitemap_ssg.publish import destination, others, page_dates, report_file
 from sitemap_ssg.publish.file_set import FileSet, packed
-from sitemap_ssg.publish.layout import Layout
+from sitemap_ssg.publish.layout import FileLayout
 from sitemap_ssg.publish.llms_files import LlmsFiles
 from sitemap_ssg.publish.report import Report
 from sitemap_ssg.publish.robots_txt import with_sitemap_lines
@@ -62,7 +62,7 @@ class Plan:
         self._frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken)
         if self.names.format == "html" or settings.split_by == "language":
             self._frame = structs.replace(self._frame, languages=run.languages())
-        self._layout = Layout(self.names, self._frame, self.folder_url, settings, run.log)
+        self._layout = FileLayout(self.names, self._frame, self.folder_url, settings, run.log)
 
     def printed(self) -> bytes:
         """The sitemap as the one file that goes to standard output."""
@@ -93,20 +93,20 @@ class Plan:
         """The sitemap's files, then what points to them, then the records of the run."""
         settings, names, run = self._settings, self.names, self._run
         entries, news = self._entries_and_news()
-        foreign = self._extra_sitemaps()
+        extra_sitemaps = self._extra_sitemaps()
         if run.site.folder:
-            self._doubt_host(entries)
+            self._note_other_host(entries)
         is_named = bool(settings.output) and not names_a_folder(settings.output)
-        files = FileSet(names, is_named=is_named, force=settings.force, spare=run.inputs)
-        for name, data in self._layout.files(entries, run.outcome.themed, news, foreign):
+        files = FileSet(names, is_named=is_named, force=settings.force, input_files=run.input_files)
+        for name, data in self._layout.files(entries, run.outcome.themed, news, extra_sitemaps):
             if not any(names.path(name).name == index.path.name for index in self._adopted):
                 yield from files.write(name, data)
         for index in self._adopted:
-            yield from files.adopt(index.path.name, self._layout.adopted_index(foreign))
+            yield from files.adopt(index.path.name, self._layout.adopted_index(extra_sitemaps))
         yield from files.remove_leftovers()
         if names.path(names.main) in files.removed:
             run.log.note(f"{names.main} is now split, and {names.index} names its parts")
-        others.warn_of_rivals(run, files.written)
+        others.warn_of_other_sitemaps(run, files.written)
         self.report.files = files.written
         self.report.removed = files.removed
         yield from self._companions(self._layout.to_submit, [*files.written, *files.removed])
@@ -150,7 +150,7 @@ class Plan:
         except InvalidValueError as error:
             raise SettingsError(f"extra_sitemaps: {error}") from error
 
-    def _doubt_host(self, entries: list[Entry]) -> None:
+    def _note_other_host(self, entries: list[Entry]) -> None:
         """Say so if the sitemap that is replaced was for another host than ours."""
         listed = (entry.url for entry in self.replaced.entries if urls.is_web(entry.url))
         host = urls.origin(next(listed, ""))

@@ -74,7 +74,7 @@ class Report:
             if site.hosting.name
             else "",
             "Listed": self._listed(),
-            "Skipped": f"{len(skipped):,} ({self._run.reasons()})" if skipped else "",
+            "Skipped": f"{len(skipped):,} ({self._run.tally_of_reasons()})" if skipped else "",
             "Dated": self._dated(),
             "Changed": _changed(changes) if changes else "",
             "Removed": tally(one.fate for one in changes.fates or ()) if changes else "",
@@ -98,22 +98,22 @@ class Report:
 
     def _dated(self) -> str:
         entries = self._run.outcome.entries.values()
-        origins = [self._run.provenance(one).lastmod_from or "" for one in entries if one.lastmod]
+        dated_by = [self._run.provenance(one).lastmod_from or "" for one in entries if one.lastmod]
         advice = f" ({self._run.way_to_ask} says why)" if self._run.site.pages else ""
-        detail = f" ({tally(origins)})" if origins else advice
-        return f"{len(origins):,} of {len(entries):,}{detail}"
+        detail = f" ({tally(dated_by)})" if dated_by else advice
+        return f"{len(dated_by):,} of {len(entries):,}{detail}"
 
     def to_dict(self) -> dict[str, Any]:
         """What the JSON report holds."""
         listed = [
             {
                 "url": entry.url,
-                "source": (origin := self._run.provenance(entry)).source,
+                "source": (provenance := self._run.provenance(entry)).source,
                 "lastmod": entry.lastmod and dates.to_text(entry.lastmod),
-                "lastmod_from": origin.lastmod_from,
-                "lastmod_why": origin.lastmod_why,
+                "lastmod_from": provenance.lastmod_from,
+                "lastmod_why": provenance.lastmod_why,
                 "title": entry.title,
-                **({"linked": False} if origin.is_orphan else {}),
+                **({"linked": False} if provenance.is_orphan else {}),
                 **self._files_of(entry),
             }
             for entry in self._run.sorted_entries()
@@ -145,8 +145,8 @@ class Report:
                 for reason, one in self._run.explanations().items()
             },
             "orphans": orphans_of(self._run),
-            "changes": _as_dict(self.changes, self.dates_before) if self.changes else None,
-            "findings": list(map(_in_full, self.findings)),
+            "changes": _changes_as_dict(self.changes, self.dates_before) if self.changes else None,
+            "findings": list(map(_finding_as_dict, self.findings)),
             "warnings": self._run.log.warnings,
             "notes": self._run.log.notes,
             "messages": self._run.log.in_full(),
@@ -196,12 +196,12 @@ def _changed(changes: Diff) -> str:
     )
 
 
-def _in_full(finding: Finding) -> dict[str, object]:
+def _finding_as_dict(finding: Finding) -> dict[str, object]:
     meaning, _, mend = finding.advice.partition(". ")
     return finding.to_dict() | {"meaning": f"{meaning}.", "mend": mend, "detail": finding.detail}
 
 
-def _as_dict(changes: Diff, dates_before: dict[str, date | None]) -> dict[str, Any]:
+def _changes_as_dict(changes: Diff, dates_before: dict[str, date | None]) -> dict[str, Any]:
     return {
         "added": changes.added,
         "removed": changes.removed,

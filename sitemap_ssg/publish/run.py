@@ -29,7 +29,7 @@ class Run(Struct):
     outcome: Outcome = field(default_factory=Outcome)
     log: Log = field(default_factory=Log)
     existing: ExistingSitemaps = field(default_factory=ExistingSitemaps)
-    inputs: tuple[Path, ...] = ()
+    input_files: tuple[Path, ...] = ()
     """The files that were read, which no output may replace unasked."""
     stem: str = "sitemap"
     """The default name of the output."""
@@ -91,7 +91,7 @@ class Run(Struct):
                 found[entry.url] = text
         return found
 
-    def reasons(self) -> str:
+    def tally_of_reasons(self) -> str:
         """How many candidates were skipped for each reason."""
         return tally(skipped.reason for skipped in self.outcome.skipped)
 
@@ -115,7 +115,8 @@ class Run(Struct):
     def why_empty(self) -> str:
         """Why there is no entry."""
         if self.outcome.skipped:
-            return f"every page was skipped ({self.reasons()}); {self.way_to_ask} says why for each"
+            reasons = self.tally_of_reasons()
+            return f"every page was skipped ({reasons}); {self.way_to_ask} says why for each"
         return f"found no pages in {self.site.folder or self.site.kind or 'the sitemap'}"
 
     def explain(self) -> Iterator[str]:
@@ -124,15 +125,17 @@ class Run(Struct):
         Then a line for each reason, with its meaning and its mend.
         """
         for entry in self.sorted_entries():
-            origin = self.provenance(entry)
+            provenance = self.provenance(entry)
             dated = (
-                f"{dates.to_text(entry.lastmod)} ({origin.lastmod_from})"
+                f"{dates.to_text(entry.lastmod)} ({provenance.lastmod_from})"
                 if entry.lastmod
                 else "no date"
             )
-            because = f"  {dated}: {origin.lastmod_why}" if origin.lastmod_why else f"  {dated}"
-            because = because if entry.lastmod or origin.lastmod_why else ""
-            orphan = "  (nothing links to it)" if origin.is_orphan else ""
+            because = (
+                f"  {dated}: {provenance.lastmod_why}" if provenance.lastmod_why else f"  {dated}"
+            )
+            because = because if entry.lastmod or provenance.lastmod_why else ""
+            orphan = "  (nothing links to it)" if provenance.is_orphan else ""
             yield f"listed   {entry.url}{because}{orphan}"
             yield from (f"         {line}" for line in self.page(entry).history.trail)
         codes = {page.url: found.code for found in self.log.findings for page in found.pages}

@@ -12,7 +12,7 @@ from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError, first_unknown, suggestion
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.jobs.check.lastmod import judge_dates
-from sitemap_ssg.jobs.check.result import Checked, of_files, report_guarded, write_report
+from sitemap_ssg.jobs.check.result import Checked, report_guarded, without_pages, write_report
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import CheckKeywords
@@ -61,7 +61,7 @@ def _check(target: Location, live: bool, settings: Settings, progress: Progress 
         return check_folder(Path(target), settings, progress)
     with Walk(target, settings, Log(), follow=True, strict=True, own_only=True) as walk:
         files = FileCheck(walk)
-        return of_files([*files.run(settings.base_url), *judge_dates(files)], files)
+        return without_pages([*files.run(settings.base_url), *judge_dates(files)], files)
 
 
 def _is_fetched(folder: Path) -> bool:
@@ -93,4 +93,4 @@ def _check_url(url: str, live: bool, settings: Settings, progress: Progress | No
             site, faults = pages.read_live(walk.client, folder, files, settings, progress)
             verdicts = pages.Verdicts(files, site, pages.inputs_for(settings).settings)
             return Checked([*findings, *verdicts.findings(faults)], verdicts.described)
-    return of_files(findings, files)
+    return without_pages(findings, files)

@@ -20,7 +20,7 @@ from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, may_be_empty
 _NEEDS_ENCODING = re.compile(r"[^\w.~:/?#@!$&'()*+,;=%\[\]-]|%(?![0-9a-fA-F]{2})", re.ASCII)
 
 
-class Listed(Struct, frozen=True, gc=False):
+class ListedEntry(Struct, frozen=True, gc=False):
     """An entry, with the sitemap file and line where it stands."""
 
     entry: Entry
@@ -42,7 +42,7 @@ class FileCheck:
         self._counts: Counter[str] = Counter()
         self._news_counts: Counter[str] = Counter()
         self._seen: set[tuple[str, bool]] = set()
-        self.listed: dict[str, Listed] = {}
+        self.listed: dict[str, ListedEntry] = {}
         """Every page that has been read, by its normalised URL."""
         self.mark: Mark | None = None
         """Set if we wrote the sitemap."""
@@ -70,7 +70,7 @@ class FileCheck:
             if isinstance(item, FailedSitemap):
                 self.report_failed([item])
             else:
-                self._add(Listed(item, self._walk.file.name, self._walk.file.line))
+                self._add(ListedEntry(item, self._walk.file.name, self._walk.file.line))
 
     def report_failed(self, failed: Iterable[FailedSitemap]) -> None:
         """Add a finding for each sitemap that was named and could not be read."""
@@ -89,7 +89,7 @@ class FileCheck:
         if file.mark and not (self.mark and self.mark.plugin):  # Once seen, a plugin's mark stays.
             self.mark = file.mark
         for entry, line in children:
-            child = Listed(entry, file.name, line)
+            child = ListedEntry(entry, file.name, line)
             self._findings += (child.finding(*fault) for fault in _entry_faults(entry))
         faults = self._file_faults(file, len(children), depth)
         self._findings += (finding(code, file.name, detail=detail) for code, detail in faults)
@@ -107,7 +107,7 @@ class FileCheck:
         if depth and file.kind == "index":
             yield "nested-index", "named by another index"
 
-    def _add(self, listed: Listed) -> None:
+    def _add(self, listed: ListedEntry) -> None:
         entry = listed.entry
         self._counts[listed.file] += 1
         if entry.news is not None:

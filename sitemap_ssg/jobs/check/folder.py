@@ -16,7 +16,7 @@ from sitemap_ssg.inputs import read_state
 from sitemap_ssg.jobs.check import pages
 from sitemap_ssg.jobs.check.children import read_extra_sitemaps
 from sitemap_ssg.jobs.check.files import FileCheck
-from sitemap_ssg.jobs.check.lastmod import Known, Witnesses, judge_dates
+from sitemap_ssg.jobs.check.lastmod import DateEvidence, ExpectedDate, judge_dates
 from sitemap_ssg.jobs.check.result import Checked
 from sitemap_ssg.jobs.scan import read_folder
 from sitemap_ssg.model.page import Listing, Page
@@ -50,12 +50,12 @@ def check_folder(folder: Path, settings: Settings, progress: Progress | None) ->
     site.pages = [_without_sitemap_dates(page, site) for page in site.pages]
     _add_routes(site, files)
     verdicts = pages.Verdicts(files, site, inputs.settings, extra)
-    witnesses = Witnesses(
-        dict(_known(verdicts)),
+    date_evidence = DateEvidence(
+        dict(_expected_dates(verdicts)),
         WrittenDates(site, site.pages, Log()).authors_dates,
         _dates_in_state(site, folder, settings),
     )
-    findings = [*findings, *verdicts.findings({}), *judge_dates(files, witnesses)]
+    findings = [*findings, *verdicts.findings({}), *judge_dates(files, date_evidence)]
     if not settings.lastmod or settings.state or files.has_state:
         # The owner wants no dates, or keeps the state file that this finding would ask for.
         findings = [one for one in findings if one.code != "no-history"]
@@ -113,7 +113,7 @@ def _add_routes(site: Site, files: FileCheck) -> None:
             site.pages.append(Page(url, Path(listed.file).name, has_no_file=True))
 
 
-def _known(verdicts: pages.Verdicts) -> Iterator[tuple[str, Known]]:
+def _expected_dates(verdicts: pages.Verdicts) -> Iterator[tuple[str, ExpectedDate]]:
     outcome = verdicts.outcome
     for url in verdicts.files.listed:
         page = verdicts.page_at(url)
@@ -121,7 +121,12 @@ def _known(verdicts: pages.Verdicts) -> Iterator[tuple[str, Known]]:
         if (entry := outcome.entries.get(own_url or url)) and entry.lastmod:
             page = page or Page(url, "")
             provenance = outcome.provenance[entry.url]
-            yield url, Known(entry.lastmod, provenance, page.history, bool(page.content.main_links))
+            yield (
+                url,
+                ExpectedDate(
+                    entry.lastmod, provenance, page.history, bool(page.content.main_links)
+                ),
+            )
 
 
 def _dates_in_state(site: Site, folder: Path, settings: Settings) -> frozenset[date] | None:

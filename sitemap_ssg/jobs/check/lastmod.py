@@ -20,7 +20,7 @@ from sitemap_ssg.policy.dating import clocks
 _LEEWAY = timedelta(hours=38)
 
 
-class Known(Struct, frozen=True, gc=False):
+class ExpectedDate(Struct, frozen=True, gc=False):
     """The date that we would give a page if there were no sitemap, and the grounds for it."""
 
     lastmod: date
@@ -50,10 +50,10 @@ class Known(Struct, frozen=True, gc=False):
         return is_stale or when - max(landed, own) > _LEEWAY
 
 
-class Witnesses(NamedTuple):
+class DateEvidence(NamedTuple):
     """All that a built folder and its project say of the dates."""
 
-    known: dict[str, Known]
+    expected: dict[str, ExpectedDate]
     """By listed URL."""
     by_authors: set[datetime]
     """The times in all front matter, which may be out of date but are no clock's."""
@@ -61,19 +61,19 @@ class Witnesses(NamedTuple):
     """The dates in the state file, if there is one."""
 
 
-def judge_dates(files: FileCheck, witnesses: Witnesses | None = None) -> Iterator[Finding]:
+def judge_dates(files: FileCheck, date_evidence: DateEvidence | None = None) -> Iterator[Finding]:
     """The dates that are a clock's, as one finding, and each other that the history contradicts."""
-    known, by_authors, in_state = witnesses or Witnesses({}, set(), None)
+    expected, by_authors, in_state = date_evidence or DateEvidence({}, set(), None)
     if files.has_state and in_state is None:
         return  # A state file dates a change by the run that saw it, and only that file can tell.
     dated = {url: moment for url, one in files.listed.items() if (moment := one.entry.lastmod)}
     build, written = clocks.burst_of_build(dated.values()), cache(_written_at)
     # A listing has the date of one of its members, and we may not know which those are.
-    of_any_page = {one.lastmod for one in known.values()}
+    of_any_page = {one.lastmod for one in expected.values()}
     stamped: list[str] = []
-    wrong: dict[str, Known] = {}
+    wrong: dict[str, ExpectedDate] = {}
     for url, moment in dated.items():
-        truth = known.get(url)
+        truth = expected.get(url)
         if moment in (in_state or ()) or (truth and truth.confirms(moment)):
             continue
         is_borrowed = moment in of_any_page
@@ -83,7 +83,7 @@ def judge_dates(files: FileCheck, witnesses: Witnesses | None = None) -> Iterato
         if not is_explained and clocks.is_clock(moment, written(files.listed[url].file), build):
             stamped.append(url)
     # Where no source can be asked, a few pages may just have been edited.
-    has_sources = any(one.history.origins for one in known.values())
+    has_sources = any(one.history.origins for one in expected.values())
     compared = len(stamped) if has_sources else len(dated)
     if is_most(len(stamped), compared, at_least=clocks.FEWEST_OF_A_BUILD):
         when = dates.to_text(dated[stamped[0]])

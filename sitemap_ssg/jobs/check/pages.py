@@ -16,7 +16,7 @@ from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.check.children import ExtraSitemaps
-from sitemap_ssg.jobs.check.files import Fault, FileCheck, Listed
+from sitemap_ssg.jobs.check.files import Fault, FileCheck, ListedEntry
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.fate import Fate, UrlFate
 from sitemap_ssg.model.page import Listing, Page
@@ -169,8 +169,8 @@ class Verdicts:
         }
         self._ours = {
             url: page
-            for url, origin in self.outcome.provenance.items()
-            if (page := pages.get((url, origin.source)))
+            for url, provenance in self.outcome.provenance.items()
+            if (page := pages.get((url, provenance.source)))
         }
         self._own_urls = {_key(page): url for url, page in self._ours.items()}
 
@@ -272,7 +272,7 @@ def _objection(skipped: Skipped, page: Page, site: Site) -> Fault | None:
     return (_CODE_OF[skipped.reason], skipped.detail) if skipped.reason in _CODE_OF else None
 
 
-def _untranslated(listed: Listed, page: Page, addresses: Addresses) -> Iterator[Finding]:
+def _untranslated(listed: ListedEntry, page: Page, addresses: Addresses) -> Iterator[Finding]:
     located = [
         (other, addresses.locate(urls.normalise(other.href) or ""))
         for other in listed.entry.alternates

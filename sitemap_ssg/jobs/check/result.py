@@ -27,7 +27,7 @@ class Checked(NamedTuple):
     run: Run
 
 
-def of_files(findings: list[Finding], files: FileCheck) -> Checked:
+def without_pages(findings: list[Finding], files: FileCheck) -> Checked:
     """For a check that has read no page."""
     entries = {url: one.entry for url, one in files.listed.items()}
     return Checked(

@@ -31,7 +31,7 @@ def diff(
     none, every URL is added.
     """
     from sitemap_ssg.jobs.diff.built import built_folder
-    from sitemap_ssg.jobs.diff.change import Change
+    from sitemap_ssg.jobs.diff.change import SiteChange
     from sitemap_ssg.jobs.diff.moves import find_moves
 
     settings, log = settings_for("diff", options, settings), Log()
@@ -39,7 +39,7 @@ def diff(
         build = built_folder(new, settings, log, progress)
         if build is None:
             return diff_of_sitemaps(old, new, settings, say)
-        change = Change(old, build, settings, log, progress)
+        change = SiteChange(old, build, settings, log, progress)
         targets = {move.url: move.to for move in find_moves(change, is_gate=True)}
     log.tell(say)
     fates = [
@@ -51,12 +51,12 @@ def diff(
 
 def diff_of_sitemaps(old: Location | None, new: Location, settings: Settings, say: Say) -> Diff:
     """As `diff`, with no fates: a folder stands for the sitemaps in it, and no page is read."""
-    from sitemap_ssg.jobs.diff.reading import Reader
+    from sitemap_ssg.jobs.diff.reading import PublishedReader
 
     log = Log()
     # One `user` cannot say which of two sites it is for.
     origins = {urls.origin(urls.web_address(str(one))) for one in (old, new) if urls.is_web(one)}
-    reader = Reader(settings, log, settings.base_url or "", waits_for_401=len(origins) > 1)
+    reader = PublishedReader(settings, log, settings.base_url or "", waits_for_401=len(origins) > 1)
     result = compare(Published() if old is None else reader.read(old), reader.read(new).dates)
     log.tell(say)
     return result

@@ -75,7 +75,7 @@ class BuiltFolder:
 
     def listed_pages(self) -> dict[str, Page]:
         """By URL, the pages with a file that `dir` would list."""
-        keys = ((url, origin.source) for url, origin in self.outcome.provenance.items())
+        keys = ((url, provenance.source) for url, provenance in self.outcome.provenance.items())
         pages = ((key[0], self.outcome.pages.get(key)) for key in keys)
         return {url: page for url, page in pages if page and page.path and not page.has_no_file}
 

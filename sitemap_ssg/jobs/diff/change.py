@@ -3,14 +3,14 @@
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.jobs.diff.built import BuiltFolder, built_folder
-from sitemap_ssg.jobs.diff.reading import Reader
+from sitemap_ssg.jobs.diff.reading import PublishedReader
 from sitemap_ssg.model.fate import Fate
 from sitemap_ssg.model.published import Published
 from sitemap_ssg.policy.comparison import compare_with_site
 from sitemap_ssg.settings import Settings
 
 
-class Change:
+class SiteChange:
     """Both sides, and the `diff` between them."""
 
     def __init__(
@@ -31,7 +31,7 @@ class Change:
         elif earlier := built_folder(old, settings, Log(), progress, site):
             self.earlier, self.published = earlier, earlier.published()
         else:
-            self.published = Reader(settings, log, site.base_url).read(old)
+            self.published = PublishedReader(settings, log, site.base_url).read(old)
         self.published.handed_on |= build.handed_on
         self.published.knows_dates &= listed.knows_dates
         self.diff = compare_with_site(self.published, listed.dates, site, build.outcome, settings)

@@ -21,20 +21,20 @@ _FAILURES_OF_AN_OUTAGE = 3  # As in a crawl, fewer may be pages that are broken 
 
 
 def fetch_texts(
-    typed: str,
+    location: str,
     base: str,
     wanted: Sequence[str],
     settings: Settings,
     log: Log,
     progress: Progress | None,
 ) -> dict[str, PageText]:
-    """By path below the `base`: those of the `wanted` pages that the site at `typed` gives.
+    """By path below the `base`: those of the `wanted` pages that the site at `location` gives.
 
     Raises in an outage, since a page that is not seen may be mistaken for one like it.
     """
     texts, failures = {}, []
-    with Client(settings, typed) as client, Fetcher(client, settings, log) as fetcher:
-        folder = _served_at(urls.web_address(typed), base)
+    with Client(settings, location) as client, Fetcher(client, settings, log) as fetcher:
+        folder = _served_at(urls.web_address(location), base)
         fetcher.obey_crawl_delay(folder)
         robots, allowed = Robots(fetcher.robots_txt(folder)), []
         for path in wanted:

@@ -18,7 +18,7 @@ from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.shingles import Shingle
 from sitemap_ssg.generators import THEME_PARTS
 from sitemap_ssg.jobs.diff.built import BuiltFolder
-from sitemap_ssg.jobs.diff.change import Change
+from sitemap_ssg.jobs.diff.change import SiteChange
 from sitemap_ssg.model.fate import Fate
 from sitemap_ssg.model.move import GoneSource, Move, PageText
 from sitemap_ssg.model.page import Page
@@ -29,15 +29,15 @@ from sitemap_ssg.policy.moves import Pairing, paths
 _ONLY_REDIRECTS = "`sitemap redirects` looks for where they went"
 
 
-def find_moves(change: Change, *, is_gate: bool = False) -> list[Move]:
+def find_moves(change: SiteChange, *, is_gate: bool = False) -> list[Move]:
     """The lost URLs that have a sure target, sorted. A gate asks little of a live site."""
-    return _Search(change, is_gate).moves() if change.lost else []
+    return _MoveSearch(change, is_gate).moves() if change.lost else []
 
 
-class _Search:
+class _MoveSearch:
     """Within it, pages are named by their paths below the base."""
 
-    def __init__(self, change: Change, is_gate: bool) -> None:
+    def __init__(self, change: SiteChange, is_gate: bool) -> None:
         self._change, self._build, self._is_gate = change, change.build, is_gate
         self._index = PageIndex(change.build.site)
         self._listed = {self._path(url): page for url, page in self._build.listed_pages().items()}

@@ -28,7 +28,7 @@ from sitemap_ssg.sources.url_list import read_list
 _BYTES_TO_TELL_THE_KIND = 4096
 
 
-class Reader:
+class PublishedReader:
     """Tells what kind of thing a location is, and reads all of it or fails."""
 
     def __init__(
@@ -79,26 +79,26 @@ class Reader:
             if State.is_start_of_one(_text_of(data[:_BYTES_TO_TELL_THE_KIND])):
                 return self._state(data, walk.start)
         parts: list[Published] = []
-        lost: list[FailedSitemap] = []
+        unread: list[FailedSitemap] = []
         found, failed = read_discovered(
-            walk, lambda url: parts.append(self._sitemap(walk, url, lost))
+            walk, lambda url: parts.append(self._sitemap(walk, url, unread))
         )
         is_ours = parts[0].witness is Witness.OUR_SITEMAP
         if is_ours and (index := our_index_beside(found, walk)):
-            parts.append(self._sitemap(walk, index, lost))
-        return _joined(parts, [*lost, *failed])
+            parts.append(self._sitemap(walk, index, unread))
+        return _joined(parts, [*unread, *failed])
 
     def _sitemaps(self, walk: Walk, starts: list[str]) -> Published:
-        lost: list[FailedSitemap] = []
-        return _joined([self._sitemap(walk, start, lost) for start in starts], lost)
+        unread: list[FailedSitemap] = []
+        return _joined([self._sitemap(walk, start, unread) for start in starts], unread)
 
-    def _sitemap(self, walk: Walk, start: str, lost: list[FailedSitemap]) -> Published:
-        """One sitemap with its children. Those that cannot be read are added to `lost`."""
+    def _sitemap(self, walk: Walk, start: str, unread: list[FailedSitemap]) -> Published:
+        """One sitemap with its children. Those that cannot be read are added to `unread`."""
         published, entries, handed_on = None, [], []
         for item in walk.entries(start):
             if isinstance(item, FailedSitemap):
                 if not self._is_handed_on(item.url):
-                    lost.append(item)
+                    unread.append(item)
                 continue
             published = published or published_by(walk.file.mark, walk.file.kind)
             entries.append(Entry(item.url, item.lastmod))
@@ -148,10 +148,10 @@ def _is_table(name: str) -> bool:
     return name.lower().endswith((".csv", ".tsv"))
 
 
-def _joined(parts: list[Published], lost: list[FailedSitemap]) -> Published:
+def _joined(parts: list[Published], unread: list[FailedSitemap]) -> Published:
     """Part of what was published would pass a change that loses the rest, so that is an error."""
-    if lost:
-        raise lost[0].as_error()
+    if unread:
+        raise unread[0].as_error()
     whole, *others = parts
     for other in others:
         whole.add(Entry(url, lastmod) for url, lastmod in other.dates.items())

@@ -9,10 +9,10 @@ from sitemap_ssg.base.memory import tuned_for_bulk
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.jobs.diff.built import BuiltFolder, built_folder
-from sitemap_ssg.jobs.diff.change import Change
+from sitemap_ssg.jobs.diff.change import SiteChange
 from sitemap_ssg.jobs.diff.moves import find_moves
 from sitemap_ssg.jobs.redirects import formats
-from sitemap_ssg.jobs.redirects.output import Output
+from sitemap_ssg.jobs.redirects.output import RedirectWriter
 from sitemap_ssg.model.move import Move, RedirectFormat
 from sitemap_ssg.policy.loss import require_own_urls
 from sitemap_ssg.settings import Settings
@@ -37,9 +37,9 @@ class Redirects:
         """The rules as text. The default format is that of the site's host, and otherwise CSV."""
         if _checked(format) == "html":
             raise SettingsError("stubs are files; name the folder for them with -o")
-        output = Output(self.moves, self.unpaired, self._build)
-        text = output.text(format or formats.of_host(self._build.site.hosting))
-        output.log.tell(self._say)
+        writer = RedirectWriter(self.moves, self.unpaired, self._build)
+        text = writer.text(format or formats.of_host(self._build.site.hosting))
+        writer.log.tell(self._say)
         return text
 
     def write(
@@ -49,15 +49,15 @@ class Redirects:
 
         All that is there stays. With no `format`, the file's name tells it, or else the host.
         """
-        output, file = Output(self.moves, self.unpaired, self._build), Path(path)
+        writer, file = RedirectWriter(self.moves, self.unpaired, self._build), Path(path)
         if _checked(format) == "html":
-            added = output.add_stubs(file)
+            added = writer.add_stubs(file)
         elif file.is_dir():
             raise SettingsError(f"{file} is a folder; name a file, or ask for stubs with -f html")
         else:
             name = formats.of_file(file, format) or formats.of_host(self._build.site.hosting)
-            added = output.add_rules(file, name)
-        output.log.tell(self._say)
+            added = writer.add_rules(file, name)
+        writer.log.tell(self._say)
         return added
 
 
@@ -81,7 +81,7 @@ def redirects(
             raise SettingsError(
                 f"redirects needs a built folder as NEW, and {quoted(os.fspath(new))} is none"
             )
-        change = Change(old, build, settings, log, progress)
+        change = SiteChange(old, build, settings, log, progress)
         require_own_urls(change.diff)
         moves = find_moves(change)
     log.tell(say)

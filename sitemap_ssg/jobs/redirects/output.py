@@ -18,7 +18,7 @@ from sitemap_ssg.publish.transaction import Write, commit
 _BYTE_ORDER_MARK = "\ufeff"
 
 
-class Output:
+class RedirectWriter:
     """One writing of the moves. Its `log` names those that get no rule."""
 
     def __init__(self, moves: Sequence[Move], unpaired: Sequence[str], build: BuiltFolder) -> None:

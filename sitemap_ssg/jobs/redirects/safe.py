@@ -21,7 +21,7 @@ def safe_moves(
     """Those that need a rule and can have one. The log is told of each that cannot."""
     if not format.takes_queries:
         moves = _without_queries(moves, unpaired, format)
-    rules = _Rules(moves, format, standing)
+    rules = _RedirectRules(moves, format, standing)
     safe = []
     for move in moves:
         if rules.has(move):
@@ -47,7 +47,7 @@ def _without_queries(moves: Sequence[Move], unpaired: Iterable[str], format: For
     return list(by_path.values())
 
 
-class _Rules:
+class _RedirectRules:
     """The site's rules, those of the file that is added to, and the new ones."""
 
     def __init__(self, moves: Sequence[Move], format: Format, standing: Iterable[Standing]) -> None:
@@ -67,7 +67,7 @@ class _Rules:
         """Whether the file holds this very rule."""
         target = self._exact.get(encoded(on_host(move.url)))
         url = urls.resolve(move.url, target) if target else None
-        return url is not None and _same(url) == _same(move.to)
+        return url is not None and _comparable(url) == _comparable(move.to)
 
     def obstacle(self, move: Move) -> str | None:
         """What the move's rule would clash with."""
@@ -79,7 +79,7 @@ class _Rules:
         for _ in range(limits.REDIRECTS):
             if url is None or urls.below(urls.origin(move.url) + "/", url) is None:
                 break
-            if _same(url).rstrip("/") == _same(move.url).rstrip("/") and url != move.to:
+            if _comparable(url).rstrip("/") == _comparable(move.url).rstrip("/") and url != move.to:
                 return "it would make a circle with a rule that is there"
             url = self._next(url)
         return None
@@ -92,5 +92,5 @@ class _Rules:
         return urls.resolve(url, target) if target else None
 
 
-def _same(url: str) -> str:
+def _comparable(url: str) -> str:
     return urls.without_index(urls.decoded(url))
