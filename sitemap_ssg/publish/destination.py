@@ -60,14 +60,12 @@ def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
     """Refuse a report that would be published, or would replace an input."""
     if not settings.report:
         return
-    report, published = Path(settings.report).resolve(), list(run.site.published)
-    if not run.site.folder and settings.output != "-" and (names.folder / "index.html").is_file():
-        published.append(names.folder)  # A crawl or a list is being written into a web root.
-    for folder in published:
-        if report.is_relative_to(folder.resolve()):
-            raise SettingsError(
-                f"the report names drafts, and in {folder} it would be published; put it elsewhere"
-            )
+    report = Path(settings.report).resolve()
+    for folder in run.site.published:
+        check_report_is_outside(folder, report)
+    # A crawl or a list has no built folder, but its sitemap may be written into one.
+    if not run.site.folder and settings.output != "-" and is_web_root(names.folder):
+        check_report_is_outside(names.folder, report)
     if settings.output != "-" and str(report) == os.path.realpath(names.path(names.main)):
         raise SettingsError(
             f"the report would replace the sitemap {settings.report}; give it another name"
@@ -76,6 +74,19 @@ def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
         raise SettingsError(
             f"the report would replace the input {settings.report}; give it another name"
         )
+
+
+def check_report_is_outside(published: Path, report: Path) -> None:
+    """Refuse a report inside a folder whose files end up on the web."""
+    if report.resolve().is_relative_to(published.resolve()):
+        raise SettingsError(
+            f"the report names drafts, and in {published} it would be published; put it elsewhere"
+        )
+
+
+def is_web_root(folder: Path) -> bool:
+    """Whether a folder that was not named as a site looks like one."""
+    return (folder / "index.html").is_file()
 
 
 def state_file(run: Run, names: Names, settings: Settings) -> Path | None:

@@ -12,8 +12,7 @@ from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.publish import report_file
-from sitemap_ssg.publish.destination import check_ready
+from sitemap_ssg.publish import destination, report_file
 from sitemap_ssg.publish.report import CheckReport
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import commit
@@ -40,16 +39,14 @@ def report_guarded(
 ) -> AbstractContextManager[None]:
     """Refuse a bad name at once. Should the check fail, no earlier report passes for its own."""
     settings = Settings(report=os.fspath(report) if report else None)
-    check_ready(settings)
+    destination.check_ready(settings)
     if report and not urls.is_web(target):
         path, checked = Path(report).resolve(), Path(target).resolve()
         if path == checked:
             raise SettingsError(f"the report would replace {target}; give it another name")
         site = checked if checked.is_dir() else checked.parent
-        if path.is_relative_to(site) and (checked.is_dir() or (site / "index.html").is_file()):
-            raise SettingsError(
-                f"the report names drafts, and in {site} it would be published; put it elsewhere"
-            )
+        if checked.is_dir() or destination.is_web_root(site):
+            destination.check_report_is_outside(site, path)
     return report_file.replaced_on_failure(settings)
 
 
