@@ -7,15 +7,14 @@ from pathlib import Path
 from msgspec import structs
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.errors import InvalidValueError, SettingsError, file_errors
+from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.published import Published
-from sitemap_ssg.publish import destination, others, page_dates, report_file
+from sitemap_ssg.publish import destination, others, page_dates, report_file, robots_txt
 from sitemap_ssg.publish.file_set import FileSet, packed
 from sitemap_ssg.publish.layout import FileLayout
 from sitemap_ssg.publish.llms_files import LlmsFiles
 from sitemap_ssg.publish.report import Report
-from sitemap_ssg.publish.robots_txt import with_sitemap_lines
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import Step, Write
 from sitemap_ssg.settings import Settings
@@ -24,7 +23,6 @@ from sitemap_ssg.sitemaps.common import Frame, render_text
 from sitemap_ssg.sitemaps.mark import Mark, page_token
 from sitemap_ssg.sitemaps.names import mark_of, names_a_folder, names_for, whole_set
 from sitemap_ssg.sitemaps.published import published_in
-from sitemap_ssg.web.robots import Robots
 
 
 class Plan:
@@ -162,9 +160,11 @@ class Plan:
     def _companions(self, to_submit: list[str], ours: list[Path]) -> Iterator[Step]:
         self.report.submit = [(self.folder_url or "") + urls.quote_path(name) for name in to_submit]
         if self._settings.update_robots:
-            yield from self._robots_txt(ours)
+            yield from robots_txt.steps(
+                self._run, self.names, self.folder_url, self.report.submit, ours
+            )
         elif self._subfolder and self.names.format != "html":
-            self._doubt_scope()
+            robots_txt.warn_if_out_of_scope(self._run, self.folder_url or "", self.report.submit)
         if self._settings.page_dates and self._run.site.folder:
             style = self._settings.page_date_format
             yield from page_dates.steps(self._run, self._run.site.folder, style)
@@ -174,35 +174,3 @@ class Plan:
             key = indexnow_key()
             root = self._run.site.folder if self._subfolder else None
             yield Write((root or self.names.folder) / f"{key}.txt", key.encode())
-
-    def _doubt_scope(self) -> None:
-        """A sitemap counts only for URLs below its folder, unless robots.txt names it."""
-        site, folder = self._run.site, self.folder_url or ""
-        named = {urls.resolve(site.base_url, url) for url in Robots(site.robots_txt).sitemaps}
-        if not named.issuperset(self.report.submit) and not all(
-            url.startswith(folder) for url in self._run.outcome.entries
-        ):
-            self._run.log.warn(
-                f"a sitemap in {folder} counts only for the URLs below that; write it at the "
-                "site's root, or name it in robots.txt with --update-robots",
-            )
-
-    def _robots_txt(self, ours: list[Path]) -> Iterator[Step]:
-        names = self.names
-        if self.folder_url is None:
-            raise SettingsError(
-                "robots.txt must name the sitemap's full address; give its folder with --base-url"
-            )
-        if names.format == "html":
-            raise SettingsError(
-                "robots.txt cannot name an HTML sitemap, since search engines do not read one"
-            )
-        path = self._run.site.robots_file or names.folder / "robots.txt"
-        with file_errors("read", path):
-            old = path.read_bytes() if path.is_file() else b"User-agent: *\nDisallow:\n\n"
-        gone = [name for name in (names.main, names.index) if not (names.folder / name).exists()]
-        plain = {name.removesuffix(".gz") for name in (*(file.name for file in ours), *gone)}
-        new = with_sitemap_lines(old, self.report.submit, plain | {name + ".gz" for name in plain})
-        if new != old:
-            self._run.log.note(f"updated the Sitemap: lines of {path}")
-            yield Write(path, new)

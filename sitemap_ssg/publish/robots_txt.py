@@ -1,11 +1,52 @@
 """Our `Sitemap:` lines in a robots.txt."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.errors import SettingsError, file_errors
+from sitemap_ssg.publish.run import Run
+from sitemap_ssg.publish.transaction import Write
+from sitemap_ssg.sitemaps.names import Names
+from sitemap_ssg.web.robots import Robots
 
 _SITEMAP_LINE = re.compile(rb"(\xef\xbb\xbf)?[ \t]*sitemap[ \t]*:[ \t]*([^\s#]*)", re.I)
+
+
+def steps(
+    run: Run, names: Names, folder_url: str | None, wanted: list[str], our_files: list[Path]
+) -> Iterator[Write]:
+    """Make robots.txt name the `wanted` URLs, and none of the other files of our sitemap."""
+    if folder_url is None:
+        raise SettingsError(
+            "robots.txt must name the sitemap's full address; give its folder with --base-url"
+        )
+    if names.format == "html":
+        raise SettingsError(
+            "robots.txt cannot name an HTML sitemap, since search engines do not read one"
+        )
+    path = run.site.robots_file or names.folder / "robots.txt"
+    with file_errors("read", path):
+        old = path.read_bytes() if path.is_file() else b"User-agent: *\nDisallow:\n\n"
+    gone = [name for name in (names.main, names.index) if not (names.folder / name).exists()]
+    plain = {name.removesuffix(".gz") for name in (*(file.name for file in our_files), *gone)}
+    new = with_sitemap_lines(old, wanted, plain | {name + ".gz" for name in plain})
+    if new != old:
+        run.log.note(f"updated the Sitemap: lines of {path}")
+        yield Write(path, new)
+
+
+def warn_if_out_of_scope(run: Run, folder_url: str, sitemaps: list[str]) -> None:
+    """Warn if the sitemap lists URLs outside its folder, and robots.txt does not name it."""
+    named = {urls.resolve(run.site.base_url, url) for url in Robots(run.site.robots_txt).sitemaps}
+    if named.issuperset(sitemaps):
+        return
+    if not all(url.startswith(folder_url) for url in run.outcome.entries):
+        run.log.warn(
+            f"a sitemap in {folder_url} counts only for the URLs below that; write it at the "
+            "site's root, or name it in robots.txt with --update-robots",
+        )
 
 
 def with_sitemap_lines(
