@@ -19,13 +19,13 @@ def as_published(scan: Run, entries: Iterable[Entry], why_absent: str) -> Run:
     """
     outcome = Outcome(pages=dict(scan.outcome.pages))
     would_list = [
-        Skipped(url, found.source, Reason.EXCLUDED, why_absent)
-        for url, found in scan.outcome.provenance.items()
+        Skipped(url, provenance.source, Reason.EXCLUDED, why_absent)
+        for url, provenance in scan.outcome.provenance.items()
     ]
-    seen = [*scan.outcome.skipped, *would_list]
+    candidates = [*scan.outcome.skipped, *would_list]
     # The plugin may spell addresses in another style.
-    by_address = {urls.styled(one.url, "bare"): one for one in seen}
-    by_url = {one.url: one for one in seen}
+    by_address = {urls.styled(candidate.url, "bare"): candidate for candidate in candidates}
+    by_url = {candidate.url: candidate for candidate in candidates}
     listed, dated = set(), set()
     for entry in entries:
         url = urls.normalise(entry.url) or entry.url
@@ -39,15 +39,16 @@ def as_published(scan: Run, entries: Iterable[Entry], why_absent: str) -> Run:
         outcome.entries[url] = structs.replace(entry, url=url, title=page.content.title)
         outcome.provenance[url] = Provenance(page.source, "sitemap" if entry.lastmod else None)
         outcome.pages[url, page.source] = page
-    outcome.skipped = [one for one in seen if one not in listed]
+    outcome.skipped = [candidate for candidate in candidates if candidate not in listed]
     return structs.replace(scan, outcome=outcome, log=_findings_of(scan, dated))
 
 
 def _findings_of(scan: Run, dated: set[str]) -> Log:
     """Without what the scan says only of the sitemap that it would have written itself."""
     log = Log()
-    for found in scan.log.findings:
-        for page in found.pages:
-            if not (found.code == "missing" or (found.code == "no-history" and page.url in dated)):
-                log.find(found.code, page, found.cause)
+    for finding in scan.log.findings:
+        for page in finding.pages:
+            is_dated_after_all = finding.code == "no-history" and page.url in dated
+            if finding.code != "missing" and not is_dated_after_all:
+                log.find(finding.code, page, finding.cause)
     return log

@@ -28,9 +28,10 @@ def check_ready(settings: Settings) -> None:
         indexnow_key()
     if settings.report and not settings.report.lower().endswith((".json", ".html", ".htm")):
         raise SettingsError(f"the report {settings.report} must be named .json or .html")
-    for name in _NEED_FILES if settings.output == "-" else ():
-        if getattr(settings, name) != getattr(Settings(), name):
-            raise SettingsError(f"{name} needs a file to be written, not -o -")
+    if settings.output == "-":
+        for name in _NEED_FILES:
+            if getattr(settings, name) != getattr(Settings(), name):
+                raise SettingsError(f"{name} needs a file to be written, not -o -")
     files = named_files(settings)
     for file in files:
         with file_errors("write", file), suppress(FileNotFoundError, NotADirectoryError):
@@ -47,7 +48,9 @@ def named_files(settings: Settings) -> list[Path]:
 
 def addresses_of(run: Run, names: Names, settings: Settings) -> tuple[str, str | None]:
     """The URL of the site's home, and that of the output's folder if it can be told."""
-    base = run.site.base_url if run.site.pages else settings.base_url or run.site.base_url
+    base = run.site.base_url
+    if settings.base_url and not run.site.pages:
+        base = settings.base_url
     if not base:
         common = urls.common_folder(run.outcome.entries)
         root = urls.origin(min(run.outcome.entries, default="")) + "/"

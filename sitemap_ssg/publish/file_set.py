@@ -20,12 +20,7 @@ class FileSet:
     """Plans one run's files, and the removal of what earlier runs left."""
 
     def __init__(
-        self,
-        names: Names,
-        *,
-        is_named: bool,
-        force: bool,
-        input_files: Collection[Path] = (),
+        self, names: Names, *, is_named: bool, force: bool, input_files: Collection[Path]
     ) -> None:
         """`is_named`: the user chose the main file. `input_files`: inputs, never touched unasked."""
         self._names, self._force = names, force
@@ -33,12 +28,12 @@ class FileSet:
         self._is_named, self._input_files = is_named, {path.resolve() for path in input_files}
         self.written: list[Path] = []
         self.removed: list[Path] = []
-        self._text_parts = _text_parts(names) if names.format == "txt" else set()
-        self._claims = {
-            claim
-            for claim in names.folder.glob(f".*{_CLAIM}")
-            if names.format == "txt" and claim.name.startswith(f".{names.stem}-")
-        }
+        self._text_parts: set[str] = set()
+        self._claims: set[Path] = set()
+        if names.format == "txt":
+            self._text_parts = _text_parts(names)
+            claims = names.folder.glob(f".*{_CLAIM}")
+            self._claims = {claim for claim in claims if claim.name.startswith(f".{names.stem}-")}
 
     def write(self, name: str, data: bytes) -> Iterator[Step]:
         """Write a file, and its plain or gzipped twin if there is one."""
@@ -74,14 +69,12 @@ class FileSet:
         """Remove the files of ours that this run has not written."""
         with file_errors("read", self._names.folder):
             beside = self._names.folder.iterdir()
-            members = [path for path in beside if path.name.startswith(self._names.stem)]
+            same_stem = [path for path in beside if path.name.startswith(self._names.stem)]
         kept = set(self.written)
+        unwritten = (path for path in same_stem if path not in kept and path.is_file())
         leftovers = [
-            path
-            for path in members
-            if path not in kept and path.is_file() and self._is_replaceable(path)
+            path for path in unwritten if self._is_replaceable(path) and not self._is_input(path)
         ]
-        leftovers = [path for path in leftovers if not self._is_input(path)]
         # An index goes before its parts, so that it never names a file that is gone.
         for path in sorted(leftovers, key=lambda path: not path.name.startswith(self._names.index)):
             self.removed.append(path)

@@ -32,12 +32,10 @@ class FileLayout:
         self._format = FORMATS[names.format]
         self._frame, self._log = frame, log
         self._is_by_section = settings.split_by != "none" and self._format.splits
-        if settings.xsl or settings.style:
-            sheet = (
-                ("text/xsl", settings.xsl)
-                if settings.xsl
-                else ("text/css", urls.quote_path(names.stylesheet))
-            )
+        if settings.xsl:
+            self._frame = structs.replace(frame, stylesheet=("text/xsl", settings.xsl))
+        elif settings.style:
+            sheet = ("text/css", urls.quote_path(names.stylesheet))
             self._frame = structs.replace(frame, stylesheet=sheet)
         part_mark = Mark(frame.mark.plugin, names.format, published=frame.mark.published)
         self._part_frame = structs.replace(self._frame, mark=part_mark)
@@ -46,10 +44,12 @@ class FileLayout:
 
     def single(self, entries: Sequence[Entry]) -> bytes | None:
         """All entries as one file, if they fit."""
-        if self._format.splits and len(entries) > self._settings.max_urls_per_file:
+        if not self._format.splits:
+            return self._format.render(entries, self._frame)
+        if len(entries) > self._settings.max_urls_per_file:
             return None
         data = self._format.render(entries, self._frame)
-        return data if len(data) <= limits.BYTES_PER_FILE or not self._format.splits else None
+        return data if len(data) <= limits.BYTES_PER_FILE else None
 
     def files(
         self,
@@ -64,23 +64,21 @@ class FileLayout:
             rules = Path(sitemaps.__file__).with_name("sitemap.css").read_bytes()
             yield names.stylesheet, f"/* {self._part_frame.mark} */\n".encode() + rules
         if news:
-            yield from self._split(
-                news, "news", min(limits.NEWS_PER_FILE, self._settings.max_urls_per_file)
-            )
+            yield from self._split(news, "news", most=limits.NEWS_PER_FILE)
         elif news is not None:
             yield names.part(1, "news"), self._format.render([], self._part_frame)
-        own = [entry for entry in entries if entry.url in themed] if is_xml and themed else []
-        flat = self._for_theme(own) if own else None
+        of_theme = [entry for entry in entries if entry.url in themed] if is_xml and themed else []
+        theme_file = self._for_theme(of_theme) if of_theme else None
         index: str | None
         if self._is_by_section:
             for section, members in sorted(self._sections(entries).items()):
                 yield from self._split(members, section, is_section=True)
-            if flat:  # For the theme alone: the index has its pages already.
-                yield names.main, flat
-            index = names.main if is_xml and not flat else names.index
-        elif flat:
+            if theme_file:  # The index does not name it, since the sections list its pages.
+                yield names.main, theme_file
+            index = names.main if is_xml and not theme_file else names.index
+        elif theme_file:
             yield from self._split([entry for entry in entries if entry.url not in themed], "extra")
-            yield self._recorded(names.main, flat, own)
+            yield self._recorded(names.main, theme_file, of_theme)
             index = names.index if len(self._parts) > 1 or extra_sitemaps else None
         elif not (extra_sitemaps and self._format.splits) and (data := self.single(entries)):
             yield self._recorded(names.main, data, ())
@@ -89,27 +87,22 @@ class FileLayout:
             yield from self._split(entries)
             index = names.main if is_xml else names.index
         if index:
-            yield (
-                index,
-                self._index(
-                    extra_sitemaps, self._frame if index == names.main else self._part_frame
-                ),
-            )
-        self.to_submit = [
-            names.path(name).name for name in ([index] if index else reversed(self._parts))
-        ]
+            frame = self._frame if index == names.main else self._part_frame
+            yield index, self._index(extra_sitemaps, frame)
+        to_submit = [index] if index else reversed(self._parts)
+        self.to_submit = [names.path(name).name for name in to_submit]
 
     def adopted_index(self, extra_sitemaps: list[str]) -> bytes:
         """An index of all the `files`, to stand in for someone else's."""
         mark = Mark(part=self._names.format, adopted=True)
         return self._index(extra_sitemaps, structs.replace(self._part_frame, mark=mark))
 
-    def _for_theme(self, own: list[Entry]) -> bytes | None:
+    def _for_theme(self, entries: list[Entry]) -> bytes | None:
         """The theme's script takes each URL in the file for its own page, and reads no index."""
-        data = self.single(own)
+        data = self.single(entries)
         if data is None and self._names.main == "sitemap.xml":
             self._log.warn(
-                f"the theme's {len(own):,} pages are past max_urls_per_file or 50 MB, so "
+                f"the theme's {len(entries):,} pages are past max_urls_per_file or 50 MB, so "
                 "sitemap.xml is an index; the theme cannot read one, and its instant navigation "
                 "and version switch stop working",
                 is_ours=self._settings.max_urls_per_file < limits.URLS_PER_FILE,
@@ -122,18 +115,26 @@ class FileLayout:
         for folder, members in by_section(entries, self._frame.site_url).items():
             language = languages.spelled(folder) if languages.is_language_folder(folder) else ""
             for entry in members:
-                own = self._frame.languages.get(entry.url, language)
-                section = own if self._settings.split_by == "language" else folder
+                section = folder
+                if self._settings.split_by == "language":
+                    section = self._frame.languages.get(entry.url, language)
                 named.setdefault(section and section_name(section), []).append(entry)
         return {name: sorted(members, key=attrgetter("url")) for name, members in named.items()}
 
     def _split(
-        self, entries: list[Entry], role: str = "", most: int = 0, *, is_section: bool = False
+        self,
+        entries: list[Entry],
+        role: str = "",
+        *,
+        most: int | None = None,
+        is_section: bool = False,
     ) -> Iterator[_RenderedFile]:
         frame = _marked(self._part_frame, section=role if is_section else "")
+        size = self._settings.max_urls_per_file
+        size = min(size, most) if most else size
         start = number = 0
         while start < len(entries):
-            part = entries[start : start + (most or self._settings.max_urls_per_file)]
+            part = entries[start : start + size]
             while len(data := self._format.render(part, frame)) > limits.BYTES_PER_FILE:
                 if len(part) == 1:
                     raise SitemapError(
@@ -144,9 +145,8 @@ class FileLayout:
             yield self._recorded(self._names.part(number, role), data, part)
 
     def _recorded(self, name: str, data: bytes, entries: Sequence[Entry]) -> _RenderedFile:
-        newest = max(
-            filter(None, map(attrgetter("lastmod"), entries)), key=dates.instant, default=None
-        )
+        lastmods = filter(None, map(attrgetter("lastmod"), entries))
+        newest = max(lastmods, key=dates.instant, default=None)
         self._parts[name] = Entry(urls.quote_path(self._names.path(name).name), newest)
         return name, data
 

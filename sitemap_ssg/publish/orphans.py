@@ -15,20 +15,20 @@ def orphans_of(run: Run) -> list[str]:
     pages = run.site.pages
     index = PageIndex(run.site)
     home = index.position(run.site.base_url)
-    waiting = {
+    unlinked = {
         position: url
         for url in run.outcome.entries
         if (position := index.position(url)) is not None
         and position != home
         and not pages[position].has_no_file
     }
-    for own, url in _links(pages, index):
-        if not waiting:
+    for linking, url in _links(pages, index):
+        if not unlinked:
             break
-        linked = index.served(url)
-        if linked is not None and linked != own:
-            waiting.pop(linked, None)
-    return sorted(waiting.values())
+        target = index.served(url)
+        if target is not None and target != linking:
+            unlinked.pop(target, None)
+    return sorted(unlinked.values())
 
 
 def _links(pages: list[Page], index: PageIndex) -> Iterator[tuple[int, str]]:

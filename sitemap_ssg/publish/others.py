@@ -83,9 +83,10 @@ def indexes_to_adopt(run: Run, names: Names, folder_url: str | None) -> list[Exi
         return []
     adopted = []
     for path in site.sitemaps:
-        is_other = path.parent == site.folder and path.name.removesuffix(".gz") != names.main
+        if path.parent != site.folder or path.name.removesuffix(".gz") == names.main:
+            continue
         existing = run.existing.at(path)
-        if not is_other or (existing.mark and not existing.mark.adopted) or not existing.is_index:
+        if (existing.mark and not existing.mark.adopted) or not existing.is_index:
             continue
         if existing.mark:
             adopted.append(existing)
@@ -109,12 +110,12 @@ def indexes_to_adopt(run: Run, names: Names, folder_url: str | None) -> list[Exi
 def warn_of_other_sitemaps(run: Run, written: Collection[Path]) -> None:
     """Warn if robots.txt names a sitemap that stays, and that lists pages which we left out."""
     replaced = {Path(os.path.realpath(path)) for path in written}
-    rivals = [path for path in run.site.sitemaps_in_robots if path.resolve() not in replaced]
-    if not rivals:
+    staying = [path for path in run.site.sitemaps_in_robots if path.resolve() not in replaced]
+    if not staying:
         return
     pages = PageIndex(run.site)
     left_out = {skipped.source for skipped in run.outcome.skipped}
-    for path in rivals:
+    for path in staying:
         parts = (
             part
             for part in run.existing.at(path).parts

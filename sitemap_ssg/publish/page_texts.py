@@ -23,7 +23,7 @@ class _Job(Struct, frozen=True):
     base: str
     aliases: tuple[str, ...]
 
-    def in_full(self, href: str) -> str:
+    def absolute(self, href: str) -> str:
         """Unlike a sitemap's URL, a link keeps its fragment."""
         if href.startswith("#"):
             return self.url + href
@@ -57,4 +57,4 @@ def page_texts(run: Run, wanted: Iterable[str]) -> dict[str, str]:
 def _convert(job: _Job) -> str:
     with file_errors("read", job.file):
         html = Path(job.file).read_bytes() if job.file else job.html
-    return as_markdown(html, generators.THEME_PARTS, job.in_full)
+    return as_markdown(html, generators.THEME_PARTS, job.absolute)

@@ -36,30 +36,15 @@ class Plan:
         self._subfolder = self.names.subfolder(run.site.folder)
         self.key_url = home if self._subfolder else self.folder_url
         """The folder of the IndexNow key, which covers only the URLs below it."""
-        may_adopt = run.outcome.entries and settings.output != "-"
-        self._adopted = (
-            others.indexes_to_adopt(run, self.names, self.folder_url) if may_adopt else []
-        )
-        replaced = run.existing.replaced_by(self.names)
-        self.replaced = (
-            self._adopted[0] if self._adopted and not replaced.path.is_file() else replaced
-        )
+        self._adopted = []
+        if run.outcome.entries and settings.output != "-":
+            self._adopted = others.indexes_to_adopt(run, self.names, self.folder_url)
+        self.replaced = run.existing.replaced_by(self.names)
+        if self._adopted and not self.replaced.path.is_file():
+            self.replaced = self._adopted[0]
         self.report = Report(run)
         self.state_file = destination.state_file(run, self.names, settings)
-        withheld = run.outcome.withheld
-        state_path = run.site.state_path if run.outcome.state else None
-        mark = Mark(
-            run.site.plugin,
-            withheld=withheld,
-            decided=run.site.decided_by if withheld else "",
-            crawled=run.site.is_crawl,
-            state=run.outcome.state is not None,
-            published=page_token(state_path.as_posix()) if state_path else "",
-            orphans=settings.orphans and bool(run.site.pages),
-        )
-        self._frame = Frame(mark, home, settings.pretty, taken=run.outcome.taken)
-        if self.names.format == "html" or settings.split_by == "language":
-            self._frame = structs.replace(self._frame, languages=run.languages())
+        self._frame = _frame_for(run, settings, home, self.names.format)
         self._layout = FileLayout(self.names, self._frame, self.folder_url, settings, run.log)
 
     def printed(self) -> bytes:
@@ -124,8 +109,7 @@ class Plan:
                 raise SettingsError("output and state must be different files")
             yield Write(self.state_file, state.to_bytes())
         if settings.report:
-            path = Path(settings.report)
-            yield report_file.step(report, path)
+            yield report_file.step(report, Path(settings.report))
 
     def _entries_and_news(self) -> tuple[list[Entry], list[Entry] | None]:
         """The entries for the sitemap, and those for the news file if there is to be one."""
@@ -140,6 +124,7 @@ class Plan:
         if not news:
             self._run.log.note("no news article is from the last 48 hours")
         plain = [structs.replace(entry, news=None) if entry.news else entry for entry in entries]
+        # A news file that we wrote before is emptied rather than removed.
         return plain, news if news or (earlier and earlier.part) else None
 
     def _extra_sitemaps(self) -> list[str]:
@@ -157,20 +142,37 @@ class Plan:
                 f"the sitemap that was here is for {host}; if that is right, correct the base URL"
             )
 
-    def _companions(self, to_submit: list[str], ours: list[Path]) -> Iterator[Step]:
+    def _companions(self, to_submit: list[str], our_files: list[Path]) -> Iterator[Step]:
         self.report.submit = [(self.folder_url or "") + urls.quote_path(name) for name in to_submit]
         if self._settings.update_robots:
             yield from robots_txt.steps(
-                self._run, self.names, self.folder_url, self.report.submit, ours
+                self._run, self.names, self.folder_url, self.report.submit, our_files
             )
         elif self._subfolder and self.names.format != "html":
             robots_txt.warn_if_out_of_scope(self._run, self.folder_url or "", self.report.submit)
         if self._settings.page_dates and self._run.site.folder:
             style = self._settings.page_date_format
             yield from page_dates.steps(self._run, self._run.site.folder, style)
-        llms_files = LlmsFiles(self._run, self._frame, self.names.folder, ours)
+        llms_files = LlmsFiles(self._run, self._frame, self.names.folder, our_files)
         yield from llms_files.steps(self._settings, self.report)
         if self._settings.indexnow_key_file:
             key = indexnow_key()
             root = self._run.site.folder if self._subfolder else None
             yield Write((root or self.names.folder) / f"{key}.txt", key.encode())
+
+
+def _frame_for(run: Run, settings: Settings, home: str, format: str) -> Frame:
+    """What the files hold besides their entries, such as the mark that a later run reads."""
+    site, outcome = run.site, run.outcome
+    state_path = site.state_path if outcome.state else None
+    mark = Mark(
+        site.plugin,
+        withheld=outcome.withheld,
+        decided=site.decided_by if outcome.withheld else "",
+        crawled=site.is_crawl,
+        state=outcome.state is not None,
+        published=page_token(state_path.as_posix()) if state_path else "",
+        orphans=settings.orphans and bool(site.pages),
+    )
+    languages = run.languages() if format == "html" or settings.split_by == "language" else {}
+    return Frame(mark, home, settings.pretty, taken=outcome.taken, languages=languages)

@@ -62,7 +62,7 @@ class Report:
         also = [f"Also    {_short(path)}" for path in (self.llms_txt, self.llms_full) if path]
         if self.left_to:
             return [f"Left as it is: {self.left_to}", *also]
-        site, skipped = self._run.site, self._run.outcome.skipped
+        site, hosting, skipped = self._run.site, self._run.site.hosting, self._run.outcome.skipped
         # The last file leads to the rest, so it is named first.
         names = some([_short(path) for path in (*self.files[-1:], *self.files[:-1])], 4)
         to_submit = [] if self._run.news_stays_inline else self.submit
@@ -70,14 +70,12 @@ class Report:
         lines = {
             "Read": site.kind,
             "Base": f"{site.base_url} (from {site.base_from})" if site.base_from else "",
-            "Host": f"{site.hosting.name} (from {site.hosting.told_by})"
-            if site.hosting.name
-            else "",
+            "Host": f"{hosting.name} (from {hosting.told_by})" if hosting.name else "",
             "Listed": self._listed(),
             "Skipped": f"{len(skipped):,} ({self._run.tally_of_reasons()})" if skipped else "",
             "Dated": self._dated(),
             "Changed": _changed(changes) if changes else "",
-            "Removed": tally(one.fate for one in changes.fates or ()) if changes else "",
+            "Removed": tally(gone.fate for gone in changes.fates or ()) if changes else "",
             "Wrote": names if self.changed else "",
             "Kept": f"{names} (unchanged)" if names and not self.changed else "",
             "Submit": ", ".join(url for url in to_submit if not url.endswith(".html")),
@@ -98,26 +96,14 @@ class Report:
 
     def _dated(self) -> str:
         entries = self._run.outcome.entries.values()
-        dated_by = [self._run.provenance(one).lastmod_from or "" for one in entries if one.lastmod]
+        dated = (entry for entry in entries if entry.lastmod)
+        dated_by = [self._run.provenance(entry).lastmod_from or "" for entry in dated]
         advice = f" ({self._run.way_to_ask} says why)" if self._run.site.pages else ""
         detail = f" ({tally(dated_by)})" if dated_by else advice
         return f"{len(dated_by):,} of {len(entries):,}{detail}"
 
     def to_dict(self) -> dict[str, Any]:
         """What the JSON report holds."""
-        listed = [
-            {
-                "url": entry.url,
-                "source": (provenance := self._run.provenance(entry)).source,
-                "lastmod": entry.lastmod and dates.to_text(entry.lastmod),
-                "lastmod_from": provenance.lastmod_from,
-                "lastmod_why": provenance.lastmod_why,
-                "title": entry.title,
-                **({"linked": False} if provenance.is_orphan else {}),
-                **self._files_of(entry),
-            }
-            for entry in self._run.sorted_entries()
-        ]
         made = dates.source_date_epoch() or datetime.now(UTC).replace(microsecond=0)
         return {
             "made": dates.to_text(made),
@@ -128,21 +114,11 @@ class Report:
             "submit": self.submit,
             "llms_txt": self.llms_txt and str(self.llms_txt),
             "llms_full": self.llms_full and str(self.llms_full),
-            "listed": listed,
-            "skipped": [
-                {
-                    "url": one.url,
-                    "source": one.source,
-                    "reason": str(one.reason),
-                    "detail": one.detail,
-                    "title": self._run.page(one).content.title,
-                    **self._files_of(one),
-                }
-                for one in self._run.sorted_skipped()
-            ],
+            "listed": list(map(self._listed_row, self._run.sorted_entries())),
+            "skipped": list(map(self._skipped_row, self._run.sorted_skipped())),
             "reasons": {
-                reason: structs.asdict(one) | {"verdict": one.verdict}
-                for reason, one in self._run.explanations().items()
+                reason: structs.asdict(explanation) | {"verdict": explanation.verdict}
+                for reason, explanation in self._run.explanations().items()
             },
             "orphans": orphans_of(self._run),
             "changes": _changes_as_dict(self.changes, self.dates_before) if self.changes else None,
@@ -152,6 +128,29 @@ class Report:
             "messages": self._run.log.in_full(),
         }
 
+    def _listed_row(self, entry: Entry) -> dict[str, object]:
+        provenance = self._run.provenance(entry)
+        return {
+            "url": entry.url,
+            "source": provenance.source,
+            "lastmod": entry.lastmod and dates.to_text(entry.lastmod),
+            "lastmod_from": provenance.lastmod_from,
+            "lastmod_why": provenance.lastmod_why,
+            "title": entry.title,
+            **({"linked": False} if provenance.is_orphan else {}),
+            **self._files_of(entry),
+        }
+
+    def _skipped_row(self, skipped: Skipped) -> dict[str, object]:
+        return {
+            "url": skipped.url,
+            "source": skipped.source,
+            "reason": str(skipped.reason),
+            "detail": skipped.detail,
+            "title": self._run.page(skipped).content.title,
+            **self._files_of(skipped),
+        }
+
     def _status(self) -> str:
         if self.error:
             return "failed"
@@ -159,11 +158,11 @@ class Report:
             return "left"
         return "written" if self.files else "printed"
 
-    def _files_of(self, one: Entry | Skipped) -> dict[str, str]:
+    def _files_of(self, item: Entry | Skipped) -> dict[str, str]:
         """The page's files, where its `source` names only one of them."""
-        page = self._run.page(one)
-        written = "" if page.file_is_output or not page.file else _short(page.file)
-        files = {"built_file": page.path, "source_file": written}
+        page = self._run.page(item)
+        source_file = "" if page.file_is_output else _short(page.file)
+        files = {"built_file": page.path, "source_file": source_file}
         return {key: file for key, file in files.items() if file and not file.endswith(page.source)}
 
 
@@ -171,10 +170,11 @@ class CheckReport(Report):
     """What `check` found. It has written no sitemap, and has findings about the sitemap's files."""
 
     def __init__(self, run: Run, target: str, findings: list[Finding]) -> None:
-        log = Log()  # The run's own still holds what `ignore` has taken out.
-        for one in findings:
-            for place in one.places if one.severity == "warning" else ():
-                log.find(one.code, place, one.cause)
+        log = Log()  # The run's own log still has the findings that `ignore` took out.
+        for finding in findings:
+            if finding.severity == "warning":
+                for place in finding.places:
+                    log.find(finding.code, place, finding.cause)
         super().__init__(structs.replace(run, log=log))
         self._target, self._findings = target, findings
 
@@ -209,9 +209,9 @@ def _changes_as_dict(changes: Diff, dates_before: dict[str, date | None]) -> dic
         "dates_dropped": changes.dates_dropped,
         "dates_moved": changes.dates_moved,
         "dates_before": {url: dates.to_text(old) for url, old in dates_before.items() if old},
-        "fates": [one.to_dict() for one in changes.fates or ()],
-        "problems": [one.url for one in changes.problems],
-        "losses": [one.url for one in changes.losses],
+        "fates": [fate.to_dict() for fate in changes.fates or ()],
+        "problems": [fate.url for fate in changes.problems],
+        "losses": [fate.url for fate in changes.losses],
     }
 
 

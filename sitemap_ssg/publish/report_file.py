@@ -51,6 +51,6 @@ def _is_a_report(path: Path) -> bool:
         data = path.read_bytes() if path.is_file() else b""
         if find_mark(data) and data.startswith(b"<!DOCTYPE html>"):
             return b"<title>Sitemap report</title>" in data
-        found = json.loads(data)
-        return isinstance(found, dict) and found.keys() >= {"files", "listed", "skipped", "notes"}
+        value = json.loads(data)
+        return isinstance(value, dict) and value.keys() >= {"files", "listed", "skipped", "notes"}
     return False

@@ -12,6 +12,7 @@ from sitemap_ssg.sitemaps.names import Names
 from sitemap_ssg.web.robots import Robots
 
 _SITEMAP_LINE = re.compile(rb"(\xef\xbb\xbf)?[ \t]*sitemap[ \t]*:[ \t]*([^\s#]*)", re.I)
+_SCHEME_AND_WWW = re.compile(r"^\w+://(www\.)?")
 
 
 def steps(
@@ -55,11 +56,11 @@ def with_sitemap_lines(
     """Name the `wanted` URLs, in place of other lines for `our_names`. Every other byte stays."""
     newline = b"\r\n" if b"\r\n" in robots_txt else b"\n"
     lines = robots_txt.splitlines(keepends=True)
-    found = [_SITEMAP_LINE.match(line) for line in lines]
-    named = [match[2].decode(errors="replace") if match else "" for match in found]
+    matches = [_SITEMAP_LINE.match(line) for line in lines]
+    named = [match[2].decode(errors="replace") if match else "" for match in matches]
     missing = [url.encode() for url in wanted if url not in named]
     result = []
-    for line, match, url in zip(lines, found, named, strict=True):
+    for line, match, url in zip(lines, matches, named, strict=True):
         if not match or url in wanted or not _is_ours(url, urls.folder_of(wanted[0]), our_names):
             result.append(line)
         elif missing:
@@ -74,5 +75,5 @@ def _is_ours(written: str, folder: str, our_names: Collection[str]) -> bool:
     url = urls.resolve(folder, written)
     if url is None or urls.file_name(url) not in our_names:
         return False
-    place = re.compile(r"^\w+://(www\.)?")
-    return urls.is_loopback(url) or place.sub("", urls.folder_of(url)) == place.sub("", folder)
+    is_in_folder = _SCHEME_AND_WWW.sub("", urls.folder_of(url)) == _SCHEME_AND_WWW.sub("", folder)
+    return is_in_folder or urls.is_loopback(url)

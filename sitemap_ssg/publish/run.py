@@ -59,27 +59,25 @@ class Run(Struct):
 
     def provenance(self, entry: Entry) -> Provenance:
         """Where an entry and its date came from."""
-        found = self.outcome.provenance.get(entry.url, _UNKNOWN)
-        return (
-            Provenance(found.source, "declared")
-            if entry.lastmod and not found.lastmod_from
-            else found
-        )
+        provenance = self.outcome.provenance.get(entry.url, _UNKNOWN)
+        if entry.lastmod and not provenance.lastmod_from:
+            return Provenance(provenance.source, "declared")
+        return provenance
 
-    def page(self, one: Entry | Skipped) -> Page:
-        """The page behind it; an empty one where there is only a URL."""
-        source = one.source if isinstance(one, Skipped) else self.provenance(one).source
-        return self.outcome.pages.get((one.url, source), _NO_PAGE)
+    def page(self, item: Entry | Skipped) -> Page:
+        """The page behind an entry or a skipped candidate. It is empty if only a URL is known."""
+        source = item.source if isinstance(item, Skipped) else self.provenance(item).source
+        return self.outcome.pages.get((item.url, source), _NO_PAGE)
 
     def languages(self) -> dict[str, str]:
         """By URL: the language in a page's `<html lang>`, or else in its own hreflang link."""
-        found = {}
+        by_url = {}
         for url, entry in sorted(self.outcome.entries.items()):
-            own = (one.hreflang for one in entry.alternates if one.href == url)
+            own = (link.hreflang for link in entry.alternates if link.href == url)
             tags = map(languages.spelled, (self.page(entry).content.language, *own))
             if tag := next(filter(_LANGUAGE.fullmatch, tags), None):
-                found[url] = tag
-        return found
+                by_url[url] = tag
+        return by_url
 
     def descriptions(self) -> dict[str, str]:
         """By URL: the description in a page's front matter, or else in its HTML."""
@@ -98,12 +96,12 @@ class Run(Struct):
     def explanations(self) -> dict[str, Explanation]:
         """Of each reason for which a candidate was skipped."""
         given = {skipped.reason for skipped in self.outcome.skipped}
-        faulty = {page.url for found in self.log.findings for page in found.pages}
-        # A reason is not "usually fine" where every page that has it has a finding too.
-        fine = {one.reason for one in self.outcome.skipped if one.url not in faulty}
+        faulty = {page.url for finding in self.log.findings for page in finding.pages}
+        # A reason is not "usually fine" if every page that has it also has a finding.
+        fine = {skipped.reason for skipped in self.outcome.skipped if skipped.url not in faulty}
         return {
-            str(reason): one if reason in fine else structs.replace(one, is_problem=True)
-            for reason, one in EXPLANATIONS.items()
+            str(reason): usual if reason in fine else structs.replace(usual, is_problem=True)
+            for reason, usual in EXPLANATIONS.items()
             if reason in given
         }
 
@@ -126,21 +124,20 @@ class Run(Struct):
         """
         for entry in self.sorted_entries():
             provenance = self.provenance(entry)
-            dated = (
-                f"{dates.to_text(entry.lastmod)} ({provenance.lastmod_from})"
-                if entry.lastmod
-                else "no date"
-            )
-            because = (
-                f"  {dated}: {provenance.lastmod_why}" if provenance.lastmod_why else f"  {dated}"
-            )
-            because = because if entry.lastmod or provenance.lastmod_why else ""
             orphan = "  (nothing links to it)" if provenance.is_orphan else ""
-            yield f"listed   {entry.url}{because}{orphan}"
+            yield f"listed   {entry.url}{_about_date(entry, provenance)}{orphan}"
             yield from (f"         {line}" for line in self.page(entry).history.trail)
-        codes = {page.url: found.code for found in self.log.findings for page in found.pages}
+        codes = {page.url: finding.code for finding in self.log.findings for page in finding.pages}
         for skipped in self.sorted_skipped():
             problem = f"  (a problem: {codes[skipped.url]})" if skipped.url in codes else ""
             yield f"skipped  {skipped.url}  {skipped.reason}: {skipped.detail}{problem}"
-        for reason, one in self.explanations().items():
-            yield f"reason   {reason}: {one.meaning} {one.verdict}. {one.mend}".replace("`", "")
+        for reason, about in self.explanations().items():
+            line = f"reason   {reason}: {about.meaning} {about.verdict}. {about.mend}"
+            yield line.replace("`", "")
+
+
+def _about_date(entry: Entry, provenance: Provenance) -> str:
+    why = f": {provenance.lastmod_why}" if provenance.lastmod_why else ""
+    if entry.lastmod:
+        return f"  {dates.to_text(entry.lastmod)} ({provenance.lastmod_from}){why}"
+    return f"  no date{why}" if why else ""
