@@ -27,8 +27,8 @@ def named_in_robots(walk: Walk) -> list[str]:
 
 
 def _named_in(robots: "Response") -> list[str]:
-    found = (urls.resolve(robots.url, line) for line in Robots(robots.read()).sitemaps)
-    return list(dict.fromkeys(filter(None, found)))
+    named = (urls.resolve(robots.url, line) for line in Robots(robots.read()).sitemaps)
+    return list(dict.fromkeys(filter(None, named)))
 
 
 def _own(named: list[str], folder: str) -> list[str]:

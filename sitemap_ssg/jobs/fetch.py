@@ -51,9 +51,8 @@ def discover(
     url: str, *, settings: Settings | None = None, **options: Unpack[DiscoverKeywords]
 ) -> list[str]:
     """The URLs of a site's sitemaps: those in robots.txt, else the first of the usual names."""
-    with Walk(
-        urls.with_scheme(url), settings_for("discover", options, settings), Log(), follow=False
-    ) as walk:
+    settings = settings_for("discover", options, settings)
+    with Walk(urls.with_scheme(url), settings, Log(), follow=False) as walk:
 
         def read(location: str) -> None:
             for _ in walk.entries(location):
@@ -81,20 +80,17 @@ def fetch(
     by_name = format_of(settings.output) if settings.output and not is_recursive else None
     if by_name and by_name.name != "xml" and not settings.format:
         settings = parse_settings({"format": by_name.name}, over=settings)
+    follow = is_recursive or bool(settings.format)
     with (
         TemporaryDirectory() as scratch,
-        Walk(
-            urls.with_scheme(url), settings, log, follow=is_recursive or bool(settings.format)
-        ) as walk,
+        Walk(urls.with_scheme(url), settings, log, follow=follow) as walk,
     ):
-        download = _Download(walk, Path(scratch), settings, is_recursive, log)
+        download = _Download(walk, Path(scratch), settings, log)
         found, failed = download.read_site(missing_ok=missing_ok)
         if is_recursive:
-            folder = Path(
-                settings.output
-                or f"{(urlsplit(walk.start).hostname or '').replace(':', '-')}-sitemap"
-            )
-            saved = _save_folder(download, folder, settings, is_whole=not failed)
+            host = (urlsplit(walk.start).hostname or "").replace(":", "-")
+            folder = Path(settings.output or f"{host}-sitemap")
+            saved = _save_folder(download, folder, force=settings.force, is_whole=not failed)
         else:
             saved = _save_files(download.files, settings)
     log.tell(say)
@@ -111,11 +107,9 @@ def fetch(
 class _Download:
     """Collects files in a scratch folder, so that nothing is replaced before all has arrived."""
 
-    def __init__(
-        self, walk: Walk, scratch: Path, settings: Settings, is_recursive: bool, log: Log
-    ) -> None:
+    def __init__(self, walk: Walk, scratch: Path, settings: Settings, log: Log) -> None:
         self._walk, self._scratch, self._settings = walk, scratch, settings
-        self._is_recursive, self._log = is_recursive, log
+        self._is_recursive, self._log = settings.follows_indexes, log
         self._entries: list[Entry] = []
         self._taken: set[str] = set()
         self._saved: dict[str, str] = {}
@@ -198,17 +192,16 @@ class _Download:
             base_url=urls.folder_of(url),
             pretty=self._settings.pretty,
         )
-        self.files += reversed(
-            write(converted(self._entries, url, settings, self._log), settings).files
-        )
+        report = write(converted(self._entries, url, settings, self._log), settings)
+        self.files += reversed(report.files)  # An index is written last, and must come first here.
         self._entries = []
 
     def _new_file(self, url: str, format: str | None) -> Path:
-        names = (output_filename(url, format, keep_context=True), output_filename(url, format))
+        keep_context = self._is_recursive or bool(self.files)
         free = next(
-            one
-            for one in manifest.numbered(names[0] if self._is_recursive or self.files else names[1])
-            if one.lower() not in self._taken and not (self._scratch / one).exists()
+            name
+            for name in manifest.numbered(output_filename(url, format, keep_context=keep_context))
+            if name.lower() not in self._taken and not (self._scratch / name).exists()
         )
         self._taken.add(free.lower())  # Some file systems ignore case.
         return self._scratch / free
@@ -239,25 +232,24 @@ def _save_files(files: list[Path], settings: Settings) -> list[Path]:
     return list(targets)
 
 
-def _save_folder(
-    download: _Download, folder: Path, settings: Settings, *, is_whole: bool
-) -> list[Path]:
+def _save_folder(download: _Download, folder: Path, *, force: bool, is_whole: bool) -> list[Path]:
     targets = {folder / file.name: file for file in download.files}
 
     def plan() -> Iterator[Step]:
-        yield from _copies(targets, settings.force, "name another folder with -o, or pass --force")
+        yield from _copies(targets, force, "name another folder with -o, or pass --force")
         earlier = manifest.Manifest.of(folder).ways
         ours = {path for path in folder.iterdir() if path.name in earlier and path.is_file()}
         # After a failure, an earlier file may be the only copy of a sitemap that is still there.
-        stale = ours - targets.keys() if is_whole and settings.force else set()
+        stale = ours - targets.keys() if is_whole and force else set()
         yield from map(Remove, stale)
         ways = download.ways()
-        lost = set(ways.pop(manifest.NONE, ()))
+        # A child that was not saved this time keeps leading to its earlier copy, if any.
+        unsaved = set(ways.pop(manifest.NONE, ()))
         for path in sorted(ours - stale - targets.keys()):
-            ways[path.name] = [way for way in earlier[path.name] if way in lost]
-            lost.difference_update(ways[path.name])
-        if lost:
-            ways[manifest.NONE] = sorted(lost)
+            ways[path.name] = [way for way in earlier[path.name] if way in unsaved]
+            unsaved.difference_update(ways[path.name])
+        if unsaved:
+            ways[manifest.NONE] = sorted(unsaved)
         yield Write(folder / manifest.NAME, manifest.Manifest(ways).to_bytes())
 
     commit(folder, plan())

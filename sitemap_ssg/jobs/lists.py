@@ -1,7 +1,7 @@
 """Sitemaps from what people wrote down: a list of URLs, a site tree, another sitemap."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -43,25 +43,28 @@ def read_list(
         declared = url_list.read_list(file, name, settings.base_url, log)
         site = _site(name, settings)
         outcome = decide_declared(declared, site, settings, log, urls.origin(site.base_url))
-    run = Run(site, outcome, log)
-    run.input_files = (Path(location),)
-    # Under a base that is a whole host, the policy has left no row to object to.
-    is_whole_host = site.base_url.count("/") == 3 and not settings.extra_urls
-    listed = {} if is_whole_host else outcome.entries
-    if listed and (folder := urls.common_folder(listed)) is None:
+    # If the base URL is a whole host, the policy has skipped every row outside it already.
+    is_whole_host = site.base_url.count("/") == 3
+    if outcome.entries and (settings.extra_urls or not is_whole_host):
+        _check_scope(outcome.entries, name, settings.base_url, log)
+    return sitemap_of(Run(site, outcome, log, input_files=(Path(location),)), settings)
+
+
+def _check_scope(listed: Collection[str], name: str, base: str | None, log: Log) -> None:
+    """Refuse URLs of several hosts, and warn of URLs outside the `base`."""
+    folder = urls.common_folder(listed)
+    if folder is None:
         hosts = dict.fromkeys(map(urls.origin, listed))
         raise SitemapError(
             f"{name} has URLs of several hosts ({some(hosts)}); "
             "choose one with --base-url, or make one list, and one sitemap, for each"
         )
-    if listed and settings.base_url and not (folder or "").startswith(settings.base_url):
-        outside = next(url for url in listed if not url.startswith(settings.base_url))
+    if base and not folder.startswith(base):
+        outside = next(url for url in listed if not url.startswith(base))
         log.warn(
-            f"search engines ignore URLs outside {settings.base_url} "
-            "unless robots.txt names this sitemap",
+            f"search engines ignore URLs outside {base} unless robots.txt names this sitemap",
             outside,
         )
-    return sitemap_of(run, settings)
 
 
 class SiteTree(Tree):
@@ -113,7 +116,8 @@ def convert(
     name = urls.web_address(str(location)) if urls.is_web(location) else os.fspath(location)
     run = converted(read_whole(location, settings, log), name, settings, log)
     stem = Path(output_filename(name) if urls.is_web(name) else name.removesuffix(".gz")).stem
-    run.input_files, run.stem = (Path(name),), "sitemap" if name == "-" else stem
+    run.stem = "sitemap" if name == "-" else stem
+    run.input_files = (Path(name),)
     return sitemap_of(run, settings)
 
 
@@ -143,15 +147,16 @@ def _writable(
             page = Entry(urls.checked(entry.url, base))
         except InvalidValueError as error:
             raise SitemapError(f"{name}: {error}") from error
+        images = [image for image in entry.images if is_valid(page, "an image", images=(image,))]
+        videos = [video for video in entry.videos if is_valid(page, "a video", videos=(video,))]
+        alternates = [
+            link for link in entry.alternates if is_valid(page, "an alternate", alternates=(link,))
+        ]
         entry = structs.replace(
             entry,
             url=page.url,
-            images=tuple(one for one in entry.images if is_valid(page, "an image", images=(one,)))[
-                : limits.IMAGES_PER_PAGE
-            ],
-            videos=tuple(one for one in entry.videos if is_valid(page, "a video", videos=(one,))),
-            alternates=tuple(
-                one for one in entry.alternates if is_valid(page, "an alternate", alternates=(one,))
-            ),
+            images=tuple(images[: limits.IMAGES_PER_PAGE]),
+            videos=tuple(videos),
+            alternates=tuple(alternates),
         )
         yield Declared(entry.checked(base), name)

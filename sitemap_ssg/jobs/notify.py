@@ -18,7 +18,8 @@ from sitemap_ssg.settings.secrets import indexnow_key, key_hidden
 if TYPE_CHECKING:
     from sitemap_ssg.web.response import Response
 
-_SHOWN_OF_A_REFUSAL = 200
+_REFUSAL_CHARACTERS_SHOWN = 200
+_ACCEPTED = (200, 202)
 _MEANINGS = {
     200: "received",
     202: "received; the key is still to be checked",
@@ -46,15 +47,16 @@ def notify(
 
     settings, key = settings_for("notify", options, settings), indexnow_key()
     wanted = covered_by_key(changed, settings.base_url, say)
-    sent, answers, refusals = 0, dict[str, None](), list[str]()
+    sent, answers, refusals = 0, list[str](), list[str]()
     # The site's password and its leave to skip TLS checks are not for this service.
-    plain = structs.replace(Settings(), timeout=settings.timeout, user_agent=settings.user_agent)
+    plain = Settings(timeout=settings.timeout, user_agent=settings.user_agent)
     with key_hidden(key), Client(plain, settings.indexnow_endpoint) as client:
         for request in _requests(wanted, key, settings.base_url):
             response = client.post_json(settings.indexnow_endpoint, request)
             answer = _answer(response, key)
-            if response.status in (200, 202):
-                sent, answers[answer] = sent + len(request["urlList"]), None
+            if response.status in _ACCEPTED:
+                sent += len(request["urlList"])
+                answers.append(answer)
             else:
                 refusals.append(f"{request['host']}: {answer}")
             if not response.status:  # Every further request would wait as long.
@@ -66,17 +68,17 @@ def notify(
             )
     if not sent:
         return "nothing to IndexNow, as no URL changed"
-    return f"{count(sent, 'URL')} to IndexNow: {', '.join(answers)}"
+    return f"{count(sent, 'URL')} to IndexNow: {', '.join(dict.fromkeys(answers))}"
 
 
 def covered_by_key(changed: Iterable[str], key_folder: str | None, say: Say) -> list[str]:
     """The URLs that may be sent. One outside the key file's folder would fail its whole batch."""
     covered, outside = list[str](), list[str]()
     for url in map(urls.checked, changed):
-        is_outside = (
-            key_folder and _host(url) == _host(key_folder) and urls.below(key_folder, url) is None
-        )
-        (outside if is_outside else covered).append(url)
+        if key_folder and _host(url) == _host(key_folder) and urls.below(key_folder, url) is None:
+            outside.append(url)
+        else:
+            covered.append(url)
     if outside:
         say("warning", f"left out what is not below the key file in {key_folder}: {some(outside)}")
     return covered
@@ -99,11 +101,13 @@ def _requests(wanted: list[str], key: str, key_folder: str | None) -> Iterator[d
 
 
 def _answer(response: "Response", key: str) -> str:
-    said = " ".join(response.read().decode(errors="replace").replace(key, "<key>").split())
+    body = " ".join(response.read().decode(errors="replace").replace(key, "<key>").split())
     if not response.status:
         return response.problem
     answer = f"HTTP {response.status} ({_MEANINGS.get(response.status, 'unexpected')})"
-    return answer if response.status in (200, 202) else f"{answer} {said[:_SHOWN_OF_A_REFUSAL]}"
+    if response.status in _ACCEPTED:
+        return answer
+    return f"{answer} {body[:_REFUSAL_CHARACTERS_SHOWN]}"
 
 
 def after_writing(

@@ -30,11 +30,8 @@ def scan_dir(
     **options: Unpack[ScanDirKeywords],
 ) -> Sitemap:
     """Scan a built site or its sources. `progress` is called as pages are read."""
-    return scan_with(
-        Loader(progress),
-        Path(path),
-        settings_for("scan_dir", {"base_url": base_url, **options}, settings),
-    )
+    settings = settings_for("scan_dir", {"base_url": base_url, **options}, settings)
+    return scan_with(Loader(progress), Path(path), settings)
 
 
 def scan_with(loader: Loader, folder: Path, settings: Settings) -> Sitemap:
@@ -51,7 +48,8 @@ def read_folder(folder: Path, inputs: Inputs) -> Site:
     generator = None if settings.kind == "build" else generators.configured_in(folder)
     if generator is None:
         files = walk(folder)
-        if settings.kind == "build" or not (settings.kind or build.is_markdown_only(files)):
+        is_build = settings.kind == "build" if settings.kind else not build.is_markdown_only(files)
+        if is_build:
             return build.read(folder, files, inputs, production_url())
         generator = generators.owning(folder) or generators.plain_markdown(folder)
     if settings.sources:

@@ -34,13 +34,13 @@ _CONFIGS_AND_SITEMAPS = (
 _SUFFIXES_READ = tuple({*SOURCE_SUFFIXES, *DOCUMENT_SUFFIXES, *_CONFIGS_AND_SITEMAPS} - {".txt"})
 # Not opening and closing, or our own reading would wake us.
 _CHANGES: list[type[events.FileSystemEvent]] = [
-    *(
-        events.FileCreatedEvent,
-        events.FileModifiedEvent,
-        events.FileDeletedEvent,
-        events.FileMovedEvent,
-    ),
-    *(events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileDeletedEvent,
+    events.FileMovedEvent,
+    events.DirCreatedEvent,
+    events.DirDeletedEvent,
+    events.DirMovedEvent,
 ]
 
 
@@ -60,13 +60,15 @@ def watch(
     check_ready(settings)
     changed: SimpleQueue[str] = SimpleQueue()
     suffixes = (*_SUFFIXES_READ, *(f".{extension}" for extension in settings.page_extensions))
-    roots = [Path(one) for one in (folder, settings.sources) if one]
+    roots = [folder, Path(settings.sources)] if settings.sources else [folder]
     folders = [_Watched(root, suffixes, changed) for root in roots]
     polled = _Polled(roots, suffixes, changed)
-    loader, own_writes, is_stale = Loader(remembers=True), dict[str, object](), True
+    loader, is_stale = Loader(remembers=True), True
+    own_writes: dict[str, object] = {}
     try:
         while not (stop and stop.is_set()):
-            is_stale |= any([watched.renew() for watched in folders])  # noqa: C419 - each must be renewed
+            for watched in folders:
+                is_stale |= watched.renew()
             polled.poll()
             try:
                 name = changed.get(timeout=_SETTLE_SECONDS)
@@ -132,10 +134,9 @@ class _Polled:
             if link.lower().endswith(self._suffixes):
                 files.append(str(target))
             with suppress(SitemapError):  # It is no folder, or none just now.
-                found = walk(target, _is_node_modules)
                 files += (
                     file.real_location or file.location
-                    for file in found
+                    for file in walk(target, _is_node_modules)
                     if file.path.lower().endswith(self._suffixes)
                 )
         yield from ((file, stamp_of(file)) for file in files)
@@ -192,13 +193,11 @@ class _Watched(events.FileSystemEventHandler):
         """Start to watch, if the folder is a new one. Says whether it is."""
         try:
             status = self._folder.stat()
-            if self._identity == (status.st_dev, status.st_ino):
+            identity = status.st_dev, status.st_ino
+            if self._identity == identity:
                 return False
             self.close()
-            self._root, self._identity = (
-                os.path.realpath(self._folder),
-                (status.st_dev, status.st_ino),
-            )
+            self._root, self._identity = os.path.realpath(self._folder), identity
             self._observer = Observer()
             self._observer.schedule(self, self._root, recursive=True, event_filter=_CHANGES)
             self._observer.start()

@@ -43,13 +43,11 @@ def write(run: Run, settings: Settings) -> Report:
             _write_records(plan, settings, with_state=True)
         else:
             changes = _write_files(plan, run, settings)
-    if (
-        settings.ping and changes
-    ):  # If this fails, the report is still true: the sitemap is written.
+    # A failed ping does not mark the report as failed, since the sitemap has been written.
+    if settings.ping and changes:
         with _key_hidden(settings):
-            listed = run.outcome.entries
             plan.report.notified = notify.after_writing(
-                changes, listed, plan.key_url, settings, run.log
+                changes, run.outcome.entries, plan.key_url, settings, run.log
             )
     return plan.report
 
