@@ -43,8 +43,7 @@ def diff(
         targets = {move.url: move.to for move in find_moves(change, is_gate=True)}
     log.tell(say)
     fates = [
-        structs.replace(one, to=targets[one.url]) if one.url in targets else one
-        for one in change.diff.fates or ()
+        structs.replace(fate, to=targets.get(fate.url, fate.to)) for fate in change.diff.fates or ()
     ]
     return structs.replace(change.diff, fates=fates)
 
@@ -55,7 +54,7 @@ def diff_of_sitemaps(old: Location | None, new: Location, settings: Settings, sa
 
     log = Log()
     # One `user` cannot say which of two sites it is for.
-    origins = {urls.origin(urls.web_address(str(one))) for one in (old, new) if urls.is_web(one)}
+    origins = {urls.origin(urls.web_address(str(side))) for side in (old, new) if urls.is_web(side)}
     reader = PublishedReader(settings, log, settings.base_url or "", waits_for_401=len(origins) > 1)
     result = compare(Published() if old is None else reader.read(old), reader.read(new).dates)
     log.tell(say)

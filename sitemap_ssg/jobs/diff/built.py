@@ -63,35 +63,39 @@ class BuiltFolder:
         refuted = self._refuted(published)
         # If most URLs have no file, this is no whole build, or its base URL was mistaken. To drop
         # them would let any change pass.
-        if not is_most(sum(one.fate is Fate.LOST for one in refuted), len(published.dates)):
+        if not is_most(sum(gone.fate is Fate.LOST for gone in refuted), len(published.dates)):
             published = _without(published, refuted)
         redirects = self._fates(Published(unlisted=set(self._redirects())))
         # One that was broken already is not broken by the change.
         published.led_to = {
-            one.url: one.to for one in redirects if one.fate is Fate.REDIRECTED and one.to
+            old.url: old.to for old in redirects if old.fate is Fate.REDIRECTED and old.to
         }
         published.unlisted = set(published.led_to)
         return published
 
     def listed_pages(self) -> dict[str, Page]:
         """By URL, the pages with a file that `dir` would list."""
-        keys = ((url, provenance.source) for url, provenance in self.outcome.provenance.items())
-        pages = ((key[0], self.outcome.pages.get(key)) for key in keys)
-        return {url: page for url, page in pages if page and page.path and not page.has_no_file}
+        return {
+            url: page
+            for url, provenance in self.outcome.provenance.items()
+            if (page := self.outcome.pages.get((url, provenance.source)))
+            and page.path
+            and not page.has_no_file
+        }
 
     def _in_sitemaps(self) -> Published:
         """With no sitemap for this address, it is what `dir` would list."""
         site, entries = self.site, self.outcome.entries
-        found = published_in(self._parts(), site, self._sitemaps, self._extra)
-        if all(urls.below(site.base_url, url) is None for url in found.dates):
-            found = Published(dates=dict.fromkeys(entries), knows_dates=False)
-        elif found.witness is not Witness.OUR_SITEMAP:
+        listed = published_in(self._parts(), site, self._sitemaps, self._extra)
+        if all(urls.below(site.base_url, url) is None for url in listed.dates):
+            listed = Published(dates=dict.fromkeys(entries), knows_dates=False)
+        elif listed.witness is not Witness.OUR_SITEMAP:
             # A generator may write a sitemap for each language, and no index.
             for file in find(site, self._folder, self._sitemaps, PageIndex(site)):
                 if not file.is_named:
-                    found.add(entry for entry in file.part.entries if entry.url in entries)
+                    listed.add(entry for entry in file.part.entries if entry.url in entries)
         # Whoever wrote the sitemaps, they are held to our rules here.
-        return structs.replace(found, witness=Witness.OUR_SITEMAP)
+        return structs.replace(listed, witness=Witness.OUR_SITEMAP)
 
     def _parts(self) -> list[Part]:
         """The files of the sitemaps that search engines come to, and of the `output`."""
@@ -110,7 +114,7 @@ class BuiltFolder:
     def _refuted(self, listed: Published) -> list[UrlFate]:
         """Of the URLs in its sitemaps, those that the folder does not serve as pages to index."""
         upheld = (Fate.SERVED, Fate.ELSEWHERE, Fate.HIDDEN)
-        return [one for one in self._fates(listed) if one.is_loss or one.fate not in upheld]
+        return [fate for fate in self._fates(listed) if fate.is_loss or fate.fate not in upheld]
 
     def _redirects(self) -> Iterator[str]:
         for page in self.outcome.pages.values():
@@ -136,7 +140,8 @@ def built_folder(
     if urls.is_web(location) or not os.path.isdir(location):
         return None
     folder = Path(location)
-    mark = (sitemap := usual_file(folder)) and mark_of(sitemap)
+    sitemap = usual_file(folder)
+    mark = mark_of(sitemap) if sitemap else None
     if mark and mark.crawled:  # It describes a server, whatever lies beside it.
         return None
     if settings.kind != "build" and generators.configured_in(folder):
@@ -160,7 +165,7 @@ def _shared_configs(earlier: Path, later: Path) -> tuple[str, ...]:
     """
     earlier, later = earlier.resolve(), later.resolve()
     own = [folder for folder in (earlier, *earlier.parents) if not later.is_relative_to(folder)]
-    return tuple(name for name in _HOST_CONFIGS if not any((one / name).exists() for one in own))
+    return tuple(name for name in _HOST_CONFIGS if not any((path / name).exists() for path in own))
 
 
 def _read_site(folder: Path, files: list[File], inputs: Inputs, later_base: str) -> Site:
@@ -178,6 +183,6 @@ def _read_site(folder: Path, files: list[File], inputs: Inputs, later_base: str)
 
 
 def _without(published: Published, refuted: list[UrlFate]) -> Published:
-    gone = {one.url for one in refuted}
+    gone = {fate.url for fate in refuted}
     kept = {url: lastmod for url, lastmod in published.dates.items() if url not in gone}
     return structs.replace(published, dates=kept)

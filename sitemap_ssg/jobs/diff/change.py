@@ -35,4 +35,4 @@ class SiteChange:
         self.published.handed_on |= build.handed_on
         self.published.knows_dates &= listed.knows_dates
         self.diff = compare_with_site(self.published, listed.dates, site, build.outcome, settings)
-        self.lost = [one.url for one in self.diff.fates or () if one.fate is Fate.LOST]
+        self.lost = [gone.url for gone in self.diff.fates or () if gone.fate is Fate.LOST]

@@ -16,7 +16,7 @@ from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response
 from sitemap_ssg.web.robots import Robots
 
-_ANSWERS_WAITING = 64
+_REQUESTS_PER_BATCH = 64
 _FAILURES_OF_AN_OUTAGE = 3  # As in a crawl, fewer may be pages that are broken by themselves.
 
 
@@ -68,9 +68,10 @@ def _served_at(start: str, base: str) -> str:
 
 
 def _answers(fetcher: Fetcher, folder: str, wanted: list[str]) -> Iterator[tuple[str, Response]]:
-    for start in range(0, len(wanted), _ANSWERS_WAITING):
-        batch = wanted[start : start + _ANSWERS_WAITING]
-        for path, future in [(path, fetcher.submit(folder + path)) for path in batch]:
+    for start in range(0, len(wanted), _REQUESTS_PER_BATCH):
+        batch = wanted[start : start + _REQUESTS_PER_BATCH]
+        futures = [fetcher.submit(folder + path) for path in batch]
+        for path, future in zip(batch, futures, strict=True):
             yield path, _settled(fetcher, fetcher.wait(future))
 
 

@@ -41,7 +41,9 @@ class _MoveSearch:
         self._change, self._build, self._is_gate = change, change.build, is_gate
         self._index = PageIndex(change.build.site)
         self._listed = {self._path(url): page for url, page in self._build.listed_pages().items()}
-        self._listed_at = {self._index.position(page.url): at for at, page in self._listed.items()}
+        self._path_by_position = {
+            self._index.position(page.url): path for path, page in self._listed.items()
+        }
         lost = (self._path(url) for url in change.lost)
         self._pairing = Pairing(lost, self._listed, self._still_answered())
 
@@ -58,8 +60,8 @@ class _MoveSearch:
             pairing.by_fingerprint(recorded, self._fingerprints(state))
         led_to = {self._path(url): self._path(to) for url, to in published.led_to.items()}
         pairing.by_earlier_redirects(led_to)
-        found = {move.url: move for move in pairing.moves}
-        moves = ((url, found.get(self._path(url))) for url in self._change.lost)
+        by_path = {move.url: move for move in pairing.moves}
+        moves = ((url, by_path.get(self._path(url))) for url in self._change.lost)
         return [Move(url, self._index.base + move.to, move.by) for url, move in moves if move]
 
     def _path(self, url: str) -> str:
@@ -70,16 +72,15 @@ class _MoveSearch:
     def _as_listed(self, url: str) -> str:
         """A generator's sitemap may spell a page's path otherwise than we do."""
         position = self._index.position(url)
-        return self._path(url) if position is None else self._listed_at.get(position, url)
+        return self._path(url) if position is None else self._path_by_position.get(position, url)
 
     def _still_answered(self) -> dict[str, str]:
         """Each old page that has not gone, with the listed page that it is now."""
         diff = self._change.diff
-        kept = {url: url for url in (*diff.unchanged, *diff.changed)} | {
-            one.url: one.to
-            for one in diff.fates or ()
-            if one.to and one.fate in (Fate.SERVED, Fate.REDIRECTED)
-        }
+        kept = {url: url for url in (*diff.unchanged, *diff.changed)}
+        for gone in diff.fates or ():
+            if gone.to and gone.fate in (Fate.SERVED, Fate.REDIRECTED):
+                kept[gone.url] = gone.to
         # An earlier redirect had no text of its own.
         pages = kept.keys() - self._change.published.unlisted
         return {self._path(url): self._as_listed(kept[url]) for url in sorted(pages)}
@@ -103,8 +104,8 @@ class _MoveSearch:
             # A generator's sitemap may list an old page in another spelling than we would.
             index, pages = PageIndex(change.earlier.site), change.earlier.site.pages
             places = ((url, index.position(url)) for url in change.published.dates)
-            found = {self._path(url): pages[at] for url, at in places if at is not None}
-            return _texts(change.earlier, {path: one for path, one in found.items() if one.path})
+            old = {self._path(url): pages[at] for url, at in places if at is not None}
+            return _texts(change.earlier, {path: page for path, page in old.items() if page.path})
         if not urls.is_web(change.old) or change.published.state:
             return {}
         if not self._is_gate:
@@ -136,11 +137,11 @@ class _MoveSearch:
         )
         pages = {path: page for path, page in self._listed.items() if not page.is_document}
         jobs = [(file, wanted) for file in _files(self._build, pages.values())]
-        found: dict[str, Collection[str]] = {}
+        by_path: dict[str, Collection[str]] = {}
         for path, content in zip(pages, inputs.loader.read(read_html, jobs), strict=True):
             page = structs.replace(pages[path], content=content)
-            found[path] = {fingerprint_of(page, self._index), *content.fingerprints_v1}
-        return found
+            by_path[path] = {fingerprint_of(page, self._index), *content.fingerprints_v1}
+        return by_path
 
 
 def _files(build: BuiltFolder, pages: Iterable[Page]) -> list[str]:

@@ -26,6 +26,7 @@ from sitemap_ssg.sitemaps.walk import LOCAL_ROOT, FailedSitemap, Walk
 from sitemap_ssg.sources.url_list import read_list
 
 _BYTES_TO_TELL_THE_KIND = 4096
+_GZIP_START = b"\x1f\x8b"
 
 
 class PublishedReader:
@@ -64,7 +65,7 @@ class PublishedReader:
         start = _text_of(data)
         if State.is_start_of_one(start):
             return self._state(file.read(limits.DATA_FILE_BYTES + 1), name)
-        if not start or start.startswith("<") or data.startswith(b"\x1f\x8b"):
+        if not start or start.startswith("<") or data.startswith(_GZIP_START):
             return None
         # Unless paths can be placed, a file that is named like a sitemap is read as one.
         if name.lower().endswith((".xml", ".gz")) or not (self._base or _is_table(name)):
@@ -121,7 +122,8 @@ class PublishedReader:
             )
         state = State.from_text("\n".join(text_lines([within_limit(data, name)], name)), name)
         published = Published(state=state)
-        published.add(Entry(self._base + path, one.lastmod) for path, one in state.records.items())
+        records = state.records.items()
+        published.add(Entry(self._base + path, record.lastmod) for path, record in records)
         return published
 
     def _list(self, rows: Iterable[Declared], name: str) -> Published:

@@ -36,8 +36,10 @@ def safe_moves(
 def _without_queries(moves: Sequence[Move], unpaired: Iterable[str], format: Format) -> list[Move]:
     """A rule answers for every query at its path, so all of those must have one target."""
     targets: dict[str, set[str | None]] = defaultdict(set)
-    for url, to in (*((move.url, move.to) for move in moves), *((url, None) for url in unpaired)):
-        targets[url.partition("?")[0]].add(to)
+    for move in moves:
+        targets[move.url.partition("?")[0]].add(move.to)
+    for url in unpaired:
+        targets[url.partition("?")[0]].add(None)
     by_path: dict[str, Move] = {}
     for move in moves:
         if len(targets[path := move.url.partition("?")[0]]) == 1:
