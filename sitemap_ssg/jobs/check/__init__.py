@@ -44,8 +44,8 @@ def check(
             "--live needs the URL of a published sitemap; for a built site, name its folder"
         )
     with report_guarded(report, target):
-        found, run = _check(target, live, settings, progress)
-    kept = (finding for finding in dict.fromkeys(found) if finding.code not in ignored)
+        findings, run = _check(target, live, settings, progress)
+    kept = (finding for finding in dict.fromkeys(findings) if finding.code not in ignored)
     findings = sorted(kept, key=lambda finding: (finding.severity, finding.code))
     if report:
         write_report(Checked(findings, run), target, Path(report))
@@ -61,7 +61,8 @@ def _check(target: Location, live: bool, settings: Settings, progress: Progress 
         return check_folder(Path(target), settings, progress)
     with Walk(target, settings, Log(), follow=True, strict=True, own_only=True) as walk:
         files = FileCheck(walk)
-        return without_pages([*files.run(settings.base_url), *judge_dates(files)], files)
+        files.read_or_report(walk.start)
+        return without_pages([*files.finish(settings.base_url), *judge_dates(files)], files)
 
 
 def _is_fetched(folder: Path) -> bool:
@@ -82,12 +83,10 @@ def _check_url(url: str, live: bool, settings: Settings, progress: Progress | No
         else:
             files.read_or_report(walk.start)
         # A sitemap that robots.txt names may list the whole host.
-        is_in_robots = files.listed and found[0] in named_in_robots(walk)
-        folder = (
-            urls.origin(files.first_name) + "/"
-            if is_in_robots
-            else urls.folder_of(files.first_name)
-        )
+        if files.listed and found[0] in named_in_robots(walk):
+            folder = urls.origin(files.first_name) + "/"
+        else:
+            folder = urls.folder_of(files.first_name)
         findings = [*files.finish(settings.base_url or folder), *judge_dates(files)]
         if live and files.listed:
             site, faults = pages.read_live(walk.client, folder, files, settings, progress)

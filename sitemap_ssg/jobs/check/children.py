@@ -14,7 +14,7 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sitemaps.walk import Child, FailedSitemap, Walk, may_be_empty
+from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, may_be_empty
 
 
 class ExtraSitemaps(Struct):
@@ -26,17 +26,18 @@ class ExtraSitemaps(Struct):
 
 def read_extra_sitemaps(walk: Walk, site: Site, folder: Path) -> ExtraSitemaps:
     """Those that the `walk` has passed over, and has not come to in another way."""
-    found = ExtraSitemaps()
+    extra = ExtraSitemaps()
     for child in walk.passed_over:
         url = urls.in_full(child.url, site.base_url)
         file = urls.decoded(urls.below(site.base_url, url) or "")
         if file not in site.files or walk.has_read(str(folder / file)):
             continue
         try:
-            found.listed.update(_urls_in(folder / file, site, found.failed))
+            extra.listed.update(_urls_in(folder / file, site, extra.failed))
         except SitemapError as error:
-            found.failed.append(_failure(child, str(error)))
-    return found
+            failure = FailedSitemap(urls.redact(child.url), str(error), child.index, child.line)
+            extra.failed.append(failure)
+    return extra
 
 
 def _urls_in(path: Path, site: Site, failed: list[FailedSitemap]) -> Iterator[str]:
@@ -50,7 +51,3 @@ def _urls_in(path: Path, site: Site, failed: list[FailedSitemap]) -> Iterator[st
                 yield urls.in_full(item.url, site.base_url)
     if is_empty and not may_be_empty(path.name):
         raise SitemapError(f"{path} lists no URL")
-
-
-def _failure(child: Child, reason: str) -> FailedSitemap:
-    return FailedSitemap(urls.redact(child.url), reason, child.index, child.line)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -50,11 +51,6 @@ class FileCheck:
         """Whether a state file had a say in its dates."""
         self.first_name = ""
 
-    def run(self, base: str | None) -> list[Finding]:
-        """Read from the walk's start, and return every finding."""
-        self.read_or_report(self._walk.start)
-        return self.finish(base)
-
     def read_or_report(self, location: str) -> None:
         """As `read`, but a malformed file becomes a finding instead of an error."""
         try:
@@ -75,7 +71,8 @@ class FileCheck:
     def report_failed(self, failed: Iterable[FailedSitemap]) -> None:
         """Add a finding for each sitemap that was named and could not be read."""
         self._findings += (
-            finding("broken-child", one.index, one.line, one.url, one.reason) for one in failed
+            finding("broken-child", child.index, child.line, child.url, child.reason)
+            for child in failed
         )
 
     def _on_flaw(self, name: str, flaw: Flaw) -> None:
@@ -137,10 +134,10 @@ class FileCheck:
                 self._findings += (
                     listed.finding(*fault) for fault in self._hreflang_faults(url, site)
                 )
-        said = {(one.code, one.file, one.line, one.url) for one in self._findings}
-        self._findings += (
-            one for one in self._formal if (one.code, one.file, one.line, one.url) not in said
-        )
+        # A finding of the grammar is left out where another rule has reported the same fault.
+        fault_of = attrgetter("code", "file", "line", "url")
+        reported = set(map(fault_of, self._findings))
+        self._findings += (formal for formal in self._formal if fault_of(formal) not in reported)
         return self._findings
 
     def _hreflang_faults(self, url: str, site: str) -> Iterator[Fault]:
@@ -165,8 +162,8 @@ class FileCheck:
 def _url_faults(url: str) -> Iterator[Fault]:
     if urls.normalise(url) is None:
         yield "relative-url", ""
-    elif found := _NEEDS_ENCODING.search(url):
-        yield "unencoded-url", f"it holds {found[0]!r}"
+    elif match := _NEEDS_ENCODING.search(url):
+        yield "unencoded-url", f"it holds {match[0]!r}"
     if len(url) >= limits.URL_LENGTH:
         yield "url-too-long", ""
 

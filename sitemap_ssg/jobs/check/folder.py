@@ -58,7 +58,7 @@ def check_folder(folder: Path, settings: Settings, progress: Progress | None) ->
     findings = [*findings, *verdicts.findings({}), *judge_dates(files, date_evidence)]
     if not settings.lastmod or settings.state or files.has_state:
         # The owner wants no dates, or keeps the state file that this finding would ask for.
-        findings = [one for one in findings if one.code != "no-history"]
+        findings = [finding for finding in findings if finding.code != "no-history"]
     return Checked(findings, verdicts.described)
 
 
@@ -74,7 +74,7 @@ def _own_sitemap(folder: Path, settings: Settings) -> Path | None:
 
 def _with_project(settings: Settings, folder: Path, sitemap: Path | None) -> Settings:
     """A plugin reads front matter even outside git, where sources are not looked for unasked."""
-    mark = sitemap and mark_of(sitemap)
+    mark = mark_of(sitemap) if sitemap else None
     if mark and mark.plugin and settings.sources is None and not work_tree(folder.resolve()):
         project = generators.configured_in(folder.resolve().parent)
         return structs.replace(settings, sources=str(project.root)) if project else settings
@@ -139,5 +139,5 @@ def _dates_in_state(site: Site, folder: Path, settings: Settings) -> frozenset[d
 
         path = folder / place_in(site, settings.state)
     state = read_state(path)
-    dates = (one.lastmod for one in state.records.values())
+    dates = (record.lastmod for record in state.records.values())
     return None if state.is_new else frozenset(filter(None, dates))

@@ -40,11 +40,11 @@ class ExpectedDate(Struct, frozen=True, gc=False):
         groups = self.history.changes
         if self.provenance.lastmod_from not in ("git", "published") or not groups:
             return False
-        landed = max(one.landed for group in groups for one in group)
+        landed = max(change.landed for group in groups for change in group)
         when, own = dates.instant(moment), dates.instant(self.lastmod)
         # A commit that only adds a file says nothing against an earlier date.
         is_stale = any(
-            all(not one.only_adds and one.written - when > _LEEWAY for one in group)
+            all(not change.only_adds and change.written - when > _LEEWAY for change in group)
             for group in groups
         )
         return is_stale or when - max(landed, own) > _LEEWAY
@@ -66,10 +66,10 @@ def judge_dates(files: FileCheck, date_evidence: DateEvidence | None = None) -> 
     expected, by_authors, in_state = date_evidence or DateEvidence({}, set(), None)
     if files.has_state and in_state is None:
         return  # A state file dates a change by the run that saw it, and only that file can tell.
-    dated = {url: moment for url, one in files.listed.items() if (moment := one.entry.lastmod)}
+    dated = {url: item.entry.lastmod for url, item in files.listed.items() if item.entry.lastmod}
     build, written = clocks.burst_of_build(dated.values()), cache(_written_at)
     # A listing has the date of one of its members, and we may not know which those are.
-    of_any_page = {one.lastmod for one in expected.values()}
+    of_any_page = {truth.lastmod for truth in expected.values()}
     stamped: list[str] = []
     wrong: dict[str, ExpectedDate] = {}
     for url, moment in dated.items():
@@ -83,7 +83,7 @@ def judge_dates(files: FileCheck, date_evidence: DateEvidence | None = None) -> 
         if not is_explained and clocks.is_clock(moment, written(files.listed[url].file), build):
             stamped.append(url)
     # Where no source can be asked, a few pages may just have been edited.
-    has_sources = any(one.history.origins for one in expected.values())
+    has_sources = any(truth.history.origins for truth in expected.values())
     compared = len(stamped) if has_sources else len(dated)
     if is_most(len(stamped), compared, at_least=clocks.FEWEST_OF_A_BUILD):
         when = dates.to_text(dated[stamped[0]])

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from sitemap_ssg.sources.crawl.crawler import Crawler
     from sitemap_ssg.web.http import Client
 
-_CODE_OF = {
+_CODE_OF_REASON = {
     Reason.NOINDEX: "noindex",
     Reason.ROBOTS: "blocked",
     Reason.CANONICAL: "non-canonical",
@@ -59,9 +59,13 @@ def inputs_for(
 ) -> Inputs:
     """For judging pages only: no entry is written, and fingerprints show what is untranslated."""
     settings = structs.replace(
-        settings, kind="build", lastmod=folder is not None, state=None, hreflang=False
+        settings,
+        kind="build",
+        lastmod=folder is not None,
+        state=None,
+        hreflang=False,
+        llms_txt=False,  # The site's llms.txt is checked, since no run is about to replace it.
     )
-    settings = structs.replace(settings, llms_txt=False)  # No file is about to be replaced.
     inputs = Inputs(settings, Loader(progress), folder=folder)
     inputs.wanted = structs.replace(inputs.wanted, images=False, fingerprint=True)
     return inputs
@@ -84,11 +88,15 @@ def read_live(
         for _ in crawler.visit():
             if progress:
                 progress(len(crawler.pages), len(crawler.frontier.links))
-    scope, failures = crawler.scope, crawler.outages.failures
-    paths = {url: path for url in files.listed if (path := scope.path_of(url)) is not None}
+    faults = _apply_sitemap(crawler, files) | _server_faults(crawler, files)
+    return crawler.finish(), faults
+
+
+def _apply_sitemap(crawler: "Crawler", files: FileCheck) -> dict[str, Fault]:
+    """Add what the sitemap says to the crawled pages, and return the faults of listed twins."""
+    paths = {url: path for url in files.listed if (path := crawler.scope.path_of(url)) is not None}
     listed = {url: crawler.pages[path] for url, path in paths.items() if path in crawler.pages}
-    faults = _twins(listed)
-    # As in a crawl, a page that the sitemap lists and that a page links to beats our guesses.
+    # As in a crawl, a page that is both listed and linked is not skipped on a mere guess.
     for url, page in listed.items():
         in_sitemap = files.listed[url]
         crawler.pages[paths[url]] = structs.replace(
@@ -96,21 +104,27 @@ def read_live(
             listings=(Listing(Entry("", alternates=in_sitemap.entry.alternates), in_sitemap.file),),
             is_orphan=not crawler.frontier.links[paths[url]].is_linked,
         )
-    # Of a listed page and a twin that is not listed, the sitemap has made its choice.
+    # If the sitemap lists only one of two identical pages, the other counts as the duplicate.
     chosen = {page.content.digest for page in listed.values() if page.content.has_text}
     for path in crawler.pages.keys() - paths.values():
         page = crawler.pages[path]
         if page.content.digest in chosen and not page.content.canonical:
             crawler.pages[path] = structs.replace(page, objection=(Reason.DUPLICATE, ""))
+    return _twins(listed)
+
+
+def _server_faults(crawler: "Crawler", files: FileCheck) -> dict[str, Fault]:
+    """A fault for each listed URL that the server failed to answer, or redirected."""
+    scope, failures = crawler.scope, crawler.outages.failures
+    faults: dict[str, Fault] = {}
     for url in files.listed:
         path = scope.path_of(url) or ""
+        moved = crawler.moved.get(path)
         if path in failures and url.startswith(scope.base):
             faults[url] = "unavailable", failures[path]
-        elif (moved := crawler.moved.get(path)) and moved.replace(
-            scope.folder, scope.base, 1
-        ) != url:
+        elif moved and moved.replace(scope.folder, scope.base, 1) != url:
             faults[url] = "redirect", f"redirects to {moved}"
-    return crawler.finish(), faults
+    return faults
 
 
 def _add_llms_links(crawler: "Crawler") -> None:
@@ -151,33 +165,33 @@ class Verdicts:
         settings = structs.replace(settings, orphans=settings.orphans or files.mark is None)
         scan = _judged(site, settings)
         self.files, self.outcome, self._extra = files, scan.outcome, extra or ExtraSitemaps()
-        entries = (one.entry for one in files.listed.values())
+        entries = (listed.entry for listed in files.listed.values())
         self.described = as_published(scan, entries, "the sitemap does not list it")
         """The sitemap that is checked, with the findings about the site's pages."""
         # That a URL is meant to go is no reason to list it.
         strict = structs.replace(settings, allow_lost=())
         published = Published(dates=dict.fromkeys(files.listed))
         fates = fates_of(published, scan.outcome.entries, site, scan.outcome, strict)
-        self._fates = {one.url: one for one in fates}
+        self._fates = {fate.url: fate for fate in fates}
         self._site, self._addresses = site, Addresses(site)
         self._speller = Speller(site, settings, self._addresses)
         pages = self.outcome.pages
         self._skipped = {
-            _key(page): one
-            for one in self.outcome.skipped
-            if (page := pages.get((one.url, one.source)))
+            _key(page): skipped
+            for skipped in self.outcome.skipped
+            if (page := pages.get((skipped.url, skipped.source)))
         }
-        self._ours = {
+        self._would_list = {
             url: page
             for url, provenance in self.outcome.provenance.items()
             if (page := pages.get((url, provenance.source)))
         }
-        self._own_urls = {_key(page): url for url, page in self._ours.items()}
+        self._own_urls = {_key(page): url for url, page in self._would_list.items()}
 
     def page_at(self, url: str) -> Page | None:
         """The page that a listed URL leads to."""
-        found = self._addresses.visit(url)
-        return self._ours.get(url) or (found.page if found else None)
+        reached = self._addresses.visit(url)
+        return self._would_list.get(url) or (reached.page if reached else None)
 
     def own_url(self, page: Page) -> str | None:
         """Where we would list the page, if at all."""
@@ -185,7 +199,7 @@ class Verdicts:
 
     def findings(self, faults: dict[str, Fault]) -> Iterator[Finding]:
         """What the site shows to be wrong with the sitemap, and the pages that it lacks."""
-        unlisted = dict(self._ours)
+        unlisted = dict(self._would_list)
         for url, listed in self.files.listed.items():
             if (page := self.page_at(url)) is None:
                 continue
@@ -217,7 +231,7 @@ class Verdicts:
     def _may_be_in_extra_sitemap(self, url: str) -> bool:
         """A broken one may have held any page in its folder, and has a finding of its own."""
         return url in self._in_extra_sitemaps or any(
-            url.startswith(urls.folder_of(one.url)) for one in self._extra.failed
+            url.startswith(urls.folder_of(child.url)) for child in self._extra.failed
         )
 
     @cached_property
@@ -252,7 +266,7 @@ def _judged(site: Site, settings: Settings) -> Run:
     except NothingToListError:
         # Every canonical link names another site. That is a wrong base URL, or else a finding.
         outcome = decide(site, structs.replace(settings, canonical_only=False), log)
-        faulty = sum(len(one.pages) for one in log.findings if one.code == "bad-canonical")
+        faulty = sum(len(fault.pages) for fault in log.findings if fault.code == "bad-canonical")
         if not is_most(faulty, sum(bool(page.content.canonical) for page in site.pages)):
             raise
         return Run(site, outcome, log)
@@ -269,24 +283,25 @@ def _objection(skipped: Skipped, page: Page, site: Site) -> Fault | None:
     # A server may show its login in place of any page.
     if site.is_crawl and skipped.reason is Reason.UTILITY and page.content.is_login:
         return "not-a-page", skipped.detail
-    return (_CODE_OF[skipped.reason], skipped.detail) if skipped.reason in _CODE_OF else None
+    code = _CODE_OF_REASON.get(skipped.reason)
+    return (code, skipped.detail) if code else None
 
 
 def _untranslated(listed: ListedEntry, page: Page, addresses: Addresses) -> Iterator[Finding]:
-    located = [
-        (other, addresses.locate(urls.normalise(other.href) or ""))
-        for other in listed.entry.alternates
-    ]
+    """A finding for each hreflang link to another language whose page has the very same text."""
     versions = [
-        (other, found.page) for other, found in located if found and other.hreflang != "x-default"
+        (link, target.page)
+        for link in listed.entry.alternates
+        if link.hreflang != "x-default"
+        and (target := addresses.locate(urls.normalise(link.href) or ""))
     ]
-    own = {other.hreflang[:2] for other, version in versions if version is page}
-    # A page may say itself that it has such a version. Google advises that for a translated theme.
+    own_languages = {link.hreflang[:2] for link, version in versions if version is page}
+    if not (own_languages and page.content.text_digest):
+        return
+    # A version that the page's own HTML names is fine: Google advises it for a translated theme.
     declared = {addresses.follow(page, href) for _, href in page.content.alternates}
-    vouched = {one.page.source for one in declared if one}
-    for other, version in versions:
-        is_same = (
-            page.content.text_digest and version.content.text_digest == page.content.text_digest
-        )
-        if own and other.hreflang[:2] not in own and is_same and version.source not in vouched:
-            yield listed.finding("hreflang-untranslated", f"{other.href} as {other.hreflang}")
+    vouched = {target.page.source for target in declared if target}
+    for link, version in versions:
+        is_same = version.content.text_digest == page.content.text_digest
+        if is_same and link.hreflang[:2] not in own_languages and version.source not in vouched:
+            yield listed.finding("hreflang-untranslated", f"{link.href} as {link.hreflang}")

@@ -28,10 +28,8 @@ class Checked(NamedTuple):
 
 def without_pages(findings: list[Finding], files: FileCheck) -> Checked:
     """For a check that has read no page."""
-    entries = {url: one.entry for url, one in files.listed.items()}
-    return Checked(
-        findings, Run(Site(base_url="", base_from="", kind=""), Outcome(entries=entries))
-    )
+    outcome = Outcome(entries={url: listed.entry for url, listed in files.listed.items()})
+    return Checked(findings, Run(Site(base_url="", base_from="", kind=""), outcome))
 
 
 def report_guarded(
