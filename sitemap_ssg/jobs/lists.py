@@ -25,10 +25,6 @@ from sitemap_ssg.sources import site_tree, url_list
 from sitemap_ssg.sources.site_tree import Tree
 
 
-def _run(declared: Iterable[Declared], site: Site, settings: Settings, log: Log) -> Run:
-    return Run(site, decide_declared(declared, site, settings, log), log)
-
-
 def _site(kind: str, settings: Settings) -> Site:
     base_from = BASE_SETTING if settings.base_url else ""
     return Site(base_url=settings.base_url or "", base_from=base_from, kind=kind)
@@ -88,7 +84,8 @@ class SiteTree(Tree):
         site = Site(
             base_url=settings.base_url, base_from=base_from, kind="a site tree", ranks_by_depth=True
         )
-        run = _run(site_tree.declared(self, settings.base_url), site, settings, Log())
+        declared, log = site_tree.declared(self, settings.base_url), Log()
+        run = Run(site, decide_declared(declared, site, settings, log), log)
         run.input_files = (self.file,) if self.file else ()
         return sitemap_of(run, settings)
 
@@ -124,9 +121,8 @@ def convert(
 def converted(entries: Iterable[Entry], name: str, settings: Settings, log: Log) -> Run:
     """Settings that pick or reshape pages have no say in a conversion."""
     plain = Settings(base_url=settings.base_url, verbose=settings.verbose)
-    run = _run(_writable(entries, name, settings.base_url, log), _site(name, plain), plain, log)
-    run.news_stays_inline = True
-    return run
+    site, declared = _site(name, plain), _writable(entries, name, settings.base_url, log)
+    return Run(site, decide_declared(declared, site, plain, log), log, news_stays_inline=True)
 
 
 def _writable(

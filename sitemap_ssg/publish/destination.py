@@ -11,15 +11,7 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key
 from sitemap_ssg.sitemaps.names import Names
 
-_NEED_FILES = (
-    "ping",
-    "update_robots",
-    "indexnow_key_file",
-    "style",
-    "split_by",
-    "llms_txt",
-    "llms_full",
-)
+_NEED_FILES = "ping update_robots indexnow_key_file style split_by llms_txt llms_full".split()
 
 
 def check_ready(settings: Settings) -> None:
@@ -44,6 +36,12 @@ def named_files(settings: Settings) -> list[Path]:
     """The paths that the user gave for what is written."""
     names = (settings.output, settings.report, settings.state)
     return [Path(name) for name in names if name and not urls.is_web(name)]
+
+
+def output_inside(folder: Path, settings: Settings) -> Path | None:
+    """The file that the `output` setting names, if it exists and is inside `folder`."""
+    path = Path(settings.output or "")
+    return path if path.is_file() and path.resolve().is_relative_to(folder.resolve()) else None
 
 
 def addresses_of(run: Run, names: Names, settings: Settings) -> tuple[str, str | None]:

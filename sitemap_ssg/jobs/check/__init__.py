@@ -48,7 +48,7 @@ def check(
     kept = (finding for finding in dict.fromkeys(findings) if finding.code not in ignored)
     findings = sorted(kept, key=lambda finding: (finding.severity, finding.code))
     if report:
-        write_report(Checked(findings, run), target, Path(report))
+        write_report(findings, run, target, Path(report))
     return findings
 
 

@@ -23,6 +23,7 @@ from sitemap_ssg.model.page import Listing, Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.dating.written import WrittenDates
+from sitemap_ssg.publish.destination import output_inside
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import Names, mark_of, usual_file, whole_set
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, file_meant
@@ -64,9 +65,8 @@ def check_folder(folder: Path, settings: Settings, progress: Progress | None) ->
 
 def _own_sitemap(folder: Path, settings: Settings) -> Path | None:
     """The `output`, or else one under a usual name. Only robots.txt can stand in for it."""
-    named = Path(settings.output or "")
-    if named.is_file() and named.resolve().is_relative_to(folder.resolve()):
-        return whole_set(Names(folder / named.resolve().relative_to(folder.resolve()), "xml"))
+    if output := output_inside(folder, settings):
+        return whole_set(Names(folder / output.resolve().relative_to(folder.resolve()), "xml"))
     if usual_file(folder) is None and Robots(read_robots(folder / "robots.txt")).sitemaps:
         return None
     return Path(file_meant(str(folder)))
@@ -94,10 +94,10 @@ def _absent_sitemaps(site: Site, folder: Path) -> Iterator[FailedSitemap]:
 def _without_sitemap_dates(page: Page, site: Site) -> Page:
     """A sitemap is no witness for itself. Only what `dir` kept from another has been judged."""
     listings = (
-        Listing(structs.replace(one.entry, lastmod=None), one.file)
-        if one.written or site.decided_by
-        else one
-        for one in page.listings
+        Listing(structs.replace(said.entry, lastmod=None), said.file)
+        if said.written or site.decided_by
+        else said
+        for said in page.listings
     )
     return structs.replace(page, listings=tuple(listings))
 
@@ -120,13 +120,8 @@ def _expected_dates(verdicts: pages.Verdicts) -> Iterator[tuple[str, ExpectedDat
         own_url = verdicts.own_url(page) if page else url
         if (entry := outcome.entries.get(own_url or url)) and entry.lastmod:
             page = page or Page(url, "")
-            provenance = outcome.provenance[entry.url]
-            yield (
-                url,
-                ExpectedDate(
-                    entry.lastmod, provenance, page.history, bool(page.content.main_links)
-                ),
-            )
+            provenance, has_links = outcome.provenance[entry.url], bool(page.content.main_links)
+            yield url, ExpectedDate(entry.lastmod, provenance, page.history, has_links)
 
 
 def _dates_in_state(site: Site, folder: Path, settings: Settings) -> frozenset[date] | None:

@@ -48,8 +48,7 @@ def report_guarded(
     return report_file.replaced_on_failure(settings)
 
 
-def write_report(checked: Checked, target: Location, path: Path) -> None:
+def write_report(findings: list[Finding], run: Run, target: Location, path: Path) -> None:
     """Write the report, in the format that its name asks for."""
-    findings, run = checked
     report = CheckReport(run, urls.redact(os.fspath(target)), findings)
     commit(path.parent, [report_file.step(report, path)], [path])

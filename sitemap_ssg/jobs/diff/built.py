@@ -24,6 +24,7 @@ from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.decide import decide
 from sitemap_ssg.policy.fates import fates_of
+from sitemap_ssg.publish.destination import output_inside
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.existing import Part
 from sitemap_ssg.sitemaps.names import mark_of, usual_file
@@ -99,10 +100,9 @@ class BuiltFolder:
 
     def _parts(self) -> list[Part]:
         """The files of the sitemaps that search engines come to, and of the `output`."""
-        output = Path(self._settings.output or "")
-        is_here = output.is_file() and output.resolve().is_relative_to(self._folder.resolve())
+        output = output_inside(self._folder, self._settings)
         parts = []
-        for path in (output, *self.site.sitemaps) if is_here else self.site.sitemaps:
+        for path in (output, *self.site.sitemaps) if output else self.site.sitemaps:
             sitemap = self._sitemaps.at(path)
             if sitemap.damage:
                 raise SitemapError(sitemap.damage)

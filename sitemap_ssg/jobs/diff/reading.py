@@ -68,7 +68,8 @@ class PublishedReader:
         if not start or start.startswith("<") or data.startswith(_GZIP_START):
             return None
         # Unless paths can be placed, a file that is named like a sitemap is read as one.
-        if name.lower().endswith((".xml", ".gz")) or not (self._base or _is_table(name)):
+        is_table = name.lower().endswith((".csv", ".tsv"))
+        if name.lower().endswith((".xml", ".gz")) or not (self._base or is_table):
             return None
         return self._list(read_list(file, name, self._base or None, self._log), name)
 
@@ -144,10 +145,6 @@ class PublishedReader:
 
 def _text_of(start: bytes) -> str:
     return webencodings.decode(start, "utf-8")[0].lstrip("\ufeff \t\r\n")
-
-
-def _is_table(name: str) -> bool:
-    return name.lower().endswith((".csv", ".tsv"))
 
 
 def _joined(parts: list[Published], unread: list[FailedSitemap]) -> Published:
