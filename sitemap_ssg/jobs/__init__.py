@@ -1,1 +1,1 @@
-"""The jobs that users ask for, each put together from sources, policy, formats and publishing."""
+"""The jobs that users ask for. Each joins the steps that the lower layers provide."""

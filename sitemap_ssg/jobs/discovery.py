@@ -32,7 +32,7 @@ def _named_in(robots: "Response") -> list[str]:
 
 
 def _own(named: list[str], folder: str) -> list[str]:
-    """A site at its host's root owns all that robots.txt names; another, those in its folder."""
+    """The `named` sitemaps that are the site's: all at a host's root, else those in `folder`."""
     is_root = folder == urls.origin(folder) + "/"
     return [url for url in named if is_root or urls.below(folder, url) is not None]
 
@@ -44,7 +44,7 @@ def _names_a_file(url: str) -> bool:
 def is_first_deploy(walk: Walk) -> bool:
     """Whether the site answers 404 wherever a sitemap of its own could be.
 
-    Any other failure raises: to take an outage for an empty site would let every loss pass.
+    Any other failure raises, since an outage taken for an empty site would hide every lost URL.
     """
     # An address such as /docs may be a folder, and one such as /map.php the sitemap itself.
     places = [] if walk.start.endswith("/") else [walk.start]
@@ -76,7 +76,7 @@ def read_discovered(
 ) -> tuple[list[str], list[FailedSitemap]]:
     """Call `read` on each of a site's sitemaps.
 
-    Gives those that it could read, and those that robots.txt names and it could not.
+    Returns the URLs that were read, and the failures of sitemaps that robots.txt names.
     """
     path = walk.start.partition("?")[0]
     if not walk.start.endswith("/"):
@@ -110,9 +110,9 @@ def read_discovered(
 
 
 def our_index_beside(found: list[str], walk: Walk) -> str | None:
-    """A theme may need a flat sitemap.xml. Our index beside that then leads to the other URLs.
+    """The URL of our index beside the `found` sitemap.xml, which must be ours, if there is one.
 
-    `found` is what discovery gave, and starts with a sitemap of ours.
+    A theme may need a sitemap.xml with only its own pages. The index then leads to the other URLs.
     """
     if found == [walk.start] or urls.file_name(found[0]) != USUAL_NAMES[0]:
         return None

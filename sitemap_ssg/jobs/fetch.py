@@ -38,7 +38,7 @@ class Fetched(Struct, kw_only=True):
     file: Path
     """The first sitemap found, which may be an index."""
     folder: Path | None = None
-    """Of a recursive fetch."""
+    """The folder that a recursive fetch filled."""
     children: list[Path] = []
     """Every other file."""
     urls: list[str] = []
@@ -115,14 +115,14 @@ class _Download:
         self._saved: dict[str, str] = {}
         """Each file's name, by the URL that it came from."""
         self._ways: list[tuple[str, str]] = []
-        """Each way for the manifest, and the URL that it leads to."""
+        """Each link to a sitemap as the manifest records it (a "way"), with the link's URL."""
         self.files: list[Path] = []
         self.failed: list[FailedSitemap] = []
         self.pages = 0
         self.format = settings.format
 
     def read_site(self, *, missing_ok: bool) -> tuple[list[str], list[FailedSitemap]]:
-        """Gives the sitemaps that discovery found, and all that could not be read."""
+        """Download all. Returns the URLs that discovery found, and the sitemaps that failed."""
         if missing_ok and is_first_deploy(self._walk):
             self._log.note(f"{self._walk.start} has no sitemap yet, so an empty one is saved")
             empty = FORMATS[self.format or "xml"]
@@ -177,7 +177,7 @@ class _Download:
         )
 
     def ways(self) -> dict[str, list[str]]:
-        """For the manifest: what leads to each file."""
+        """By file name, the links that lead to each saved file, for the manifest."""
         ways: dict[str, list[str]] = {file.name: [] for file in self.files}
         for way, url in self._ways:
             name = self._saved.get(self._walk.redirects.get(url, url), manifest.NONE)
@@ -208,7 +208,7 @@ class _Download:
 
 
 def _copies(targets: dict[Path, Path], may_replace: bool, mend: str) -> Iterator[Step]:
-    for target, file in reversed(targets.items()):  # Children before their index.
+    for target, file in reversed(targets.items()):  # Children are written before their index.
         if os.path.lexists(target) and not may_replace:
             raise SitemapError(f"{target} is there already; {mend}")
         yield Write(target, packed(target, file.read_bytes()))

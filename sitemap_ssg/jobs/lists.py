@@ -33,7 +33,7 @@ def _site(kind: str, settings: Settings) -> Site:
 def read_list(
     location: Location, *, settings: Settings | None = None, **options: Unpack[ReadListKeywords]
 ) -> Sitemap:
-    """From one URL a line, or from CSV or TSV with lastmod, changefreq and priority columns."""
+    """Read one URL a line, or CSV or TSV with lastmod, changefreq and priority columns."""
     settings, log = settings_for("read_list", options, settings), Log()
     with open_input(location) as (file, name):
         declared = url_list.read_list(file, name, settings.base_url, log)
@@ -91,7 +91,7 @@ class SiteTree(Tree):
 
 
 def read_tree(path: str | os.PathLike[str]) -> SiteTree:
-    """From a JSON or YAML file."""
+    """Read a site tree from a JSON or YAML file."""
     try:
         tree = SiteTree.from_dict(datafile.load(Path(path)))
     except InvalidValueError as error:
@@ -103,7 +103,7 @@ def read_tree(path: str | os.PathLike[str]) -> SiteTree:
 def convert(
     location: Location, *, settings: Settings | None = None, **options: Unpack[ConvertKeywords]
 ) -> Sitemap:
-    """A sitemap's entries, with its children's, to `write` in another format: text by default."""
+    """Read a sitemap and its children, to `write` them in another format: text by default."""
     from sitemap_ssg.sitemaps.beside import output_filename
     from sitemap_ssg.sitemaps.walk import read_whole
 
@@ -119,7 +119,7 @@ def convert(
 
 
 def converted(entries: Iterable[Entry], name: str, settings: Settings, log: Log) -> Run:
-    """Settings that pick or reshape pages have no say in a conversion."""
+    """The run of a conversion. It ignores the settings that select or change pages."""
     plain = Settings(base_url=settings.base_url, verbose=settings.verbose)
     site, declared = _site(name, plain), _writable(entries, name, settings.base_url, log)
     return Run(site, decide_declared(declared, site, plain, log), log, news_stays_inline=True)
@@ -128,7 +128,7 @@ def converted(entries: Iterable[Entry], name: str, settings: Settings, log: Log)
 def _writable(
     entries: Iterable[Entry], name: str, base: str | None, log: Log
 ) -> Iterator[Declared]:
-    """The entries, without the extensions that engines would refuse. No page is lost to those."""
+    """Every entry, without any image, video or alternate that search engines would refuse."""
 
     def is_valid(page: Entry, what: str, **extension: Any) -> bool:
         try:

@@ -31,7 +31,7 @@ def send_report(subject: str, lines: list[str], settings: Settings) -> None:
         raise SitemapError(
             f"{server.hostname} refused the sign-in for the mail; check SITEMAP_SMTP_PASSWORD"
         ) from error
-    except UnicodeError as error:  # Keep this error's text out of the message: it has the password.
+    except UnicodeError as error:  # This error's text has the password, so it is not shown.
         raise SitemapError(
             "cannot mail the report: the SMTP user and password must be ASCII"
         ) from error

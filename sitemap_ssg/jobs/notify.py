@@ -40,15 +40,15 @@ def notify(
     """Send URLs, such as `diff(old, new).urls`, to IndexNow, and return its answer.
 
     The key is SITEMAP_INDEXNOW_KEY. Its file is taken to be at `base_url`, or else at each host's
-    root. A URL outside that folder is left out, with a warning. A refusal raises, once the rest
-    is sent.
+    root. A URL outside that folder is left out, with a warning. If IndexNow refuses a batch, the
+    other batches are still sent before the error is raised.
     """
     from sitemap_ssg.web.http import Client
 
     settings, key = settings_for("notify", options, settings), indexnow_key()
     wanted = covered_by_key(changed, settings.base_url, say)
     sent, answers, refusals = 0, list[str](), list[str]()
-    # The site's password and its leave to skip TLS checks are not for this service.
+    # IndexNow must not get the site's password, and its certificate is always checked.
     plain = Settings(timeout=settings.timeout, user_agent=settings.user_agent)
     with key_hidden(key), Client(plain, settings.indexnow_endpoint) as client:
         for request in _requests(wanted, key, settings.base_url):
@@ -59,7 +59,7 @@ def notify(
                 answers.append(answer)
             else:
                 refusals.append(f"{request['host']}: {answer}")
-            if not response.status:  # Every further request would wait as long.
+            if not response.status:  # No answer came, and further requests would wait as long.
                 break
         if refusals:
             raise SitemapError(
@@ -72,7 +72,7 @@ def notify(
 
 
 def covered_by_key(changed: Iterable[str], key_folder: str | None, say: Say) -> list[str]:
-    """The URLs that may be sent. One outside the key file's folder would fail its whole batch."""
+    """The URLs that may be sent. A URL outside the key's folder would fail its whole batch."""
     covered, outside = list[str](), list[str]()
     for url in map(urls.checked, changed):
         if key_folder and _host(url) == _host(key_folder) and urls.below(key_folder, url) is None:

@@ -22,8 +22,8 @@ def read(
 ) -> Iterator[Entry | FailedSitemap]:
     """Stream a sitemap's entries, as written and in order.
 
-    A child that fails is a `FailedSitemap` among them. A local index is followed to the files
-    beside it, a remote one to http(s) URLs only.
+    A child sitemap that cannot be read is yielded as a `FailedSitemap`. A local index is followed
+    to the files beside it, and a remote index only to http(s) URLs.
     """
     log = Log()
     with Walk(location, settings_for("read", options, settings), log, follow=recursive) as walk:

@@ -29,7 +29,7 @@ class ReadAhead:
         self._files: list[str] = []
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Another plugin may copy or pickle the config that holds ours. A copy starts afresh."""
+        """Make a copy start afresh. Another plugin may copy or pickle a config that holds it."""
         return ReadAhead, (self._project, self._settings)
 
     def add(self, file: str | os.PathLike[str]) -> None:
@@ -47,7 +47,7 @@ class ReadAhead:
     def _assistant(self) -> Assistant[str, tuple[Stamp, Content]] | None:
         # Windows lets no one replace a file that is being read, which could fail the build.
         if workers.cores() > 1 and sys.platform != "win32":
-            with suppress(SitemapError):  # The run itself will meet that, and report it.
+            with suppress(SitemapError):  # The run itself meets the same error, and reports it.
                 return Assistant(partial(_read, self._wanted))
         return None
 
@@ -64,5 +64,5 @@ def loader_of(ahead: ReadAhead | None) -> Loader:
 
 
 def _read(wanted: Wanted, file: str) -> tuple[Stamp, Content]:
-    """The stamp is taken first, so that a change during the reading shows."""
+    """A file's stamp and content. The stamp is taken first, so a change meanwhile is noticed."""
     return stamp_of(file), read_html((file, wanted))

@@ -1,4 +1,4 @@
-"""The `Sitemap` that every source returns, and that a program can fill by hand."""
+"""The `Sitemap` that a scan, a crawl or a list returns, and that a program can fill itself."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -57,7 +57,7 @@ class Sitemap:
         return entry
 
     def remove(self, url: str) -> Entry | None:
-        """Leave a URL out, as `excluded`. Gives its entry, or None if it was not listed."""
+        """Leave a URL out, as `excluded`. Returns its entry, or None if it was not listed."""
         return self._run.outcome.drop(urls.checked(url, self.base_url), "Sitemap.remove dropped it")
 
     def write(
@@ -79,7 +79,7 @@ class Sitemap:
 
     @property
     def entries(self) -> list[Entry]:
-        """Sorted by URL."""
+        """The listed entries, sorted by URL."""
         return self._run.sorted_entries()
 
     @property
@@ -94,12 +94,12 @@ class Sitemap:
 
     @property
     def warnings(self) -> list[str]:
-        """What the site's owner should mend."""
+        """The problems that the site's owner should fix."""
         return self._run.log.warnings
 
     @property
     def notes(self) -> list[str]:
-        """What the run has to say that asks for no mend."""
+        """The messages that only inform, and need no action."""
         return self._run.log.notes
 
     def explain(self) -> Iterator[str]:
@@ -114,7 +114,7 @@ class Sitemap:
 
 
 def sitemap_of(run: Run, settings: Settings) -> Sitemap:
-    """What a job hands to its caller. `settings` are the defaults of its `write`."""
+    """Wrap a run as the `Sitemap` that a job returns. `settings` are the defaults of `write`."""
     sitemap = Sitemap()
     sitemap._run, sitemap._settings = run, settings
     return sitemap

@@ -32,7 +32,7 @@ _CONFIGS_AND_SITEMAPS = (
     ".yml .yaml .toml .json .jsonc .py .xml .gz robots.txt cname _redirects _headers".split()
 )
 _SUFFIXES_READ = tuple({*SOURCE_SUFFIXES, *DOCUMENT_SUFFIXES, *_CONFIGS_AND_SITEMAPS} - {".txt"})
-# Not opening and closing, or our own reading would wake us.
+# Events for opening and closing a file are left out, since our own reading causes them.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
     events.FileModifiedEvent,
@@ -54,7 +54,7 @@ def watch(
 ) -> None:
     """Write the sitemap, and again after each burst of changes, until `stop` is set.
 
-    A run that fails is told to `say`, and the watch goes on.
+    The error of a failed run goes to `say`, and the watch goes on.
     """
     folder, settings = Path(path), settings_for("watch", options, settings)
     check_ready(settings)
@@ -83,7 +83,8 @@ def watch(
 
 
 def _run(loader: Loader, folder: Path, settings: Settings, say: Say) -> dict[str, object]:
-    touched = [Path(settings.report)] if settings.report else []  # A failed run writes that too.
+    """Write the sitemap. Returns the stamp of each path written, so its events can be ignored."""
+    touched = [Path(settings.report)] if settings.report else []  # Even a failed run writes it.
     try:
         touched += generate(lambda: scan_with(loader, folder, settings), settings, say).touched
     except SitemapError as error:
@@ -92,13 +93,13 @@ def _run(loader: Loader, folder: Path, settings: Settings, say: Say) -> dict[str
     names = map(os.path.realpath, (*touched, *folders))
     own_writes: dict[str, object] = {name: stamp_of(name) for name in names}
     loader.forget_the_rest()
-    gc.collect()  # Left to itself, it goes by the number of objects, however large they are.
+    gc.collect()  # Automatic collection counts objects, and so misses a few very large ones.
     say("note", f"watching {folder} for changes; Ctrl-C ends it")
     return own_writes
 
 
 class _Polled:
-    """What the system sends no events for: files behind symlinks, and git's latest commit."""
+    """Polls what the system sends no events for: files behind symlinks, and git's last commit."""
 
     def __init__(
         self, roots: list[Path], suffixes: tuple[str, ...], changed: SimpleQueue[str]
@@ -109,12 +110,12 @@ class _Polled:
         self._next_poll = 0.0
 
     def renew(self) -> None:
-        """Find the links, and take all as it is now for seen."""
+        """Find the symlinks again, and record the present state as the one to compare with."""
         self._links = [link for root in self._roots for link in _links_in(str(root))]
         self._stamps = dict(self._look())
 
     def poll(self) -> None:
-        """Report what has changed; the more there is to look at, the less often."""
+        """Queue the paths that changed. The longer a poll takes, the later the next one comes."""
         if (start := time.monotonic()) < self._next_poll:
             return
         before, self._stamps = self._stamps, dict(self._look())
@@ -133,7 +134,7 @@ class _Polled:
                 continue
             if link.lower().endswith(self._suffixes):
                 files.append(str(target))
-            with suppress(SitemapError):  # It is no folder, or none just now.
+            with suppress(SitemapError):  # The target is a file, or is missing just now.
                 files += (
                     file.real_location or file.location
                     for file in walk(target, _is_node_modules)
@@ -145,7 +146,7 @@ class _Polled:
 def _log_of_commits(tree: Path) -> str:
     """The file that git adds a line to with each commit."""
     folder = tree / ".git"
-    with suppress(OSError):  # In a linked work tree or a submodule, it is a file naming the folder.
+    with suppress(OSError):  # In a linked work tree or submodule, .git is a file with a path.
         folder = tree / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
     return str(folder / "logs/HEAD")
 
@@ -182,7 +183,7 @@ class _Watched(events.FileSystemEventHandler):
         for name in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             if name == self._root:
                 self._identity = None  # The new folder may well get the old one's inode.
-            # Not our staging files, nor a log of ours that is being written into the folder.
+            # Other files, such as our staging files or a log in the folder, start no run.
             is_read = (
                 event.is_directory or name.lower().endswith(self._suffixes) or os.path.islink(name)
             )
@@ -190,7 +191,7 @@ class _Watched(events.FileSystemEventHandler):
                 self._changed.put(name)
 
     def renew(self) -> bool:
-        """Start to watch, if the folder is a new one. Says whether it is."""
+        """Start to watch the folder if it is new or was made anew, and return whether it was."""
         try:
             status = self._folder.stat()
             identity = status.st_dev, status.st_ino
@@ -211,6 +212,6 @@ class _Watched(events.FileSystemEventHandler):
         return True
 
     def close(self) -> None:
-        self._observer.stop()  # Even one that failed to start may have a thread and open files.
+        self._observer.stop()  # An observer that failed to start may still hold files open.
         if self._observer.is_alive():
             self._observer.join()

@@ -68,7 +68,7 @@ def _key_hidden(settings: Settings) -> AbstractContextManager[None]:
 
 @contextmanager
 def _failure_reported(plan: Plan, settings: Settings) -> Iterator[None]:
-    """The report of a failed run has what it found, which often shows the cause."""
+    """If the block fails, still write the report: what the run found often shows the cause."""
     try:
         yield
     except SitemapError as error:
@@ -81,7 +81,7 @@ def _failure_reported(plan: Plan, settings: Settings) -> Iterator[None]:
 
 
 def _plugin_to_leave(plan: Plan, run: Run, settings: Settings) -> str:
-    """The generator whose plugin wrote the file that a scan of its folder would replace."""
+    """The generator whose plugin wrote the sitemap, if this scan must leave it in place."""
     if not run.site.is_unknown_build or settings.force or settings.output == "-":
         return ""
     return plan.replaced.mark.plugin if plan.replaced.mark else ""
@@ -104,7 +104,7 @@ def _write_records(plan: Plan, settings: Settings, *, with_state: bool) -> None:
 
 
 def _write_files(plan: Plan, run: Run, settings: Settings) -> Diff | None:
-    """Gives what changed, where the run has a use for that."""
+    """Write every file. Returns the changes, or None if the run has no use for a comparison."""
     if not settings.force:
         plan.check_replaceable()
     changes = _changes(plan, run, settings)
@@ -115,8 +115,8 @@ def _write_files(plan: Plan, run: Run, settings: Settings) -> Diff | None:
 def _changes(plan: Plan, run: Run, settings: Settings) -> Diff | None:
     """Compare the run with the sitemap that it replaces. Raises if the guard stops it."""
     site, outcome = run.site, run.outcome
-    # Lists can be huge, and have no pages to give fates. The sitemap that a plugin finds, unless it
-    # is ours, was written a moment ago by the same build.
+    # Fates need pages, which a list lacks. And a sitemap without our mark that a plugin finds was
+    # written a moment ago by the same build, so it does not show what was published.
     has_fates = bool(site.pages) and (not site.plugin or plan.replaced.mark is not None)
     if not (has_fates or settings.ping):
         return None

@@ -1,1 +1,1 @@
-"""Plan a run's files, commit them whole or not at all, and report. No one else's file is lost."""
+"""Plan a run's files, write all of them or none, and report. No other tool's file is lost."""

@@ -1,4 +1,4 @@
-"""A sitemap that stays as it is, told as a run: a plugin's, or one that `check` has read."""
+"""Describe an existing sitemap as a `Run`, to report on a plugin's sitemap or a checked one."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from sitemap_ssg.publish.run import Run
 
 
 def as_published(scan: Run, entries: Iterable[Entry], why_absent: str) -> Run:
-    """The entries and dates are the sitemap's. The scan adds titles, files, reasons and findings.
+    """A run with the sitemap's `entries`, and the scan's titles, files, reasons and findings.
 
     `why_absent` is the detail for a page that the scan would list, and that the sitemap lacks.
     """
@@ -23,7 +23,7 @@ def as_published(scan: Run, entries: Iterable[Entry], why_absent: str) -> Run:
         for url, provenance in scan.outcome.provenance.items()
     ]
     candidates = [*scan.outcome.skipped, *would_list]
-    # The plugin may spell addresses in another style.
+    # The sitemap may use another URL style than the scan, such as /a.html for /a.
     by_address = {urls.styled(candidate.url, "bare"): candidate for candidate in candidates}
     by_url = {candidate.url: candidate for candidate in candidates}
     listed, dated = set(), set()
@@ -44,7 +44,7 @@ def as_published(scan: Run, entries: Iterable[Entry], why_absent: str) -> Run:
 
 
 def _findings_of(scan: Run, dated: set[str]) -> Log:
-    """Without what the scan says only of the sitemap that it would have written itself."""
+    """The scan's findings, less those that hold only for the sitemap that it would write."""
     log = Log()
     for finding in scan.log.findings:
         for page in finding.pages:

@@ -33,7 +33,7 @@ def check_ready(settings: Settings) -> None:
 
 
 def named_files(settings: Settings) -> list[Path]:
-    """The paths that the user gave for what is written."""
+    """The local paths that the user gave for the sitemap, the report and the state."""
     names = (settings.output, settings.report, settings.state)
     return [Path(name) for name in names if name and not urls.is_web(name)]
 
@@ -52,7 +52,7 @@ def addresses_of(run: Run, names: Names, settings: Settings) -> tuple[str, str |
     if not base:
         common = urls.common_folder(run.outcome.entries)
         root = urls.origin(min(run.outcome.entries, default="")) + "/"
-        # A sitemap may list only what is below it, so for URLs all over a host it lies at the root.
+        # A sitemap may list only URLs below its folder. If they share no folder, it is at the root.
         return common or root, root if common == root else None
     return base, base + urls.quote_path(names.subfolder(run.site.folder))
 
@@ -91,7 +91,7 @@ def is_web_root(folder: Path) -> bool:
 
 
 def state_file(run: Run, names: Names, settings: Settings) -> Path | None:
-    """Where the next state goes. One that was read from the live site goes into the built one."""
+    """Where to write the state. A state read from the live site goes into the built site."""
     if run.site.state_path:
         site = run.site.folder or names.folder
         path = site / run.site.state_path

@@ -22,7 +22,7 @@ class FileSet:
     def __init__(
         self, names: Names, *, is_named: bool, force: bool, input_files: Collection[Path]
     ) -> None:
-        """`is_named`: the user chose the main file. `input_files`: inputs, never touched unasked."""
+        """`is_named` says that the user named the main file, which may then replace any file."""
         self._names, self._force = names, force
         self._main_is_free = is_named or names.main in _ALWAYS_REPLACED
         self._is_named, self._input_files = is_named, {path.resolve() for path in input_files}
@@ -36,7 +36,7 @@ class FileSet:
             self._claims = {claim for claim in claims if claim.name.startswith(f".{names.stem}-")}
 
     def write(self, name: str, data: bytes) -> Iterator[Step]:
-        """Write a file, and its plain or gzipped twin if there is one."""
+        """Write a file. If its plain or gzipped twin exists, bring that up to date as well."""
         path = self._names.path(name)
         is_main = name == self._names.main
         if self._is_input(path) and not (is_main and self._is_named):
@@ -60,13 +60,13 @@ class FileSet:
         yield Write(path, stored)
 
     def adopt(self, name: str, data: bytes) -> Iterator[Step]:
-        """Replace an index of someone else's, which has been found safe to replace."""
+        """Replace another tool's index, which the caller has found safe to replace."""
         path = self._names.folder / name
         self.written.append(path)
         yield Write(path, packed(path, data))
 
     def remove_leftovers(self) -> Iterator[Step]:
-        """Remove the files of ours that this run has not written."""
+        """Remove our files from earlier runs that this run has not written again."""
         with file_errors("read", self._names.folder):
             beside = self._names.folder.iterdir()
             same_stem = [path for path in beside if path.name.startswith(self._names.stem)]
@@ -75,7 +75,7 @@ class FileSet:
         leftovers = [
             path for path in unwritten if self._is_replaceable(path) and not self._is_input(path)
         ]
-        # An index goes before its parts, so that it never names a file that is gone.
+        # An index is removed before its parts, so that it never names a file that is gone.
         for path in sorted(leftovers, key=lambda path: not path.name.startswith(self._names.index)):
             self.removed.append(path)
             yield from self._claim(path)
@@ -83,9 +83,9 @@ class FileSet:
         yield from map(Remove, sorted(self._claims))
 
     def _claim(self, path: Path) -> Iterator[Step]:
-        """While no index names a text part, an empty hidden file says that it is ours.
+        """Write a claim: an empty hidden file that marks a part of a text sitemap as ours.
 
-        Only a run that is killed leaves one behind.
+        It covers the time in which no index names the part. Only a killed run leaves one behind.
         """
         name = path.name.removesuffix(".gz")
         if self._names.format == "txt" and name not in (self._names.main, self._names.index):
@@ -106,7 +106,7 @@ class FileSet:
 
     def _is_replaceable(self, path: Path) -> bool:
         if self._main_is_free and path == self._names.path(self._names.main):
-            # With front matter, it is a generator's template and no output.
+            # A file with front matter is a generator's template, so it is not replaced unasked.
             return self._is_named or not read_start(path, 4).startswith(b"---")
         return self._is_ours(path)
 
@@ -121,7 +121,7 @@ def _claim_of(path: Path) -> Path:
 
 
 def _text_parts(names: Names) -> set[str]:
-    """Text has no comments, so a text part is ours if our index names it as one."""
+    """The names of our text parts. Text cannot hold a mark, so only our index can tell them."""
     index = read_start(names.path(names.index), limits.BYTES_PER_FILE)
     if (mark := find_mark(index)) is None:
         return set()

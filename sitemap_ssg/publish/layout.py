@@ -23,7 +23,7 @@ _RenderedFile = tuple[str, bytes]
 
 
 class FileLayout:
-    """Gives the files of a set, each part before the index that names it."""
+    """Renders a sitemap's files, with each part before the index that names it."""
 
     def __init__(
         self, names: Names, frame: Frame, folder_url: str | None, settings: Settings, log: Log
@@ -58,7 +58,11 @@ class FileLayout:
         news: list[Entry] | None,
         extra_sitemaps: list[str],
     ) -> Iterator[_RenderedFile]:
-        """`news` is None where no news file is wanted; `extra_sitemaps` are others' sitemaps."""
+        """The name and bytes of each file. `to_submit` is set once all have been taken.
+
+        `themed` has the URLs that a theme's script looks for in the main file. `news` is None if no
+        news file is wanted.
+        """
         names, is_xml = self._names, self._names.format == "xml"
         if self._settings.style and is_xml:
             rules = Path(sitemaps.__file__).with_name("sitemap.css").read_bytes()
@@ -93,12 +97,12 @@ class FileLayout:
         self.to_submit = [names.path(name).name for name in to_submit]
 
     def adopted_index(self, extra_sitemaps: list[str]) -> bytes:
-        """An index of all the `files`, to stand in for someone else's."""
+        """An index of the parts that `files` gave, to replace another tool's index."""
         mark = Mark(part=self._names.format, adopted=True)
         return self._index(extra_sitemaps, structs.replace(self._part_frame, mark=mark))
 
     def _for_theme(self, entries: list[Entry]) -> bytes | None:
-        """The theme's script takes each URL in the file for its own page, and reads no index."""
+        """The file for a theme's script, which reads no index and expects only its own pages."""
         data = self.single(entries)
         if data is None and self._names.main == "sitemap.xml":
             self._log.warn(
@@ -110,7 +114,7 @@ class FileLayout:
         return data
 
     def _sections(self, entries: list[Entry]) -> dict[str, list[Entry]]:
-        """By the name that their files have. Those in no section or language are under ``""``."""
+        """The entries by the section or language in their files' names, or by "" for none."""
         named: dict[str, list[Entry]] = {}
         for folder, members in by_section(entries, self._frame.site_url).items():
             language = languages.spelled(folder) if languages.is_language_folder(folder) else ""

@@ -1,4 +1,4 @@
-"""The listed pages that no other page links to. Only a report asks, since it takes every link."""
+"""The listed pages that no page links to. This reads every link, so only a report asks."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,8 @@ from sitemap_ssg.publish.run import Run
 
 
 def orphans_of(run: Run) -> list[str]:
-    """Their URLs, sorted. The home page needs no link, and sources do not show a theme's menus."""
+    """The orphans' URLs, sorted. The home page needs no link to it."""
+    # A source tree does not show the theme's menus, so its links are not all known.
     if run.site.is_sources or not run.site.pages:
         return []
     pages = run.site.pages
@@ -32,13 +33,13 @@ def orphans_of(run: Run) -> list[str]:
 
 
 def _links(pages: list[Page], index: PageIndex) -> Iterator[tuple[int, str]]:
-    """Each page's position with each URL that it leads to, but for repeats of a menu."""
+    """Each page's position with each URL that it links to. Repeated menu links are left out."""
     above, seen = "", set[str]()
     for position, page in enumerate(pages):
         content = page.content
         if page.old_version:
             continue
-        # A link that starts above the page's folder means the same on the page's neighbours.
+        # A link such as ../a/ or /a/ has the same target on all pages with one parent folder.
         if (folder := urls.folder_above(page.url, 1)) != above or content.base_href:
             above, seen = "" if content.base_href else folder, set()
         hrefs = {content.refresh, *content.links.split("\n"), *dict(content.alternates).values()}

@@ -1,4 +1,4 @@
-"""Sitemaps that someone else wrote: they may lead to pages that we know nothing of."""
+"""Sitemaps that another tool wrote. They may list pages that this run has not seen."""
 
 import os
 from collections.abc import Collection
@@ -19,7 +19,7 @@ def unseen_children(
 ) -> list[str]:
     """The sitemaps that `index` names and that have pages which this run did not see.
 
-    With `allows_missing`, a sitemap of pages that it saw may also list some that have no file.
+    With `allows_missing`, a URL with no file counts as seen if its sitemap also lists a seen page.
     """
     from sitemap_ssg.sitemaps.walk import LOCAL_ROOT
 
@@ -37,7 +37,7 @@ def unseen_children(
         unseen = set(filterfalse(was_seen, listed))
         if allows_missing and unseen != listed:
             unseen = {url for url in unseen if pages.position(url) is None}
-        # A file here may share its name with one on another site.
+        # A child on another site may only share its name with the local file that was read.
         is_here = (
             not folder_url
             or part.url.startswith(LOCAL_ROOT)
@@ -55,7 +55,7 @@ def unseen_children(
 def check_replaceable(
     existing: Existing, run: Run, folder_url: str | None, extra_sitemaps: list[str]
 ) -> None:
-    """Raise if it is someone else's index, and replacing it would take pages from engines."""
+    """Raise if replacing another tool's index would hide pages from search engines."""
     if existing.mark or not existing.is_index:
         return
     # URLs with no file are reported as missing, and the guard against loss counts them.
@@ -69,10 +69,10 @@ def check_replaceable(
 
 
 def indexes_to_adopt(run: Run, names: Names, folder_url: str | None) -> list[Existing]:
-    """The indexes under other names, beside our sitemap.xml, that are to name our files.
+    """The indexes beside our sitemap.xml that are to be rewritten so that they name our files.
 
-    Search engines know their addresses already. One stays as it is if it names sitemap.xml, or
-    leads to a page that this run knows nothing of.
+    Search engines already know the address of a file such as sitemap-index.xml. An index is left
+    as it is if it names sitemap.xml, or if it leads to a page that this run has not seen.
     """
     site = run.site
     if not (
@@ -108,7 +108,7 @@ def indexes_to_adopt(run: Run, names: Names, folder_url: str | None) -> list[Exi
 
 
 def warn_of_other_sitemaps(run: Run, written: Collection[Path]) -> None:
-    """Warn if robots.txt names a sitemap that stays, and that lists pages which we left out."""
+    """Warn if robots.txt names a sitemap that is not replaced, and that lists skipped pages."""
     replaced = {Path(os.path.realpath(path)) for path in written}
     staying = [path for path in run.site.sitemaps_in_robots if path.resolve() not in replaced]
     if not staying:

@@ -18,13 +18,13 @@ class _Job(Struct, frozen=True):
     url: str
     file: str
     html: str
-    """What a crawl kept of the page, in place of a file."""
+    """In a crawl, which has no `file`: the HTML of the page's main content."""
     links_from: str
     base: str
     aliases: tuple[str, ...]
 
     def absolute(self, href: str) -> str:
-        """Unlike a sitemap's URL, a link keeps its fragment."""
+        """The absolute URL of a link. Unlike a URL in a sitemap, it keeps its fragment."""
         if href.startswith("#"):
             return self.url + href
         try:
@@ -36,7 +36,7 @@ class _Job(Struct, frozen=True):
 
 
 def page_texts(run: Run, wanted: Iterable[str]) -> dict[str, str]:
-    """By URL. A document has no text, nor has a URL with no page that was read."""
+    """The Markdown of the `wanted` pages by URL, except for documents and unread pages."""
     site, jobs = run.site, []
     if not (site.folder or any(page.content.main_html for page in site.pages)):
         raise SettingsError(
@@ -46,7 +46,7 @@ def page_texts(run: Run, wanted: Iterable[str]) -> dict[str, str]:
         page = run.page(run.outcome.entries[url])
         is_on_disk = page.path in site.files and not (page.is_document or page.content.unreadable)
         file = str(site.folder / page.path) if site.folder and is_on_disk else ""
-        # The generator wrote its links for the file's place, however the URL is spelled.
+        # Relative links start from the file's own address, whatever the style of the listed URL.
         address = urls.of_file(site.base_url, page.path) if file else page.url
         if file or page.content.main_html:
             start = urls.resolve(address, page.content.base_href) or address

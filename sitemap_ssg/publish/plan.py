@@ -26,7 +26,7 @@ from sitemap_ssg.sitemaps.published import published_in
 
 
 class Plan:
-    """The steps that publish one run. The `report` fills in as they are drawn."""
+    """The steps that publish one run. The `report` is filled in as the steps are taken."""
 
     def __init__(self, run: Run, settings: Settings) -> None:
         self._run, self._settings = run, settings
@@ -60,20 +60,20 @@ class Plan:
         return packed(self.names.path(self.names.main), data)
 
     def check_replaceable(self) -> None:
-        """Raise if the file in the way is an index that leads to pages which would be lost."""
+        """Raise if the sitemap would replace another tool's index, and pages would be lost."""
         for name in (self.names.main, self.names.main + ".gz"):
             existing = self._run.existing.at(self.names.folder / name)
             others.check_replaceable(existing, self._run, self.folder_url, self._extra_sitemaps())
 
     def published(self) -> Published:
-        """What the sitemap that is replaced lists."""
+        """The URLs and dates in the sitemap that this run replaces."""
         run, parts = self._run, self.replaced.parts
         if run.published and not parts:
             return run.published
         return published_in(parts, run.site, run.existing, self._extra_sitemaps())
 
     def everything(self) -> Iterator[Step]:
-        """The sitemap's files, then what points to them, then the records of the run."""
+        """All steps: the sitemap's files, the files beside them, then the state and the report."""
         settings, names, run = self._settings, self.names, self._run
         entries, news = self._entries_and_news()
         extra_sitemaps = self._extra_sitemaps()
@@ -96,13 +96,13 @@ class Plan:
         yield from self.records(with_state=True)
 
     def beside_plugins(self) -> Iterator[Step]:
-        """What goes with a sitemap that a plugin wrote and that stays as it is."""
+        """The steps for a run that leaves a plugin's sitemap in place and writes only the rest."""
         whole = whole_set(self.names)
         yield from self._companions([whole.name], [whole, self.names.path(self.names.main)])
         yield from self.records(with_state=False)
 
     def records(self, *, with_state: bool) -> Iterator[Step]:
-        """The state and the report. They come last, so they never describe an unwritten sitemap."""
+        """Write the state and the report: last, so that they describe a sitemap that exists."""
         settings, report, state = self._settings, self.report, self._run.outcome.state
         if with_state and self.state_file and state:
             if self.state_file in report.files:
@@ -134,7 +134,7 @@ class Plan:
             raise SettingsError(f"extra_sitemaps: {error}") from error
 
     def _note_other_host(self, entries: list[Entry]) -> None:
-        """Say so if the sitemap that is replaced was for another host than ours."""
+        """Add a note if the replaced sitemap is for a host that none of the entries is on."""
         listed = (entry.url for entry in self.replaced.entries if urls.is_web(entry.url))
         host = urls.origin(next(listed, ""))
         if host and not any(entry.url.startswith(host) for entry in entries):
@@ -143,6 +143,7 @@ class Plan:
             )
 
     def _companions(self, to_submit: list[str], our_files: list[Path]) -> Iterator[Step]:
+        """Write what goes beside a sitemap: robots.txt, page dates, llms.txt and the key file."""
         self.report.submit = [(self.folder_url or "") + urls.quote_path(name) for name in to_submit]
         if self._settings.update_robots:
             yield from robots_txt.steps(

@@ -25,11 +25,11 @@ class Report:
         self.files: list[Path] = []
         """The sitemap's files, whether or not they had to be rewritten."""
         self.submit: list[str] = []
-        """What to give to search engines."""
+        """The addresses of the sitemaps to give to search engines."""
         self.llms_txt: Path | None = None
-        """Our llms.txt, if the settings ask for one and nobody else's is in the way."""
+        """Our llms.txt, if the settings ask for one and no other tool's llms.txt is in the way."""
         self.llms_full: Path | None = None
-        """Likewise, our llms-full.txt."""
+        """Our llms-full.txt, on the same terms as `llms_txt`."""
         self.removed: list[Path] = []
         """The files of an earlier sitemap that are no longer needed."""
         self.touched: list[Path] = []
@@ -43,7 +43,7 @@ class Report:
         self.notified: str = ""
         """IndexNow's answer."""
         self.error: str = ""
-        """Why the run failed. Only a report's file can have this, since `write` raises."""
+        """Why the run failed. Only a saved report shows it, since `write` raises on a failure."""
         self.log: Log = run.log
         """The warnings and notes about the sitemap that is described."""
 
@@ -54,7 +54,7 @@ class Report:
 
     @property
     def changed(self) -> bool:
-        """Whether any of the sitemap's files is not as it was."""
+        """Whether any of the sitemap's files was written or removed."""
         return bool(self.removed) or not set(self.files).isdisjoint(self.touched)
 
     def summary(self) -> list[str]:
@@ -63,7 +63,7 @@ class Report:
         if self.left_to:
             return [f"Left as it is: {self.left_to}", *also]
         site, hosting, skipped = self._run.site, self._run.site.hosting, self._run.outcome.skipped
-        # The last file leads to the rest, so it is named first.
+        # The last file written is the index or the main file, so it is named first.
         names = some([_short(path) for path in (*self.files[-1:], *self.files[:-1])], 4)
         to_submit = [] if self._run.news_stays_inline else self.submit
         changes = self.changes if self.changed else None
@@ -159,7 +159,7 @@ class Report:
         return "written" if self.files else "printed"
 
     def _files_of(self, item: Entry | Skipped) -> dict[str, str]:
-        """The page's files, where its `source` names only one of them."""
+        """The page's built file and source file, except for the one that `source` already names."""
         page = self._run.page(item)
         source_file = "" if page.file_is_output else _short(page.file)
         files = {"built_file": page.path, "source_file": source_file}
@@ -167,7 +167,7 @@ class Report:
 
 
 class CheckReport(Report):
-    """What `check` found. It has written no sitemap, and has findings about the sitemap's files."""
+    """The report of `check`, which writes no sitemap and also has findings about its files."""
 
     def __init__(self, run: Run, target: str, findings: list[Finding]) -> None:
         log = Log()  # The run's own log still has the findings that `ignore` took out.
@@ -180,7 +180,7 @@ class CheckReport(Report):
 
     @property
     def findings(self) -> list[Finding]:
-        """Those that the command prints."""
+        """The findings that the command prints."""
         return self._findings
 
     def to_dict(self) -> dict[str, Any]:

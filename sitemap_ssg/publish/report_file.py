@@ -18,11 +18,11 @@ _TEMPLATE = Path(__file__).with_name("report.html")
 
 
 def step(report: Report, path: Path) -> Write:
-    """Write the report in the format that its name asks for."""
+    """The step that writes the report, as JSON or HTML according to the name of the file."""
     if path.suffix.lower() == ".json":
         text = json.dumps(report.to_dict(), indent=2, ensure_ascii=False)
         return Write(path, text.encode(errors="replace") + b"\n")
-    # With no `<` the data cannot end its element, and the script shows it as text only.
+    # Escaping `<` keeps the data from closing its <script>. The page shows it only as text.
     data = json.dumps(report.to_dict(), separators=(",", ":")).replace("<", r"\u003c")
     script = _TEMPLATE.with_suffix(".js").read_bytes()
     page = _TEMPLATE.read_bytes().replace(b"REPORT_SCRIPT", script)
@@ -31,9 +31,9 @@ def step(report: Report, path: Path) -> Write:
 
 @contextmanager
 def replaced_on_failure(settings: Settings) -> Iterator[None]:
-    """Let no earlier report pass for that of a run which failed before it could make its own.
+    """If the block fails, replace an earlier run's report with one that states the failure.
 
-    The name has not been found safe yet, so nothing but a report of ours is replaced.
+    The path has not been checked for safety yet, so only a file that is our report is replaced.
     """
     try:
         yield

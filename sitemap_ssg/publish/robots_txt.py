@@ -53,7 +53,7 @@ def warn_if_out_of_scope(run: Run, folder_url: str, sitemaps: list[str]) -> None
 def with_sitemap_lines(
     robots_txt: bytes, wanted: Sequence[str], our_names: Collection[str]
 ) -> bytes:
-    """Name the `wanted` URLs, in place of other lines for `our_names`. Every other byte stays."""
+    """Make the lines for `our_names` name just the `wanted` URLs. Every other byte stays."""
     newline = b"\r\n" if b"\r\n" in robots_txt else b"\n"
     lines = robots_txt.splitlines(keepends=True)
     matches = [_SITEMAP_LINE.match(line) for line in lines]

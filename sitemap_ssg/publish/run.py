@@ -23,14 +23,14 @@ _NO_PAGE = Page("", "")
 
 
 class Run(Struct):
-    """A source's facts and the policy's decisions, ready to be written."""
+    """The pages that were found and what the policy decided about them, ready to be written."""
 
     site: Site
     outcome: Outcome = field(default_factory=Outcome)
     log: Log = field(default_factory=Log)
     existing: ExistingSitemaps = field(default_factory=ExistingSitemaps)
     input_files: tuple[Path, ...] = ()
-    """The files that were read, which no output may replace unasked."""
+    """The list, tree or sitemap that was read. It is replaced only if named as the output."""
     stem: str = "sitemap"
     """The default name of the output."""
     news_stays_inline: bool = False
@@ -54,7 +54,7 @@ class Run(Struct):
         return sorted(fresh, key=attrgetter("url"))
 
     def in_full(self, url: str) -> str:
-        """A URL of a sitemap that was here. A generator with no base URL writes only paths."""
+        """The absolute form of a URL in an existing sitemap, which may hold only paths."""
         return urls.in_full(url, self.site.base_url)
 
     def provenance(self, entry: Entry) -> Provenance:
@@ -94,7 +94,7 @@ class Run(Struct):
         return tally(skipped.reason for skipped in self.outcome.skipped)
 
     def explanations(self) -> dict[str, Explanation]:
-        """Of each reason for which a candidate was skipped."""
+        """The explanation of each reason for which a candidate was skipped."""
         given = {skipped.reason for skipped in self.outcome.skipped}
         faulty = {page.url for finding in self.log.findings for page in finding.pages}
         # A reason is not "usually fine" if every page that has it also has a finding.

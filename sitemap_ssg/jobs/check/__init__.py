@@ -32,7 +32,7 @@ def check(
     settings: Settings | None = None,
     **options: Unpack[CheckKeywords],
 ) -> list[Finding]:
-    """Hold a sitemap to the protocol; and to its site, for a built folder or with `live`.
+    """Check a sitemap against the protocol and, for a built folder or with `live`, its site.
 
     `report` names a `.json` or `.html` file to write the findings and the pages to.
     """
@@ -66,7 +66,7 @@ def _check(target: Location, live: bool, settings: Settings, progress: Progress 
 
 
 def _is_fetched(folder: Path) -> bool:
-    """Whether it holds what `fetch` saved, and no pages to compare that with."""
+    """Whether the folder holds sitemaps that `fetch` saved, and no pages to compare them with."""
     return bool(Manifest.of(folder).ways) and not any(folder.rglob("*.htm*"))
 
 

@@ -1,7 +1,7 @@
-"""The sitemaps that our index only names, as `extra_sitemaps` asks, where they lie in the folder.
+"""The `extra_sitemaps` that our index names, where their files are in the built folder.
 
-Their entries are another tool's, and may be for pages that are built elsewhere. So such a sitemap
-only has to be readable.
+Another tool wrote their entries, which may be for pages that are built elsewhere. So such a
+sitemap only has to be readable.
 """
 
 from collections.abc import Iterator
@@ -18,14 +18,14 @@ from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, may_be_empty
 
 
 class ExtraSitemaps(Struct):
-    """What was read of them."""
+    """The URLs that the extra sitemaps list, and the sitemaps that could not be read."""
 
     listed: set[str] = set()
     failed: list[FailedSitemap] = []
 
 
 def read_extra_sitemaps(walk: Walk, site: Site, folder: Path) -> ExtraSitemaps:
-    """Those that the `walk` has passed over, and has not come to in another way."""
+    """Read the extra sitemaps that the `walk` passed over, unless it has read them since."""
     extra = ExtraSitemaps()
     for child in walk.passed_over:
         url = urls.in_full(child.url, site.base_url)

@@ -48,7 +48,7 @@ class FileCheck:
         self.mark: Mark | None = None
         """Set if we wrote the sitemap."""
         self.has_state = False
-        """Whether a state file had a say in its dates."""
+        """Whether the sitemap was written with a state file, which may have given its dates."""
         self.first_name = ""
 
     def read_or_report(self, location: str) -> None:
@@ -61,7 +61,7 @@ class FileCheck:
 
     def read(self, location: str) -> None:
         """Check each entry of a sitemap, or of the sitemaps that an index names."""
-        self._seen.clear()  # Separate sitemaps may overlap, as one of images or a feed does.
+        self._seen.clear()  # Separate sitemaps, such as one for images, may repeat each other.
         for item in self._walk.entries(location, on_read=self._on_read, on_flaw=self._on_flaw):
             if isinstance(item, FailedSitemap):
                 self.report_failed([item])

@@ -1,4 +1,4 @@
-"""A built folder: its sitemaps, held to its pages, its web host and its history."""
+"""Check a built folder's sitemaps against its pages, its web host and its history."""
 
 import os
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def check_folder(folder: Path, settings: Settings, progress: Progress | None) ->
         for start in (walk.start, *starts[1:]):
             files.read_or_report(start)
         extra = read_extra_sitemaps(walk, site, folder)
-    # Our index shows the `extra_sitemaps` of the run that wrote it, which may have had a flag.
+    # The run that wrote our index may have had other `extra_sitemaps`, which the index shows.
     named = (*settings.extra_sitemaps, *(child.url for child in walk.passed_over))
     inputs.settings = structs.replace(inputs.settings, extra_sitemaps=named)
     evidence.gather(site, inputs)
@@ -64,7 +64,7 @@ def check_folder(folder: Path, settings: Settings, progress: Progress | None) ->
 
 
 def _own_sitemap(folder: Path, settings: Settings) -> Path | None:
-    """The `output`, or else one under a usual name. Only robots.txt can stand in for it."""
+    """The `output`, or a sitemap with a usual name. None if only robots.txt names a sitemap."""
     if output := output_inside(folder, settings):
         return whole_set(Names(folder / output.resolve().relative_to(folder.resolve()), "xml"))
     if usual_file(folder) is None and Robots(read_robots(folder / "robots.txt")).sitemaps:
@@ -73,7 +73,7 @@ def _own_sitemap(folder: Path, settings: Settings) -> Path | None:
 
 
 def _with_project(settings: Settings, folder: Path, sitemap: Path | None) -> Settings:
-    """A plugin reads front matter even outside git, where sources are not looked for unasked."""
+    """Set `sources` for a plugin's sitemap outside git, to see the front matter that it saw."""
     mark = mark_of(sitemap) if sitemap else None
     if mark and mark.plugin and settings.sources is None and not work_tree(folder.resolve()):
         project = generators.configured_in(folder.resolve().parent)
@@ -92,7 +92,10 @@ def _absent_sitemaps(site: Site, folder: Path) -> Iterator[FailedSitemap]:
 
 
 def _without_sitemap_dates(page: Page, site: Site) -> Page:
-    """A sitemap is no witness for itself. Only what `dir` kept from another has been judged."""
+    """Drop the dates that came from the checked sitemap, so that it cannot confirm itself.
+
+    Dates that `dir` kept from another tool's sitemap stay, since `dir` has judged them.
+    """
     listings = (
         Listing(structs.replace(said.entry, lastmod=None), said.file)
         if said.written or site.decided_by
@@ -125,7 +128,7 @@ def _expected_dates(verdicts: pages.Verdicts) -> Iterator[tuple[str, ExpectedDat
 
 
 def _dates_in_state(site: Site, folder: Path, settings: Settings) -> frozenset[date] | None:
-    """From the file as this build left it: the published one is a deploy behind."""
+    """The dates in this build's state file. The copy on the live site is a deploy behind."""
     if not settings.state:
         return None
     path = Path(settings.state)

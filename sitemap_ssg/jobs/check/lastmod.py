@@ -1,4 +1,4 @@
-"""A sitemap's dates, held to the clock rule and to what the pages' sources say."""
+"""Find dates in a sitemap that are just the time of the build, or that git contradicts."""
 
 import os
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from sitemap_ssg.model.history import History
 from sitemap_ssg.model.outcome import Provenance
 from sitemap_ssg.policy.dating import clocks
 
-# A day is counted from its midnight in UTC, and may be meant in any zone.
+# A date with no time is read as midnight in UTC. The day has 24 hours, and zones add up to 14.
 _LEEWAY = timedelta(hours=38)
 
 
@@ -30,13 +30,13 @@ class ExpectedDate(Struct, frozen=True, gc=False):
     """Its main text links to other pages, so it may be a listing."""
 
     def confirms(self, moment: date) -> bool:
-        """Whether it is the same time or, where either has no time, the same day."""
+        """Whether `moment` is the expected time or, if either has no time, the expected day."""
         if isinstance(moment, datetime) and isinstance(self.lastmod, datetime):
             return moment == self.lastmod
         return moment.toordinal() == self.lastmod.toordinal()
 
     def contradicts(self, moment: date) -> bool:
-        """Whether the last change was written well after that date, or landed well before it."""
+        """Whether the last change was written well after `moment`, or landed well before it."""
         groups = self.history.changes
         if self.provenance.lastmod_from not in ("git", "published") or not groups:
             return False
@@ -54,18 +54,18 @@ class DateEvidence(NamedTuple):
     """All that a built folder and its project say of the dates."""
 
     expected: dict[str, ExpectedDate]
-    """By listed URL."""
+    """The expected date of each listed URL that has one."""
     by_authors: set[datetime]
-    """The times in all front matter, which may be out of date but are no clock's."""
+    """The times in all front matter, which may be outdated but are not a build's time."""
     in_state: frozenset[date] | None
     """The dates in the state file, if there is one."""
 
 
 def judge_dates(files: FileCheck, date_evidence: DateEvidence | None = None) -> Iterator[Finding]:
-    """The dates that are a clock's, as one finding, and each other that the history contradicts."""
+    """One finding for all dates that are a build's time, and one for each other wrong date."""
     expected, by_authors, in_state = date_evidence or DateEvidence({}, set(), None)
     if files.has_state and in_state is None:
-        return  # A state file dates a change by the run that saw it, and only that file can tell.
+        return  # A state file rightly gives a run's time, so nothing can be judged without it.
     dated = {url: item.entry.lastmod for url, item in files.listed.items() if item.entry.lastmod}
     build, written = clocks.burst_of_build(dated.values()), cache(_written_at)
     # A listing has the date of one of its members, and we may not know which those are.
@@ -82,7 +82,7 @@ def judge_dates(files: FileCheck, date_evidence: DateEvidence | None = None) -> 
         is_explained = moment in by_authors or (is_borrowed and url not in wrong)
         if not is_explained and clocks.is_clock(moment, written(files.listed[url].file), build):
             stamped.append(url)
-    # Where no source can be asked, a few pages may just have been edited.
+    # With no sources to ask, most dates must look stamped: a few pages may just have been edited.
     has_sources = any(truth.history.origins for truth in expected.values())
     compared = len(stamped) if has_sources else len(dated)
     if is_most(len(stamped), compared, at_least=clocks.FEWEST_OF_A_BUILD):

@@ -1,4 +1,4 @@
-"""A sitemap beside the site that it describes, judged by the policy that writes ours."""
+"""Check a sitemap against its site, whose pages are judged by the policy that writes ours."""
 
 from collections.abc import Iterator
 from functools import cached_property, partial
@@ -57,7 +57,7 @@ _CODE_OF_FATE = {
 def inputs_for(
     settings: Settings, progress: Progress | None = None, folder: Path | None = None
 ) -> Inputs:
-    """For judging pages only: no entry is written, and fingerprints show what is untranslated."""
+    """Inputs that only judge pages. They add fingerprints, which show untranslated pages."""
     settings = structs.replace(
         settings,
         kind="build",
@@ -74,7 +74,7 @@ def inputs_for(
 def read_live(
     client: "Client", folder: str, files: FileCheck, settings: Settings, progress: Progress | None
 ) -> tuple[Site, dict[str, Fault]]:
-    """The site, and by listed URL what only its server can show."""
+    """Crawl the listed URLs. Returns the site, and by URL the faults that only a server shows."""
     from sitemap_ssg.sources.crawl.crawler import Crawler
     from sitemap_ssg.sources.crawl.fetcher import Fetcher
 
@@ -143,7 +143,7 @@ def _add_llms_links(crawler: "Crawler") -> None:
 
 
 def _twins(listed: dict[str, Page]) -> dict[str, Fault]:
-    """The listed URLs that are twins of another listed one."""
+    """A fault for each listed URL whose page has the same bytes as another listed page."""
     faults: dict[str, Fault] = {}
     first: dict[str, Page] = {}
     for url, page in sorted(listed.items(), key=lambda pair: (pair[0][-1] != "/", len(pair[0]))):
@@ -156,19 +156,19 @@ def _twins(listed: dict[str, Page]) -> dict[str, Fault]:
 
 
 class Verdicts:
-    """What the policy makes of the site's pages, beside what the sitemap lists."""
+    """Compares what the policy decides about the site's pages with what the sitemap lists."""
 
     def __init__(
         self, files: FileCheck, site: Site, settings: Settings, extra: ExtraSitemaps | None = None
     ) -> None:
-        # That another tool's sitemap leaves a page out is the very thing to report.
+        # Orphans count as pages to list, so that a gap in another tool's sitemap is reported.
         settings = structs.replace(settings, orphans=settings.orphans or files.mark is None)
         scan = _judged(site, settings)
         self.files, self.outcome, self._extra = files, scan.outcome, extra or ExtraSitemaps()
         entries = (listed.entry for listed in files.listed.values())
         self.described = as_published(scan, entries, "the sitemap does not list it")
         """The sitemap that is checked, with the findings about the site's pages."""
-        # That a URL is meant to go is no reason to list it.
+        # `allow_lost` lets a URL go, but does not excuse a sitemap that still lists it.
         strict = structs.replace(settings, allow_lost=())
         published = Published(dates=dict.fromkeys(files.listed))
         fates = fates_of(published, scan.outcome.entries, site, scan.outcome, strict)
@@ -229,7 +229,7 @@ class Verdicts:
         return self._spelling_fault(url, own_url, page) if own_url else None
 
     def _may_be_in_extra_sitemap(self, url: str) -> bool:
-        """A broken one may have held any page in its folder, and has a finding of its own."""
+        """Whether an extra sitemap lists the page, or an unreadable one in its folder may."""
         return url in self._in_extra_sitemaps or any(
             url.startswith(urls.folder_of(child.url)) for child in self._extra.failed
         )
@@ -255,7 +255,7 @@ class Verdicts:
 
 
 def _key(page: Page) -> tuple[str, str]:
-    """Two files may have one URL, and all URLs with no file have the sitemap for their source."""
+    """Identifies a page. Two files may share a URL, and URLs with no file share a `source`."""
     return page.url, page.source
 
 
@@ -264,7 +264,7 @@ def _judged(site: Site, settings: Settings) -> Run:
     try:
         return Run(site, decide(site, settings, log), log)
     except NothingToListError:
-        # Every canonical link names another site. That is a wrong base URL, or else a finding.
+        # Every canonical link names another site. Unless most are faulty, the base URL is wrong.
         outcome = decide(site, structs.replace(settings, canonical_only=False), log)
         faulty = sum(len(fault.pages) for fault in log.findings if fault.code == "bad-canonical")
         if not is_most(faulty, sum(bool(page.content.canonical) for page in site.pages)):

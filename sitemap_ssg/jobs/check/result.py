@@ -27,7 +27,7 @@ class Checked(NamedTuple):
 
 
 def without_pages(findings: list[Finding], files: FileCheck) -> Checked:
-    """For a check that has read no page."""
+    """The result of a check that has read only the sitemap's files."""
     outcome = Outcome(entries={url: listed.entry for url, listed in files.listed.items()})
     return Checked(findings, Run(Site(base_url="", base_from="", kind=""), outcome))
 
@@ -35,7 +35,7 @@ def without_pages(findings: list[Finding], files: FileCheck) -> Checked:
 def report_guarded(
     report: str | os.PathLike[str] | None, target: Location
 ) -> AbstractContextManager[None]:
-    """Refuse a bad name at once. Should the check fail, no earlier report passes for its own."""
+    """Refuse an unsafe report path, and return a context that reports the check's failure."""
     settings = Settings(report=os.fspath(report) if report else None)
     destination.check_ready(settings)
     if report and not urls.is_web(target):

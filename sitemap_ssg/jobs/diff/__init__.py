@@ -27,8 +27,8 @@ def diff(
 ) -> Diff:
     """Compare what was published with a sitemap, or with a built folder, which gives `fates`.
 
-    `old` is a sitemap, a live site, an earlier build, a state file, or a list or an export. With
-    none, every URL is added.
+    `old` is a sitemap, a live site, an earlier build, a state file, or a list or an export. If
+    `old` is None, every URL counts as added.
     """
     from sitemap_ssg.jobs.diff.built import built_folder
     from sitemap_ssg.jobs.diff.change import SiteChange
@@ -53,7 +53,7 @@ def diff_of_sitemaps(old: Location | None, new: Location, settings: Settings, sa
     from sitemap_ssg.jobs.diff.reading import PublishedReader
 
     log = Log()
-    # One `user` cannot say which of two sites it is for.
+    # The `user` setting may be meant for either site, so it is sent only where a 401 asks for it.
     origins = {urls.origin(urls.web_address(str(side))) for side in (old, new) if urls.is_web(side)}
     reader = PublishedReader(settings, log, settings.base_url or "", waits_for_401=len(origins) > 1)
     result = compare(Published() if old is None else reader.read(old), reader.read(new).dates)

@@ -36,7 +36,7 @@ _HOST_CONFIGS = ("firebase.json", "netlify.toml", "vercel.json")
 
 
 class BuiltFolder:
-    """A folder of pages, read and judged as `dir` would, but for their dates."""
+    """A folder of pages, read and judged as `dir` would do it, except that no page is dated."""
 
     def __init__(self, folder: Path, files: list[File], inputs: Inputs, later: Site | None) -> None:
         self._folder, self._sitemaps, self._settings = folder, inputs.sitemaps, inputs.settings
@@ -51,9 +51,9 @@ class BuiltFolder:
         self.handed_on = handed_on_in(site, self._sitemaps, self._extra)
 
     def listed(self) -> Published:
-        """What its sitemaps list and its pages bear out.
+        """The URLs that the folder's sitemaps list, and that it really serves as pages to index.
 
-        A sitemap may be older than the pages, and a generator's lists pages that we leave out.
+        A sitemap may be older than the pages, and a generator's sitemap lists pages that we skip.
         """
         listed = self._in_sitemaps()
         return _without(listed, self._refuted(listed))
@@ -62,12 +62,12 @@ class BuiltFolder:
         """As `listed`, with the addresses that its stubs and plain redirects kept alive."""
         published = self._in_sitemaps()
         refuted = self._refuted(published)
-        # If most URLs have no file, this is no whole build, or its base URL was mistaken. To drop
-        # them would let any change pass.
+        # If most URLs have no file, the build is partial or its base URL is wrong. They are kept
+        # then, since a comparison with next to nothing would let any change pass.
         if not is_most(sum(gone.fate is Fate.LOST for gone in refuted), len(published.dates)):
             published = _without(published, refuted)
         redirects = self._fates(Published(unlisted=set(self._redirects())))
-        # One that was broken already is not broken by the change.
+        # Only working redirects count. A redirect that was broken already is no new fault.
         published.led_to = {
             old.url: old.to for old in redirects if old.fate is Fate.REDIRECTED and old.to
         }
@@ -85,7 +85,7 @@ class BuiltFolder:
         }
 
     def _in_sitemaps(self) -> Published:
-        """With no sitemap for this address, it is what `dir` would list."""
+        """The URLs in its sitemaps or, if none is below the base, those that `dir` would list."""
         site, entries = self.site, self.outcome.entries
         listed = published_in(self._parts(), site, self._sitemaps, self._extra)
         if all(urls.below(site.base_url, url) is None for url in listed.dates):
@@ -95,7 +95,7 @@ class BuiltFolder:
             for file in find(site, self._folder, self._sitemaps, PageIndex(site)):
                 if not file.is_named:
                     listed.add(entry for entry in file.part.entries if entry.url in entries)
-        # Whoever wrote the sitemaps, they are held to our rules here.
+        # These URLs are held to our rules, so they count as ours whichever tool listed them.
         return structs.replace(listed, witness=Witness.OUR_SITEMAP)
 
     def _parts(self) -> list[Part]:
@@ -112,7 +112,7 @@ class BuiltFolder:
         return parts
 
     def _refuted(self, listed: Published) -> list[UrlFate]:
-        """Of the URLs in its sitemaps, those that the folder does not serve as pages to index."""
+        """The fates of the `listed` URLs that the folder does not serve as pages to index."""
         upheld = (Fate.SERVED, Fate.ELSEWHERE, Fate.HIDDEN)
         return [fate for fate in self._fates(listed) if fate.is_loss or fate.fate not in upheld]
 
@@ -124,7 +124,7 @@ class BuiltFolder:
             yield urls.in_full(path, self.site.base_url)
 
     def _fates(self, published: Published) -> list[UrlFate]:
-        """What the folder answers, whatever the owner allows to be lost."""
+        """The fates of these URLs in this folder, with no regard to the `allow_lost` setting."""
         settings = structs.replace(self._settings, allow_lost=())
         return fates_of(published, self.outcome.entries, self.site, self.outcome, settings)
 
@@ -136,13 +136,13 @@ def built_folder(
     progress: Progress | None,
     later: Site | None = None,
 ) -> BuiltFolder | None:
-    """The build at `location`, if it is one. An earlier build is given the `later` one."""
+    """Read the build at `location`, or return None. For an old build, `later` is the new site."""
     if urls.is_web(location) or not os.path.isdir(location):
         return None
     folder = Path(location)
     sitemap = usual_file(folder)
     mark = mark_of(sitemap) if sitemap else None
-    if mark and mark.crawled:  # It describes a server, whatever lies beside it.
+    if mark and mark.crawled:  # A crawl's sitemap describes a server, and not this folder.
         return None
     if settings.kind != "build" and generators.configured_in(folder):
         return None
@@ -159,9 +159,9 @@ def built_folder(
 
 
 def _shared_configs(earlier: Path, later: Path) -> tuple[str, ...]:
-    """The hosts' configs that an earlier build can only find above both builds.
+    """The names of the hosts' config files of which the earlier build has no copy of its own.
 
-    Those are today's. A rule that they have for one of its pages was not there when it was live.
+    It can only find today's file above both builds, whose rules must not hide its pages.
     """
     earlier, later = earlier.resolve(), later.resolve()
     own = [folder for folder in (earlier, *earlier.parents) if not later.is_relative_to(folder)]
@@ -169,7 +169,7 @@ def _shared_configs(earlier: Path, later: Path) -> tuple[str, ...]:
 
 
 def _read_site(folder: Path, files: list[File], inputs: Inputs, later_base: str) -> Site:
-    """An earlier build keeps the address in its sitemap, since the site's may have changed."""
+    """Read a build. An old build takes its base URL from its sitemap if the site has moved."""
     sitemap = usual_file(folder)
     entries = inputs.sitemaps.at(sitemap).entries[:_URLS_TO_TELL_A_BASE] if sitemap else []
     listed = [url for entry in entries if (url := urls.normalise(entry.url))]

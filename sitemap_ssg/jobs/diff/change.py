@@ -1,4 +1,4 @@
-"""A built folder beside what was published before it."""
+"""A built folder compared with what was published before it."""
 
 from sitemap_ssg.base.log import Log, Progress
 from sitemap_ssg.disk.streams import Location
@@ -11,7 +11,7 @@ from sitemap_ssg.settings import Settings
 
 
 class SiteChange:
-    """Both sides, and the `diff` between them."""
+    """The new `build`, what was `published` before it, and the `diff` between the two."""
 
     def __init__(
         self,
@@ -25,7 +25,7 @@ class SiteChange:
         self.progress = progress
         site, listed = build.site, build.listed()
         self.earlier = None
-        """The old side, if that is a build."""
+        """The earlier build, if `old` is a built folder."""
         if old is None:
             self.published = Published()
         elif earlier := built_folder(old, settings, Log(), progress, site):

@@ -17,7 +17,7 @@ from sitemap_ssg.web.response import Response
 from sitemap_ssg.web.robots import Robots
 
 _REQUESTS_PER_BATCH = 64
-_FAILURES_OF_AN_OUTAGE = 3  # As in a crawl, fewer may be pages that are broken by themselves.
+_FAILURES_OF_AN_OUTAGE = 3  # As in a crawl. Fewer failures may just be broken pages.
 
 
 def fetch_texts(
@@ -28,9 +28,9 @@ def fetch_texts(
     log: Log,
     progress: Progress | None,
 ) -> dict[str, PageText]:
-    """By path below the `base`: those of the `wanted` pages that the site at `location` gives.
+    """The texts of the `wanted` pages that the site at `location` serves, by path below `base`.
 
-    Raises in an outage, since a page that is not seen may be mistaken for one like it.
+    Raises in an outage, since a page whose text is unknown could be paired with the wrong page.
     """
     texts, failures = {}, []
     with Client(settings, location) as client, Fetcher(client, settings, log) as fetcher:
@@ -59,7 +59,7 @@ def fetch_texts(
 
 
 def _served_at(start: str, base: str) -> str:
-    """Where the pages below `base` are asked for. A preview's sitemap names the real host."""
+    """The folder URL to request pages from. It is not `base` if `start` is a preview's address."""
     if _address(urls.origin(start)) == _address(urls.origin(base)):
         return base
     path = start.partition("?")[0]
@@ -76,7 +76,7 @@ def _answers(fetcher: Fetcher, folder: str, wanted: list[str]) -> Iterator[tuple
 
 
 def _settled(fetcher: Fetcher, response: Response) -> Response:
-    """Follow a redirect to another spelling only. Any other may lead to a login or an excuse."""
+    """Follow redirects to other spellings of the URL. Any other may lead to a login or an error."""
     for _ in range(limits.REDIRECTS):
         target = response.redirect
         if not (target and _address(target) == _address(response.url) and fetcher.allows(target)):

@@ -30,12 +30,15 @@ _ONLY_REDIRECTS = "`sitemap redirects` looks for where they went"
 
 
 def find_moves(change: SiteChange, *, is_gate: bool = False) -> list[Move]:
-    """The lost URLs that have a sure target, sorted. A gate asks little of a live site."""
+    """The moves of the lost URLs that have a sure target, sorted.
+
+    With `is_gate`, as in `diff`, requests to a live site are limited in number and time.
+    """
     return _MoveSearch(change, is_gate).moves() if change.lost else []
 
 
 class _MoveSearch:
-    """Within it, pages are named by their paths below the base."""
+    """Pairs lost pages with new pages. It names each page by its path below the base URL."""
 
     def __init__(self, change: SiteChange, is_gate: bool) -> None:
         self._change, self._build, self._is_gate = change, change.build, is_gate
@@ -65,23 +68,23 @@ class _MoveSearch:
         return [Move(url, self._index.base + move.to, move.by) for url, move in moves if move]
 
     def _path(self, url: str) -> str:
-        """A URL outside the base stays whole, and so is no page's path."""
+        """The URL's path below the base. A URL outside it stays whole, and so matches no page."""
         path = self._index.inside(url)
         return url if path is None else path
 
     def _as_listed(self, url: str) -> str:
-        """A generator's sitemap may spell a page's path otherwise than we do."""
+        """The path under which we list the page at `url`, which may be spelled another way."""
         position = self._index.position(url)
         return self._path(url) if position is None else self._path_by_position.get(position, url)
 
     def _still_answered(self) -> dict[str, str]:
-        """Each old page that has not gone, with the listed page that it is now."""
+        """By the path of each old page that is not lost: the path at which it is listed now."""
         diff = self._change.diff
         kept = {url: url for url in (*diff.unchanged, *diff.changed)}
         for gone in diff.fates or ():
             if gone.to and gone.fate in (Fate.SERVED, Fate.REDIRECTED):
                 kept[gone.url] = gone.to
-        # An earlier redirect had no text of its own.
+        # Addresses that were redirects already are left out, since they had no text.
         pages = kept.keys() - self._change.published.unlisted
         return {self._path(url): self._as_listed(kept[url]) for url in sorted(pages)}
 
@@ -130,7 +133,7 @@ class _MoveSearch:
         return fetch_texts(str(change.old), base, wanted, settings, change.log, change.progress)
 
     def _fingerprints(self, state: State) -> dict[str, Collection[str]]:
-        """Of each listed page, in the forms that the state file may have."""
+        """By path, each listed page's fingerprints in every form that the state file may hold."""
         inputs = self._build.inputs
         wanted = structs.replace(
             inputs.wanted, text=False, fingerprint=True, fingerprint_v1=state.version == 1

@@ -48,7 +48,7 @@ class PublishedReader:
         )
 
     def read(self, location: Location) -> Published:
-        """Every URL that it names."""
+        """Every URL that the sitemap, site, state file or list at `location` names."""
         if urls.is_web(location):
             with self._walk(location) as walk:
                 return self._remote(walk)
@@ -67,7 +67,7 @@ class PublishedReader:
             return self._state(file.read(limits.DATA_FILE_BYTES + 1), name)
         if not start or start.startswith("<") or data.startswith(_GZIP_START):
             return None
-        # Unless paths can be placed, a file that is named like a sitemap is read as one.
+        # A file named like a sitemap is read as one. So is plain text, if there is no base URL.
         is_table = name.lower().endswith((".csv", ".tsv"))
         if name.lower().endswith((".xml", ".gz")) or not (self._base or is_table):
             return None
@@ -128,7 +128,7 @@ class PublishedReader:
         return published
 
     def _list(self, rows: Iterable[Declared], name: str) -> Published:
-        """What a crawler found to redirect, or to be noindex, answered without being listed."""
+        """Read a list. A row that it marks as a redirect or as noindex counts as `unlisted`."""
         published = Published()
         for row in rows:
             if row.objection is None:
@@ -137,7 +137,7 @@ class PublishedReader:
                 self._log.note("ignored rows whose URL did not answer even then", row.source)
             else:
                 published.unlisted.add(row.entry.url)
-        if not (published.dates or published.unlisted):  # A failed export must pass no change.
+        if not (published.dates or published.unlisted):  # An empty export would hide all losses.
             raise SitemapError(f"{name} names no URL")
         published.knows_dates = any(published.dates.values())
         return published
@@ -148,7 +148,7 @@ def _text_of(start: bytes) -> str:
 
 
 def _joined(parts: list[Published], unread: list[FailedSitemap]) -> Published:
-    """Part of what was published would pass a change that loses the rest, so that is an error."""
+    """Merge the sitemaps. An unread child is an error, since a loss of its URLs would not show."""
     if unread:
         raise unread[0].as_error()
     whole, *others = parts

@@ -21,7 +21,7 @@ from sitemap_ssg.settings.keywords import RedirectsKeywords
 
 
 class Redirects:
-    """The lost URLs of a change: the `moves` of those with a sure target, and the `unpaired`."""
+    """A change's lost URLs: `moves` has those with a sure target, and `unpaired` the others."""
 
     def __init__(
         self, moves: list[Move], unpaired: list[str], build: BuiltFolder, say: Say
@@ -45,9 +45,9 @@ class Redirects:
     def write(
         self, path: str | os.PathLike[str], format: RedirectFormat | None = None
     ) -> list[Move]:
-        """Add the rules to a file, or stubs to a folder. Gives the moves that were added.
+        """Add the rules to a file, or stubs to a folder, and return the moves that were added.
 
-        All that is there stays. With no `format`, the file's name tells it, or else the host.
+        Nothing is removed. With no `format`, the file's name decides it, or else the site's host.
         """
         writer, file = RedirectWriter(self.moves, self.unpaired, self._build), Path(path)
         if _checked(format) == "html":

@@ -19,18 +19,18 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 
 class RedirectWriter:
-    """One writing of the moves. Its `log` names those that get no rule."""
+    """Writes moves as redirects. Its `log` has a warning for each move that gets no rule."""
 
     def __init__(self, moves: Sequence[Move], unpaired: Sequence[str], build: BuiltFolder) -> None:
         self._moves, self._unpaired, self._build = moves, unpaired, build
         self.log = Log()
 
     def text(self, format_name: str) -> str:
-        """The rules alone."""
+        """The text of a new file that holds only these rules."""
         return self._extended("", format_name)[0]
 
     def add_rules(self, file: Path, format_name: str) -> list[Move]:
-        """Add the rules that the file lacks. It is left as it is if there is none."""
+        """Add the rules that the file lacks, and return their moves. With none, write nothing."""
         added: list[Move] = []
 
         def plan() -> Iterator[Write]:
@@ -75,13 +75,13 @@ class RedirectWriter:
 
 
 def _line_end_of(text: str) -> str:
-    """New lines end as all the others do. In a file that mixes endings, each line keeps its own."""
+    """The line ending that the text uses throughout, or LF if it has none or mixes several."""
     endings = set(re.findall(r"\r\n?|\n", text))
     return endings.pop() if len(endings) == 1 else "\n"
 
 
 def _read(file: Path) -> str:
-    """A stray byte, as in a comment that was saved as Latin-1, is carried through."""
+    """The file's text. A byte that is not UTF-8, as in a Latin-1 comment, is kept as it is."""
     if not os.path.isfile(file):
         return ""
     data = read_bytes(file)

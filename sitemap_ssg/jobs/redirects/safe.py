@@ -18,7 +18,7 @@ from sitemap_ssg.model.path_pattern import compile_pattern, encoded
 def safe_moves(
     moves: Sequence[Move], unpaired: Iterable[str], format: Format, standing: Iterable[Standing]
 ) -> list[Move]:
-    """Those that need a rule and can have one. The log is told of each that cannot."""
+    """The moves that need a rule and can have one. Each move that cannot gets a warning."""
     if not format.takes_queries:
         moves = _without_queries(moves, unpaired, format)
     rules = _RedirectRules(moves, format, standing)
@@ -34,7 +34,7 @@ def safe_moves(
 
 
 def _without_queries(moves: Sequence[Move], unpaired: Iterable[str], format: Format) -> list[Move]:
-    """A rule answers for every query at its path, so all of those must have one target."""
+    """One move for each path whose lost URLs share a target, since a rule ignores the query."""
     targets: dict[str, set[str | None]] = defaultdict(set)
     for move in moves:
         targets[move.url.partition("?")[0]].add(move.to)
@@ -50,7 +50,7 @@ def _without_queries(moves: Sequence[Move], unpaired: Iterable[str], format: For
 
 
 class _RedirectRules:
-    """The site's rules, those of the file that is added to, and the new ones."""
+    """The redirects of the site's host, of the file that is being extended, and of the moves."""
 
     def __init__(self, moves: Sequence[Move], format: Format, standing: Iterable[Standing]) -> None:
         self._site, self._listed = format.site, format.build.outcome.entries
@@ -58,7 +58,7 @@ class _RedirectRules:
         self._exact: dict[str, str] = {}
         routes = []
         for rule in standing:
-            with suppress(InvalidValueError):  # As when a site is read, such a rule is not applied.
+            with suppress(InvalidValueError):  # As in a scan, a rule with a bad pattern is ignored.
                 pattern = compile_pattern(rule.pattern)
                 routes.append((pattern, Route("redirect", rule.target, beats_files=True)))
                 for path in pattern.paths:
@@ -72,7 +72,7 @@ class _RedirectRules:
         return url is not None and _comparable(url) == _comparable(move.to)
 
     def obstacle(self, move: Move) -> str | None:
-        """What the move's rule would clash with."""
+        """Why the move's rule would clash with another rule or a page, if it would."""
         if encoded(on_host(move.url)) in self._exact:
             return "the file has another for the same address"
         if move.url in self._listed:
@@ -87,7 +87,7 @@ class _RedirectRules:
         return None
 
     def _next(self, url: str) -> str | None:
-        """Where any host might send a visitor from there."""
+        """The URL to which an existing or new rule redirects `url`, if any does."""
         path = on_host(url).partition("?")[0]
         rule = self._in_file.redirect(path, True) or self._site.hosting.redirect(path)
         target = rule.target if rule and rule.target else self._new.get(encoded(path))
