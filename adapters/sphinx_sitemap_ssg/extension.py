@@ -81,8 +81,8 @@ def _publish(
     for name in (*app.env.found_docs, *templated) if settings.page_dates else ():
         page_dates.unmark_head(Path(builder.get_outfilename(name)))
     address, base_from = _address(config)
-    layout = sphinx_sitemap.Layout(config, project, address)
-    base = layout.base(config.language or "en")
+    languages = sphinx_sitemap.LanguageUrls(config, project, address)
+    base = languages.base(config.language or "en")
     host = sitemap_ssg.Host(
         name="Sphinx",
         folder=Path(app.outdir),
@@ -99,7 +99,7 @@ def _publish(
 
     def edit(sitemap: sitemap_ssg.Sitemap) -> None:
         if settings.hreflang:
-            layout.link_translations(sitemap)
+            languages.link_translations(sitemap)
         app.emit("sitemap-ready", sitemap, allowed_exceptions=(sitemap_ssg.SitemapError,))
 
     sitemap_ssg.publish_build(host, host_pages(app, builder, templated), settings, log, edit=edit)

@@ -48,7 +48,7 @@ def _as_list(value: object) -> list[str]:
     return [str(item) for item in items if item]
 
 
-class Layout:
+class LanguageUrls:
     """Where the site's languages are, by `sitemap_url_scheme` and `sitemap_locales`."""
 
     def __init__(self, config: Config, project: Path, address: str) -> None:

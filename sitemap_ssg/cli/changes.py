@@ -14,7 +14,7 @@ def as_text(diff: Diff, shows_all: bool) -> Iterator[str]:
     yield from (f"+ {printable(url)}" for url in diff.added)
     if diff.fates is None:
         yield from (f"- {printable(url)}" for url in diff.removed)
-    yield from (printable(f"- {one.url}  {one.message}") for one in _news(diff, shows_all))
+    yield from (printable(f"- {one.url}  {one.message}") for one in _fates_to_show(diff, shows_all))
     yield from (f"~ {printable(url)}" for url in diff.changed)
     yield from (f"= {printable(url)}" for url in diff.unchanged if shows_all)
 
@@ -35,7 +35,7 @@ def as_annotations(diff: Diff, level_of_problems: str) -> Iterator[str]:
     """Workflow commands, the problems first, since GitHub shows only the first few."""
     if diff.fates is None:
         yield from (annotation("notice", url, title="removed") for url in diff.removed)
-    for one in sorted(_news(diff, shows_all=False), key=lambda one: not one.is_problem):
+    for one in sorted(_fates_to_show(diff, shows_all=False), key=lambda one: not one.is_problem):
         level = level_of_problems if one.is_problem else "notice"
         yield annotation(level, f"{one.url}: {one.message}", title=one.fate)
 
@@ -47,11 +47,11 @@ def summary(diff: Diff) -> str:
     )
     if diff.fates is None:
         return counts
-    fates = tally(one.fate for one in _news(diff, shows_all=False))
+    fates = tally(one.fate for one in _fates_to_show(diff, shows_all=False))
     return f"{counts}, {len(diff.unchanged):,} listed as before" + (f"; {fates}" if fates else "")
 
 
-def _news(diff: Diff, shows_all: bool) -> list[UrlFate]:
+def _fates_to_show(diff: Diff, shows_all: bool) -> list[UrlFate]:
     """An earlier redirect that still works is no news."""
     removed, fine = set(diff.removed), (Fate.REDIRECTED, Fate.SERVED)
     return [

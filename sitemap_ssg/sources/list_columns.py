@@ -37,7 +37,7 @@ _STATUS = (
 )
 _INDEXABILITY = r"(is_|.*_d\w?\W?)?(indexab|indexier|indicizz)"
 # A crawler's column by its header, the cell that objects, and why. The first to match counts.
-_FINDINGS = (
+_OBJECTIONS = (
     (_INDEXABILITY, r".*robots\.txt", Reason.ROBOTS),
     (_STATUS, r"3(?!04)\d\d( |$)", Reason.REDIRECT),
     (_STATUS, r"([45]\d\d|0)( |$)", Reason.HTTP_ERROR),
@@ -148,9 +148,9 @@ class Columns:
             or all(map(_is_fraction, others))
             or any(_is_date(cell) or cell.lower() in CHANGEFREQS for cell in others)
         )
-        self._findings = [
+        self._objections = [
             (index, re.compile(objecting, re.I).match, reason)
-            for column, objecting, reason in _FINDINGS
+            for column, objecting, reason in _OBJECTIONS
             for index, name in enumerate(names)
             if re.match(column, name[:100]) and index != url
         ]
@@ -176,7 +176,7 @@ class Columns:
         if not text:
             raise InvalidValueError("the row has no URL")
         url = url_of(text, base)
-        for index, objects, reason in self._findings:
+        for index, objects, reason in self._objections:
             if objects(row.get(index, "")):
                 return Entry(url), (reason, f"{self._header[index]} is {row[index]}")
         fields = self._fields

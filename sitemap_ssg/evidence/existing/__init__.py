@@ -10,7 +10,7 @@ from xxhash import xxh3_128
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import file_errors
-from sitemap_ssg.evidence.existing.find import Found, find, named_files, named_in_robots
+from sitemap_ssg.evidence.existing.find import FoundSitemap, advertised_files, find, named_in_robots
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.entry import Entry, relocated
 from sitemap_ssg.model.page import Listing, Page
@@ -25,7 +25,7 @@ def add(site: Site, inputs: Inputs) -> None:
     folder = site.folder
     if folder is None or not site.is_unknown_build:
         return
-    site.sitemaps = tuple(folder / name for name in named_files(site))
+    site.sitemaps = tuple(folder / name for name in advertised_files(site))
     site.sitemaps_in_robots = tuple(folder / name for name in named_in_robots(site))
     index = PageIndex(site)
     # The pages of a sitemap that the user hands on whole are not this build's.
@@ -34,7 +34,7 @@ def add(site: Site, inputs: Inputs) -> None:
         one for one in find(site, folder, inputs.sitemaps, index) if one.part.url not in handed_on
     ]
     # Another's file that engines come to is newer than ours, which would have replaced it.
-    files.sort(key=lambda found: (not found.is_named, _is_ours(found)))
+    files.sort(key=lambda found: (not found.is_advertised, _is_ours(found)))
     hiding = tuple(found.folder for found in files if _hides_pages(found, index))
     for problem in _gaps(site, inputs, handed_on):
         inputs.log.warn("read only part of the site's sitemap, so it withholds no page", problem)
@@ -69,11 +69,11 @@ def _gaps(site: Site, inputs: Inputs, handed_on: set[str | None]) -> Iterator[st
                 yield url
 
 
-def _add_listings(found: Found, site: Site, index: PageIndex) -> None:
+def _add_listings(found: FoundSitemap, site: Site, index: PageIndex) -> None:
     file = found.part.path
     written = None if found.part.mark else datetime.fromtimestamp(file.stat().st_mtime, UTC)
     listings: dict[int, list[Listing]] = defaultdict(list)
-    for entry in (relocated(entry, found.ours) for entry in found.part.entries):
+    for entry in (relocated(entry, found.relocate) for entry in found.part.entries):
         if (position := _position(entry, found, site, index)) is not None:
             page = site.pages[position] = _with_digest(site.pages[position])
             listings[position].append(Listing(_kept(entry, found, page, site), str(file), written))
@@ -95,27 +95,27 @@ def _is_withheld(page: Page, hiding: tuple[str, ...], mark: Mark, others: set[st
     return not page.listings and page.path.startswith(hiding)
 
 
-def _is_ours(found: Found) -> bool:
+def _is_ours(found: FoundSitemap) -> bool:
     """Whether `dir` wrote it for this site. A plugin's, or an inner site's, counts as another's."""
     mark = found.part.mark
     is_inner = found.folder and found.our_base.endswith(urls.quote_path(found.folder))
     return mark is not None and not mark.plugin and not is_inner
 
 
-def _hides_pages(found: Found, index: PageIndex) -> bool:
+def _hides_pages(found: FoundSitemap, index: PageIndex) -> bool:
     """Whether a page that this file leaves out was probably left out on purpose."""
-    if not found.is_named or _is_ours(found):
+    if not found.is_advertised or _is_ours(found):
         return False
     return any(
-        not entry.news and index.position(found.ours(entry.url)) is not None
+        not entry.news and index.position(found.relocate(entry.url)) is not None
         for entry in found.part.entries
     )
 
 
-def _position(entry: Entry, found: Found, site: Site, index: PageIndex) -> int | None:
+def _position(entry: Entry, found: FoundSitemap, site: Site, index: PageIndex) -> int | None:
     """Where the entry's page stands. One that the source did not find is added."""
     position = index.position(entry.url)
-    if position is not None or not (entry.url and found.is_named and site.folder):
+    if position is not None or not (entry.url and found.is_advertised and site.folder):
         return position
     path = index.inside(entry.url)
     file = urls.decoded(path or "")
@@ -148,7 +148,7 @@ def _position(entry: Entry, found: Found, site: Site, index: PageIndex) -> int |
     return len(site.pages) - 1
 
 
-def _kept(entry: Entry, found: Found, page: Page, site: Site) -> Entry:
+def _kept(entry: Entry, found: FoundSitemap, page: Page, site: Site) -> Entry:
     """Another's entry whole; of our own, only what it took from another's."""
     if not _is_ours(found):
         return entry

@@ -18,19 +18,19 @@ from sitemap_ssg.web.robots import Robots
 _OUR_NEWS = ("sitemap-news.xml", "sitemap-news.xml.gz")
 
 
-class Found(Struct, frozen=True):
+class FoundSitemap(Struct, frozen=True):
     """One file of entries."""
 
     part: Part
     folder: str
     """The folder that it speaks for: that of the index which led to it, or its own."""
-    is_named: bool
+    is_advertised: bool
     """Search engines come to it: by a usual name at the root, or through robots.txt."""
     their_base: str
     our_base: str
     """What `their_base` stands for. A build for a preview, or of one version, has another."""
 
-    def ours(self, url: str) -> str:
+    def relocate(self, url: str) -> str:
         """A URL in this file as we would write it; empty if it is none."""
         url = urls.resolve(self.their_base, url) or ""
         path = urls.below(self.their_base, url)
@@ -52,19 +52,21 @@ def named_in_robots(site: Site) -> list[str]:
     return [path for path in map(urls.decoded, paths_in_robots(site)) if path in site.files]
 
 
-def named_files(site: Site) -> list[str]:
+def advertised_files(site: Site) -> list[str]:
     """The files at which search engines start."""
     usual = [name for name in (*USUAL_NAMES, *_OUR_NEWS) if name in site.files]
-    return _without_twins([*usual, *named_in_robots(site)])
+    return _without_gzipped_copies([*usual, *named_in_robots(site)])
 
 
-def find(site: Site, folder: Path, sitemaps: ExistingSitemaps, index: PageIndex) -> Iterator[Found]:
+def find(
+    site: Site, folder: Path, sitemaps: ExistingSitemaps, index: PageIndex
+) -> Iterator[FoundSitemap]:
     """Those that engines come to first, then those of languages and versions in sub-folders."""
-    named = named_files(site)
+    named = advertised_files(site)
     inner = (path for path in site.files if path.endswith(("/sitemap.xml", "/sitemap.xml.gz")))
     seen: set[str] = set()
     paths = sorted(page.path for page in site.pages)
-    for start in _without_twins([*named, *sorted(inner)]):
+    for start in _without_gzipped_copies([*named, *sorted(inner)]):
         if posixpath.normpath((folder / start).as_posix()) in seen:
             continue
         own_folder = start[: start.rfind("/") + 1]
@@ -73,12 +75,12 @@ def find(site: Site, folder: Path, sitemaps: ExistingSitemaps, index: PageIndex)
             seen.add(name)
             # Feeds are no sitemaps. Text cannot be marked, so it may be our own output.
             if is_new and part.kind == "urlset":
-                yield Found(
+                yield FoundSitemap(
                     part, own_folder, start in named, *_bases(part, own_folder, paths, site, index)
                 )
 
 
-def _without_twins(paths: list[str]) -> list[str]:
+def _without_gzipped_copies(paths: list[str]) -> list[str]:
     present = dict.fromkeys(paths)
     return [path for path in present if not (path.endswith(".gz") and path[:-3] in present)]
 

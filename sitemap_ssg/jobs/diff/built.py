@@ -93,7 +93,7 @@ class BuiltFolder:
         elif listed.witness is not Witness.OUR_SITEMAP:
             # A generator may write a sitemap for each language, and no index.
             for file in find(site, self._folder, self._sitemaps, PageIndex(site)):
-                if not file.is_named:
+                if not file.is_advertised:
                     listed.add(entry for entry in file.part.entries if entry.url in entries)
         # These URLs are held to our rules, so they count as ours whichever tool listed them.
         return structs.replace(listed, witness=Witness.OUR_SITEMAP)

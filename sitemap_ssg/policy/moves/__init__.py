@@ -13,7 +13,7 @@ from sitemap_ssg.disk import workers
 from sitemap_ssg.extract.shingles import Shingle
 from sitemap_ssg.model.move import GoneSource, Move, PageText
 from sitemap_ssg.policy.moves import paths
-from sitemap_ssg.policy.moves.candidates import MOST_COPIES, find_candidates
+from sitemap_ssg.policy.moves.candidates import MOST_COPIES, make_shortlists
 from sitemap_ssg.policy.moves.texts import TextJudge
 
 _FEWEST_UNDER_THE_SITES_NAME = 3  # Two pages may have one heading by chance.
@@ -28,17 +28,17 @@ class Pairing:
         """`still_answered` has each old path that is not lost, with the page that it leads to."""
         self.unpaired = dict.fromkeys(lost)
         self.moves: list[Move] = []
-        self.forerunners: dict[str, list[str]] = {}
+        self.predecessors: dict[str, list[str]] = {}
         """By listed page: the old paths that it is known to stand for."""
         self._listed = listed
         for path, to in still_answered.items():
-            self.forerunners.setdefault(to, []).append(path)
+            self.predecessors.setdefault(to, []).append(path)
 
     def by_spelling(self) -> None:
         """Pair the paths that differ only in their ending, and then in case or separators."""
         self._pair_by_key(paths.bare, self._listed)
         # `Color` and `color` may be two pages of an API, so there must be only one on either side.
-        fresh = [path for path in self._listed if path not in self.forerunners]
+        fresh = [path for path in self._listed if path not in self.predecessors]
         namesakes = Counter(map(paths.folded, set(map(paths.bare, self.unpaired))))
         self._pair_by_key(
             paths.folded, [path for path in fresh if namesakes[paths.folded(path)] == 1]
@@ -55,7 +55,7 @@ class Pairing:
         old, new = _without_sites_name(old), _without_sites_name(new)
         texts = {path: source.text for path, source in sources.items()} | dict(old)
         lost = {path: texts[path] for path in self.unpaired if path in texts}
-        judge = TextJudge(texts, new, theme, find_candidates(lost, new, theme), self.forerunners)
+        judge = TextJudge(texts, new, theme, make_shortlists(lost, new, theme), self.predecessors)
         for path, source in sources.items():
             if len(source.renamed_to) == 1 and judge.allows_rename(path, source.renamed_to[0]):
                 self._pair(Move(path, source.renamed_to[0], "rename"))
@@ -91,7 +91,7 @@ class Pairing:
     def by_earlier_redirects(self, led_to: Mapping[str, str]) -> None:
         """An address that was itself a redirect showed its target's text, and follows that."""
         now_at = {path: path for path in self._listed} | {
-            path: to for to, before in self.forerunners.items() for path in before
+            path: to for to, before in self.predecessors.items() for path in before
         }
         for path in list(self.unpaired):
             to = now_at.get(led_to[path]) if path in led_to else None
@@ -109,7 +109,7 @@ class Pairing:
     def _pair(self, move: Move) -> None:
         del self.unpaired[move.url]
         self.moves.append(move)
-        self.forerunners.setdefault(move.to, []).append(move.url)
+        self.predecessors.setdefault(move.to, []).append(move.url)
 
 
 def _without_sites_name(texts: Mapping[str, PageText]) -> Mapping[str, PageText]:

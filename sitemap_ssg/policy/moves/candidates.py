@@ -34,7 +34,7 @@ A post that many listings show whole looks like a theme's text.
 """
 
 
-class Candidates(Struct, frozen=True):
+class Shortlist(Struct, frozen=True):
     """The paths of the pages that share much with one lost page."""
 
     new: list[str]
@@ -47,9 +47,9 @@ def telling_shingles(found: set[Shingle], theme: Set[Shingle]) -> tuple[set[Shin
     return (own, True) if len(own) >= OWN_SHARE * len(found) else (found, False)
 
 
-def find_candidates(
+def make_shortlists(
     lost: Mapping[str, PageText], new: Mapping[str, PageText], theme: Set[Shingle]
-) -> dict[str, Candidates]:
+) -> dict[str, Shortlist]:
     """By the path of each lost page."""
     sampled = workers.spread(partial(_sample, theme), list(lost.values()))
     counts = Counter(chain.from_iterable(sampled))
@@ -65,7 +65,7 @@ def find_candidates(
     for path, target in _namesakes_of_brief_pages(lost, new):
         holders[path].setdefault(target, 0)
     return {
-        path: Candidates(
+        path: Shortlist(
             _nearest(path, lost[path], holders[path], new),
             _nearest(path, lost[path], _rivals(path, samples.shared_with(found), fewest), lost),
         )

@@ -15,7 +15,7 @@ from sitemap_ssg.extract.likeness import SHARED_BY_LIKE_TEXTS, all_shingles, is_
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle
 from sitemap_ssg.model.move import PageText
 from sitemap_ssg.policy.moves import paths
-from sitemap_ssg.policy.moves.candidates import BRIEF_WORDS, Candidates, is_brief, telling_shingles
+from sitemap_ssg.policy.moves.candidates import BRIEF_WORDS, Shortlist, is_brief, telling_shingles
 
 HELD_UNDER_THE_SAME_HEADING = 0.25
 """A page that keeps its heading may be largely rewritten."""
@@ -35,7 +35,7 @@ _CLEAR_LEAD = 2  # An edit or a theme does not make one page hold twice as much 
 _PAGES_REMEMBERED = 64  # A page that many were merged into is taken apart only once.
 
 
-class _Page(Struct, eq=False, dict=True):
+class _Compared(Struct, eq=False, dict=True):
     path: str
     text: PageText
     shingles: set[Shingle]
@@ -53,42 +53,42 @@ class TextJudge:
         old: Mapping[str, PageText],
         new: Mapping[str, PageText],
         theme: Set[Shingle],
-        candidates: Mapping[str, Candidates],
-        forerunners: Mapping[str, Collection[str]],
+        shortlists: Mapping[str, Shortlist],
+        predecessors: Mapping[str, Collection[str]],
     ) -> None:
-        """`forerunners` are, by new page, the old ones that it is known to be: itself, for one."""
+        """`predecessors` are, by new page, the old ones that it is known to be: itself, for one."""
         self._old, self._new, self._theme = old, new, theme
-        self._candidates, self._forerunners = candidates, forerunners
+        self._shortlists, self._predecessors = shortlists, predecessors
         self._old_languages = {text.language for text in old.values()}
         self._new_languages = {text.language for text in new.values()}
 
     def target(self, path: str) -> str | None:
         """The page that surely has the text of the lost one."""
-        lost = _page(path, self._old[path])
+        lost = _compared(path, self._old[path])
         best = self._successor(lost, HELD_UNDER_ANOTHER_HEADING)
-        if best is None or _is_other_subject(lost, best):
+        if best is None or _is_other_topic(lost, best):
             return None
         rivals = [
-            _page(other, self._old[other])
-            for other in self._candidates[path].lost
-            if best.path in self._candidates[other].new and paths.bare(other) != paths.bare(path)
+            _compared(other, self._old[other])
+            for other in self._shortlists[path].lost
+            if best.path in self._shortlists[other].new and paths.bare(other) != paths.bare(path)
         ]
         is_sure = all(
-            self._has_gained(best, lost, rival) or self._is_nearer(best, lost, rival)
+            self._holds_difference(best, lost, rival) or self._is_nearer(best, lost, rival)
             for rival in rivals
             if not self._is_other_edition(rival, best)
-        ) and all(self._took_in(best, lost, one) for one in self._forerunners.get(best.path, ()))
+        ) and all(self._took_in(best, lost, one) for one in self._predecessors.get(best.path, ()))
         return best.path if is_sure else None
 
     def allows_rename(self, path: str, to: str) -> bool:
         """git also sees a rename in a split, and where one page of a kind replaces another."""
-        lost, page = _page(path, self._old[path]), _page(to, self._new[to])
-        if self._is_other_edition(lost, page) or _is_other_subject(lost, page):
+        lost, page = _compared(path, self._old[path]), _compared(to, self._new[to])
+        if self._is_other_edition(lost, page) or _is_other_topic(lost, page):
             return False
-        pages = self._pages_like(lost)
+        pages = self._shortlisted(lost)
         if _has_same_heading(lost, page):
             twins = (one for one in pages if one.path != to and _is_twin(lost, one))
-            return all(self._has_gained(page, lost, twin) for twin in twins)
+            return all(self._holds_difference(page, lost, twin) for twin in twins)
         # A page that was rewritten since its rename can be judged by git alone.
         pieces, _ = self._split(lost, pages)
         if not (pieces or is_alike(lost.shingles, page.shingles)):
@@ -98,12 +98,12 @@ class TextJudge:
 
     def is_whole_move(self, path: str, to: str) -> bool:
         """Whether the target is new, and is the lost page and little else."""
-        lost, page = _page(path, self._old[path]), _page(to, self._new[to])
-        return to not in self._forerunners and is_alike(lost.shingles, page.shingles)
+        lost, page = _compared(path, self._old[path]), _compared(to, self._new[to])
+        return to not in self._predecessors and is_alike(lost.shingles, page.shingles)
 
-    def _successor(self, lost: _Page, share: float) -> _Page | None:
+    def _successor(self, lost: _Compared, share: float) -> _Compared | None:
         """The one new page that has enough of the text, and is nearer than each of the others."""
-        pages = self._pages_like(lost)
+        pages = self._shortlisted(lost)
         pieces, split_off = self._split(lost, pages)
         if pieces:
             # The largest piece is only one subject. Visitors came for what the heading said.
@@ -119,11 +119,11 @@ class TextJudge:
         ]
         return best[0] if len(best) == 1 and self._holds_enough(lost, best[0], share) else None
 
-    def _pages_like(self, lost: _Page) -> list[_Page]:
-        found = (_page(path, self._new[path]) for path in self._candidates[lost.path].new)
+    def _shortlisted(self, lost: _Compared) -> list[_Compared]:
+        found = (_compared(path, self._new[path]) for path in self._shortlists[lost.path].new)
         return [page for page in found if not self._is_other_edition(lost, page)]
 
-    def _split(self, lost: _Page, pages: list[_Page]) -> tuple[list[_Page], float]:
+    def _split(self, lost: _Compared, pages: list[_Compared]) -> tuple[list[_Compared], float]:
         """The pages that share out the text, if several do, and the share outside the largest."""
         if len(pages) < 2:
             return [], 0
@@ -136,7 +136,7 @@ class TextJudge:
         elsewhere = len(set[Shingle]().union(*held.values()))
         return ([largest, *pieces], elsewhere / len(telling)) if pieces else ([], 0)
 
-    def _is_other_edition(self, lost: _Page, page: _Page) -> bool:
+    def _is_other_edition(self, lost: _Compared, page: _Compared) -> bool:
         if paths.edition_of(lost.path).contradicts(paths.edition_of(page.path)):
             return True
         # A new theme may name another language on every page, and that means nothing.
@@ -144,7 +144,7 @@ class TextJudge:
         has_both = before in self._new_languages or now in self._old_languages
         return bool(before and now) and before != now and has_both
 
-    def _holds_enough(self, lost: _Page, page: _Page, share: float) -> bool:
+    def _holds_enough(self, lost: _Compared, page: _Compared, share: float) -> bool:
         """`share` is how much of the text it must hold if it has another heading."""
         if (lost.text.words, lost.text.heading) == (page.text.words, page.text.heading):
             return True
@@ -159,11 +159,11 @@ class TextJudge:
             or (is_brief(lost.text) and self._says_little_else(page, lost))
         )
 
-    def _says_little_else(self, page: _Page, lost: _Page) -> bool:
+    def _says_little_else(self, page: _Compared, lost: _Compared) -> bool:
         has_all = lost.word_counts.keys() <= page.word_counts.keys()
         return has_all and len(page.shingles - self._theme - lost.shingles) <= BRIEF_WORDS
 
-    def _is_nearer(self, subject: _Page, page: _Page, rival: _Page) -> bool:
+    def _is_nearer(self, subject: _Compared, page: _Compared, rival: _Compared) -> bool:
         """Whether `page` is surely nearer to the `subject` than its `rival` is."""
         leads = partial(self._leads, subject)
         if leads(page, rival) or leads(rival, page):
@@ -172,9 +172,9 @@ class TextJudge:
             return False
         if not _has_same_heading(subject, rival):
             return True
-        return self._place(subject, page) > self._place(subject, rival)
+        return self._tie_break(subject, page) > self._tie_break(subject, rival)
 
-    def _leads(self, subject: _Page, page: _Page, rival: _Page) -> bool:
+    def _leads(self, subject: _Compared, page: _Compared, rival: _Compared) -> bool:
         """Whether the text alone says so."""
         # A listing that shows a post whole may also show a byline that the post's page lacks.
         if _is_twin(subject, rival) and not _has_same_heading(subject, page):
@@ -184,15 +184,15 @@ class TextJudge:
         if len(ours - theirs) <= _CLEAR_LEAD * len(theirs - ours):
             return False
         # Of a page that was rewritten, neither has most. One may still have much more.
-        return self._has_gained(page, subject, rival) or len(ours) > _CLEAR_LEAD * len(theirs)
+        return self._holds_difference(page, subject, rival) or len(ours) > _CLEAR_LEAD * len(theirs)
 
-    def _has_gained(self, page: _Page, subject: _Page, rival: _Page) -> bool:
+    def _holds_difference(self, page: _Compared, subject: _Compared, rival: _Compared) -> bool:
         """Whether `page` holds most of what the `subject` has and the `rival` lacks."""
         telling = telling_shingles(subject.shingles, self._theme)[0] - rival.shingles
         held = len(telling & page.shingles)
         return is_most(held, len(telling), at_least=SHINGLE_WORDS)  # One word is in so many.
 
-    def _place(self, subject: _Page, page: _Page) -> tuple[object, ...]:
+    def _tie_break(self, subject: _Compared, page: _Compared) -> tuple[object, ...]:
         """Ranks the copies that neither their text nor their heading tells apart."""
         return (
             paths.edition_of(subject.path) == paths.edition_of(page.path),
@@ -201,39 +201,39 @@ class TextJudge:
             paths.shared_words(subject.path, page.path),
         )
 
-    def _took_in(self, page: _Page, lost: _Page, forerunner: str) -> bool:
+    def _took_in(self, page: _Compared, lost: _Compared, predecessor: str) -> bool:
         """Whether a page that was there before has the lost one's text by a merge."""
-        if forerunner in self._old:
-            before = _page(forerunner, self._old[forerunner])
-            is_respelled = paths.bare(forerunner) == paths.bare(lost.path)
-            return is_respelled or self._has_gained(page, lost, before)
+        if predecessor in self._old:
+            before = _compared(predecessor, self._old[predecessor])
+            is_respelled = paths.bare(predecessor) == paths.bare(lost.path)
+            return is_respelled or self._holds_difference(page, lost, before)
         return (
-            paths.edition_of(lost.path) == paths.edition_of(forerunner)
+            paths.edition_of(lost.path) == paths.edition_of(predecessor)
             and len(lost.shingles & page.shingles) >= HELD_BY_AN_UNSEEN_PAGE * len(lost.shingles)
             and len(page.shingles) >= GROWTH_OF_AN_UNSEEN_PAGE * len(lost.shingles)
         )
 
 
 @lru_cache(maxsize=_PAGES_REMEMBERED)
-def _page(path: str, text: PageText) -> _Page:
-    return _Page(path, text, all_shingles(text.words.split()))
+def _compared(path: str, text: PageText) -> _Compared:
+    return _Compared(path, text, all_shingles(text.words.split()))
 
 
-def _has_same_heading(page: _Page, other: _Page) -> bool:
+def _has_same_heading(page: _Compared, other: _Compared) -> bool:
     return bool(page.text.heading) and page.text.heading == other.text.heading
 
 
-def _is_twin(page: _Page, other: _Page) -> bool:
+def _is_twin(page: _Compared, other: _Compared) -> bool:
     return _has_same_heading(page, other) and is_alike(page.shingles, other.shingles)
 
 
-def _is_other_subject(lost: _Page, page: _Page) -> bool:
+def _is_other_topic(lost: _Compared, page: _Compared) -> bool:
     """Whether one says "Linux" throughout, from its heading on, and the other "FreeBSD"."""
     if _has_same_heading(lost, page):
         return False
-    return _has_own_subject(lost, page) and _has_own_subject(page, lost)
+    return _has_own_topic(lost, page) and _has_own_topic(page, lost)
 
 
-def _has_own_subject(page: _Page, other: _Page) -> bool:
+def _has_own_topic(page: _Compared, other: _Compared) -> bool:
     heading = page.text.heading.split()
     return any(page.word_counts[word] > 1 and word not in other.word_counts for word in heading)
