@@ -20,7 +20,10 @@ _FEWEST_UNDER_THE_SITES_NAME = 3  # Two pages may have one heading by chance.
 
 
 class Pairing:
-    """Takes the evidence from the strongest to the weakest. The first sure target stands."""
+    """The pairs so far. Call the `by_` methods from the strongest evidence to the weakest.
+
+    Each method looks only at the paths that are still `unpaired`, so the first sure target stands.
+    """
 
     def __init__(
         self, lost: Iterable[str], listed: Collection[str], still_answered: Mapping[str, str]
@@ -29,7 +32,7 @@ class Pairing:
         self.unpaired = dict.fromkeys(lost)
         self.moves: list[Move] = []
         self.predecessors: dict[str, list[str]] = {}
-        """By listed page: the old paths that it is known to stand for."""
+        """For each listed page, the old paths that it stands for: its own, if it is not new."""
         self._listed = listed
         for path, to in still_answered.items():
             self.predecessors.setdefault(to, []).append(path)
@@ -51,7 +54,7 @@ class Pairing:
         new: Mapping[str, PageText],
         theme: Set[Shingle],
     ) -> None:
-        """Where the `old` text of a lost page is unknown, that of its source stands in."""
+        """Pair by git's renames and then by text. A gone source stands in for an unknown text."""
         old, new = _without_sites_name(old), _without_sites_name(new)
         texts = {path: source.text for path, source in sources.items()} | dict(old)
         lost = {path: texts[path] for path in self.unpaired if path in texts}
@@ -62,16 +65,17 @@ class Pairing:
         left = [path for path in lost if path in self.unpaired]
         targets = zip(left, workers.spread(judge.target, left), strict=True)
         # A move that is not committed yet, or took two commits, is a rename all the same.
-        found = [
+        # All are labelled before any is paired, since pairing changes what `is_whole_move` says.
+        moves = [
             Move(path, to, "text" if path in old or not judge.is_whole_move(path, to) else "rename")
             for path, to in targets
             if to is not None
         ]
-        for move in found:
+        for move in moves:
             self._pair(move)
 
     def by_fingerprint(self, old: Mapping[str, str], new: Mapping[str, Collection[str]]) -> None:
-        """Pair by a state file, which knows a text again only if it is the very same."""
+        """Pair by the fingerprints of a state file, which match only if a text is unchanged."""
         pages: dict[str, list[str]] = defaultdict(list)
         for path, fingerprints in new.items():
             for fingerprint in fingerprints:
@@ -84,12 +88,12 @@ class Pairing:
             to = _only_copy(path, pages[old[path]])
             if to is None or _only_copy(to, twins[old[path]]) != path:
                 continue
-            # The file may have been saved since the move, so the target need not be new to it.
+            # The state file may have been saved since the move, and so know the target already.
             if to not in old or paths.edition_of(path) == paths.edition_of(to):
                 self._pair(Move(path, to, "text"))
 
     def by_earlier_redirects(self, led_to: Mapping[str, str]) -> None:
-        """An address that was itself a redirect showed its target's text, and follows that."""
+        """Pair each lost path that was itself a redirect with the page that its target became."""
         now_at = {path: path for path in self._listed} | {
             path: to for to, before in self.predecessors.items() for path in before
         }
@@ -103,8 +107,8 @@ class Pairing:
         for path in targets:
             by_key[key(path)].append(path)
         for path in list(self.unpaired):
-            if len(found := by_key.get(key(path), [])) == 1:
-                self._pair(Move(path, found[0], "spelling"))
+            if len(matches := by_key.get(key(path), [])) == 1:
+                self._pair(Move(path, matches[0], "spelling"))
 
     def _pair(self, move: Move) -> None:
         del self.unpaired[move.url]
@@ -113,7 +117,7 @@ class Pairing:
 
 
 def _without_sites_name(texts: Mapping[str, PageText]) -> Mapping[str, PageText]:
-    """A heading that most pages have, under several names, is the theme's and tells nothing."""
+    """The texts without a heading that most pages share, since that is only the site's name."""
     by_name = {paths.name_of(path): text.heading for path, text in texts.items()}
     for heading, number in Counter(by_name.values()).most_common(1):
         if is_most(number, len(by_name), at_least=_FEWEST_UNDER_THE_SITES_NAME):
@@ -125,7 +129,7 @@ def _without_sites_name(texts: Mapping[str, PageText]) -> Mapping[str, PageText]
 
 
 def _only_copy(path: str, copies: list[str]) -> str | None:
-    """Of pages with the very same text, the one whose path is nearest, if there is only one."""
+    """The copy whose path is nearest to `path`, among pages with one text. None for a tie."""
     if len(copies) > MOST_COPIES:
         return None
     edition = paths.edition_of(path)

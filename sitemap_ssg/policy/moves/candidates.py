@@ -18,19 +18,18 @@ from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles
 from sitemap_ssg.model.move import PageText
 from sitemap_ssg.policy.moves import paths
 
-# With so many, a page that holds a third of a text is hardly ever passed over.
+# With a sample this large, a page that holds a third of a text is hardly ever passed over.
 _SHINGLES_SAMPLED = 48
-_SHARE_OF_A_SAMPLE = 0.1
-# What tells a page from its nearest few rivals tells it from the rest as well.
-_MOST_COMPARED = 6
+_SHARE_OF_A_SAMPLE = 0.1  # A page must hold this much of a lost page's sample to be shortlisted.
+_MOST_COMPARED = 6  # What tells a page from its nearest few rivals also tells it from the rest.
 BRIEF_WORDS = 16
-"""A heading and a sentence, or a few links, as a section's index has."""
+"""The length of a brief page: a heading and a sentence, or the few links of a section's index."""
 MOST_COPIES = 100
 """No page has more versions and translations, so text on more pages is a template's."""
 OWN_SHARE = 0.1
-"""If less of a page is its own, it is known by all its text, and only together with its heading.
+"""If less than this share of a page is outside the theme's text, the whole page is compared.
 
-A post that many listings show whole looks like a theme's text.
+That happens to a post that many listings show whole. Its target must then keep its heading.
 """
 
 
@@ -38,38 +37,40 @@ class Shortlist(Struct, frozen=True):
     """The paths of the pages that share much with one lost page."""
 
     new: list[str]
+    """The pages that it may have become."""
     lost: list[str]
+    """The other lost pages, which may compete with it for a target."""
 
 
-def telling_shingles(found: set[Shingle], theme: Set[Shingle]) -> tuple[set[Shingle], bool]:
-    """The shingles that a page is known by, and whether those are its own."""
-    own = found - theme if theme else found
-    return (own, True) if len(own) >= OWN_SHARE * len(found) else (found, False)
+def telling_shingles(whole: set[Shingle], theme: Set[Shingle]) -> tuple[set[Shingle], bool]:
+    """The shingles by which a page is compared, and whether the theme's were taken out."""
+    own = whole - theme if theme else whole
+    return (own, True) if len(own) >= OWN_SHARE * len(whole) else (whole, False)
 
 
 def make_shortlists(
     lost: Mapping[str, PageText], new: Mapping[str, PageText], theme: Set[Shingle]
 ) -> dict[str, Shortlist]:
-    """By the path of each lost page."""
+    """The shortlist of each lost page, by its path."""
     sampled = workers.spread(partial(_sample, theme), list(lost.values()))
     counts = Counter(chain.from_iterable(sampled))
-    common = {one for one, count in counts.items() if count > MOST_COPIES}
-    sample_of = {path: found - common for path, found in zip(lost, sampled, strict=True)}
+    common = {shingle for shingle, count in counts.items() if count > MOST_COPIES}
+    sample_of = {path: chosen - common for path, chosen in zip(lost, sampled, strict=True)}
     samples = Samples(sample_of)
-    fewest = {path: _SHARE_OF_A_SAMPLE * len(found) for path, found in sample_of.items()}
+    fewest = {path: _SHARE_OF_A_SAMPLE * len(chosen) for path, chosen in sample_of.items()}
     holders: dict[str, dict[str, int]] = defaultdict(dict)
     held = workers.spread(partial(_held, samples, fewest), list(new.values()))
-    for target, found in zip(new, held, strict=True):
-        for path, count in found.items():
+    for target, shared in zip(new, held, strict=True):
+        for path, count in shared.items():
             holders[path][target] = count
     for path, target in _namesakes_of_brief_pages(lost, new):
         holders[path].setdefault(target, 0)
     return {
         path: Shortlist(
             _nearest(path, lost[path], holders[path], new),
-            _nearest(path, lost[path], _rivals(path, samples.shared_with(found), fewest), lost),
+            _nearest(path, lost[path], _rivals(path, samples.shared_with(chosen), fewest), lost),
         )
-        for path, found in sample_of.items()
+        for path, chosen in sample_of.items()
     }
 
 
@@ -81,6 +82,7 @@ def is_brief(text: PageText) -> bool:
 def _namesakes_of_brief_pages(
     lost: Mapping[str, PageText], new: Mapping[str, PageText]
 ) -> Iterator[tuple[str, str]]:
+    """Each brief lost page, paired with each new page that has its heading."""
     by_heading: dict[bytes, list[str]] = defaultdict(list)
     for target, text in new.items():
         by_heading[text.heading].append(target)
@@ -90,10 +92,11 @@ def _namesakes_of_brief_pages(
 
 
 def _sample(theme: Set[Shingle], text: PageText) -> set[Shingle]:
-    found = all_shingles(text.words.split())
-    telling, is_own = telling_shingles(found, theme)
-    little = set() if is_own else sample(found - theme, _SHINGLES_SAMPLED)
-    return sample(telling, _SHINGLES_SAMPLED) | little
+    whole = all_shingles(text.words.split())
+    telling, is_own = telling_shingles(whole, theme)
+    # A sample of the whole page could miss the few shingles that are not the theme's.
+    few_own = set() if is_own else sample(whole - theme, _SHINGLES_SAMPLED)
+    return sample(telling, _SHINGLES_SAMPLED) | few_own
 
 
 def _held(samples: Samples[str], fewest: Mapping[str, float], text: PageText) -> dict[str, int]:
@@ -106,13 +109,16 @@ def _held(samples: Samples[str], fewest: Mapping[str, float], text: PageText) ->
 
 
 def _rivals(path: str, shared: Counter[str], fewest: Mapping[str, float]) -> dict[str, int]:
-    return {one: count for one, count in shared.items() if count >= fewest[path] and one != path}
+    return {lost: count for lost, count in shared.items() if count >= fewest[path] and lost != path}
 
 
 def _nearest(
     path: str, text: PageText, counts: Mapping[str, int], texts: Mapping[str, PageText]
 ) -> list[str]:
-    """Among many copies, a sample cannot tell the right one, but its heading and its path can."""
+    """The few pages among `counts` to compare in full with the lost page at `path`.
+
+    Half are chosen by heading and path, since a sample cannot tell many copies apart.
+    """
     if len(counts) <= _MOST_COMPARED:
         return sorted(counts)
     edition = paths.edition_of(path)

@@ -1,4 +1,4 @@
-"""What two paths alone say of whether they are one page. Both are below the site's base."""
+"""Compare pages by their paths alone. Every path here is below the site's base."""
 
 import re
 import unicodedata
@@ -13,7 +13,9 @@ _PAGE_ENDING = re.compile(r"(?:(?:^|/)index)?\.(?:html?|php|aspx?|jsp|[sx]html)$
 _README = re.compile(r"(^|/)readme$")
 _SEPARATORS = re.compile(r"[ _-]+")
 _VERSION = re.compile(
+    # A word such as `v2`, `v1.x` or `3.11`, anywhere in the path.
     r"(?<![^\W_])(?:v(\d+(?:\.(?:\d+|x))*)|(\d+(?:\.(?:\d+|x))+))(?![^\W_])"
+    # A whole segment such as `2` or `latest`.
     r"|(?<![^/])(\d+|latest|stable|next|nightly|master|main|dev)(?![^/])"
 )
 
@@ -47,14 +49,17 @@ class Edition(Struct, frozen=True):
     versions: frozenset[str]
 
     def contradicts(self, other: "Edition") -> bool:
-        """Whether each names one that the other does not. A site may well add or drop `en/`."""
+        """Whether each path names a language, or a version, that the other does not.
+
+        `fr/` contradicts `en/`. A path with no language does not, since a site may drop `en/`.
+        """
         pairs = (self.languages, other.languages), (self.versions, other.versions)
-        return any(ours - theirs and theirs - ours for ours, theirs in pairs)
+        return any(left - right and right - left for left, right in pairs)
 
 
 @lru_cache(maxsize=1 << 16)
 def edition_of(path: str) -> Edition:
-    """A language is a folder, as in `fr/tea/`, or a suffix, as in `tea.fr.html`."""
+    """The path's edition. A language may be a folder (`fr/tea/`) or a suffix (`tea.fr.html`)."""
     plain = bare(path).lower()
     *folders, name = plain.split("/")
     codes = filter(languages.is_language_folder, (*folders, name.rpartition(".")[2]))
