@@ -16,7 +16,7 @@ from sitemap_ssg.web.http import Client
 
 
 def place_in(site: Site, address: str) -> Path:
-    """The file's path below the site's root."""
+    """The path below the site's root of the state file that is published at `address`."""
     url = urls.web_address(address)
     parts = urls.decoded(urls.below(site.base_url, url) or "").replace("\\", "/").split("/")
     if "?" in url or {"", ".."}.intersection(parts):
@@ -77,7 +77,7 @@ def _live_sitemaps(site: Site, settings: Settings) -> list[str]:
     """Where the last deploy may have put our sitemap: where this run will, or at the usual name."""
     names = names_for(settings, site.folder)
     folder = names.subfolder(site.folder)
-    # Text has no mark, but the index of a split one has.
+    # A text sitemap has no mark. If it is split, its index has one.
     own = names.path(names.index if names.format == "txt" else names.main).name
     return [
         site.base_url + urls.quote_path(path)

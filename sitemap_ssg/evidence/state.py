@@ -24,7 +24,7 @@ def add(site: Site, inputs: Inputs) -> None:
 
         site.state_path = published_state.place_in(site, name)
         state = published_state.fetch(name, site, inputs)
-    # The two kinds have different fingerprints, so every page would seem changed.
+    # Sources and built pages have different fingerprints, so every page would seem changed.
     if not state.is_new and state.of_sources != site.is_sources:
         kind = "a source tree" if state.of_sources else "built pages"
         raise SitemapError(f"{urls.redact(name)} is the state of {kind}; name another file")
@@ -48,13 +48,13 @@ def fingerprint_of(page: Page, index: PageIndex) -> str:
 
 
 def _name(url: str | None, index: PageIndex) -> str:
-    # The last segment of a link to the home page is the base URL's.
+    # The base is cut off first, or a link to the home page would be named after its last folder.
     path = url and index.inside(url)
     return urls.lasting_name((url or "") if path is None else path)
 
 
 def _upgraded(state: State, site: Site) -> State:
-    """Format 1 had other fingerprints. A page that still has its old one gets the new one."""
+    """A state of format 1, with today's fingerprint for each page that has not changed since."""
     pages = {site.path_of(page): page for page in site.pages if page.fingerprint}
     records = {}
     for path, record in state.records.items():

@@ -34,7 +34,7 @@ def add(site: Site, inputs: Inputs) -> None:
 
 
 def _versions(file: Path, log: Log) -> dict[str, list[str]]:
-    """Each version's folder, with its aliases. Other programs have files of that name too."""
+    """Each version's folder, with its aliases. Empty for another program's versions.json."""
     try:
         items = map(as_mapping, as_list(datafile.load(file, limit=limits.VERSIONS_BYTES)))
     except SitemapError as error:
@@ -50,31 +50,31 @@ def _versions(file: Path, log: Log) -> dict[str, list[str]]:
 def _marked(
     pages: list[Page], folder: str, versions: dict[str, list[str]], base: str
 ) -> list[Page]:
+    """The pages of `folder`, marked. The current version is `latest`, `stable` or the default."""
     version_of = {
         name: version for version, aliases in versions.items() for name in (*aliases, version)
     }
 
     def name_of(path: str) -> str:
+        """The version or alias in whose folder the path lies."""
         return path.removeprefix(folder).partition("/")[0] if path.startswith(folder) else ""
 
+    # mike's index.html redirects to the default version.
     root = next((page for page in pages if page.path == folder + "index.html"), None)
-    default = (
-        urls.resolve(root.url, root.content.refresh) if root and root.content.refresh else None
-    )
-    names = (
-        *_NAMES_OF_THE_CURRENT,
-        name_of(urls.decoded(urls.below(base, default or "") or "")),
-    )
+    target = urls.resolve(root.url, root.content.refresh) if root and root.content.refresh else None
+    default = name_of(urls.decoded(urls.below(base, target or "") or ""))
+    names = (*_NAMES_OF_THE_CURRENT, default)
     present = {name_of(page.path) for page in pages}
     current = next((version_of[name] for name in names if version_of.get(name) in present), None)
     if current is None:
         return pages
-    aliases = [name for name in names if name in versions[current]] + versions[current]
+    aliases = versions[current]
+    main_alias = next((name for name in (*names, *aliases) if name in aliases), None)
 
     def marked(page: Page) -> Page:
         name = name_of(page.path)
         if version_of.get(name, current) != current:
             return structs.replace(page, old_version=current)
-        return structs.replace(page, is_alias=True) if [name] == aliases[:1] else page
+        return structs.replace(page, is_alias=True) if name == main_alias else page
 
     return list(map(marked, pages))

@@ -1,4 +1,9 @@
-"""What the sitemaps that are in a built folder already say of its pages."""
+"""What the sitemaps that are in a built folder already say of its pages.
+
+A sitemap is foreign unless `dir` wrote it for this site. A foreign sitemap gives pages their
+entries, adds URLs that have no page here, and withholds the pages that it leaves out. Once our
+sitemap has replaced it, our mark and our records of kept fields say the same to later runs.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,51 +26,50 @@ from sitemap_ssg.sitemaps.mark import Mark, page_token
 
 
 def add(site: Site, inputs: Inputs) -> None:
-    """Give each page its entries in them, and add the URLs that only they know."""
+    """Give pages their existing entries, mark withheld pages, and add URLs that have no page."""
     folder = site.folder
     if folder is None or not site.is_unknown_build:
         return
     site.sitemaps = tuple(folder / name for name in advertised_files(site))
     site.sitemaps_in_robots = tuple(folder / name for name in named_in_robots(site))
     index = PageIndex(site)
-    # The pages of a sitemap that the user hands on whole are not this build's.
-    handed_on = {urls.resolve(site.base_url, url) for url in inputs.settings.extra_sitemaps}
-    files = [
-        one for one in find(site, folder, inputs.sitemaps, index) if one.part.url not in handed_on
-    ]
-    # Another's file that engines come to is newer than ours, which would have replaced it.
+    # The pages of a sitemap in `extra_sitemaps` belong to another build.
+    extra = {urls.resolve(site.base_url, url) for url in inputs.settings.extra_sitemaps}
+    in_folder = find(site, folder, inputs.sitemaps, index)
+    files = [found for found in in_folder if found.part.url not in extra]
+    # An advertised foreign file comes first. It is newer than ours, which would have replaced it.
     files.sort(key=lambda found: (not found.is_advertised, _is_ours(found)))
-    hiding = tuple(found.folder for found in files if _hides_pages(found, index))
-    for problem in _gaps(site, inputs, handed_on):
+    covered = tuple(found.folder for found in files if _withholds_pages(found, index))
+    for problem in _unread_parts(site, inputs, extra):
         inputs.log.warn("read only part of the site's sitemap, so it withholds no page", problem)
-        hiding = ()
+        covered = ()
     for found in files:
         _add_listings(found, site, index)
-    for path in site.sitemaps if inputs.settings.hreflang else ():
-        for problem in inputs.sitemaps.at(path).bad_hreflang:
-            inputs.log.warn(f"dropped hreflang links of {path.name}", problem)
+    if inputs.settings.hreflang:
+        for path in site.sitemaps:
+            for problem in inputs.sitemaps.at(path).bad_hreflang:
+                inputs.log.warn(f"dropped hreflang links of {path.name}", problem)
     marks = (inputs.sitemaps.at(path).mark for path in site.sitemaps)
-    mark = next((one for one in marks if one and not one.part), Mark())
+    mark = next((mark for mark in marks if mark and not mark.part), Mark())
     site.decided_by, site.withheld_before = mark.plugin or mark.decided, mark.withheld
-    others = {str(found.part.path) for found in files if not _is_ours(found)}
-    site.pages = [
-        structs.replace(page, withheld=True) if _is_withheld(page, hiding, mark, others) else page
-        for page in site.pages
-    ]
+    foreign = {str(found.part.path) for found in files if not _is_ours(found)}
+    for position, page in enumerate(site.pages):
+        if _is_withheld(page, covered, mark, foreign):
+            site.pages[position] = structs.replace(page, withheld=True)
 
 
-def _gaps(site: Site, inputs: Inputs, handed_on: set[str | None]) -> Iterator[str]:
-    """What could not be read of the others' sitemaps. Any page may have stood there."""
+def _unread_parts(site: Site, inputs: Inputs, extra: set[str | None]) -> Iterator[str]:
+    """What could not be read of the sitemaps with no mark. Any page may be listed there."""
     for sitemap in map(inputs.sitemaps.at, site.sitemaps):
-        # What is no XML at all, such as a template, was never a list of pages.
+        if sitemap.mark:
+            continue
+        # A file that is not XML at all, such as a template, was never a list of pages.
         is_xml = not sitemap.parts or sitemap.parts[0].kind != "text"
-        if sitemap.damage and is_xml and not sitemap.mark:
+        if sitemap.damage and is_xml:
             yield sitemap.damage
-        for url in sitemap.unread_at(site.base_url) if not sitemap.mark else ():
-            if (
-                url not in handed_on
-                and urls.decoded(urls.below(site.base_url, url) or "") in site.files
-            ):
+        for url in sitemap.unread_at(site.base_url):
+            is_in_site = urls.decoded(urls.below(site.base_url, url) or "") in site.files
+            if is_in_site and url not in extra:
                 yield url
 
 
@@ -82,27 +86,28 @@ def _add_listings(found: FoundSitemap, site: Site, index: PageIndex) -> None:
         site.pages[position] = structs.replace(page, listings=(*page.listings, *new))
 
 
-def _is_withheld(page: Page, hiding: tuple[str, ...], mark: Mark, others: set[str]) -> bool:
-    """`hiding` are the folders that a generator's sitemap speaks for. `mark` is our last run's.
+def _is_withheld(page: Page, covered: tuple[str, ...], mark: Mark, foreign: set[str]) -> bool:
+    """Whether a foreign sitemap leaves the page out, or did so by our last run's `mark`.
 
-    `others` are the sitemaps that can lift that: ours may list the page only by `orphans`.
+    `covered` are the folders that foreign sitemaps list. Only the `foreign` files can bring a
+    withheld page back, because our own sitemap may list it merely through `orphans`.
     """
     if page.is_document or not page.path:
         return False
     if mark.withheld and page_token(page.path) in mark.withheld:
         # What a plugin left out stays out, whoever else lists it.
-        return bool(mark.decided) or not any(one.file in others for one in page.listings)
-    return not page.listings and page.path.startswith(hiding)
+        return bool(mark.decided) or not any(listed.file in foreign for listed in page.listings)
+    return not page.listings and page.path.startswith(covered)
 
 
 def _is_ours(found: FoundSitemap) -> bool:
-    """Whether `dir` wrote it for this site. A plugin's, or an inner site's, counts as another's."""
+    """Whether `dir` wrote it for this site. The file of a plugin or an inner site is foreign."""
     mark = found.part.mark
     is_inner = found.folder and found.our_base.endswith(urls.quote_path(found.folder))
     return mark is not None and not mark.plugin and not is_inner
 
 
-def _hides_pages(found: FoundSitemap, index: PageIndex) -> bool:
+def _withholds_pages(found: FoundSitemap, index: PageIndex) -> bool:
     """Whether a page that this file leaves out was probably left out on purpose."""
     if not found.is_advertised or _is_ours(found):
         return False
@@ -113,33 +118,14 @@ def _hides_pages(found: FoundSitemap, index: PageIndex) -> bool:
 
 
 def _position(entry: Entry, found: FoundSitemap, site: Site, index: PageIndex) -> int | None:
-    """Where the entry's page stands. One that the source did not find is added."""
+    """The place of the entry's page in `site.pages`, where a missing page may be added first."""
     position = index.position(entry.url)
-    if position is not None or not (entry.url and found.is_advertised and site.folder):
+    if position is not None or not (entry.url and found.is_advertised):
         return position
-    path = index.inside(entry.url)
-    file = urls.decoded(path or "")
-    source = found.part.path.name
-    page = Page(entry.url, source, has_no_file=True)
-    if file in site.files:  # Such as a text file, which is no candidate unless it is listed.
-        page = Page(
-            entry.url,
-            file,
-            path=file,
-            is_document=True,
-            file=str(site.folder / file),
-            file_is_output=True,
-        )
-    elif path is None:
-        page = structs.replace(
-            page, objection=(Reason.OFF_SITE, f"{source} lists it, outside the base URL")
-        )
-    elif (same := index.position(entry.url.partition("?")[0])) is not None:
-        page = structs.replace(
-            page, objection=(Reason.DUPLICATE, f"the same file as {site.pages[same].source}")
-        )
+    page = _page_for(entry.url, found.part.path.name, site, index)
     if _is_ours(found):
-        # A page that has been deleted goes. One that never had a file here stays.
+        # Our own sitemap keeps only URLs that it took from a foreign one. A record has a digest if
+        # its page had a file, so a deleted page goes, and a page that never had a file stays.
         record = found.part.records.get(page_token(site.file_of(page)))
         if record is None or "url" not in record.fields or bool(record.digest) != bool(page.path):
             return None
@@ -148,8 +134,23 @@ def _position(entry: Entry, found: FoundSitemap, site: Site, index: PageIndex) -
     return len(site.pages) - 1
 
 
+def _page_for(url: str, sitemap_name: str, site: Site, index: PageIndex) -> Page:
+    """A page for a URL that a sitemap lists and the scan did not find."""
+    path = index.inside(url)
+    file = urls.decoded(path or "")
+    if site.folder and file in site.files:  # Such as a text file, which the scan passes over.
+        location = str(site.folder / file)
+        return Page(url, file, path=file, is_document=True, file=location, file_is_output=True)
+    objection = None
+    if path is None:
+        objection = Reason.OFF_SITE, f"{sitemap_name} lists it, outside the base URL"
+    elif (same := index.position(url.partition("?")[0])) is not None:
+        objection = Reason.DUPLICATE, f"the same file as {site.pages[same].source}"
+    return Page(url, sitemap_name, has_no_file=True, objection=objection)
+
+
 def _kept(entry: Entry, found: FoundSitemap, page: Page, site: Site) -> Entry:
-    """Another's entry whole; of our own, only what it took from another's."""
+    """All of a foreign entry. Of our own entry, only the fields that came from a foreign one."""
     if not _is_ours(found):
         return entry
     record = found.part.records.get(page_token(site.file_of(page)))
@@ -157,7 +158,7 @@ def _kept(entry: Entry, found: FoundSitemap, page: Page, site: Site) -> Entry:
 
 
 def _with_digest(page: Page) -> Page:
-    """A document has not been read, and its hash is needed to tell later whether it has changed."""
+    """A document with the hash of its file, by which a later run can tell that it has changed."""
     if not (page.is_document and page.file) or page.content.digest:
         return page
     with file_errors("read", page.file), open(page.file, "rb") as file:

@@ -1,4 +1,4 @@
-"""Every sitemap in a built folder, and the address at which each takes the site to be."""
+"""Find every sitemap in a built folder, and work out the base URL that each was written for."""
 
 import posixpath
 from collections.abc import Iterator
@@ -19,19 +19,20 @@ _OUR_NEWS = ("sitemap-news.xml", "sitemap-news.xml.gz")
 
 
 class FoundSitemap(Struct, frozen=True):
-    """One file of entries."""
+    """One `<urlset>` file in the built folder."""
 
     part: Part
     folder: str
-    """The folder that it speaks for: that of the index which led to it, or its own."""
+    """The folder whose pages it lists: that of the index which names it, or else its own."""
     is_advertised: bool
-    """Search engines come to it: by a usual name at the root, or through robots.txt."""
+    """Whether search engines find it, by a usual name at the root or through robots.txt."""
     their_base: str
+    """The base URL in the file. It is not the site's in a build for a preview or of one version."""
     our_base: str
-    """What `their_base` stands for. A build for a preview, or of one version, has another."""
+    """The URL that `their_base` stands for in this run."""
 
     def relocate(self, url: str) -> str:
-        """A URL in this file as we would write it; empty if it is none."""
+        """A URL of this file, moved from `their_base` to `our_base`. Empty if it is no URL."""
         url = urls.resolve(self.their_base, url) or ""
         path = urls.below(self.their_base, url)
         return url if path is None else self.our_base + path
@@ -53,7 +54,7 @@ def named_in_robots(site: Site) -> list[str]:
 
 
 def advertised_files(site: Site) -> list[str]:
-    """The files at which search engines start."""
+    """The sitemaps that search engines find by a usual name or through robots.txt."""
     usual = [name for name in (*USUAL_NAMES, *_OUR_NEWS) if name in site.files]
     return _without_gzipped_copies([*usual, *named_in_robots(site)])
 
@@ -61,34 +62,35 @@ def advertised_files(site: Site) -> list[str]:
 def find(
     site: Site, folder: Path, sitemaps: ExistingSitemaps, index: PageIndex
 ) -> Iterator[FoundSitemap]:
-    """Those that engines come to first, then those of languages and versions in sub-folders."""
-    named = advertised_files(site)
+    """Each urlset once: the advertised files first, then those in sub-folders, such as `fr/`."""
+    advertised = advertised_files(site)
     inner = (path for path in site.files if path.endswith(("/sitemap.xml", "/sitemap.xml.gz")))
     seen: set[str] = set()
     paths = sorted(page.path for page in site.pages)
-    for start in _without_gzipped_copies([*named, *sorted(inner)]):
+    for start in _without_gzipped_copies([*advertised, *sorted(inner)]):
         if posixpath.normpath((folder / start).as_posix()) in seen:
             continue
         own_folder = start[: start.rfind("/") + 1]
         for part in sitemaps.at(folder / start).parts:
             is_new = (name := posixpath.normpath(part.path.as_posix())) not in seen
             seen.add(name)
-            # Feeds are no sitemaps. Text cannot be marked, so it may be our own output.
+            # Feeds are not sitemaps. A text file has no mark, so it may be our own output.
             if is_new and part.kind == "urlset":
-                yield FoundSitemap(
-                    part, own_folder, start in named, *_bases(part, own_folder, paths, site, index)
-                )
+                bases = _bases(part, own_folder, paths, site, index)
+                yield FoundSitemap(part, own_folder, start in advertised, *bases)
 
 
 def _without_gzipped_copies(paths: list[str]) -> list[str]:
     present = dict.fromkeys(paths)
-    return [path for path in present if not (path.endswith(".gz") and path[:-3] in present)]
+    return [
+        path for path in present if not (path.endswith(".gz") and path[: -len(".gz")] in present)
+    ]
 
 
 def _bases(
     part: Part, folder: str, paths: list[str], site: Site, index: PageIndex
 ) -> tuple[str, str]:
-    """Of the ways to lay a file's URLs over the site, the one under which most are pages."""
+    """The file's `their_base` and `our_base`: the pair under which most of its URLs are pages."""
     listed = [url for entry in part.entries if (url := urls.normalise(entry.url))]
 
     def matches(bases: tuple[str, str]) -> int:
@@ -100,10 +102,11 @@ def _bases(
     as_written = site.base_url, site.base_url
     if not folder and is_most(matches(as_written), len(listed)):
         return as_written
-    # Every version's sitemap may name /latest/, and yet speaks of the pages beside it.
+    # Every version's sitemap may name /latest/, although it lists the pages of its own folder.
     files = (path.removeprefix(folder) for path in in_folder(paths, folder))
-    theirs = site_root.base_of(listed, set(map(urls.without_index, files)))
-    if theirs is None:
+    their_base = site_root.base_of(listed, set(map(urls.without_index, files)))
+    if their_base is None:
         return as_written
-    moved = theirs, site.base_url + urls.quote_path(folder)
+    moved = their_base, site.base_url + urls.quote_path(folder)
+    # The first wins a tie.
     return max([moved, as_written] if folder else [as_written, moved], key=matches)
