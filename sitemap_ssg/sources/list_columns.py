@@ -1,4 +1,4 @@
-"""What the columns of a list mean: which holds the URLs, their fields, and a crawler's findings."""
+"""What the columns of a list mean: the URLs, their fields, and what a crawler saw there."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ from sitemap_ssg.model.page import Objection
 from sitemap_ssg.model.reasons import Reason
 
 _URL_NAMES = "url urls loc page_url full_url".split()
-# These may also head titles, or be a page's path, so the cells have the first word.
+# A column with such a header may hold titles instead, so a column of addresses goes before it.
 _LIKELY_URL_NAMES = "permalink path address link links location page pages".split()
 _FIELD_NAMES = {  # The most certain first.
     "lastmod": (
@@ -31,38 +31,47 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     field: lru_cache(4096)(Entry.PARSERS.get(field, str)) for field in _FIELD_NAMES
 }
 _EMPTY_CELLS = ("", "-", "n/a", "na", "null", "none", "#n/a", "nan")
+_LONGEST_HEADER = 100  # Only this much of a header is matched, which keeps the patterns quick.
+# The headers of a crawler's columns, in English, French, German, Italian and Spanish.
 _STATUS = (
     r"(http_?)?(status_?code|status|response_code)$|http_code|code_(http|de_statut)"
     r"|código_de_(respuesta|estado)|codice_di_stato"
 )
-_INDEXABILITY = r"(is_|.*_d\w?\W?)?(indexab|indexier|indicizz)"
-# A crawler's column by its header, the cell that objects, and why. The first to match counts.
+_INDEXABILITY = r"(is_|.*_d\w?\W?)?(indexab|indexier|indicizz)"  # Also "Statut d'indexabilité".
+_CONTENT_TYPE = r".*(content|typ|tipo|mime|inhalt)"
+_META_ROBOTS = r"(meta|x)_robots"
+_NO_PAGE_OR_DOCUMENT = (
+    r"(text|image|font|audio|video|application)/(?!x?html|pdf|rtf|msword|vnd\.(ms-[ep]|o))"
+)
+# Each row is a header, a cell that rules the page out, and the reason. The first match counts.
 _OBJECTIONS = (
     (_INDEXABILITY, r".*robots\.txt", Reason.ROBOTS),
     (_STATUS, r"3(?!04)\d\d( |$)", Reason.REDIRECT),
-    (_STATUS, r"([45]\d\d|0)( |$)", Reason.HTTP_ERROR),
-    (
-        r".*(content|typ|tipo|mime|inhalt)",
-        r"(text|image|font|audio|video|application)/(?!x?html|pdf|rtf|msword|vnd\.(ms-[ep]|o))",
-        Reason.NOT_A_PAGE,
-    ),
+    (_STATUS, r"([45]\d\d|0)( |$)", Reason.HTTP_ERROR),  # 0 stands for no answer.
+    (_CONTENT_TYPE, _NO_PAGE_OR_DOCUMENT, Reason.NOT_A_PAGE),
     (_INDEXABILITY, r"(?!.*no-?index).*[ck]an[oó]ni", Reason.CANONICAL),
     (_INDEXABILITY, r"redir|weitergel|reindir", Reason.REDIRECT),
     (_INDEXABILITY, r"(no|non|not|nicht|false)\b|.*noindex", Reason.NOINDEX),
-    (r"(meta|x)_robots", r".*\b(noindex|none)\b(?<!:none)", Reason.NOINDEX),
+    (_META_ROBOTS, r".*\b(noindex|none)\b(?<!:none)", Reason.NOINDEX),  # Not `preview:none`.
 )
 _MORE_THAN_A_URL = "holds more than a URL; give one a line, or add a header row"
 
 is_address = re.compile(r"https?://|/", re.I).match
-is_path = re.compile(r"[a-z][\w.~%-]+:?/\S*|\S+\.html?").fullmatch
-_is_figure = re.compile(r"[%<-]?\d[\d\s.,:/%TZ+-]*").fullmatch
+is_path = re.compile(r"[a-z][\w.~%-]+:?/\S*|\S+\.html?").fullmatch  # `docs/a` or `a.html`
+_is_figure = re.compile(r"[%<-]?\d[\d\s.,:/%TZ+-]*").fullmatch  # Any number, share, date or time.
 _is_date = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}([T ]\d.*)?|\w+ \w+,? \d{4}").fullmatch
-_is_count = re.compile(r"\d+([.,]0|([.,]\d{3})*)").fullmatch
+_is_count = re.compile(r"\d+([.,]0|([.,]\d{3})*)").fullmatch  # `12`, `12.0` or `1,200`
 _is_fraction = re.compile(r"[01][.,]\d\d?").fullmatch
-_is_not_a_path = re.compile(r"www\.|[\w-]+\.(com|org|net|io)(/|$)|[<`]|[^/]* [^/.]*$").match
+_is_not_a_path = re.compile(
+    r"www\.|[\w-]+\.(com|org|net|io)(/|$)"  # A host with no scheme.
+    r"|[<`]"  # HTML or Markdown.
+    r"|[^/]* [^/.]*$"  # Words with no slash and no file extension.
+).match
 _has_more_cells = re.compile(
-    r"\t|\s#|\shttps?://|^[^?]*[,;|](https?://|[^/]* [^/.]*$)|\s\d{4}-\d\d-\d\d(?![^T,; ])"
-    rf"|\s([01][.,]\d+|{'|'.join(CHANGEFREQS)})$"
+    r"\t|\s#|\shttps?://"  # A tab, a comment or a second URL.
+    r"|^[^?]*[,;|](https?://|[^/]* [^/.]*$)"  # A separator outside the query, then a URL or words.
+    r"|\s\d{4}-\d\d-\d\d(?![^T,; ])"  # A date after a space.
+    rf"|\s([01][.,]\d+|{'|'.join(CHANGEFREQS)})$"  # A priority or a changefreq at the end.
 ).search
 
 
@@ -95,7 +104,11 @@ def is_header(cells: list[str]) -> bool:
 
 
 def header_index(rows: list[list[str]]) -> int | None:
-    """Which of a table's first rows is the header: the likeliest of those above the URLs."""
+    """The index of the header among a table's first rows, or None if there is no header.
+
+    Of the rows above the first address, several names are likeliest, and a row like
+    `about,About us` is least likely. The lowest row wins a tie.
+    """
     ranked: list[tuple[bool, bool, int]] = []
     for index, cells in enumerate(rows):
         if any(map(is_address, cells)):
@@ -109,16 +122,19 @@ def header_index(rows: list[list[str]]) -> int | None:
 
 
 def _url_column(names: list[str], rows: list[list[str]]) -> int | None:
+    """The index of the column of URLs. With no header and no other sign, it is the first."""
+
     def named(spellings: list[str]) -> list[int]:
         return [names.index(name) for name in spellings if name in names]
 
     def holding(is_url: Callable[[str], object]) -> list[int]:
-        found = Counter(index for row in rows for index, cell in enumerate(row) if is_url(cell))
-        return sorted(found, key=lambda index: (index not in likely, -found[index], index))
+        counts = Counter(index for row in rows for index, cell in enumerate(row) if is_url(cell))
+        return sorted(counts, key=lambda index: (index not in likely, -counts[index], index))
 
     likely = named(_LIKELY_URL_NAMES)
-    best = named(_URL_NAMES) or holding(is_address) or likely or holding(is_path)
-    return best[0] if best else None if names else 0
+    if best := named(_URL_NAMES) or holding(is_address) or likely or holding(is_path):
+        return best[0]
+    return None if names else 0
 
 
 class Columns:
@@ -129,12 +145,11 @@ class Columns:
         names = [_key(cell) for cell in header]
         url = _url_column(names, rows)
         self.has_urls, self._url = url is not None, url or 0
-        others = [cell for row in rows for cell in row[self._url + 1 :] if cell]
         self._fields: dict[str, int] = {}
         for field, spellings in _FIELD_NAMES.items():
             if name := next((name for name in spellings.split() if name in names), None):
                 self._fields[field] = names.index(name)
-        # Figures about pages, with rows for totals and for "(not set)". Its dates are of visits.
+        # A report of visits, as from Analytics, has rows for totals and for "(not set)".
         self._is_report = (
             not names_urls(header)
             and not self._fields.keys() & {"changefreq", "priority"}
@@ -142,17 +157,18 @@ class Columns:
             and any(is_address(cell) for row in rows for cell in row)
         )
         if self._is_report and "date" in names and self._fields["lastmod"] == names.index("date"):
-            del self._fields["lastmod"]
+            del self._fields["lastmod"]  # That is the date of the visits.
+        after_url = [cell for row in rows for cell in row[self._url + 1 :] if cell]
         self._guesses_fields = not header and (
             len({len(row) for row in rows}) > 1
-            or all(map(_is_fraction, others))
-            or any(_is_date(cell) or cell.lower() in CHANGEFREQS for cell in others)
+            or all(map(_is_fraction, after_url))
+            or any(_is_date(cell) or cell.lower() in CHANGEFREQS for cell in after_url)
         )
         self._objections = [
-            (index, re.compile(objecting, re.I).match, reason)
-            for column, objecting, reason in _OBJECTIONS
+            (index, re.compile(cell_pattern, re.I).match, reason)
+            for header_pattern, cell_pattern, reason in _OBJECTIONS
             for index, name in enumerate(names)
-            if re.match(column, name[:100]) and index != url
+            if re.match(header_pattern, name[:_LONGEST_HEADER]) and index != url
         ]
         self.remark = ""
         """What the user should know of how the table is read."""
@@ -163,7 +179,7 @@ class Columns:
             self.remark = f"took the URLs from column {column}"
 
     def read(self, cells: list[str], base: str | None) -> tuple[Entry, Objection | None] | None:
-        """The row's entry, and what a crawler had against it. None if it is about no page."""
+        """The row's entry, and a crawler's objection to it. None for a total or a header."""
         row = {index: cell for index, cell in enumerate(cells) if cell.lower() not in _EMPTY_CELLS}
         text = row.get(self._url, "")
         is_total = self._is_report and not (is_address(text) or "/" in text)
@@ -176,8 +192,8 @@ class Columns:
         if not text:
             raise InvalidValueError("the row has no URL")
         url = url_of(text, base)
-        for index, objects, reason in self._objections:
-            if objects(row.get(index, "")):
+        for index, rules_out, reason in self._objections:
+            if rules_out(row.get(index, "")):
                 return Entry(url), (reason, f"{self._header[index]} is {row[index]}")
         fields = self._fields
         if self._guesses_fields:

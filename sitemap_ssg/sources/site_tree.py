@@ -133,7 +133,7 @@ class Tree:
         pending: list[tuple[Self, str | None]] = [
             (root, key) for key in (None, *_ROOT_STUBS) if key not in stubs
         ]
-        for node, key in pending:
+        for node, key in pending:  # The list grows as each page's children are placed.
             if key in placed and key in below:
                 raise InvalidValueError(
                     f"the parent {quoted(key)} could be any of several pages with that stub"
@@ -197,7 +197,7 @@ class Tree:
 
 
 def declared(tree: Tree, base: str, above: str = "") -> Iterator[Declared]:
-    """This page's entry and all below it."""
+    """The entries of this page and of all pages below it. `above` is its parent's path."""
     path = f"{above.rstrip('/')}/{tree.stub.lstrip('/')}".lstrip("/")
     url = tree._entry.url if tree._has_own_url else base + urls.quote_path(urls.decoded(path))
     try:

@@ -83,6 +83,8 @@ def read(generator: Generator, inputs: Inputs, last_resort: base_url.Found | Non
 
 
 def _with_published_links(content: Content, generator: Generator, base: str) -> Content:
+    """The content with its images, videos and documents at the URLs that a build gives them."""
+
     def published(link: str) -> str:
         if _LEFT_TO_A_TEMPLATE.search(link):
             return ""

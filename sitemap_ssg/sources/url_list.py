@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, groupby, islice, pairwise
-from operator import itemgetter
+from operator import attrgetter
 from typing import IO
+
+from msgspec import Struct
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
@@ -27,14 +29,20 @@ from sitemap_ssg.sources.list_columns import (
 
 _SEPARATORS = "\t;,|"
 _PADDING = ' \xa0"\ufeff'
-_SAMPLE = 200
-_MOST_TITLES = 10
+_SAMPLE = 200  # The form of a file, and of each table in it, is judged from this many lines.
+_MOST_TITLES = 10  # A title or a header is looked for in this many lines.
+_ROWS_OF_A_TABLE = 4  # A separator that divides this many lines in a row makes them a table.
+_ZIP_XLS_AND_GZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 _is_comment = re.compile(r'#(?![\t;,|]"?\w)|sep=').match  # `#,URL` is a header.
-_first_separator = re.compile(r'(?:"[^"]*+"|[^",;|])*+([,;|])').match
+_first_separator = re.compile(r'(?:"[^"]*+"|[^",;|])*+([,;|])').match  # Outside quotes.
 _reads_like_a_row = re.compile(rf"[^?]*[,;|](\d{{4}}-\d\d-\d\d|({'|'.join(CHANGEFREQS)})\b)").match
 
-_Row = tuple[int, list[str], int]
-"""A line's number, its cells, and which of the file's tables it is in."""
+
+class _Row(Struct, gc=False):
+    line: int
+    cells: list[str]
+    table: int
+    """Which of the file's tables the row is in."""
 
 
 def read_list(file: IO[bytes], name: str, base: str | None, log: Log) -> Iterator[Declared]:
@@ -59,7 +67,7 @@ def read_list(file: IO[bytes], name: str, base: str | None, log: Log) -> Iterato
 def _lines(file: IO[bytes], name: str) -> Iterator[str]:
     chunks = iter(partial(file.read, 1 << 16), b"")
     first = next(chunks, b"")
-    if first.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+    if first.startswith(_ZIP_XLS_AND_GZIP):
         raise SitemapError(f"{name} is a workbook or an archive, not text; save the list as CSV")
     if first.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"<?xml", b"<urlset")):
         raise SitemapError(
@@ -82,24 +90,24 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _separator(lines: list[str], is_csv: bool) -> str | None:
-    """What divides the cells, if the lines are a table: by a header, by tabs or by their name."""
+    """What divides the cells, or None if neither a header, tabs nor `is_csv` show a table."""
     for index, line in enumerate(lines[:_MOST_TITLES]):
         pieces = [piece.strip(_PADDING) for piece in re.split(f"[{_SEPARATORS}]", line)]
         if is_path(pieces[0]) or any(map(is_address, pieces)):
             break
-        separator = max(_SEPARATORS, key=lambda one: len(_cells(line, one)))
-        cells, *below = (_cells(text, separator) for text in lines[index : index + 4])
+        separator = max(_SEPARATORS, key=lambda separator: len(_cells(line, separator)))
+        cells, *below = (_cells(text, separator) for text in lines[index:][:_ROWS_OF_A_TABLE])
         if names_urls(cells):
             return separator if len(cells) > 1 else None
         if below and all(len(row) > 1 for row in (cells, *below)):
             return separator
     if any("\t" in line.strip() for line in lines):
         return "\t"
-    return next((found[1] for found in map(_first_separator, lines) if found and is_csv), None)
+    return next((match[1] for match in map(_first_separator, lines) if match and is_csv), None)
 
 
 def _is_title(text: str, below: str, base: str | None, is_csv: bool) -> bool:
-    """Whether the words above the data are no page. With a base, one word could be a path."""
+    """Whether a lone cell above the data is a title. With a base URL, one word could be a path."""
     is_file = text.lower().endswith(urls.PAGE_SUFFIXES + urls.DOCUMENT_SUFFIXES)
     if is_file or "://" in text or re.match(r"\S*/|\S*\.\S*$", text):
         return False
@@ -109,6 +117,7 @@ def _is_title(text: str, below: str, base: str | None, is_csv: bool) -> bool:
 
 
 def _plain(lines: Iterator[str], name: str, base: str | None, log: Log) -> Iterator[Declared]:
+    """The entries of a list that has one URL a line."""
     is_plain, longest = urls.is_plain, limits.URL_LENGTH  # Looked up once for millions of lines.
     for number, line in enumerate(lines, 1):
         if is_plain(line) and len(line) < longest:
@@ -131,7 +140,7 @@ def _plain(lines: Iterator[str], name: str, base: str | None, log: Log) -> Itera
 def _rows(lines: Iterator[str], separator: str, name: str, log: Log) -> Iterator[_Row]:
     """The rows with data. A header after a gap starts another table, as in Analytics' exports.
 
-    Not so below a `url` header, where a row of words is a path and its title.
+    Below a `url` header, only a second `url` header does: other words are a path and its title.
     """
     is_between_rows, is_after_gap, has_url_header, table = True, False, False, 0
 
@@ -154,29 +163,33 @@ def _rows(lines: Iterator[str], separator: str, name: str, log: Log) -> Iterator
             if reader.line_num < _SAMPLE and names_urls(cells):
                 has_url_header = True
             if any(cells):
-                yield reader.line_num, cells, table
+                yield _Row(reader.line_num, cells, table)
             is_between_rows, is_after_gap = True, not cells
     except csv.Error as error:
         raise SitemapError(f"{name}, line {reader.line_num}: not a table ({error})") from error
 
 
 def _tables(rows: Iterator[_Row], name: str, base: str | None, log: Log) -> Iterator[Declared]:
+    """The entries of every table in the file. Only the first table may lack a header."""
     top = list(islice(rows, _MOST_TITLES))
-    start = header_index([cells for _, cells, _ in top])
-    for number, _, _ in top[: start or 0]:
-        log.note("ignored lines above the header", f"{name}:{number}")
-    for index, (_, table) in enumerate(groupby(chain(top[start:], rows), itemgetter(2))):
-        first, header, _ = next(table) if index or start is not None else (0, [], 0)
+    start = header_index([row.cells for row in top])
+    for row in top[: start or 0]:
+        log.note("ignored lines above the header", f"{name}:{row.line}")
+    for index, (_, table) in enumerate(groupby(chain(top[start:], rows), attrgetter("table"))):
+        header = next(table) if index or start is not None else None
         sample = list(islice(table, _SAMPLE))
-        columns = Columns(header, [cells for _, cells, _ in sample])
+        columns = Columns(header.cells if header else [], [row.cells for row in sample])
         if columns.remark:
-            log.note(columns.remark, f"{name}:{first}" if first else name)
-        for number, cells, _ in chain(sample, table) if columns.has_urls else ():
+            log.note(columns.remark, f"{name}:{header.line}" if header else name)
+        if not columns.has_urls:
+            continue
+        for row in chain(sample, table):
             try:
-                found = columns.read(cells, base)
+                page = columns.read(row.cells, base)
             except InvalidValueError as error:
-                raise SitemapError(f"{name}, line {number}: {error}") from error
-            if found:
-                yield Declared(found[0], name, number, found[1])
+                raise SitemapError(f"{name}, line {row.line}: {error}") from error
+            if page:
+                entry, objection = page
+                yield Declared(entry, name, row.line, objection)
             else:
-                log.note("ignored rows with no URL, such as totals", f"{name}:{number}")
+                log.note("ignored rows with no URL, such as totals", f"{name}:{row.line}")
