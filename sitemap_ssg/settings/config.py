@@ -15,7 +15,7 @@ _FOUND_NAMES = ("sitemap.yml", "sitemap.yaml", "pyproject.toml")
 def load_config(path: str | os.PathLike[str] | None = None, *, besides: str = "") -> Settings:
     """The settings in `path`, else in the working folder's config file, else the defaults.
 
-    The file `besides` is a command's input, such as a site tree called sitemap.yml, and no config.
+    The file `besides` is a command's input, such as a site tree, and is never taken as config.
     """
     if path is None:
         found = (Path(name) for name in _FOUND_NAMES if Path(name).is_file())
@@ -34,7 +34,7 @@ def load_config(path: str | os.PathLike[str] | None = None, *, besides: str = ""
 
 
 def _our_table(file: Path, values: Any) -> Any:
+    """The `tool.sitemap` table of pyproject.toml or of any file that has one, else all values."""
     tools = datafile.as_mapping(datafile.as_mapping(values).get("tool"))
-    return (
-        tools.get("sitemap", {}) if file.name == "pyproject.toml" or "sitemap" in tools else values
-    )
+    has_table = file.name == "pyproject.toml" or "sitemap" in tools
+    return tools.get("sitemap", {}) if has_table else values

@@ -10,7 +10,7 @@ from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.settings.parse import parse_settings
 from sitemap_ssg.settings.schema import OPTIONS, Group, Settings
 
-# A ping is a request, so it has a time limit and an agent.
+# Writing may end with a ping, which is a request and so takes `timeout` and `user_agent`.
 _WRITING = (Group.OUTPUT, Group.PUBLISHING, "extra_sitemaps", "timeout", "user_agent")
 _ENTRIES = (
     *_WRITING, Group.ADDRESS, "include", "exclude", "exclude_regex", "max_depth", "max_urls",
@@ -50,7 +50,7 @@ def names_in(chosen: tuple[Group | str, ...]) -> list[str]:
 
 
 def settings_for(function: str, keywords: Mapping[str, object], over: Settings | None) -> Settings:
-    """A function's keywords, laid over other settings. One that it would ignore is refused."""
+    """A function's keywords, laid over other settings. Raises for a keyword with no effect."""
     settings, taken = parse_settings(keywords, over=over), names_in(TAKEN_BY[function])
     for name, value in keywords.items():
         if value is not None and as_key(name) not in taken:

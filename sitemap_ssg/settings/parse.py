@@ -16,6 +16,8 @@ from sitemap_ssg.errors import SettingsError, SitemapError, first_unknown, sugge
 from sitemap_ssg.settings.schema import OPTIONS, TYPES, Format, Rule, Settings
 
 _URL = re.compile(r"\w{2,}://")
+_FRACTION = re.compile(r"\s*(\d+\.?\d*)\s*/\s*(0*[1-9]\d*\.?\d*)\s*")  # `1/4`, but never `1/0`.
+_GROUPED_DIGITS = re.compile(r"\d{1,3}([,_ ]\d{3})+")  # `50,000`
 _EXTENSION = re.compile(rf"\.({'|'.join(get_args(Format))})(?=(\.gz)?$)", re.I)
 
 
@@ -45,10 +47,10 @@ def parse_settings(
             raise SettingsError(f"{name}: {error}") from error
         is_file = checked[name] not in ("-", False) and not urls.is_web(checked[name])
         if OPTIONS[name].is_path and relative_to is not None and is_file:
-            checked[name] = os.path.join(
-                relative_to, os.path.expanduser(checked[name])
-            ).removeprefix("." + os.sep)
-    # Of a name and a format that disagree, the one that was given later decides both.
+            path = os.path.join(relative_to, os.path.expanduser(checked[name]))
+            checked[name] = path.removeprefix("." + os.sep)
+    # A new `output` with an extension resets an earlier format. A new `format` changes the
+    # extension of an earlier output.
     if _EXTENSION.search(checked.get("output", "")):
         checked.setdefault("format", None)
     elif over and over.output and "format" in checked:
@@ -86,7 +88,7 @@ def _parse(name: str, value: Any) -> Any:
 
 
 def _as_meant(name: str, kind: inspect.Type, value: Any) -> Any:
-    """Accept the usual other spellings: `yes`, `XML`, one glob with no list around it."""
+    """Accept the usual other spellings: `yes`, `XML`, a single glob with no list around it."""
     if isinstance(kind, inspect.BoolType):
         return as_bool(value)
     if isinstance(kind, inspect.LiteralType):
@@ -99,11 +101,9 @@ def _as_meant(name: str, kind: inspect.Type, value: Any) -> Any:
         return re.findall(r"[^\s,.][^\s,]*", ",".join(map(str, as_list(value))).lower())
     if isinstance(kind, inspect.VarTupleType):
         return [str(item) if isinstance(item, int | float) else item for item in as_list(value)]
-    if name == "delay" and (
-        fraction := re.fullmatch(r"\s*(\d+\.?\d*)\s*/\s*(0*[1-9]\d*\.?\d*)\s*", str(value))
-    ):
+    if name == "delay" and (fraction := _FRACTION.fullmatch(str(value))):
         return float(fraction[1]) / float(fraction[2])
-    if isinstance(kind, inspect.IntType) and re.fullmatch(r"\d{1,3}([,_ ]\d{3})+", str(value)):
+    if isinstance(kind, inspect.IntType) and _GROUPED_DIGITS.fullmatch(str(value)):
         return re.sub(r"\D", "", value)
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 

@@ -8,15 +8,18 @@ from contextlib import contextmanager
 from sitemap_ssg.errors import SettingsError, SitemapError
 
 
+def _given_key() -> str:
+    return os.environ.get("SITEMAP_INDEXNOW_KEY", "").strip()
+
+
 def has_indexnow_key() -> bool:
-    """A fork's pull request gets no secrets, so there the variable is empty or unset."""
-    return bool(os.environ.get("SITEMAP_INDEXNOW_KEY", "").strip())
+    """Whether a key is set. A fork's pull request gets no secrets, so its key is empty or unset."""
+    return bool(_given_key())
 
 
 def indexnow_key() -> str:
-    """The key. Raises if there is none, or none that IndexNow would take."""
-    key = os.environ.get("SITEMAP_INDEXNOW_KEY", "").strip()
-    if not has_indexnow_key():
+    """The key. Raises if it is missing, or if IndexNow would refuse it."""
+    if not (key := _given_key()):
         raise SettingsError(
             "the old Google and Bing ping URLs are gone, and IndexNow is not set up: put a key of "
             "8 to 128 letters, digits and hyphens in SITEMAP_INDEXNOW_KEY, and publish its file "
@@ -29,7 +32,7 @@ def indexnow_key() -> str:
 
 @contextmanager
 def key_hidden(key: str) -> Iterator[None]:
-    """Whoever knows the key can submit URLs for the site, so no message may show it."""
+    """Hide the key in errors, since whoever knows it can submit URLs for the site."""
     try:
         yield
     except SitemapError as error:
