@@ -23,6 +23,7 @@ Examples:
   sitemap COMMAND --help              a command's options and examples
 """
 _ORDER = "dir crawl build tree fetch parse convert check diff redirects notify".split()
+# What an ImportError or a RuntimeError says when its true cause is a lack of memory.
 _NO_ROOM = re.compile("failed to map segment|[Cc]annot allocate|can't (start new thread|allocate)")
 _HOST = re.compile(r"([\w-]+\.)+[\w-]+(:\d+)?(/|$)|localhost\b")
 
@@ -74,7 +75,7 @@ class _Main(click.Group):
         except (MemoryError, ImportError, RuntimeError) as error:
             if not (isinstance(error, MemoryError) or _NO_ROOM.search(str(error))):
                 raise
-            error.__traceback__ = None  # Frees what the run holds, so that there is room to speak.
+            error.__traceback__ = None  # This frees the run's memory, which printing needs.
             say("error", "out of memory; allow this process more (see ulimit -v)")
             ctx.exit(1)
         return result

@@ -10,11 +10,13 @@ from sitemap_ssg.cli.terminal import printable
 
 
 def as_text(diff: Diff, shows_all: bool) -> Iterator[str]:
-    """A line for each URL, after its sign. With `shows_all`, also for those that are as before."""
+    """A line for each URL, after its sign. `shows_all` adds the URLs that have not changed."""
     yield from (f"+ {printable(url)}" for url in diff.added)
     if diff.fates is None:
         yield from (f"- {printable(url)}" for url in diff.removed)
-    yield from (printable(f"- {one.url}  {one.message}") for one in _fates_to_show(diff, shows_all))
+    yield from (
+        printable(f"- {gone.url}  {gone.message}") for gone in _fates_to_show(diff, shows_all)
+    )
     yield from (f"~ {printable(url)}" for url in diff.changed)
     yield from (f"= {printable(url)}" for url in diff.unchanged if shows_all)
 
@@ -27,7 +29,7 @@ def as_json(diff: Diff) -> Iterator[str]:
         "changed": diff.changed,
     }
     if diff.fates is not None:
-        groups["fates"] = [one.to_dict() for one in diff.fates]
+        groups["fates"] = [gone.to_dict() for gone in diff.fates]
     yield json.dumps(groups, indent=2)
 
 
@@ -35,9 +37,9 @@ def as_annotations(diff: Diff, level_of_problems: str) -> Iterator[str]:
     """Workflow commands, the problems first, since GitHub shows only the first few."""
     if diff.fates is None:
         yield from (annotation("notice", url, title="removed") for url in diff.removed)
-    for one in sorted(_fates_to_show(diff, shows_all=False), key=lambda one: not one.is_problem):
-        level = level_of_problems if one.is_problem else "notice"
-        yield annotation(level, f"{one.url}: {one.message}", title=one.fate)
+    for gone in sorted(_fates_to_show(diff, shows_all=False), key=lambda gone: not gone.is_problem):
+        level = level_of_problems if gone.is_problem else "notice"
+        yield annotation(level, f"{gone.url}: {gone.message}", title=gone.fate)
 
 
 def summary(diff: Diff) -> str:
@@ -47,13 +49,15 @@ def summary(diff: Diff) -> str:
     )
     if diff.fates is None:
         return counts
-    fates = tally(one.fate for one in _fates_to_show(diff, shows_all=False))
+    fates = tally(gone.fate for gone in _fates_to_show(diff, shows_all=False))
     return f"{counts}, {len(diff.unchanged):,} listed as before" + (f"; {fates}" if fates else "")
 
 
 def _fates_to_show(diff: Diff, shows_all: bool) -> list[UrlFate]:
-    """An earlier redirect that still works is no news."""
+    """The fates, without earlier redirects that still work, unless it `shows_all`."""
     removed, fine = set(diff.removed), (Fate.REDIRECTED, Fate.SERVED)
     return [
-        one for one in diff.fates or () if shows_all or one.url in removed or one.fate not in fine
+        gone
+        for gone in diff.fates or ()
+        if shows_all or gone.url in removed or gone.fate not in fine
     ]

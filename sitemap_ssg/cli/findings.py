@@ -1,19 +1,35 @@
 """Findings for people, for programs and for GitHub Actions."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from sitemap_ssg import Finding, Place
-from sitemap_ssg.base.log import some
+from sitemap_ssg.base.log import count, some
 from sitemap_ssg.cli.terminal import printable, styled
 
 _SHOWN_OF_A_KIND = 5
 
 
+def codes_in(texts: Iterable[str]) -> list[str]:
+    """The codes of findings that a user typed, with commas or spaces between them."""
+    return [code for text in texts for code in text.lower().replace(",", " ").split()]
+
+
+def error_count(findings: list[Finding]) -> int:
+    """How many of the findings are errors. The rest are warnings."""
+    return sum(finding.severity == "error" for finding in findings)
+
+
+def summary(findings: list[Finding]) -> str:
+    """The counts, as in `1 error, 2 warnings`."""
+    errors = error_count(findings)
+    return f"{count(errors, 'error')}, {count(len(findings) - errors, 'warning')}"
+
+
 def as_text(findings: list[Finding], shows_all: bool) -> Iterator[str]:
     """Lines for a person: the advice once for each run of like findings, then their places."""
-    kinds = groupby(findings, lambda one: (one.severity, one.code, one.advice))
+    kinds = groupby(findings, lambda finding: (finding.severity, finding.code, finding.advice))
     for (severity, code, advice), alike in kinds:
         places = [place for finding in alike for place in finding.places]
         yield f"{styled(severity, severity)} {code} ({len(places):,}): {advice}"
@@ -45,7 +61,7 @@ def as_annotations(findings: list[Finding]) -> Iterator[str]:
 
 
 def annotation(level: str, text: str, **fields: object) -> str:
-    """One workflow command, in which the text and the fields stay text."""
+    """One workflow command, escaped so that no text can add a field or another command."""
     properties = ",".join(
         f"{name}={_escaped(value, '%:,')}" for name, value in fields.items() if value
     )

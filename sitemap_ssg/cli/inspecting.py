@@ -8,20 +8,19 @@ import click
 
 import sitemap_ssg as api
 from sitemap_ssg.base.log import count, some
-from sitemap_ssg.cli.options import command
+from sitemap_ssg.cli.options import PATH_OR_DASH, command
 from sitemap_ssg.cli.terminal import printable, progress_bar, voice
 from sitemap_ssg.settings import Group, Settings
 
-_LOCATION = click.Path(readable=False, allow_dash=True)
 
-
-def _exit_if_lost(failed: Iterable["api.FailedSitemap"]) -> None:
-    if reasons := [
-        one.reason if one.url in one.reason else f"{one.url}: {one.reason}" for one in failed
-    ]:
-        raise api.SitemapError(
-            f"the result lacks {count(len(reasons), 'sitemap')}: {some(reasons)}"
-        )
+def _raise_if_any_failed(failed: Iterable["api.FailedSitemap"]) -> None:
+    reasons = [
+        sitemap.reason if sitemap.url in sitemap.reason else f"{sitemap.url}: {sitemap.reason}"
+        for sitemap in failed
+    ]
+    if reasons:
+        lacking = count(len(reasons), "sitemap")
+        raise api.SitemapError(f"the result lacks {lacking}: {some(reasons)}")
 
 
 def _refuse_both(as_json: bool, github: bool) -> None:
@@ -50,11 +49,11 @@ def fetch(url: str, missing_ok: bool, settings: Settings) -> None:
     fetched = api.fetch(url, missing_ok=missing_ok, say=say, settings=settings)
     files = [str(path) for path in (fetched.file, *fetched.children)]
     say("summary", f"Found   {some(fetched.urls) or 'no sitemap'}")
-    shown = some(files, len(files) if settings.verbose else 3)
+    shown = ", ".join(files) if settings.verbose else some(files)
     say("summary", f"Saved   {shown} ({count(fetched.pages, 'URL')})")
     if fetched.urls and not fetched.pages and not fetched.folder:
         say("note", "if that is an index, -r saves the sitemaps that it names")
-    _exit_if_lost(fetched.failed)
+    _raise_if_any_failed(fetched.failed)
 
 
 @command(
@@ -64,7 +63,7 @@ def fetch(url: str, missing_ok: bool, settings: Settings) -> None:
     sitemap parse -r https://example.com/sitemap.xml --json
     """,
 )  # fmt: skip
-@click.argument("location", metavar="FILE|URL", type=_LOCATION)
+@click.argument("location", metavar="FILE|URL", type=PATH_OR_DASH)
 @click.option("--json", "as_json", is_flag=True, help="Print whole entries, as JSON Lines.")
 def parse(location: str, as_json: bool, settings: Settings) -> None:
     """Print a sitemap's URLs, as written and in order.
@@ -84,12 +83,11 @@ def parse(location: str, as_json: bool, settings: Settings) -> None:
             write(json.dumps(item.to_dict(), ensure_ascii=False) + "\n")
         else:
             url = item.url if item.url.isprintable() else printable(item.url)
-            write(
-                f"{url}\t{dates.to_text(item.lastmod)}\n"
-                if settings.verbose and item.lastmod
-                else url + "\n"
-            )
-    _exit_if_lost(failed)
+            if settings.verbose and item.lastmod:
+                write(f"{url}\t{dates.to_text(item.lastmod)}\n")
+            else:
+                write(url + "\n")
+    _raise_if_any_failed(failed)
 
 
 @command(
@@ -101,7 +99,7 @@ def parse(location: str, as_json: bool, settings: Settings) -> None:
     sitemap check https://example.com/sitemap.xml --live
     """,
 )  # fmt: skip
-@click.argument("targets", metavar="FILE|DIR|URL...", type=_LOCATION, nargs=-1, required=True)
+@click.argument("targets", metavar="FILE|DIR|URL...", type=PATH_OR_DASH, nargs=-1, required=True)
 @click.option("--live", is_flag=True, help="Also crawl the site of URL, and compare.")
 @click.option("--ignore", metavar="CODE", multiple=True, help="Ignore the findings with this code.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
@@ -133,20 +131,17 @@ def check(
     _refuse_both(as_json, github)
     if report_file and len(targets) > 1:
         raise click.UsageError("--report describes one site; check each target on its own")
-    codes = [code for text in ignore for code in text.lower().replace(",", " ").split()]
+    found: list[api.Finding] = []
     with progress_bar("Checking", settings) as progress:
-        found = [
-            one
-            for target in targets
-            for one in api.check(
+        for target in targets:
+            found += api.check(
                 target,
                 live=live,
-                ignore=codes,
+                ignore=show.codes_in(ignore),
                 report=report_file,
                 progress=progress,
                 settings=settings,
             )
-        ]
     if as_json:
         lines = show.as_json(found)
     elif github:
@@ -155,9 +150,8 @@ def check(
         lines = show.as_text(found, settings.verbose)
     for line in lines:
         click.echo(line)
-    errors = sum(finding.severity == "error" for finding in found)
-    voice(settings)("summary", f"{count(errors, 'error')}, {count(len(found) - errors, 'warning')}")
-    if errors or (strict and found):
+    voice(settings)("summary", show.summary(found))
+    if show.error_count(found) or (strict and found):
         sys.exit(1)
 
 
@@ -170,8 +164,8 @@ def check(
     sitemap diff old.xml site/sitemap.xml --max-removed 20
     """,
 )  # fmt: skip
-@click.argument("old", type=_LOCATION)
-@click.argument("new", type=_LOCATION)
+@click.argument("old", type=PATH_OR_DASH)
+@click.argument("new", type=PATH_OR_DASH)
 @click.option("--strict", is_flag=True, help="Fail if a published address breaks.")
 @click.option(
     "--max-removed",
@@ -225,9 +219,9 @@ def diff(
     sitemap notify https://example.com/sitemap.xml --since previous.xml
     """,
 )  # fmt: skip
-@click.argument("new", type=_LOCATION)
+@click.argument("new", type=PATH_OR_DASH)
 @click.option(
-    "--since", metavar="OLD", type=_LOCATION, help="Send only what differs from this sitemap."
+    "--since", metavar="OLD", type=PATH_OR_DASH, help="Send only what differs from this sitemap."
 )
 @click.option("--dry-run", is_flag=True, help="Print the URLs, and send nothing.")
 def notify(new: str, since: str | None, dry_run: bool, settings: Settings) -> None:
@@ -240,9 +234,8 @@ def notify(new: str, since: str | None, dry_run: bool, settings: Settings) -> No
     from sitemap_ssg.jobs.notify import covered_by_key
 
     say = voice(settings)
-    changed = covered_by_key(
-        diff_of_sitemaps(since, new, settings, say).urls, settings.base_url, say
-    )
+    differing = diff_of_sitemaps(since, new, settings, say).urls
+    changed = covered_by_key(differing, settings.base_url, say)
     if dry_run:
         sys.stdout.writelines(printable(url) + "\n" for url in changed)
         say("summary", f"Would send {count(len(changed), 'URL')} to {settings.indexnow_endpoint}")

@@ -8,14 +8,13 @@ import click
 from msgspec import structs
 
 import sitemap_ssg as api
-from sitemap_ssg.cli.options import command
+from sitemap_ssg.cli.options import PATH_OR_DASH, command
 from sitemap_ssg.cli.terminal import progress_bar, voice
 from sitemap_ssg.settings import OPTIONS, Group, Settings
 
 _WRITING = (Group.OUTPUT, Group.PUBLISHING, Group.MAIL, Group.ADDRESS)
 _PAGES = (Group.SELECTION, Group.CONTENT)
 _ENTRIES = ("include", "exclude", "exclude_regex", "max_depth", "max_urls", "lastmod", "priority")
-_PATH = click.Path(readable=False, allow_dash=True)
 
 
 def _generate(produce: Callable[[], "api.Sitemap"], settings: Settings) -> None:
@@ -33,7 +32,7 @@ def _generate(produce: Callable[[], "api.Sitemap"], settings: Settings) -> None:
     sitemap dir site --exclude 'internal/' --report report.html
     """,
 )  # fmt: skip
-@click.argument("path", type=_PATH)
+@click.argument("path", type=PATH_OR_DASH)
 @click.option("--watch", is_flag=True, help="Keep running, and write again after each change.")
 def dir_(path: str, watch: bool, settings: Settings) -> None:
     """Scan a built site, or its sources.
@@ -67,7 +66,7 @@ def crawl(url: str, settings: Settings) -> None:
 
     Stays in the folder of URL, and writes ./sitemap.xml.
     """
-    # The crawl guards the sitemap that it will replace, so it must know which.
+    # A crawl compares its pages with the sitemap that it will replace, so it needs the output now.
     settings = structs.replace(settings, output=settings.output or ".")
 
     def visit() -> "api.Sitemap":
@@ -84,7 +83,7 @@ def crawl(url: str, settings: Settings) -> None:
     sitemap build pages.csv --base-url https://example.com/
     """,
 )  # fmt: skip
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH_OR_DASH)
 def build(file: str, settings: Settings) -> None:
     """Make a sitemap from a list of URLs.
 
@@ -101,26 +100,26 @@ def build(file: str, settings: Settings) -> None:
     sitemap tree site.json --base-url https://example.com/ -f html
     """,
 )  # fmt: skip
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH_OR_DASH)
 def tree(file: str, settings: Settings) -> None:
     """Make a sitemap from a JSON or YAML site tree.
 
     FILE has base_url and pages, each with a stub and perhaps children. -v draws the tree.
     """
-    say = voice(settings)
 
-    def grow() -> "api.Sitemap":
+    def read() -> "api.Sitemap":
         site = api.read_tree(file)
-        for line in str(site).splitlines() if settings.verbose else ():
-            say("detail", line)
+        if settings.verbose:
+            for line in str(site).splitlines():
+                voice(settings)("detail", line)
         return site.to_sitemap(settings=settings)
 
-    _generate(grow, settings)
+    _generate(read, settings)
 
 
 @command(
     "convert", Group.OUTPUT, "base_url", Group.NETWORK,
-    # What a site's config says of its own sitemap must not send a conversion there.
+    # A site's config names the site's own sitemap as the output, which a conversion must not touch.
     not_from_found_config=OPTIONS.keys() - {"base_url", "verbose", "quiet"},
     examples="""
     sitemap convert sitemap.xml
@@ -128,7 +127,7 @@ def tree(file: str, settings: Settings) -> None:
     sitemap convert sitemap.xml.gz -f html
     """,
 )  # fmt: skip
-@click.argument("file", type=_PATH)
+@click.argument("file", type=PATH_OR_DASH)
 def convert(file: str, settings: Settings) -> None:
     """Change a sitemap's format; to text by default.
 

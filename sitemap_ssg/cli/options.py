@@ -13,12 +13,20 @@ from msgspec import inspect, structs
 
 from sitemap_ssg import SettingsError
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.datafile import as_list
 from sitemap_ssg.cli.app import main
 from sitemap_ssg.settings import OPTIONS, Group, Settings, load_config, parse_settings
 from sitemap_ssg.settings.jobs import names_in
 from sitemap_ssg.settings.parse import kind_of
 
+PATH_OR_DASH = click.Path(readable=False, allow_dash=True)
+"""The type of an argument that the shell completes as a path. The job itself checks the value."""
 _DEFAULTS = Settings()
+
+
+def with_defaults(settings: Settings, names: Iterable[str]) -> Settings:
+    """The settings, with those that are named put back to their defaults."""
+    return structs.replace(settings, **{name: getattr(_DEFAULTS, name) for name in names})
 
 
 def flag_of(name: str) -> str:
@@ -31,7 +39,7 @@ class SettingFlag(click.Option):
 
     def __init__(self, name: str) -> None:
         option, kind, flag = OPTIONS[name], kind_of(name), flag_of(name)
-        self.group, self._default = option.group, getattr(_DEFAULTS, name)
+        self.group, default = option.group, getattr(_DEFAULTS, name)
         self._shown = [flag]
         details: dict[str, Any] = {
             "metavar": option.metavar,
@@ -42,8 +50,8 @@ class SettingFlag(click.Option):
             negative = "--no-" + flag[2:]
             # Both forms work, so that a flag can undo a config. The help shows the one that
             # changes the default.
-            self._shown = {True: [negative], False: [flag], None: [flag, negative]}[self._default]
-            text = f"Do not {text[0].lower()}{text[1:]}" if self._default else text
+            self._shown = {True: [negative], False: [flag], None: [flag, negative]}[default]
+            text = f"Do not {text[0].lower()}{text[1:]}" if default else text
             flag, details = f"{flag}/{negative}", {}
         elif isinstance(kind, inspect.LiteralType):
             details = {
@@ -52,13 +60,9 @@ class SettingFlag(click.Option):
             }
         elif option.is_path:
             details["type"] = click.Path(readable=False)
-        if (
-            self._default
-            and isinstance(self._default, str | int | float)
-            and self._default is not True
-            and option.metavar != "RE"
-        ):
-            text += f" [{self._default}]"
+        is_text_or_number = isinstance(default, str | int | float) and not isinstance(default, bool)
+        if default and is_text_or_number and option.metavar != "RE":
+            text += f" [{default}]"
         super().__init__(
             [*filter(None, [option.short]), flag, name], help=text, default=None, **details
         )
@@ -84,14 +88,17 @@ class Command(click.Command):
         site_argument: str = "",
         **kwargs: Any,
     ) -> None:
-        """If the `site_argument` is a folder, the config that is here is about that site."""
+        """A config that is found, not named, never gives the settings in `not_from_found_config`.
+
+        A command that is given a URL ignores such a config, unless its `site_argument` is a folder.
+        """
         super().__init__(*args, **kwargs)
         self._names = names_in(tuple(settings))
         self._not_from_found_config, self._site_argument = not_from_found_config, site_argument
 
     @cached_property
     def _flags(self) -> list[click.Parameter]:
-        """Made when needed: `sitemap --help` shows none of them."""
+        """The flags of the settings. They are made late, since `sitemap --help` needs none."""
         text = "Read settings from this YAML or TOML file, not from sitemap.yml or pyproject.toml."
         config = click.Option(["--config"], type=click.Path(), metavar="FILE", help=text)
         flags: list[click.Parameter] = [config, *map(SettingFlag, self._names)]
@@ -127,15 +134,10 @@ class Command(click.Command):
         try:
             settings = parse_settings(typed, over=settings)
         except SettingsError as error:
-            raise SettingsError(
-                re.sub(r"^\w+(?=:)", lambda name: flag_of(name[0]), str(error))
-            ) from error
-        if (
-            settings.user
-            and "SITEMAP_PASSWORD" not in os.environ
-            and "user" in flags
-            and sys.stdin.isatty()
-        ):
+            message = re.sub(r"^\w+(?=:)", lambda name: flag_of(name[0]), str(error))
+            raise SettingsError(message) from error
+        needs_password = settings.user and "user" in flags and "SITEMAP_PASSWORD" not in os.environ
+        if needs_password and sys.stdin.isatty():
             os.environ["SITEMAP_PASSWORD"] = click.prompt(
                 f"Password for {settings.user}", hide_input=True, err=True
             )
@@ -143,30 +145,25 @@ class Command(click.Command):
         return super().invoke(ctx)
 
     def _config(self, named: str | None, ctx: click.Context) -> Settings:
+        """The settings of the `named` config, or what applies of one in the working folder."""
         if named:
             return load_config(named)
-        given = [
-            one
-            for value in ctx.params.values()
-            for one in (value if isinstance(value, tuple) else [value])
-        ]
+        arguments = [item for value in ctx.params.values() for item in as_list(value)]
         ignored = [*self._not_from_found_config]
-        # The config that happens to be here is about the site that is here.
-        if "url" in ctx.params or any(map(urls.is_web, given)):
+        # A config in the working folder describes the local site, and not a site on the web.
+        if "url" in ctx.params or any(map(urls.is_web, arguments)):
             if not os.path.isdir(ctx.params.get(self._site_argument, "")):
                 return _DEFAULTS
-            ignored += names_in((Group.NETWORK,))  # Its secrets are not for whoever is named.
-        found = load_config(besides=ctx.params.get("file") or "")
-        return structs.replace(found, **{name: getattr(_DEFAULTS, name) for name in ignored})
+            ignored += names_in((Group.NETWORK,))  # Its credentials must not go to that URL's host.
+        return with_defaults(load_config(besides=ctx.params.get("file") or ""), ignored)
 
 
 def command(
     name: str, *settings: Group | str, examples: str, **details: Any
 ) -> Callable[[Callable[..., None]], click.Command]:
     """Declare a command that has flags for these settings and groups of settings."""
-    epilog = "\b\nExamples:\n" + "\n".join(
-        f"  {line.strip()}" for line in examples.strip().splitlines()
-    )
+    lines = (f"  {line.strip()}" for line in examples.strip().splitlines())
+    epilog = "\n".join(["\b", "Examples:", *lines])  # `\b` keeps click from wrapping the lines.
     return main.command(
         name, cls=Command, settings=(*settings, Group.MESSAGES), epilog=epilog, **details
     )

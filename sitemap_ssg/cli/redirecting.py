@@ -8,7 +8,7 @@ import click
 
 import sitemap_ssg as api
 from sitemap_ssg.base.log import count, tally
-from sitemap_ssg.cli.options import command
+from sitemap_ssg.cli.options import PATH_OR_DASH, command
 from sitemap_ssg.cli.terminal import progress_bar, voice
 from sitemap_ssg.model.move import RedirectFormat
 from sitemap_ssg.settings import Group, Settings
@@ -24,7 +24,7 @@ from sitemap_ssg.settings import Group, Settings
     sitemap redirects old-site site -f html -o site
     """,
 )  # fmt: skip
-@click.argument("old", type=click.Path(readable=False, allow_dash=True))
+@click.argument("old", type=PATH_OR_DASH)
 @click.argument("new", type=click.Path(readable=False))
 @click.option(
     "-f",
@@ -38,7 +38,7 @@ from sitemap_ssg.settings import Group, Settings
     "-o",
     "--output",
     "path",
-    type=click.Path(readable=False, allow_dash=True),
+    type=PATH_OR_DASH,
     metavar="PATH",
     help="Add the rules to this file, or the stubs of -f html to this folder.",
 )
@@ -67,15 +67,14 @@ def redirects(
     elif not path:
         sys.stdout.write(result.render(form))
     sys.stdout.flush()
-    for move in result.moves if settings.verbose else ():
-        say("detail", f"{move.url} -> {move.to} ({move.by})")
+    if settings.verbose:
+        for move in result.moves:
+            say("detail", f"{move.url} -> {move.to} ({move.by})")
     for url in result.unpaired:
         say("warning", f"unpaired: {url}")
     evidence = f" ({tally(f'by {move.by}' for move in result.moves)})" if result.moves else ""
     lost = count(len(result.moves) + len(result.unpaired), "lost URL")
-    say(
-        "summary",
-        f"{lost}: {len(result.moves):,} paired{evidence}, {len(result.unpaired):,} unpaired",
-    )
+    paired = f"{len(result.moves):,} paired{evidence}"
+    say("summary", f"{lost}: {paired}, {len(result.unpaired):,} unpaired")
     if added is not None:
         say("summary", f"Added {count(len(added), 'redirect')} to {path}")

@@ -19,8 +19,8 @@ _SECONDS_BEFORE_PROGRESS = 0.3
 
 
 def printable(text: str) -> str:
-    """Text from a site must not steer the terminal, start a line of its own, or show a password."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], urls.redact(text))
+    """The text with no password and no control character, so a site cannot steer the terminal."""
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], urls.redact(text))
 
 
 def styled(level: str, text: str) -> str:

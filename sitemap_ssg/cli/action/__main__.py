@@ -13,7 +13,7 @@ _STAGES = {"after-build": after_build, "after-deploy": after_deploy}
 
 
 def main() -> None:
-    """Any failure is one annotation, and exit status 1."""
+    """Run the stage. A failure gives one annotation and exit status 1."""
     if key := runner.given("indexnow-key"):
         os.environ["SITEMAP_INDEXNOW_KEY"] = key
     try:

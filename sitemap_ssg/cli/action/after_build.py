@@ -1,4 +1,4 @@
-"""Write the sitemap, check it, and hold the build to what the live site has published."""
+"""Write the sitemap, check it, and compare the build with the live site."""
 
 import json
 
@@ -10,6 +10,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, count, quoted
 from sitemap_ssg.cli import changes, findings
 from sitemap_ssg.cli.action import runner, summary
+from sitemap_ssg.cli.options import with_defaults
 from sitemap_ssg.cli.terminal import say
 from sitemap_ssg.jobs.discovery import is_first_deploy
 from sitemap_ssg.jobs.generate import generate
@@ -21,7 +22,7 @@ from sitemap_ssg.sitemaps.walk import Walk
 
 
 def after_build() -> None:
-    """A finding does not stop the comparison, so that one run shows all there is to mend."""
+    """Run the stage. It compares even after `check` fails, so that one run shows every fault."""
     folder, strict = runner.given("path"), runner.given("strict").lower()
     if not folder:
         raise api.SettingsError("after-build needs the input path: the folder of the built site")
@@ -43,10 +44,9 @@ def after_build() -> None:
 def _settings() -> Settings:
     named = runner.given("config")
     settings = api.load_config(named or None)
-    if not named:  # As in `diff`: the secrets of a config that was only found stay here.
-        defaults = {name: getattr(Settings(), name) for name in names_in((Group.NETWORK,))}
-        settings = structs.replace(settings, **defaults)
-    ours = {
+    if not named:  # As in `diff`, the credentials of a config that was only found are not sent.
+        settings = with_defaults(settings, names_in((Group.NETWORK,)))
+    overrides = {
         "base_url": runner.given("base-url") or settings.base_url,
         "kind": "build",
         "indexnow_key_file": has_indexnow_key(),
@@ -54,11 +54,11 @@ def _settings() -> Settings:
     }
     if runner.is_pull_request():
         settings = structs.replace(settings, email_report=None)
-    return api.parse_settings(ours, over=settings)
+    return api.parse_settings(overrides, over=settings)
 
 
 def _write(folder: str, settings: Settings) -> str:
-    """Gives the site's address. A sitemap that a plugin wrote stays as it is."""
+    """Write the sitemap, unless a plugin has written it, and return the site's base URL."""
     scans: list[api.Sitemap] = []
 
     def scan() -> api.Sitemap:
@@ -71,19 +71,17 @@ def _write(folder: str, settings: Settings) -> str:
 
 
 def _check(folder: str, settings: Settings) -> int:
-    """Gives the number of errors."""
-    codes = runner.given("ignore").lower().replace(",", " ").split()
+    """Check the built site, show the findings, and return the number of errors."""
+    codes = findings.codes_in([runner.given("ignore")])
     found = api.check(folder, ignore=codes, settings=settings)
     for line in findings.as_annotations(found):
         click.echo(line)
-    errors = sum(one.severity == "error" for one in found)
-    counts = f"{count(errors, 'error')}, {count(len(found) - errors, 'warning')}"
-    runner.append("GITHUB_STEP_SUMMARY", [f"Check: {counts}.", ""])
-    return errors
+    runner.append("GITHUB_STEP_SUMMARY", [f"Check: {findings.summary(found)}.", ""])
+    return findings.error_count(found)
 
 
 def _compare(live: str, folder: str, settings: Settings, *, is_strict: bool) -> api.Diff:
-    """With nothing to compare with, every URL is added."""
+    """Show and return how the build differs from the live site. With none, every URL is added."""
     try:
         with Walk(live, settings, Log(), follow=False) as walk:
             is_first = is_first_deploy(walk)
@@ -100,13 +98,13 @@ def _compare(live: str, folder: str, settings: Settings, *, is_strict: bool) -> 
         click.echo(line)
     first = ["This is a first deploy: the live site answers 404 for its sitemap.", ""]
     runner.append("GITHUB_STEP_SUMMARY", first if is_first else summary.fates(diff))
-    if any(one.fate is api.Fate.LOST for one in diff.fates or ()):
+    if any(gone.fate is api.Fate.LOST for gone in diff.fates or ()):
         _suggest_redirects(live, folder, settings)
     return diff
 
 
 def _suggest_redirects(live: str, folder: str, settings: Settings) -> None:
-    """They are advice, so to go without them must not hide the gate's verdict."""
+    """Add redirects to the summary. A failure only warns, so the gate still gives its verdict."""
     try:
         found = api.redirects(live, folder, say=say, settings=settings)
         runner.append("GITHUB_STEP_SUMMARY", list(summary.suggested(found)))

@@ -9,7 +9,7 @@ from sitemap_ssg.settings.secrets import has_indexnow_key
 
 
 def after_deploy() -> None:
-    """It needs no checkout. It passes with no key, so that a fork of the site can deploy."""
+    """Run the stage, which needs no checkout. With no key it passes, so that forks can deploy."""
     if runner.is_pull_request() or not has_indexnow_key():
         reason = "this is a pull request" if runner.is_pull_request() else "there is no key"
         say("note", f"sent nothing to IndexNow, since {reason}")

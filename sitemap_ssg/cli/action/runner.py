@@ -15,7 +15,7 @@ def given(name: str) -> str:
 
 
 def is_pull_request() -> bool:
-    """Whatever such a run deploys is a preview."""
+    """Whether a pull request started this run, in which case any deploy is only a preview."""
     return os.environ.get("GITHUB_EVENT_NAME") in ("pull_request", "pull_request_target")
 
 

@@ -1,4 +1,4 @@
-"""The job's summary, in GitHub's Markdown. What comes from a site stands in it only as code."""
+"""The job's summary, in GitHub's Markdown. Text from a site is always set as code."""
 
 import re
 from collections.abc import Iterator
@@ -22,12 +22,12 @@ def block(text: str) -> list[str]:
 def fates(diff: Diff) -> Iterator[str]:
     """The counts, and a row for each URL that is no longer listed, the problems first."""
     yield from (f"Against the live site: {changes.summary(diff)}.", "")
-    rows = sorted(diff.fates or (), key=lambda one: not one.is_problem)
+    rows = sorted(diff.fates or (), key=lambda gone: not gone.is_problem)
     if rows:
         yield from ("| URL | Fate | To | Why |", "| --- | --- | --- | --- |")
-        for one in rows[:MOST_ROWS]:
-            fate = f"**{one.fate}**" if one.is_problem else one.fate
-            yield f"| {_cell(one.url)} | {fate} | {_cell(one.to or '')} | {_cell(one.detail)} |"
+        for gone in rows[:MOST_ROWS]:
+            fate = f"**{gone.fate}**" if gone.is_problem else gone.fate
+            yield f"| {_cell(gone.url)} | {fate} | {_cell(gone.to or '')} | {_cell(gone.detail)} |"
         yield ""
     if len(rows) > MOST_ROWS:
         yield from (f"And {len(rows) - MOST_ROWS:,} more, which the step's log names.", "")
@@ -54,4 +54,5 @@ def _cell(text: str) -> str:
 
 
 def _ticks_around(text: str, fewest: int) -> str:
+    """A run of backticks that is longer than any in the text, and at least `fewest` long."""
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
