@@ -21,7 +21,7 @@ MONTHS = (
     "January February March April May June July August September October November December".split()
 )
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-# The name of a plugin that we do not know is all that we have to judge it by.
+# An unknown plugin can be judged only by its name. These words suggest that it changes URLs.
 _MAY_MOVE_PAGES = re.compile(
     r"i18n|l10n|polyglot|languages|multi.?lang|translat|subsite|(mono|multi)repo"
     r"|permalink|slug|rename|rewrite|route|(clean|pretty).?urls|exclude|file.filter"
@@ -44,9 +44,9 @@ class Source(Struct, frozen=True):
 
     file: str
     path: str
-    """Below the content folder."""
+    """The file's path below the content folder."""
     url: str
-    """Below the base, encoded."""
+    """The page's URL below the base, percent-encoded."""
     metadata: dict[str, Any] = {}
     rendering: Rendering | None = None
     """None for a file that is copied."""
@@ -73,15 +73,15 @@ class Generator(ABC):
 
     @classmethod
     def claims(cls, root: Path, config: Path) -> bool:
-        """Whether a file with the name of this generator's config is one."""
+        """Whether a file with the name of this generator's config really is its config."""
         return True
 
     @abstractmethod
     def sources(self, loader: Loader) -> Iterator[Source]:
-        """Raises `CannotFollowError` rather than guess an address."""
+        """Each source with its URL. Raises `CannotFollowError` rather than guess a URL."""
 
     def all_sources(self, loader: Loader) -> list[Source]:
-        """Every source. Raises `CannotFollowError` for a config that the rules do not expect."""
+        """Every source, from a new scan that replaces the `notes` of the last one."""
         self.notes = []
         return list(self.sources(loader))
 
@@ -94,11 +94,8 @@ class Generator(ABC):
         value = (self.config if table is None else table).get(name)
         if _holds_code(value):
             raise CannotFollowError(f"{name} in {self.config_name} is computed by code")
-        if (
-            value
-            and isinstance(default, str | list | dict)
-            and not isinstance(value, type(default))
-        ):
+        has_fixed_form = isinstance(default, str | list | dict)
+        if value and has_fixed_form and not isinstance(value, type(default)):
             raise self.unknown_form(name)
         if not value and isinstance(default, list | dict):
             return default if value is None else type(default)()
@@ -118,7 +115,7 @@ class Generator(ABC):
     def check_plugins(
         self, names: Iterable[str], known: Collection[str], movers: Collection[str] = ()
     ) -> None:
-        """Raise for a plugin that may move pages, and note any other that is not `known`."""
+        """Note each plugin that is not `known`. Raise if it is in `movers` or is named like one."""
         unknown = sorted(name for name in set(names) if name not in known)
         for name in unknown:
             if name in movers or _MAY_MOVE_PAGES.search(name.lower()):
@@ -141,7 +138,7 @@ class Generator(ABC):
             raise SitemapError(f"{self.config_name}: {name} is not a time zone") from error
 
     def moment(self, value: object, file: File) -> datetime:
-        """A date that a URL, or whether the page is built at all, depends on."""
+        """The date of `file` as a time, for its URL or its status. Raises if it is unclear."""
         try:
             moment = dates.parse(value, self.zone)
         except InvalidValueError as error:
@@ -151,7 +148,7 @@ class Generator(ABC):
         )
 
     def is_after_now(self, value: object) -> bool | None:
-        """None if `value` is no date."""
+        """Whether `value` is a time in the future. None if it is not a date."""
         try:
             return self.moment(value, File("", "")) > datetime.now(UTC)
         except CannotFollowError:
@@ -160,11 +157,11 @@ class Generator(ABC):
     def files(self, folder: Path, skips: Callable[[str], bool] = lambda path: False) -> list[File]:
         """The files below `folder`. Raises if some cannot be listed."""
         require_folder(folder)
-        found = walk(folder, skips)
-        for file in found:
+        files = walk(folder, skips)
+        for file in files:
             if file.problem:
                 raise SitemapError(f"cannot read {file.location}: {file.problem}")
-        return found
+        return files
 
     def copies(self, files: Iterable[File]) -> Iterator[Source]:
         """The HTML and documents among files that are copied as they are."""
@@ -180,6 +177,11 @@ def with_headers(
     listed = list(files)
     headers = loader.read(read_header, [(file.location, dialect) for file in listed])
     return list(zip(listed, headers, strict=True))
+
+
+def folder_of(path: str) -> str:
+    """The folder of a path, with its final slash: `a/` for `a/b.md`, and nothing for `b.md`."""
+    return path[: path.rfind("/") + 1]
 
 
 def first_cause(causes: Mapping[str, object]) -> str | None:

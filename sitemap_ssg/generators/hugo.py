@@ -18,6 +18,7 @@ from sitemap_ssg.generators.base import (
     Generator,
     Source,
     first_cause,
+    folder_of,
     merged,
     with_headers,
 )
@@ -83,8 +84,9 @@ class Hugo(Generator):
         """The content pages, then the documents beside them, then the static files."""
         self._check_config()
         if self._pinned and self._predates(_PRETTY_SECTIONS):
-            self.notes.append((f"followed Hugo 0.{self._pinned[0]}, as named in", self._pinned[1]))
-        ignored = [self.regex("ignoreFiles", one) for one in as_list(self.setting("ignorefiles"))]
+            release, named_in = self._pinned
+            self.notes.append((f"followed Hugo 0.{release}, as named in", named_in))
+        ignored = [self.regex("ignoreFiles", text) for text in as_list(self.setting("ignorefiles"))]
         files = [
             file
             for file in self.files(self.content)
@@ -92,32 +94,32 @@ class Hugo(Generator):
         ]
         content = [file for file in files if file.path.endswith(_CONTENT)]
         bundles = {
-            _folder(file.path): file.path
+            folder_of(file.path): file.path
             for file in content
             if self._stem(file.path) == "index" and "/" in file.path
         }
         pages = [file for file in content if _bundle(file.path, bundles) in (None, file.path)]
         headers = with_headers(pages, _DIALECT, loader)
         sections = {
-            _folder(file.path): header.metadata
+            folder_of(file.path): header.metadata
             for file, header in headers
             if self._stem(file.path) == "_index"
         }
-        placed = {}
+        url_of: dict[str, str] = {}
         for file, header in headers:
             if not header.has_front_matter and file.path.endswith((".org", ".html", ".htm")):
                 raise CannotFollowError(
                     f"{file.path} has no front matter that says what it becomes"
                 )
             metadata = self._cascade(file.path, sections) | header.metadata
-            url = placed[file.path] = self._url(file, metadata, sections)
+            url = url_of[file.path] = self._url(file, metadata, sections)
             objection = self._objection(file.path, metadata, sections)
             yield Source(file.location, file.path, url, metadata, _RENDERING, objection)
         for file in files:
             if is_document(file.path):
                 bundle = _bundle(file.path, bundles)
-                folder = placed[bundle].removesuffix(".html").rstrip("/") + "/" if bundle else ""
-                inner = file.path.removeprefix(_folder(bundle or ""))
+                folder = url_of[bundle].removesuffix(".html").rstrip("/") + "/" if bundle else ""
+                inner = file.path.removeprefix(folder_of(bundle or ""))
                 yield Source(file.location, file.path, folder + urls.quote_path(inner))
         yield from self.copies(
             file for folder in self._static if folder.is_dir() for file in self.files(folder)
@@ -132,6 +134,7 @@ class Hugo(Generator):
         return page_dates(metadata, lower_keys(self.setting("frontmatter", {})))
 
     def _stem(self, path: str) -> str:
+        """The file's name without its extension or the site's language: `a` for `a.en.md`."""
         language = self.setting("defaultcontentlanguage", "en")
         return posixpath.splitext(posixpath.basename(path))[0].removesuffix(f".{language}")
 
@@ -142,6 +145,7 @@ class Hugo(Generator):
         return "section" if "/" in path else "home"
 
     def _check_config(self) -> None:
+        """Raise if the config uses a feature that decides URLs in a way we cannot follow."""
         module = lower_keys(as_mapping(self.config.get("module")))
         mounts = [
             mount
@@ -153,11 +157,11 @@ class Hugo(Generator):
         )
         output_formats = lower_keys(as_mapping(self.config.get("outputformats")))
         front_matter = str(self.config.get("frontmatter")).lower()
+        has_adapters = self.content.is_dir() and any(self.content.rglob("_content.gotmpl"))
         causes = {
             "the site is multilingual": self._is_multilingual,
             "module mounts add content": has_other_mounts,
-            "content adapters add pages": self.content.is_dir()
-            and any(self.content.rglob("_content.gotmpl")),
+            "content adapters add pages": has_adapters,
             "permalinks is a list of rules": isinstance(self.config.get("permalinks"), list),
             "outputFormats changes HTML": "html" in output_formats,
             "frontmatter takes dates and slugs from file names": ":filename" in front_matter,
@@ -166,6 +170,7 @@ class Hugo(Generator):
             raise CannotFollowError(cause)
 
     def _cascade(self, path: str, sections: dict[str, dict[str, Any]]) -> dict[str, Any]:
+        """The front matter that a page inherits from the config and from the sections above it."""
         inherited: dict[str, Any] = {}
         for table in (self.config, *(sections.get(folder, {}) for folder in ancestors(path))):
             for values in map(lower_keys, map(as_mapping, as_list(table.get("cascade")))):
@@ -181,15 +186,14 @@ class Hugo(Generator):
         build = as_mapping(metadata.get("build") or metadata.get("_build"))
         kind = self._kind(path)
         dates = self._dates(metadata)
-        is_future = self.is_after_now(dates["publishdate"]) and not is_true(
-            self.setting("buildfuture")
-        )
+        is_scheduled = self.is_after_now(dates["publishdate"])
+        is_future = is_scheduled and not is_true(self.setting("buildfuture"))
         # `is_after_now` gives None where there is no date, and such a page never expires.
         is_past_expiry = self.is_after_now(dates["expirydate"]) is False
         is_expired = is_past_expiry and not is_true(self.setting("buildexpired"))
         hides_drafts = not is_true(self.setting("builddrafts"))
         is_draft = is_true(metadata.get("draft", is_false(metadata.get("published"))))
-        listing, render = build.get("list"), build.get("render")
+        in_lists, render = build.get("list"), build.get("render")
         is_unrendered = is_false(render) or render in ("never", "link")
         disabled = [str(name).lower() for name in as_list(self.setting("disablekinds"))]
         above = [sections.get(folder, {}) for folder in ancestors(path)[1:]]
@@ -199,7 +203,7 @@ class Hugo(Generator):
             "has no HTML output": "html" not in str(metadata.get("outputs", "html")).lower(),
             "dated in the future": is_future,
             "expired": is_expired,
-            "hidden from lists": is_false(listing) or listing in ("never", "local"),
+            "hidden from lists": is_false(in_lists) or in_lists in ("never", "local"),
             "not rendered": is_true(metadata.get("headless")) or is_unrendered,
             f"disableKinds holds {kind}": kind in disabled,
             "in a draft section": is_below_draft and self._predates(_REWRITE),
@@ -209,11 +213,12 @@ class Hugo(Generator):
     def _url(
         self, file: File, metadata: dict[str, Any], sections: dict[str, dict[str, Any]]
     ) -> str:
-        stem, folder = self._stem(file.path), _folder(file.path)
+        """The page's URL: from its own `url`, else from `permalinks`, else from its file's path."""
+        stem, folder = self._stem(file.path), folder_of(file.path)
         is_list = stem == "_index" or file.path.startswith("index.")
         section = file.path.partition("/")[0] if folder else ""
-        if stem == "index" and folder:
-            folder, stem = _folder(folder[:-1]), posixpath.basename(folder[:-1])
+        if stem == "index" and folder:  # A bundle's page is named after its folder.
+            folder, stem = folder_of(folder[:-1]), posixpath.basename(folder[:-1])
             section = section if folder else ""
         ugly = self.setting("uglyurls")
         is_ugly = is_true(ugly.get(section) if isinstance(ugly, dict) else ugly)
@@ -228,7 +233,7 @@ class Hugo(Generator):
                 )
         elif pattern := self._pattern(section, is_list):
             folders = ancestors(folder + stem)
-            enclosing = [one for one in folders if one in sections or one == section + "/"]
+            enclosing = [above for above in folders if above in sections or above == section + "/"]
             names = self._as_section(max(enclosing, default="")).strip("/").split("/")
             filled = self._filled(pattern, text_tokens(metadata, stem, names), file, metadata)
             # Hugo decodes the result as it would a query, in which a plus stands for a space.
@@ -247,8 +252,8 @@ class Hugo(Generator):
     ) -> str:
         """A pattern of `permalinks`, with the page's values in place of its placeholders."""
 
-        def value(found: re.Match[str]) -> str:
-            token = found[0][1:]
+        def value(match: re.Match[str]) -> str:
+            token = match[0][1:]
             if token in texts:
                 return self._sanitised(str(texts[token]))
             if token not in DATE_TOKENS:
@@ -261,6 +266,7 @@ class Hugo(Generator):
         return re.sub(r":\w+(\[[^]]*\])?", value, pattern)
 
     def _pattern(self, section: str, is_list: bool) -> str | None:
+        """The pattern that `permalinks` has for a section's pages, or for its list page."""
         table = as_mapping(self.setting("permalinks"))
         if is_list and not section:  # The home page takes no pattern.
             return None
@@ -271,11 +277,11 @@ class Hugo(Generator):
         return pattern if isinstance(pattern, str) else None
 
     def _as_section(self, path: str) -> str:
-        """Folders as Hugo names sections: with a hyphen for every space."""
+        """Folders as Hugo names sections: since 0.123, in lower case with hyphens for spaces."""
         return path if self._predates(_REWRITE) else path.replace(" ", "-").lower()
 
     def _hyphenated(self, path: str) -> str:
-        """A file's path as its URL is made from it, so that `a - b` gives `a---b`."""
+        """A file's path with a hyphen for each space where Hugo does so: `a - b` gives `a---b`."""
         return path if is_true(self.setting("disablepathtolower")) else self._as_section(path)
 
     def _sanitised(self, text: str) -> str:
@@ -296,10 +302,6 @@ class Hugo(Generator):
         )
         kept = re.sub(r"\s+", "-", re.sub(r"\s*-\s*", "-", kept.strip()))
         return kept if is_true(self.setting("disablepathtolower")) else kept.lower()
-
-
-def _folder(path: str) -> str:
-    return path[: path.rfind("/") + 1]
 
 
 def _bundle(path: str, bundles: dict[str, str]) -> str | None:

@@ -1,4 +1,4 @@
-"""What a Hugo project says of the release that builds it, and of where its pages' dates are."""
+"""Which Hugo release builds a project, and which front matter keys hold its pages' dates."""
 
 import re
 from contextlib import suppress
@@ -13,6 +13,7 @@ _PINNING_FILES = (
     "netlify.toml vercel.json .github/workflows/*.y*ml .gitlab-ci.yml .tool-versions mise.toml "
     "package.json"
 ).split()
+# A line such as `HUGO_VERSION = "0.120.4"` or `hugo extended_0.120.4`, outside a comment.
 _PIN = re.compile(
     r"""^[^#\n]{0,200}?\bhugo(?:[-_]version|-extended)?["' =:^~]+"""
     r"(?:extended[-_])?v?0\.(\d{2,3})\b",
@@ -43,15 +44,17 @@ def pinned_release(root: Path) -> tuple[int, str] | None:
 
 def page_dates(metadata: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:
     """A page's dates by Hugo's names for them. `chosen` is the config's `frontmatter` table."""
-    found: dict[str, Any] = {}
+    settled: dict[str, Any] = {}
     for name, usual in _DATE_KEYS.items():
-        written = [str(key).lower() for key in as_list(chosen.get(name, ":default"))]
-        keys = [key for one in written for key in (usual if one == ":default" else [one])]
-        # A date that is settled stands in for a key of its name that the page lacks.
-        known = found | metadata
-        values = (known.get(one) for key in keys for one in (key, *_ALIASES.get(key, ())))
-        found[name] = next(filter(_is_date, values), None)
-    return found
+        keys: list[str] = []
+        for written in as_list(chosen.get(name, ":default")):
+            key = str(written).lower()
+            keys += usual if key == ":default" else [key]
+        # A date that is already settled stands in for a key of its name that the page lacks.
+        known = settled | metadata
+        values = (known.get(alias) for key in keys for alias in (key, *_ALIASES.get(key, ())))
+        settled[name] = next(filter(_is_date, values), None)
+    return settled
 
 
 def _is_date(value: object) -> bool:

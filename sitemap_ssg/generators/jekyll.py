@@ -42,11 +42,15 @@ _ALWAYS_EXCLUDED = (
     "vendor/ruby",
     "gemfiles",
 )
+_POSTS_AND_DRAFTS = ("posts", "drafts")  # The collections that every site has.
+_FIRST_YEAR_OF_THE_1900S = "69"  # Ruby reads the year 68 as 2068, and 69 as 1969.
+_NOT_A_PAGE = re.compile(r"\.(xml|json|txt|js|css)$")
 _DATED_NAME = re.compile(r"(\d{2,4})(-\d\d?-\d\d?)-(.*)")
 _YAML_TIME = re.compile(r"\d{4}-\d\d?-\d\d?[Tt ]+\d\d?:\d\d:\d\d(\.\d*)?")
 _NO_FRONT_MATTER = (
     "skipped Markdown with no front matter, which is a page only with the github-pages gem"
 )
+# Links that Liquid builds from `site.url`, `site.baseurl` or a URL filter are read as plain links.
 _RENDERING = Rendering(
     _DIALECT,
     (
@@ -108,43 +112,34 @@ class Jekyll(Generator):
             collection, path = self._collection(file.path)
             if collection == "posts" and not _DATED_NAME.match(posixpath.basename(path)):
                 continue
-            is_post = collection in ("posts", "drafts")
+            is_post = collection in _POSTS_AND_DRAFTS
             if header.has_front_matter or is_post or (not collection and bare.is_page(path)):
                 pages[file.path] = self._source(file, header.metadata)
             elif path.lower().endswith(MARKDOWN_SUFFIXES) and not (bare.is_built or collection):
                 self.notes.append((_NO_FRONT_MATTER, path))
             if not collection and bare.may_be_index(path, header.has_front_matter):
                 readmes.append((file, header))
-        copied = list(
-            self.copies(
-                file for file in files if file.path not in pages and self._is_copied(file.path)
-            )
-        )
+        others = (file for file in files if file.path not in pages)
+        copied = list(self.copies(file for file in others if self._is_copied(file.path)))
         taken = {source.url for source in (*pages.values(), *copied)}
         for file, header in readmes:
-            source = self._source(
-                file, header.metadata | {"permalink": f"/{posixpath.dirname(file.path)}/"}
-            )
+            as_index = {"permalink": f"/{posixpath.dirname(file.path)}/"}
+            source = self._source(file, header.metadata | as_index)
             if source.url not in taken:
                 # A README with no front matter may be a page under its own name as well.
                 pages[file.path if header.has_front_matter else source.url + "/"] = source
-        yield from (
-            one for one in pages.values() if not re.search(r"\.(xml|json|txt|js|css)$", one.url)
-        )
+        yield from (page for page in pages.values() if not _NOT_A_PAGE.search(page.url))
         yield from copied
 
     def _source(self, file: File, own: dict[str, Any]) -> Source:
         collection, path = self._collection(file.path)
         kind = "posts" if collection == "drafts" else collection
         metadata = merged(self._defaults(file.path, kind or "pages"), own)
-        if (
-            kind == "posts"
-            and not metadata.get("date")
-            and (dated := _DATED_NAME.match(posixpath.basename(path)))
-        ):
+        dated = _DATED_NAME.match(posixpath.basename(path))
+        if kind == "posts" and dated and not metadata.get("date"):
             year = dated[1]
-            if len(year) == 2:  # As Ruby reads it.
-                year = ("20" if year < "69" else "19") + year
+            if len(year) == 2:
+                year = ("20" if year < _FIRST_YEAR_OF_THE_1900S else "19") + year
             metadata["date"] = year + dated[2]
         elif _YAML_TIME.fullmatch(str(metadata.get("date"))) and not _quotes_date(file):
             metadata["date"] = f"{metadata['date']} +0000"  # To YAML, a time with no zone is UTC.
@@ -159,22 +154,21 @@ class Jekyll(Generator):
 
     def _is_copied(self, path: str) -> bool:
         collection = self._collection(path)[0]
-        return not collection or (
-            collection not in ("posts", "drafts") and self._has_output(collection)
-        )
+        return collection not in _POSTS_AND_DRAFTS and self._has_output(collection)
 
     def _has_output(self, collection: str) -> bool:
-        if collection in ("", "posts", "drafts"):
+        if not collection or collection in _POSTS_AND_DRAFTS:
             return True
         return is_true(as_mapping(self._collections.get(collection)).get("output"))
 
     def _is_left_out(self, path: str) -> bool:
+        """Whether Jekyll passes over a file or folder, by its name or by `exclude`."""
         path = path.rstrip("/")
         name = posixpath.basename(path)
         included = map(str, as_list(self.setting("include")))
         if any(fnmatch(name, glob) or fnmatch(path, glob) for glob in included):
             return False
-        collections = ("posts", "drafts", *self._collections)
+        collections = (*_POSTS_AND_DRAFTS, *self._collections)
         is_collection = name[1:] in collections or name == self.setting("collections_dir")
         if (name.startswith(("_", "#")) and not is_collection) or name.endswith("~"):
             return True
@@ -193,14 +187,15 @@ class Jekyll(Generator):
     def _collection(self, path: str) -> tuple[str, str]:
         """The collection that a file is in, if any, and its path there."""
         inner = path.removeprefix(f"{self.setting('collections_dir', '')}/")
-        if found := POST_FOLDER.match(inner):
-            return found[2], inner
+        if match := POST_FOLDER.match(inner):
+            return match[2], inner
         name, _, rest = inner.partition("/")
         if name.startswith("_") and name[1:] in self._collections:
             return name[1:], rest
         return "", path
 
     def _defaults(self, path: str, kind: str) -> dict[str, Any]:
+        """The front matter that the config's `defaults` give to a file of this kind."""
         values: dict[str, Any] = {}
         rules = [
             (as_mapping(rule.get("scope")), rule)
@@ -220,12 +215,12 @@ class Jekyll(Generator):
         if metadata.get("redirect_to"):
             return Reason.REDIRECT, "it has redirect_to"
         is_future = collection != "" and self.is_after_now(metadata.get("date"))
+        is_unpublished = is_false(metadata.get("published"))
+        is_on_github = GITHUB_PAGES in self._plugins  # There, `future` is on by default.
         causes = {
             "in _drafts": collection == "drafts" and not is_true(self.setting("show_drafts")),
-            "published is false": is_false(metadata.get("published"))
-            and not is_true(self.setting("unpublished")),
-            "dated in the future": is_future
-            and not is_true(self.setting("future", GITHUB_PAGES in self._plugins)),
+            "published is false": is_unpublished and not is_true(self.setting("unpublished")),
+            "dated in the future": is_future and not is_true(self.setting("future", is_on_github)),
             "its collection has no output": not self._has_output(collection),
         }
         return (Reason.DRAFT, cause) if (cause := first_cause(causes)) else None
@@ -263,7 +258,7 @@ class Jekyll(Generator):
             )
         url = re.sub(
             r":([a-z_]+)",
-            lambda found: token_value(found[1], texts, lambda: self._date(metadata, file)),
+            lambda match: token_value(match[1], texts, lambda: self._date(metadata, file)),
             pattern,
         )
         return urls.of_file("", urls.decoded(re.sub("/+", "/", url)).lstrip("/"))
@@ -284,8 +279,8 @@ class Jekyll(Generator):
 
 def _quotes_date(file: File) -> bool:
     """Whether the front matter's date is text, which Jekyll reads in the site's own zone."""
-    found = re.search(r"^date *:\s*(.)", datafile.read_text(Path(file.location)), re.M)
-    return found is not None and found[1] in "'\""
+    match = re.search(r"^date *:\s*(.)", datafile.read_text(Path(file.location)), re.M)
+    return match is not None and match[1] in "'\""
 
 
 PROFILE = Profile(

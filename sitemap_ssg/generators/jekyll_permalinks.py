@@ -46,8 +46,8 @@ def token_value(name: str, texts: dict[str, str], date: Callable[[], datetime]) 
 
 def categories_of(path: str, metadata: dict[str, Any]) -> list[str]:
     """A post's categories, from the folders above `_posts` and from its front matter."""
-    found = POST_FOLDER.match(path)
-    names = (found[1] or "").split("/") if found else []
+    match = POST_FOLDER.match(path)
+    names = (match[1] or "").split("/") if match else []
     written = metadata.get("categories")
     names += [
         *(written.split() if isinstance(written, str) else as_list(written)),
@@ -57,7 +57,7 @@ def categories_of(path: str, metadata: dict[str, Any]) -> list[str]:
 
 
 def slugified(text: str, keep: str = "") -> str:
-    """The text with a hyphen for each run of other than letters, digits and those to `keep`."""
+    """The text's words, joined by hyphens. A word has letters, digits and characters to `keep`."""
 
     def is_kept(letter: str) -> bool:
         return letter.isalnum() or letter in keep or unicodedata.category(letter)[0] == "M"

@@ -27,7 +27,7 @@ _REPOSITORY_FILES = (
 
 
 def plugins_of(root: Path, config: dict[str, Any]) -> set[str]:
-    """Those that the config names, and those that Bundler loads."""
+    """The plugins that the config names, and those that Bundler loads from the Gemfile."""
     names = set(map(str, as_list(config.get("plugins") or config.get("gems"))))
     gemfile = root / "Gemfile"
     is_in_group = False
@@ -64,7 +64,7 @@ class BareMarkdown:
         return self.is_built and suffix in MARKDOWN_SUFFIXES and is_wanted
 
     def may_be_index(self, path: str, has_front_matter: bool) -> bool:
-        """Whether the file is a README that becomes its folder's page, if there is no other."""
+        """Whether the file is a README that becomes its folder's page, if the folder has none."""
         stem, suffix = posixpath.splitext(posixpath.basename(path).lower())
         is_taken = self._has_readme_index and (self._takes_any_readme or not has_front_matter)
         return is_taken and stem == "readme" and suffix in MARKDOWN_SUFFIXES

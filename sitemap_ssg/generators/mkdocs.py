@@ -15,7 +15,14 @@ from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Header, Rendering
-from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, merged, with_headers
+from sitemap_ssg.generators.base import (
+    CannotFollowError,
+    Generator,
+    Source,
+    folder_of,
+    merged,
+    with_headers,
+)
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.page import Objection
 from sitemap_ssg.model.reasons import Reason
@@ -86,8 +93,7 @@ class MkDocs(Generator):
                     objection = Reason.DRAFT, "a draft post"
             if any(file.path in moved for moved in redirects):
                 objection = Reason.REDIRECT, "in redirect_maps"
-            folder = file.path[: file.path.rfind("/") + 1]
-            link_prefix = SOURCE_ROOT + quote(folder, errors="surrogateescape")
+            link_prefix = SOURCE_ROOT + quote(folder_of(file.path), errors="surrogateescape")
             rendering = Rendering(_DIALECT, link_prefix=link_prefix)
             url = url_of_source(path, is_flat)
             yield Source(file.location, file.path, url, metadata, rendering, objection)
@@ -101,6 +107,7 @@ class MkDocs(Generator):
         return path
 
     def _globs(self, name: str, *defaults: str) -> Callable[[str], bool]:
+        """A test of whether a path matches the setting `name`, which is written like .gitignore."""
         from pathspec import GitIgnoreSpec
 
         lines = "\n".join(map(str, as_list(self.setting(name)))).splitlines()
@@ -142,10 +149,10 @@ class _Blog:
         """The path that the post would have as an ordinary page."""
         created = self._site.moment(_created(metadata), file)
 
-        def date_field(found: re.Match[str]) -> str:
-            if found[0] not in _DATE_FIELDS:
-                raise CannotFollowError(f"post_url_date_format holds {found[0]}")
-            return created.strftime(_DATE_FIELDS[found[0]])
+        def date_field(match: re.Match[str]) -> str:
+            if match[0] not in _DATE_FIELDS:
+                raise CannotFollowError(f"post_url_date_format holds {match[0]}")
+            return created.strftime(_DATE_FIELDS[match[0]])
 
         stem = posixpath.splitext(posixpath.basename(file.path))[0]
         title = metadata.get("title") or header.heading or stem.replace("-", " ").replace("_", " ")
@@ -154,6 +161,7 @@ class _Blog:
             raise self._site.unknown_form("post_url_max_categories")
         categories = as_list(metadata.get("categories"))[: int(most_categories)]
         pattern = str(self._option("post_url_format", "{date}/{slug}"))
+        # A field is worked out only if the pattern has it, since its options may be unreadable.
         fields: dict[str, Callable[[], object]] = {
             "categories": lambda: "/".join(self._slug("categories", name) for name in categories),
             "date": lambda: re.sub(
@@ -165,7 +173,7 @@ class _Blog:
             "slug": lambda: metadata.get("slug") or self._slug("post", title),
         }
         path = re.sub(
-            r"\{(categories|date|file|slug)\}", lambda found: str(fields[found[1]]()), pattern
+            r"\{(categories|date|file|slug)\}", lambda match: str(fields[match[1]]()), pattern
         )
         return f"{self.folder}{posixpath.normpath(path.strip('/'))}.md"
 
@@ -190,15 +198,16 @@ def _load(config: Path, inherited_by: tuple[Path, ...] = ()) -> dict[str, Any]:
 
 
 def _enabled_plugins(plugins: object) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each plugin that is on, with its options. `material/blog` is named `blog`."""
     for item in as_list(plugins):
-        for name, options in item.items() if isinstance(item, dict) else [(item, None)]:
-            short, table = str(name).rpartition("/")[2], as_mapping(options)
-            if short == "group":  # Material's, which is off unless it is turned on.
-                yield from _enabled_plugins(
-                    table.get("plugins") if is_true(table.get("enabled")) else []
-                )
-            elif not is_false(table.get("enabled")):
-                yield short, table
+        options_of = item if isinstance(item, dict) else {str(item): None}
+        for full_name, written in options_of.items():
+            name, options = str(full_name).rpartition("/")[2], as_mapping(written)
+            if name == "group":  # Material's group plugin is off unless it is turned on.
+                if is_true(options.get("enabled")):
+                    yield from _enabled_plugins(options.get("plugins"))
+            elif not is_false(options.get("enabled")):
+                yield name, options
 
 
 def _created(metadata: dict[str, Any]) -> object:
@@ -214,14 +223,14 @@ def _is_not_docs(folder: str) -> bool:
 
 
 def _is_shadowed(path: str, paths: set[str]) -> bool:
-    """MkDocs leaves out a README.md that has an index.md beside it."""
+    """Whether the file is a README.md with an index.md beside it, which MkDocs leaves out."""
     index = path.removesuffix("README.md") + "index.md"
     return posixpath.basename(path) == "README.md" and index in paths
 
 
 def url_of_source(path: str, is_flat: bool) -> str:
     """The address of a Markdown file's page. `is_flat` says that `use_directory_urls` is off."""
-    folder, stem = path[: path.rfind("/") + 1], posixpath.splitext(posixpath.basename(path))[0]
+    folder, stem = folder_of(path), posixpath.splitext(posixpath.basename(path))[0]
     stem = "index" if stem == "README" else stem
     if is_flat:
         address = f"{folder}{stem}.html"

@@ -16,7 +16,13 @@ from sitemap_ssg.base.datafile import Code, as_list, as_mapping, lower_keys
 from sitemap_ssg.disk.files import File
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Rendering
-from sitemap_ssg.generators.base import CannotFollowError, Generator, Source, with_headers
+from sitemap_ssg.generators.base import (
+    CannotFollowError,
+    Generator,
+    Source,
+    folder_of,
+    with_headers,
+)
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.generators.python_config import STAR_IMPORT, read_settings
 from sitemap_ssg.model.page import Objection
@@ -47,7 +53,7 @@ _KNOWN_PLUGINS = (
     "neighbors related_posts render_math search seo series share_post similar_posts sitemap "
     "sitemap_ssg statistics summary tag_cloud tipue_search webassets"
 ).split()
-_BASE = "https://site.invalid/"
+_BASE = "https://site.invalid/"  # `urls.served_at` needs a base, which is cut off again.
 
 
 class Pelican(Generator):
@@ -63,11 +69,7 @@ class Pelican(Generator):
         self.content = root / ("content" if isinstance(path, Code) else str(path))
         self.set_zone(self.config.get("TIMEZONE"))
         placed = as_mapping(self.config.get("EXTRA_PATH_METADATA"))
-        robots = (
-            source
-            for source, fields in placed.items()
-            if as_mapping(fields).get("path") == "robots.txt"
-        )
+        robots = (file for file in placed if as_mapping(placed[file]).get("path") == "robots.txt")
         self.robots_file = self.content / str(next(robots, "robots.txt"))
 
     def sources(self, loader: Loader) -> Iterator[Source]:
@@ -77,17 +79,16 @@ class Pelican(Generator):
         if self.config.get("I18N_SUBSITES"):
             raise CannotFollowError("i18n_subsites moves pages")
         plugins = as_list(self.config.get("PLUGINS"))
-        names = (one.rpartition(".")[2] for one in plugins if isinstance(one, str))
+        names = (plugin.rpartition(".")[2] for plugin in plugins if isinstance(plugin, str))
         self.check_plugins(names, _KNOWN_PLUGINS)
-        if not all(isinstance(one, str) for one in plugins):
+        if not all(isinstance(plugin, str) for plugin in plugins):
             self.note_unseen([f"PLUGINS in {self.config_name}"])
         self.setting("PATH")  # Raises if code computes it, so that the content folder is unknown.
         ignored = list(map(str, self.setting("IGNORE_FILES", [])))
         is_in_root = self.content == self.root
-        found = self.files(self.content, lambda path: path == "output/" and is_in_root)
         files = [
             file
-            for file in found
+            for file in self.files(self.content, lambda path: path == "output/" and is_in_root)
             if not any(fnmatch(part, glob) for part in file.path.split("/") for glob in ignored)
         ]
         unread = {
@@ -125,6 +126,7 @@ class Pelican(Generator):
         )
 
     def _kind(self, path: str) -> str | None:
+        """`PAGE` or `ARTICLE`, as the settings' names begin. None if the file is neither."""
         pages, articles = self.setting("PAGE_PATHS", ["pages"]), self.setting("ARTICLE_PATHS", [""])
         for kind, own, others in (("PAGE", pages, articles), ("ARTICLE", articles, pages)):
             if _is_in(path, own):
@@ -134,10 +136,10 @@ class Pelican(Generator):
         return None
 
     def _path_metadata(self, path: str) -> dict[str, Any]:
+        """What EXTRA_PATH_METADATA gives a file. The entry with the longest path wins."""
         metadata: dict[str, Any] = {}
-        for folder, fields in sorted(
-            self.setting("EXTRA_PATH_METADATA", {}).items(), key=lambda pair: str(pair[0])
-        ):
+        table = self.setting("EXTRA_PATH_METADATA", {})
+        for folder, fields in sorted(table.items(), key=lambda pair: str(pair[0])):
             if not isinstance(fields, dict):
                 raise self.unknown_form("EXTRA_PATH_METADATA")
             if _is_in(path, [folder]):
@@ -145,6 +147,7 @@ class Pelican(Generator):
         return metadata
 
     def _metadata(self, path: str, own: dict[str, Any]) -> dict[str, Any]:
+        """A file's `own` metadata, over what its path says, over the config's defaults."""
         try:
             defaults = lower_keys(dict(self.setting("DEFAULT_METADATA") or {}))  # It may be pairs.
         except (TypeError, ValueError) as error:
@@ -155,8 +158,8 @@ class Pelican(Generator):
             ("FILENAME_METADATA", r"(?P<date>\d{4}-\d\d-\d\d)", Path(path).stem),
             ("PATH_METADATA", "", path),
         ):
-            if found := self.regex(name, self.setting(name, default) or "").match(text):
-                groups = {key.lower(): value for key, value in found.groupdict().items() if value}
+            if match := self.regex(name, self.setting(name, default) or "").match(text):
+                groups = {key.lower(): value for key, value in match.groupdict().items() if value}
                 named = groups | named
         if self.setting("USE_FOLDER_AS_CATEGORY", True) and "/" in path:
             named.setdefault("category", path.split("/")[-2])
@@ -165,16 +168,12 @@ class Pelican(Generator):
     def _source(self, file: File, kind: str, own: dict[str, Any]) -> Source | None:
         metadata = self._metadata(file.path, own)
         status = str(metadata.get("status", "published")).lower()
-        is_undated = (
-            kind == "ARTICLE" and "date" not in metadata and not self.config.get("DEFAULT_DATE")
-        )
+        is_article = kind == "ARTICLE"
+        is_undated = is_article and "date" not in metadata and not self.config.get("DEFAULT_DATE")
         if "title" not in metadata or (is_undated and status == "published"):
             return None  # Pelican skips it too.
-        if (
-            kind == "ARTICLE"
-            and not self.setting("WITH_FUTURE_DATES", True)
-            and self.is_after_now(metadata.get("date"))
-        ):
+        hides_future = is_article and not self.setting("WITH_FUTURE_DATES", True)
+        if hides_future and self.is_after_now(metadata.get("date")):
             status = "draft"
         language = str(self.setting("DEFAULT_LANG", "en")).lower()
         if metadata.get("lang", language) != language:
@@ -193,7 +192,7 @@ class Pelican(Generator):
             return None
         saved_path = posixpath.normpath(str(saved)).lstrip("/")
         url = urls.served_at(_BASE, saved_path, str(declared)).removeprefix(_BASE)
-        folder = SOURCE_ROOT + urls.quote_path(file.path[: file.path.rfind("/") + 1])
+        folder = SOURCE_ROOT + urls.quote_path(folder_of(file.path))
         substitutions = (
             (r"[{|](static|filename)[}|]/", SOURCE_ROOT),
             (r"[{|](static|filename)[}|]", folder),
@@ -205,13 +204,14 @@ class Pelican(Generator):
         return Source(file.location, file.path, url, metadata, rendering, objection)
 
     def _filled(self, name: str, default: str, fields: Callable[[str], Any], path: str) -> str:
+        """The pattern in the setting `name`, filled with the `fields` of the file at `path`."""
         pattern = self.setting(name, default) or ""
         try:
             parts = (re.split(r"[.\[]", part[1] or "")[0] for part in Formatter().parse(pattern))
             needed = list(filter(None, parts))
         except ValueError as error:
             raise self.unknown_form(name) from error
-        # These are worked out first, so that a fault in doing so is not taken for the pattern's.
+        # The values are worked out first, so that an error in one is not blamed on the pattern.
         values = {key: value for key in needed if (value := fields(key)) is not None}
         try:
             return str(pattern.format_map(values))

@@ -24,23 +24,24 @@ def read_settings(path: Path, imported_by: tuple[Path, ...] = ()) -> dict[str, A
     for statement in module.body:
         match statement:
             case ast.Assign(targets=targets, value=value) if all(
-                isinstance(one, ast.Name) for one in targets
+                isinstance(target, ast.Name) for target in targets
             ):
                 names |= dict.fromkeys(map(ast.unparse, targets), _value(value, names))
             case ast.AnnAssign(target=ast.Name(id=name), value=value) if value:
                 names[name] = _value(value, names)
-            case ast.ImportFrom(module=source, names=[ast.alias(name="*")]):
-                other = path.with_name(f"{source}.py")
+            case ast.ImportFrom(module=imported, names=[ast.alias(name="*")]):
+                other = path.with_name(f"{imported}.py")
                 if other.is_file() and other not in imported_by:
                     names |= read_settings(other, (*imported_by, path))
                 else:
-                    names[STAR_IMPORT] = source
+                    names[STAR_IMPORT] = imported
             case _:
                 names |= dict.fromkeys(_names_changed(statement), Code())
     return names
 
 
 def _names_changed(statement: ast.stmt) -> list[str]:
+    """The names that a statement assigns, imports or changes in place, at any depth."""
     changed = []
     for node in ast.walk(statement):
         match node:
@@ -60,6 +61,8 @@ def _names_changed(statement: ast.stmt) -> list[str]:
 
 
 def _value(node: ast.expr | None, names: dict[str, Any], depth: int = 0) -> Any:
+    """The value of an expression that is plain data or joined text, and otherwise `Code`."""
+
     def inner(child: ast.expr | None) -> Any:
         return _value(child, names, depth + 1) if depth < limits.NESTING else Code()
 
