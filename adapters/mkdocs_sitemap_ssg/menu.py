@@ -9,7 +9,7 @@ from sitemap_ssg import MenuItem
 
 
 def menu_of(items: Iterable[Any]) -> tuple[MenuItem, ...]:
-    """Call it after the build: a page that `nav` gives no title has none until it is read."""
+    """The items as a menu. Call it after the build, when pages untitled in `nav` have titles."""
     return tuple(
         MenuItem(
             Markup(item.title or "").striptags(),  # Themes write a title as HTML.

@@ -21,5 +21,5 @@ def mark(page: Page) -> None:
     page.meta.setdefault("revision_date", _IN_THEME)  # Older themes read only this.
     if page.content and _TAG in page.content:
         page.content = _TAG_IN_TEXT.sub(
-            lambda one: _IN_TEXT if one["tag"] else one[0], page.content
+            lambda match: _IN_TEXT if match["tag"] else match[0], page.content
         )

@@ -10,6 +10,7 @@ from mkdocs.utils import meta
 
 from sitemap_ssg import HostPage, Reason
 
+# The classes of Material's blog pages, each with the prefix of its options.
 _VIEWS = {"Archive": "archive", "Category": "categories", "Profile": "authors_profiles"}
 _OF_THE_THEME = Reason.UTILITY, "part of the theme"
 
@@ -26,7 +27,7 @@ def host_pages(files: Files, config: MkDocsConfig, language: str | None) -> Iter
                 url=file.url,
                 source=source,
                 source_name=file.src_uri,
-                left_out=_against_static(file, config),
+                left_out=_why_left_out(file, config),
             )
         elif file.page:
             yield HostPage(
@@ -49,7 +50,8 @@ def template_pages(config: MkDocsConfig) -> Iterator[HostPage]:
     )
 
 
-def _against_static(file: File, config: MkDocsConfig) -> tuple[Reason, str] | None:
+def _why_left_out(file: File, config: MkDocsConfig) -> tuple[Reason, str] | None:
+    """Why a copied file is not a page of the site, if it is the theme's or is a template."""
     custom = config.theme.custom_dir
     if file.src_dir in config.theme.dirs:
         return None if file.src_dir == custom else _OF_THE_THEME
@@ -78,9 +80,9 @@ def _posts(page: Any, config: MkDocsConfig) -> tuple[str, ...]:
     if posts and page.pages:  # Each page of a paginated view holds the posts of all.
         # A site may have several blogs, and each knows its own posts.
         blog = next(
-            one.config
-            for one in config.plugins.values()
-            if posts[0] in getattr(getattr(one, "blog", None), "posts", ())
+            plugin.config
+            for plugin in config.plugins.values()
+            if posts[0] in getattr(getattr(plugin, "blog", None), "posts", ())
         )
         view = _VIEWS.get(type(page).__name__)
         size = blog.get(f"{view}_pagination_per_page") or blog["pagination_per_page"]

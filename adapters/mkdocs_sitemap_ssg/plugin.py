@@ -62,7 +62,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
     @plugins.event_priority(_LAST)
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         """Keep the navigation of each language, for llms.txt."""
-        self._navigations[getattr(config.plugins.get("i18n"), "current_language", None)] = nav
+        self._navigations[_language(config)] = nav
 
     @plugins.event_priority(_LAST)
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -70,8 +70,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
 
         With mkdocs-static-i18n, this event comes once for each language.
         """
-        language = getattr(config.plugins.get("i18n"), "current_language", None)
-        self._pages |= {page.path: page for page in host_pages(files, config, language)}
+        self._pages |= {page.path: page for page in host_pages(files, config, _language(config))}
 
     @plugins.event_priority(_LAST)
     def on_page_context(self, context: Any, /, *, page: Page, **others: Any) -> None:
@@ -80,7 +79,7 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
             page_dates.mark(page)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> None:
-        """Have the page before this one read, which MkDocs has written by now."""
+        """Start reading the previous page, which MkDocs has written to disk by now."""
         if self._ahead is None:
             self._ahead = sitemap_ssg.ReadAhead(self._project, self._settings)
         else:
@@ -126,15 +125,20 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
             raise PluginError(f"sitemap: {error}") from error
 
 
+def _language(config: MkDocsConfig) -> str | None:
+    """The language that mkdocs-static-i18n is building, if the site uses that plugin."""
+    return getattr(config.plugins.get("i18n"), "current_language", None)
+
+
 def _built_in_sitemap(config: MkDocsConfig) -> Path | None:
-    """MkDocs' own file, unless the site has a template of its own for it."""
+    """The sitemap.xml that MkDocs writes. None if it comes from the site's own template."""
     custom = config.theme.custom_dir
     is_custom = custom and Path(custom, "sitemap.xml").exists()
     return None if is_custom else Path(config.site_dir, "sitemap.xml")
 
 
 def _run_hooks(config: MkDocsConfig, sitemap: sitemap_ssg.Sitemap) -> None:
-    """Hooks are among the plugins. The name has no `on_`, since MkDocs refuses unknown events."""
+    """Call each hook's and plugin's `edit_sitemap`. MkDocs would refuse a name with `on_`."""
     for plugin in config.plugins.values():
         if edit := getattr(plugin, "edit_sitemap", None):
             edit(sitemap)

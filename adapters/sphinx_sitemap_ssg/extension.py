@@ -18,9 +18,9 @@ from sphinx_sitemap_ssg.pages import host_pages
 
 log = logging.getLogger(__name__)
 
-# Others, such as epub and singlehtml, derive from the same class and make no site.
+# Other builders, such as epub and singlehtml, derive from the same class but make no site.
 _BUILDERS = ("html", "dirhtml")
-_LAST = 950
+_LAST = 950  # Sphinx calls listeners in rising order of priority, and the default is 500.
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -78,8 +78,9 @@ def _publish(
             subtype="configuration",
         )
     settings = _settings(app, builder)
-    for name in (*app.env.found_docs, *templated) if settings.page_dates else ():
-        page_dates.unmark_head(Path(builder.get_outfilename(name)))
+    if settings.page_dates:
+        for name in (*app.env.found_docs, *templated):
+            page_dates.unmark_head(Path(builder.get_outfilename(name)))
     address, base_from = _address(config)
     languages = sphinx_sitemap.LanguageUrls(config, project, address)
     base = languages.base(config.language or "en")
@@ -91,7 +92,7 @@ def _publish(
         canonical_base=config.html_baseurl or "",
         project=project,
         published=tuple(
-            project / one for one in (*config.html_extra_path, *config.html_static_path)
+            project / path for path in (*config.html_extra_path, *config.html_static_path)
         ),
         menu=menu_of(builder) if settings.llms_txt or settings.llms_full else (),
         started=started,
@@ -128,7 +129,8 @@ def _address(config: Config) -> tuple[str, str]:
     for name in ("site_url", "html_baseurl"):
         if address := config[name]:
             return str(address), name
-    # The core would ask robots.txt first, which there names the root and not this version.
+    # The core knows this variable, but tries robots.txt first. On Read the Docs, that file names
+    # the root of the site, and not this version.
     variable = "READTHEDOCS_CANONICAL_URL"
     is_preview = os.environ.get("READTHEDOCS_VERSION_TYPE") == "external"
     address = "" if is_preview else os.environ.get(variable, "")

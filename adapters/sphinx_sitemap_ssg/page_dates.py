@@ -29,13 +29,13 @@ def mark(app: Sphinx, name: str, template: str, context: dict[str, Any], doctree
 
 
 def _labelled(gettext: Callable[[str], str], message: str) -> str:
-    """Many themes have no element around the sentence "Last updated on ...", so give it one."""
+    """Translate, and wrap "Last updated on ..." in the element that many themes do not give it."""
     text = gettext(message)
     return _LABEL.format(text) if "%(last_updated)s" in message else text
 
 
 def unmark_head(file: Path) -> None:
-    """Some themes repeat the date in a `<meta>` tag's attribute, where no element can stand."""
+    """Remove markers from `<head>`, where some themes put the date in a `<meta>` attribute."""
     with suppress(FileNotFoundError):
         head, end_of_head, body = file.read_bytes().partition(b"</head>")
         if end_of_head and _MARKER.encode() in head and not file.is_symlink():
@@ -58,4 +58,5 @@ def date_format(config: Config) -> str | None:
 
 
 def _as_literal(text: str) -> str:
+    """The text, quoted so that a CLDR pattern does not take its letters for fields."""
     return _LETTERS.sub(r"'\g<0>'", text.replace("'", "''"))

@@ -20,7 +20,7 @@ _FIELD_WITH_SUBSTITUTION = re.compile(r"^:([\w-]+):.*\|\w+\|", re.M)
 def host_pages(
     app: Sphinx, builder: StandaloneHTMLBuilder, templated: set[str]
 ) -> Iterator[HostPage]:
-    """In the order of writing, since the index may replace a document called `genindex`."""
+    """Every page, in Sphinx's order of writing: its index replaces a document named `genindex`."""
     yield from _copied_pages(app)
     for name in app.env.found_docs:
         yield _page(app, builder, name, **_from_source(app, name))
@@ -40,18 +40,18 @@ def _page(app: Sphinx, builder: StandaloneHTMLBuilder, name: str, **more: Any) -
 
 def _from_source(app: Sphinx, name: str) -> dict[str, Any]:
     env, source = app.env, Path(app.env.doc2path(name))
-    is_there = source.is_file()  # sphinx-autoapi deletes those that it made.
+    is_there = source.is_file()  # sphinx-autoapi deletes the sources that it made.
     return {
         "source": str(source) if is_there else None,
         "source_name": str(env.doc2path(name, base=False)),
-        "dependencies": tuple(str(app.srcdir / one) for one in env.dependencies.get(name, ())),
+        "dependencies": tuple(str(app.srcdir / path) for path in env.dependencies.get(name, ())),
         "metadata": _front_matter(env.metadata.get(name, {}), source) if is_there else {},
     }
 
 
 def _copied_pages(app: Sphinx) -> Iterator[HostPage]:
-    """The files of `html_extra_path`. Sphinx does not write again those that are unchanged."""
-    for extra in (Path(app.confdir, one) for one in app.config.html_extra_path):
+    """The files of `html_extra_path`, including unchanged ones that Sphinx did not copy again."""
+    for extra in (Path(app.confdir, path) for path in app.config.html_extra_path):
         if extra.is_file():
             yield HostPage(path=extra.name, source=str(extra), source_name=extra.name)
         for name in get_matching_files(extra, exclude_patterns=app.config.exclude_patterns):
@@ -67,7 +67,7 @@ def _front_matter(fields: dict[str, Any], source: Path) -> dict[str, Any]:
 
 
 def _as_typed(value: Any) -> Any:
-    """Sphinx keeps every field as text, and MyST writes a table there as JSON."""
+    """A field's value, with a table parsed. Sphinx keeps fields as text, and MyST writes JSON."""
     if isinstance(value, str) and value.startswith("{"):
         with suppress(yaml.YAMLError, RecursionError):
             return yaml.load(value, yaml.BaseLoader)

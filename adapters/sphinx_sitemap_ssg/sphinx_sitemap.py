@@ -19,18 +19,19 @@ _SETTINGS = {
     "sitemap_locales": [],
     "sitemap_url_scheme": "",
 }
-_ITS_SCHEME = "{lang}{version}{link}"
+_USUAL_SCHEME = "{lang}{version}{link}"
 
 
 def add_settings(app: Sphinx) -> None:
-    """Declare them once all extensions are loaded, since Sphinx refuses a second declaration."""
+    """Declare the settings after all extensions have loaded, since Sphinx refuses a repeat."""
 
     def declare(app: Sphinx, config: Config, *, only_overridden: bool = False) -> None:
         for name, default in _SETTINGS.items():
             if name not in config and (name in config.overrides or not only_overridden):
                 app.add_config_value(name, default, "", types=(str, list, tuple, type(None)))
 
-    if NAME not in app.config.extensions:  # By then, Sphinx has warned of an unknown -D.
+    # A setting given with -D is declared now, or Sphinx would warn that it is unknown.
+    if NAME not in app.config.extensions:
         declare(app, app.config, only_overridden=True)
     app.connect("config-inited", declare, priority=0)
 
@@ -55,29 +56,31 @@ class LanguageUrls:
         self._config, self._address = config, address
         self._locales = _as_list(config.sitemap_locales)
         # sphinx-sitemap's default puts en/ into the URLs of any site, where it mostly is wrong.
-        self._scheme = config.sitemap_url_scheme or (_ITS_SCHEME if self._locales else "{link}")
+        self._scheme = config.sitemap_url_scheme or (_USUAL_SCHEME if self._locales else "{link}")
         if not config.sitemap_locales:
-            found = (one for folder in config.locale_dirs for one in (project / folder).glob("*/"))
-            self._locales = sorted(one.name for one in found)
+            folders = (path for name in config.locale_dirs for path in (project / name).glob("*/"))
+            self._locales = sorted(folder.name for folder in folders)
 
     def base(self, language: str) -> str:
         """The address of the site in that language."""
         version = f"{self._config.version}/" if self._config.version else ""
-        try:
+        try:  # A null character, which no scheme holds, shows where the link goes.
             link = self._scheme.format(lang=f"{language}/", version=version, link="\0")
         except (AttributeError, LookupError, ValueError):
             link = ""
         if not f"/{link}".endswith("/\0") or link.count("\0") > 1:
             raise sitemap_ssg.SettingsError(
                 f"sitemap_url_scheme {self._scheme!r} must be folders and then {{link}}, "
-                f"like {_ITS_SCHEME!r}"
+                f"like {_USUAL_SCHEME!r}"
             )
         return self._address and f"{self._address.rstrip('/')}/{link[:-1].lstrip('/')}"
 
     def link_translations(self, sitemap: sitemap_ssg.Sitemap) -> None:
         """Give each page its address in each language, its own included."""
+        if not self._address or "{lang}" not in self._scheme:
+            return
         own, bases = self._config.language or "en", {}
-        for locale in (own, *self._locales) if self._address and "{lang}" in self._scheme else ():
+        for locale in (own, *self._locales):
             try:
                 other = sitemap_ssg.Alternate.of({"hreflang": locale, "href": self.base(locale)})
                 bases[other.hreflang] = other.href
@@ -87,7 +90,7 @@ class LanguageUrls:
             return
         home = sitemap.base_url or ""
         # Documents and extra URLs have no title, and nothing says that they are translated.
-        for entry in (one for one in sitemap if one.title and one.url.startswith(home)):
+        for entry in (page for page in sitemap if page.title and page.url.startswith(home)):
             link, fields = entry.url.removeprefix(home), entry.to_dict()
             fields["alternates"] = {code: base + link for code, base in sorted(bases.items())}
             sitemap.add(**fields)
