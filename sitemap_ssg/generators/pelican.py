@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from fnmatch import fnmatch
+from functools import partial
 from html import unescape
 from pathlib import Path
 from string import Formatter
@@ -121,9 +122,8 @@ class Pelican(Generator):
     def copied_to(self, path: str) -> str:
         """Where EXTRA_PATH_METADATA or STATIC_SAVE_AS puts a static file."""
         fields = {"path": path} | self._path_metadata(path)
-        return str(
-            fields.get("save_as") or self._filled("STATIC_SAVE_AS", "{path}", fields.get, path)
-        )
+        saved = fields.get("save_as") or self._filled("STATIC_SAVE_AS", "{path}", fields.get, path)
+        return str(saved)
 
     def _kind(self, path: str) -> str | None:
         """`PAGE` or `ARTICLE`, as the settings' names begin. None if the file is neither."""
@@ -178,7 +178,7 @@ class Pelican(Generator):
         language = str(self.setting("DEFAULT_LANG", "en")).lower()
         if metadata.get("lang", language) != language:
             kind += "_LANG"
-        fields = _Fields(self, file, {"lang": language, "path": file.path} | metadata)
+        fields = partial(self._field, file, {"lang": language, "path": file.path} | metadata)
         objection: Objection | None = None
         if status != "published":
             objection = Reason.DRAFT, f"its status is {status}"
@@ -218,7 +218,7 @@ class Pelican(Generator):
         except (LookupError, ValueError, AttributeError, TypeError) as error:
             raise CannotFollowError(f"{name} needs {error}, which {path} does not give") from error
 
-    def slug(self, text: object, kind: str = "SLUG") -> str:
+    def _slug(self, text: object, kind: str = "SLUG") -> str:
         """The slug that Pelican makes of a text. `kind` picks the `*_REGEX_SUBSTITUTIONS`."""
         without_tags = " ".join(re.sub(r"<[^>]*>", "", str(text)).split())
         value = unicodedata.normalize("NFKC", unescape(without_tags))
@@ -242,29 +242,22 @@ class Pelican(Generator):
                 raise self.unknown_form(name) from error
         return (value if self.setting("SLUGIFY_PRESERVE_CASE") else value.lower()).strip()
 
-
-class _Fields:
-    """The values for a URL pattern's placeholders, each worked out only if the pattern uses it."""
-
-    def __init__(self, site: Pelican, file: File, metadata: dict[str, Any]) -> None:
-        self._site, self._file, self._metadata = site, file, metadata
-
-    def __call__(self, name: str) -> str | datetime | None:
-        site, metadata = self._site, self._metadata
+    def _field(self, file: File, metadata: dict[str, Any], name: str) -> str | datetime | None:
+        """The value of the placeholder `name` in a URL pattern. None if the file gives none."""
         match name:
             case "slug" if "slug" not in metadata:
-                by_name = site.setting("SLUGIFY_SOURCE") == "basename"
-                return site.slug(Path(self._file.path).stem if by_name else metadata["title"])
+                by_name = self.setting("SLUGIFY_SOURCE") == "basename"
+                return self._slug(Path(file.path).stem if by_name else metadata["title"])
             case "date" | "modified" if name in metadata:
-                return site.moment(metadata[name], self._file)
+                return self.moment(metadata[name], file)
             case "category":
-                category = metadata.get(name) or site.setting("DEFAULT_CATEGORY", "misc")
-                return site.slug(category, "CATEGORY")
+                category = metadata.get(name) or self.setting("DEFAULT_CATEGORY", "misc")
+                return self._slug(category, "CATEGORY")
             case "author":
                 authors = str(metadata.get("authors", ""))
                 first = authors.split(";" if ";" in authors else ",")[0]
-                author = metadata.get(name) or first or site.setting("AUTHOR", "")
-                return site.slug(author, "AUTHOR")
+                author = metadata.get(name) or first or self.setting("AUTHOR", "")
+                return self._slug(author, "AUTHOR")
         return str(metadata[name]) if name in metadata else None
 
 
