@@ -1,6 +1,7 @@
 """MkDocs' files as the core's pages."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,20 +22,13 @@ def host_pages(files: Files, config: MkDocsConfig, language: str | None) -> Iter
         if not file.inclusion.is_included():
             continue
         source = None if file.generated_by else file.abs_src_path
+        host_page = partial(
+            HostPage, path=file.dest_uri, url=file.url, source=source, source_name=file.src_uri
+        )
         if not file.is_documentation_page():
-            yield HostPage(
-                path=file.dest_uri,
-                url=file.url,
-                source=source,
-                source_name=file.src_uri,
-                left_out=_why_left_out(file, config),
-            )
+            yield host_page(left_out=_why_left_out(file, config))
         elif file.page:
-            yield HostPage(
-                path=file.dest_uri,
-                url=file.url,
-                source=source,
-                source_name=file.src_uri,
+            yield host_page(
                 metadata=_front_matter(file),
                 members=_posts(file.page, config),
                 translations=_translations(file, language) if language else None,
