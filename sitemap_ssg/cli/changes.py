@@ -14,9 +14,8 @@ def as_text(diff: Diff, shows_all: bool) -> Iterator[str]:
     yield from (f"+ {printable(url)}" for url in diff.added)
     if diff.fates is None:
         yield from (f"- {printable(url)}" for url in diff.removed)
-    yield from (
-        printable(f"- {gone.url}  {gone.message}") for gone in _fates_to_show(diff, shows_all)
-    )
+    for gone in _fates_to_show(diff, shows_all):
+        yield printable(f"- {gone.url}  {gone.message}")
     yield from (f"~ {printable(url)}" for url in diff.changed)
     yield from (f"= {printable(url)}" for url in diff.unchanged if shows_all)
 
@@ -54,10 +53,7 @@ def summary(diff: Diff) -> str:
 
 
 def _fates_to_show(diff: Diff, shows_all: bool) -> list[UrlFate]:
-    """The fates, without earlier redirects that still work, unless it `shows_all`."""
-    removed, fine = set(diff.removed), (Fate.REDIRECTED, Fate.SERVED)
-    return [
-        gone
-        for gone in diff.fates or ()
-        if shows_all or gone.url in removed or gone.fate not in fine
-    ]
+    """The fates. Earlier redirects that still work are left out, unless `shows_all` is set."""
+    removed, working = set(diff.removed), (Fate.REDIRECTED, Fate.SERVED)
+    fates = diff.fates or ()
+    return [gone for gone in fates if shows_all or gone.url in removed or gone.fate not in working]

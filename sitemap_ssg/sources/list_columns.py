@@ -158,6 +158,7 @@ class Columns:
         )
         if self._is_report and "date" in names and self._fields["lastmod"] == names.index("date"):
             del self._fields["lastmod"]  # That is the date of the visits.
+        # With no header, the cells after the URL are read by their form, if they look like fields.
         after_url = [cell for row in rows for cell in row[self._url + 1 :] if cell]
         self._guesses_fields = not header and (
             len({len(row) for row in rows}) > 1
