@@ -18,5 +18,5 @@ def add(site: Site, inputs: Inputs) -> None:
     except SitemapError as error:
         inputs.log.note(f"{error}, so its links were not judged")
         return
-    if not (inputs.settings.llms_txt and llms.is_ours(data)):
+    if not (inputs.settings.llms_txt and llms.mark_in(data)):
         site.llms_links = links_in(data)

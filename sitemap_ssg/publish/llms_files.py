@@ -27,19 +27,26 @@ class LlmsFiles:
 
     def steps(self, settings: Settings, report: Report) -> Iterator[Step]:
         """Write those that the settings ask for, and name them in the report."""
-        if settings.llms_txt and (path := self._free(llms.NAME, "llms_txt")):
+        if settings.llms_txt and (path := self._free(llms.NAME, "llms_txt", report)):
             report.llms_txt = path
             yield Write(path, llms.render(self._contents, self._markdown_copies()))
-        if settings.llms_full and (path := self._free(llms.FULL_NAME, "llms_full")):
+        if settings.llms_full and (path := self._free(llms.FULL_NAME, "llms_full", report)):
             from sitemap_ssg.publish.page_texts import page_texts
 
             texts = page_texts(self._run, (link.url for link in self._contents.links))
             report.llms_full = path
             yield Write(path, llms.render_full(self._contents, texts))
 
-    def _free(self, name: str, setting: str) -> Path | None:
+    def _free(self, name: str, setting: str, report: Report) -> Path | None:
+        """The path of that file, unless a file that must stay is there."""
         path = self._folder / name
-        if path in self._sitemaps or (os.path.lexists(path) and not llms.is_ours(read_start(path))):
+        exists = os.path.lexists(path)
+        mark = llms.mark_in(read_start(path)) if exists else None
+        if mark and mark.plugin and report.left_to:
+            # The file stays with the plugin's sitemap, since only a plugin knows the navigation.
+            self._run.log.note(f"left {path} as it is, since the {mark.plugin} plugin wrote it")
+            return None
+        if path in self._sitemaps or (exists and not mark):
             problem = f"left {path} as it is, since it is not ours; remove it, or drop {setting}"
             self._run.log.warn(problem, is_ours=True)
             return None

@@ -12,12 +12,11 @@ from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.menu import MenuItem
 from sitemap_ssg.sitemaps.common import Frame, legal
 from sitemap_ssg.sitemaps.llms_sections import OPTIONAL, PageLink, Sections, distinct
-from sitemap_ssg.sitemaps.mark import Mark
+from sitemap_ssg.sitemaps.mark import Mark, find_mark
 from sitemap_ssg.sitemaps.one_language import in_home_language
 
 NAME, FULL_NAME = "llms.txt", "llms-full.txt"
 
-_COMMENT = f"<!-- {Mark()} -->"
 _TITLE_LENGTH, _DESCRIPTION_LENGTH = 200, 500
 _REFERENCE = r"&(?=#?\w+;)"
 # Only characters that Markdown would act on are escaped, since most readers see the raw file.
@@ -41,6 +40,7 @@ class Contents:
         by_path: Mapping[str, Entry] | None = None,
     ) -> None:
         """`descriptions` are by URL. `by_path` has the entries that the menu's paths stand for."""
+        self.mark = Mark(frame.mark.plugin)
         home = home or _page_at(frame.site_url, entries)
         entries = in_home_language(entries, frame, home)
         if not _page_at(frame.site_url, entries):  # The site may be all in a folder such as `en/`.
@@ -103,16 +103,19 @@ def _opening(contents: Contents) -> list[str]:
     blocks = [f"# {_text(contents.name)}"]
     if quote := _LIST_NUMBER.sub(r"\1\\\2", _text(contents.summary, _DESCRIPTION_LENGTH)):
         blocks.append(f"> {quote}")
-    return [*blocks, _COMMENT]  # Here, since the name must come first and a list must come last.
+    # The comment stands here, since the name must come first and a list must come last.
+    return [*blocks, f"<!-- {contents.mark} -->"]
 
 
 def _target(url: str) -> str:
     return re.sub(_REFERENCE, r"\\&", url).replace("(", "%28").replace(")", "%29")
 
 
-def is_ours(start: bytes) -> bool:
-    """Whether a file has our comment, on a line of its own and before its first section."""
-    return _COMMENT.encode() in start.partition(b"\n## ")[0].splitlines()
+def mark_in(start: bytes) -> Mark | None:
+    """Our comment, if the file has it on a line of its own and before its first section."""
+    lines = start.partition(b"\n## ")[0].splitlines()
+    marks = (find_mark(line) for line in lines if line.startswith(b"<!--"))
+    return next(filter(None, marks), None)
 
 
 def _text(text: str, most: int = _TITLE_LENGTH) -> str:

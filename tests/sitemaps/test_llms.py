@@ -97,6 +97,20 @@ def test_in_a_plugin_and_in_a_source_tree():
         assert f"- [A]({BASE}a/): Of A.\n- [B]({BASE}b/)\n" in Path(file).read_text()
 
 
+def test_dir_leaves_the_files_that_a_plugin_wrote():
+    project(config="nav: [{Later: [b.md]}, a.md]", plugins="[{sitemap: {llms_txt: true}}]")
+    build()
+    by_the_plugin = Path("p/site/llms.txt").read_text()
+    assert "## Later" in by_the_plugin
+    write("p/site", {"llms-full.txt": "# From an earlier scan\n\n<!-- Written by sitemap-ssg -->"})
+    said = sitemap("dir", "p/site", "--llms-txt", "--llms-full").stderr
+    assert "llms.txt as it is, since the MkDocs plugin wrote it" in said
+    assert Path("p/site/llms.txt").read_text() == by_the_plugin
+    assert f"Source: <{BASE}b/>" in Path("p/site/llms-full.txt").read_text()
+    sitemap("dir", "p/site", "--llms-txt", "--force")
+    assert "## Later" not in Path("p/site/llms.txt").read_text()
+
+
 def sections_of(files):
     scan(files).write(llms_txt=True)
     return llms_sections(OURS)
