@@ -85,7 +85,9 @@ class Run(Struct):
         for entry in self.sorted_entries():
             page = self.page(entry)
             own = (page.metadata or {}).get("description")
-            if text := own if own and isinstance(own, str) else page.content.description:
+            text = own if own and isinstance(own, str) else page.content.description
+            # MkDocs' own themes write Python's None where the site has no description.
+            if text and text != "None":
                 found[entry.url] = text
         return found
 

@@ -95,6 +95,7 @@ def test_in_a_plugin_and_in_a_source_tree():
     sitemap("dir", "p", "--llms-txt")
     for file in ("p/site/llms.txt", "llms.txt"):
         assert f"- [A]({BASE}a/): Of A.\n- [B]({BASE}b/)\n" in Path(file).read_text()
+        assert "None" not in Path(file).read_text()
 
 
 def test_dir_leaves_the_files_that_a_plugin_wrote():
