@@ -38,9 +38,11 @@ def page(title: str, *blocks: str) -> str:
 
 def default_of(name: str) -> str:
     """What holds where a setting is not given."""
-    default = getattr(Settings(), name)
+    default, meaning = getattr(Settings(), name), OPTIONS[name].unset
     if default in (None, ()):
-        return OPTIONS[name].unset
+        return meaning or "not set"
+    if meaning:
+        return f"`{default}`, which means {meaning}"
     text = ", ".join(default) if isinstance(default, tuple) else str(default)
     return f"`{text.lower() if isinstance(default, bool) else text}`"
 
@@ -72,6 +74,7 @@ def setting_blocks(name: str) -> list[str]:
 def settings_page() -> str:
     """Every setting, by group."""
     blocks = [
+        "This page lists every setting with its default. "
         "Each heading is a key for a config file, a plugin or the library. "
         "[Configuration](../configuration.md) says where they go. "
         "A `LIST` is separated by commas, and an `RE` is a regular expression."
@@ -91,10 +94,16 @@ def api_page() -> str:
 
 def commands_page() -> str:
     """Each command's usage, examples and options, taken from its `--help`."""
+    statuses = [
+        ("0", "The command succeeded."),
+        ("1", "It failed, `check` found errors, or `diff` refused the change."),
+        ("2", "The usage or a setting is wrong."),
+        ("130", "It was interrupted."),
+    ]
     blocks = [
-        "Exit status: 0 done; 1 failed, or `check` found errors; 2 wrong usage or settings; "
-        "130 interrupted. "
-        "Data goes to standard output, and messages to standard error."
+        "This page lists every command, as its `--help` does. "
+        "Data goes to standard output, and messages go to standard error.",
+        table(("Exit status", "Meaning"), statuses),
     ]
     for name in main.list_commands(click.Context(main)):
         command = main.commands[name]
@@ -133,9 +142,10 @@ def findings_page() -> str:
     ]
     return page(
         "Findings",
-        "The codes of `sitemap check`, and of a run's warnings. Only a run gives `lost`, since it "
-        "compares with the sitemap that it replaces.",
-        table(("Code", "Severity", "Meaning and mend"), rows),
+        "A finding is one problem that [`sitemap check`](../checking.md) or a run reports. "
+        "Pass its code to `check --ignore` to leave it out. "
+        "Only a run gives `lost`, since it compares with the sitemap that it replaces.",
+        table(("Code", "Severity", "Meaning, and what to do"), rows),
     )
 
 

@@ -15,10 +15,10 @@ _ERRORS = {
     "too-many-urls": "The file is over 50,000 URLs. Split it, with an index.",
     "too-large": "The file is over 50 MB uncompressed. Split it, with an index.",
     "missing-loc": "An entry has no <loc>. Give it one.",
-    "not-a-url": "A text sitemap holds a line that is no URL. Remove it.",
+    "not-a-url": "A text sitemap holds a line that is not a URL. Remove it.",
     "unknown-element": "An element is misspelt, or out of place. Correct or remove it.",
     "unknown-attribute": "An attribute is misspelt, or out of place. Correct or remove it.",
-    "stray-text": "Text stands where only elements may. Put it in its element, or remove it.",
+    "stray-text": "Text stands outside any field. Put it in its element, or remove it.",
     "element-order": (
         "Elements are out of order. Write loc, lastmod, changefreq, priority, then extensions."
     ),
@@ -33,10 +33,14 @@ _ERRORS = {
     "duplicate": "A page is listed twice. Keep one entry.",
     "bad-lastmod": "A date is not in the W3C form. Write 2026-12-31, or a time with a zone.",
     "future-lastmod": "A date is in the future. Give the date of the last change, or none.",
-    "bad-changefreq": "A changefreq is not one of the seven words. Correct or drop it.",
+    "bad-changefreq": (
+        "A changefreq is not always, hourly, daily, weekly, monthly, yearly or never. "
+        "Correct or drop it."
+    ),
     "bad-priority": "A priority is not from 0.0 to 1.0. Correct or drop it.",
     "bad-image": (
-        "An image has no usable address, or a page has over 1,000. Give absolute URLs, and fewer."
+        "An image has no usable address, or a page has over 1,000 images. "
+        "Give absolute URLs, and at most 1,000 for a page."
     ),
     "bad-video": (
         "A video is incomplete or over a limit. Give a thumbnail, title, description and location."
@@ -53,11 +57,13 @@ _ERRORS = {
     "hreflang-href": "An hreflang link has no href. Give it one.",
     "hreflang-self": "A page's hreflang links lack the page itself. Add it.",
     "hreflang-return": (
-        "An hreflang link is not returned, so engines ignore it. "
-        "List every version on each version."
+        "An hreflang link gets no link back, so search engines ignore it. "
+        "Make each translation link to all the others."
     ),
     "broken-child": "A sitemap that is named cannot be read. Publish it, or remove its line.",
-    "nested-index": "An index names an index, which Google refuses. Name its children instead.",
+    "nested-index": (
+        "An index names another index, which Google refuses. Name that one's sitemaps instead."
+    ),
     "self-listing": "An index lists itself, which Google refuses. Remove that entry.",
     "missing": "A listed page does not exist. Remove its entry.",
     "unavailable": (
@@ -67,7 +73,7 @@ _ERRORS = {
     "blocked": "A listed page is disallowed by robots.txt. Remove its entry, or the rule.",
     "redirect": "A listed URL redirects. List where it leads.",
     "non-canonical": (
-        "A listed page names another URL as canonical. List that one, or mend the link."
+        "A listed page names another URL as canonical. List that one, or correct the link."
     ),
     "not-a-page": "A listed URL is an empty file, an error page or a draft. Remove its entry.",
 }
@@ -81,7 +87,7 @@ _WARNINGS = {
         "The git history contradicts a date. Give the date of the text's last change, or none."
     ),
     "shared-canonical": (
-        "Most pages name one other page as canonical. Mend the layout, so that each names itself."
+        "Most pages name one other page as canonical. Make each page's link name itself."
     ),
     "off-schema": (
         "Search engines may read this, but the official schemas refuse it. "
@@ -96,7 +102,7 @@ _WARNINGS = {
         "Make it name the page itself, or its original, at the site's real address."
     ),
     "broken-hreflang": (
-        "A page's hreflang link has a bad code, is not returned, or names a page that is missing "
+        "A page's hreflang link has a bad code, gets no link back, or names a page that is missing "
         "or not indexable. Correct or remove the link."
     ),
     "broken-redirect": (
@@ -114,7 +120,7 @@ _WARNINGS = {
         "llms.txt links to a page that the site does not have. Correct or remove the link."
     ),
     "lost": (
-        "Published URLs are lost. Redirect them, or name them in allow_lost if they are to go."
+        "Published URLs are lost. Redirect them, or name them in allow_lost if you meant that."
     ),
 }
 CODES: dict[str, str] = _ERRORS | _WARNINGS

@@ -124,7 +124,8 @@ def check(
 ) -> None:
     """Find what is wrong with a sitemap.
 
-    A file or URL is held to the protocol; a built folder, or a URL with --live, to its pages too.
+    A file or URL is checked against the sitemap protocol. For a built folder, or a URL with
+    --live, the pages are checked too.
     """
     from sitemap_ssg.cli import findings as show
 

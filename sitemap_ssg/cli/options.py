@@ -61,7 +61,10 @@ class SettingFlag(click.Option):
         elif option.is_path:
             details["type"] = click.Path(readable=False)
         is_text_or_number = isinstance(default, str | int | float) and not isinstance(default, bool)
-        if default and is_text_or_number and option.metavar != "RE":
+        if option.unset:
+            zero = "0: " if default == 0 else ""
+            text += f" [{zero}{option.unset.replace('`', '')}]"
+        elif default and is_text_or_number and option.metavar != "RE":
             text += f" [{default}]"
         super().__init__(
             [*filter(None, [option.short]), flag, name], help=text, default=None, **details

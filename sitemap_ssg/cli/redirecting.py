@@ -32,7 +32,7 @@ from sitemap_ssg.settings import Group, Settings
     "form",
     type=click.Choice(get_args(RedirectFormat), case_sensitive=False),
     metavar="|".join(get_args(RedirectFormat)),
-    help="The default is told by the name after -o, or by the site's host; else it is csv.",
+    help="The format to write. [by the name after -o, or else by the site's host, or else csv]",
 )
 @click.option(
     "-o",
@@ -42,7 +42,7 @@ from sitemap_ssg.settings import Group, Settings
     metavar="PATH",
     help="Add the rules to this file, or the stubs of -f html to this folder.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the moves and the unpaired as JSON.")
+@click.option("--json", "as_json", is_flag=True, help="Print the moves and unpaired URLs as JSON.")
 def redirects(
     old: str,
     new: str,

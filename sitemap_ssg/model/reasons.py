@@ -72,7 +72,7 @@ EXPLANATIONS = {
     ),
     Reason.NOT_A_PAGE: Explanation(
         "It has nothing for a visitor: it is empty, a template, a fragment of HTML, a "
-        "verification file or our own output.",
+        "verification file or a file that sitemap-ssg wrote.",
         "If it should be a page, check that the build gave it its layout and text.",
     ),
     Reason.ERROR_PAGE: Explanation(
@@ -80,7 +80,7 @@ EXPLANATIONS = {
         "If it is an ordinary page, rename it, or name it in `extra_urls`.",
     ),
     Reason.UTILITY: Explanation(
-        "It is a generator's machinery, such as a search page, or only a password form.",
+        "It is a generator's machinery, such as a search page, or it asks for a password.",
         "To list it anyway, name it in `extra_urls`.",
     ),
     Reason.STALE: Explanation(
@@ -96,7 +96,7 @@ EXPLANATIONS = {
         "Search engines want the address that it leads to. To list this one, remove the redirect.",
     ),
     Reason.EXCLUDED: Explanation(
-        "Your settings exclude it, or those of the plugin that wrote the sitemap.",
+        "Your settings exclude it, or the plugin that wrote the sitemap left it out.",
         "To list it, change the pattern or setting that is named.",
     ),
     Reason.NOINDEX: Explanation(
@@ -114,16 +114,16 @@ EXPLANATIONS = {
     ),
     Reason.CANONICAL: Explanation(
         "Its canonical link tells search engines to index another page in its place.",
-        "If it is no copy of that page, make its canonical link name itself.",
+        "If it is not a copy of that page, make its canonical link name itself.",
     ),
     Reason.DUPLICATE: Explanation(
-        "Another file has the same address or the same bytes, and stands for both.",
+        "Another file has the same address or the same bytes, and is listed in its place.",
         "To choose which is listed, give the copy a canonical link, or exclude it.",
     ),
     Reason.UNLINKED: Explanation(
-        "No listed page links to it, and it is a document, a page that the generator's sitemap "
-        "lacks, or in a crawl a page of the previous sitemap.",
-        "To list it, link to it, or pass `--docs all` for documents and `--orphans` for pages.",
+        "No listed page links to it. Documents need such a link, and so do pages that the "
+        "generator's sitemap leaves out. In a crawl, so do the pages of the previous sitemap.",
+        "To list it, link to it. Or pass `--docs all` for documents, and `--orphans` for pages.",
     ),
     Reason.HTTP_ERROR: Explanation(
         "The server answered with an error, or not at all.",
@@ -135,7 +135,7 @@ EXPLANATIONS = {
         "List it in that site's sitemap. If it is part of this site, correct `--base-url`.",
     ),
     Reason.LIMIT: Explanation(
-        "It is past `max_depth`, `max_urls` or a limit of the crawl.",
+        "It is beyond `max_depth`, `max_urls` or a limit of the crawl.",
         "To list it, raise the limit that is named.",
     ),
     Reason.INVALID: Explanation(

@@ -46,8 +46,8 @@ class Option(Struct, frozen=True):
     short: str = ""
     check: Callable[[Any], Any] | None = None
     """Takes the value, or each item of a list, and returns it tidied or raises."""
-    unset: str = "none"
-    """For the reference: what holds where a setting with no default is not given."""
+    unset: str = ""
+    """For the help and the reference: what happens by default, if the value does not show it."""
 
     @property
     def is_path(self) -> bool:
@@ -127,6 +127,7 @@ HostName = Literal["netlify", "cloudflare", "vercel", "firebase", "gitlab", "non
 Format = Literal["xml", "txt", "html", "rss", "atom", "mrss"]
 
 
+_NO_LIMIT = "no limit"
 _MEDIA_AND_ARCHIVES = (
     "7z apk avi avif bin bmp bz2 css deb dmg eot exe flac gif gz ico iso jar jpeg jpg js m4a m4v "
     "map mjs mkv mov mp3 mp4 mpeg mpg msi ogg ogv otf png rar rpm svg tar tgz tif tiff ttf wasm "
@@ -155,27 +156,28 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.OUTPUT, "Where to write; - is standard output.", "FILE", "-o",
         unset="`sitemap.xml`, in the built site or else in the working folder")] = None
     format: Annotated[Format | None, Option(
-        Group.OUTPUT, "The format to write, where the output's extension should not decide.",
-        short="-f", unset="by the output's extension, or else `xml` (`txt` in `convert`)")] = None
+        Group.OUTPUT, "The format to write.",
+        short="-f", unset="by the output's extension, or else `xml`; `txt` in `convert`")] = None
     compress: Annotated[bool, Option(
         Group.OUTPUT, "Write gzip, and add .gz to the name.", short="-z")] = False
     pretty: Annotated[bool, Option(
         Group.OUTPUT, "Indent the XML.")] = True
     style: Annotated[bool, Option(
-        Group.OUTPUT, "Ship a stylesheet, so that the XML reads well in a browser.")] = False
+        Group.OUTPUT, "Add a stylesheet, so that the XML reads well in a browser.")] = False
     xsl: Annotated[str | None, Option(
         Group.OUTPUT, "Refer to an XSL stylesheet of your own.", "URL", check=_public_url)] = None
     max_urls_per_file: Annotated[Annotated[int, Meta(ge=1, le=limits.URLS_PER_FILE)], Option(
-        Group.OUTPUT, "Split into an index and parts past this many URLs.",
+        Group.OUTPUT, "Split the sitemap into files of at most this many URLs, under an index.",
         "N", "-m")] = limits.URLS_PER_FILE
     split_by: Annotated[Literal["none", "section", "language"], Option(
         Group.OUTPUT, "Write a file for each top folder or language, under one index, so that "
         "Search Console shows how well each is indexed.")] = "none"
     force: Annotated[bool, Option(
-        Group.OUTPUT, "Replace files that would stop the run, and accept loss.")] = False
+        Group.OUTPUT, "Replace files that are in the way, and write even if most of the "
+        "published URLs would go.")] = False
 
     update_robots: Annotated[bool, Option(
-        Group.PUBLISHING, "Add or correct our Sitemap: lines in robots.txt.")] = False
+        Group.PUBLISHING, "Name the sitemap in robots.txt, in a Sitemap: line.")] = False
     llms_txt: Annotated[bool, Option(
         Group.PUBLISHING, "Also write llms.txt: the listed pages by section, with their titles and "
         "descriptions, for language models.")] = False
@@ -188,16 +190,16 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.PUBLISHING, "Write the IndexNow key file, from SITEMAP_INDEXNOW_KEY, "
         "beside the sitemap.")] = False
     ping: Annotated[bool, Option(
-        Group.PUBLISHING, "Send what changed to IndexNow; only for writing into a live web root.",
-    )] = False
+        Group.PUBLISHING, "Send the changed URLs to IndexNow at once. Use it only when you write "
+        "into a live web root.")] = False
     indexnow_endpoint: Annotated[str, Option(
         Group.PUBLISHING, "The IndexNow service to tell.",
         "URL", check=urls.checked)] = "https://api.indexnow.org/indexnow"
     email_report: Annotated[str | None, Option(
-        Group.MAIL, "Mail the summary here, after a failure too.",
+        Group.MAIL, "Mail the run's summary, or its failure, to this address.",
         "ADDRESS", check=_email)] = None
     email_from: Annotated[str | None, Option(
-        Group.MAIL, "The mail's sender, if not its recipient.",
+        Group.MAIL, "The mail's sender.",
         "ADDRESS", check=_email, unset="the recipient")] = None
     smtp: Annotated[str | None, Option(
         Group.MAIL, "The mail server, as smtp://user@host:587 or smtps://; "
@@ -205,33 +207,34 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     base_url: Annotated[str | None, Option(
         Group.ADDRESS, "The address that the site is published at.",
-        "URL", check=urls.as_base, unset="the address that the site itself gives")] = None
+        "URL", check=urls.as_base, unset="found in the site, as in its canonical links")] = None
     url_style: Annotated[Literal["as-built", "clean", "bare", "slash"] | None, Option(
-        Group.ADDRESS, "How to spell addresses, if not as the site and its host do: clean drops "
-        ".html, bare drops the final slash too, and slash ends each with one.",
+        Group.ADDRESS, "How to spell addresses. as-built keeps .html, clean drops it, bare drops "
+        "the final slash too, and slash ends each address with a slash.",
         unset="as the site and its host spell them")] = None
 
     include: Annotated[Texts, Option(
-        Group.SELECTION, "List only what matches; gitignore-style.", "GLOB")] = ()
+        Group.SELECTION, "List only the pages that match this gitignore-style pattern.", "GLOB",
+        unset="every page")] = ()
     exclude: Annotated[Texts, Option(
-        Group.SELECTION, "Skip what matches; gitignore-style.", "GLOB")] = ()
+        Group.SELECTION, "Skip the pages that match this gitignore-style pattern.", "GLOB")] = ()
     exclude_regex: Annotated[Texts, Option(
-        Group.SELECTION, "Skip URLs in whose path or query this is found.",
+        Group.SELECTION, "Skip the URLs whose path or query matches this regular expression.",
         "RE", check=_regex)] = ()
     allow_lost: Annotated[Texts, Option(
-        Group.SELECTION, "Published URLs that are meant to go; gitignore-style.",
+        Group.SELECTION, "Accept the loss of the URLs that match this gitignore-style pattern.",
         "GLOB", check=_path_glob)] = ()
     max_depth: Annotated[Count, Option(
-        Group.SELECTION, "Go this many path segments deep, or clicks in a crawl; 0 is no limit.",
-        "N", "-d")] = 0
+        Group.SELECTION, "Go at most this many folders deep, or clicks deep in a crawl.",
+        "N", "-d", unset=_NO_LIMIT)] = 0
     max_urls: Annotated[Count, Option(
-        Group.SELECTION, "List at most this many URLs, shallowest first; 0 is no limit.",
-        "N", "-u")] = 0
+        Group.SELECTION, "List at most this many URLs, shallowest first.",
+        "N", "-u", unset=_NO_LIMIT)] = 0
     docs: Annotated[Literal["linked", "all", "none"], Option(
         Group.SELECTION, "Which PDF and Office documents to list.")] = "linked"
     orphans: Annotated[bool, Option(
-        Group.SELECTION, "List pages that nothing links to and the generator's sitemap lacks.",
-    )] = False
+        Group.SELECTION, "List the pages that the generator's sitemap leaves out, even if no page "
+        "links to them.")] = False
     versions: Annotated[Literal["current", "all"], Option(
         Group.SELECTION, "Which versions to list, of a site that mike has deployed.")] = "current"
     canonical_only: Annotated[bool, Option(
@@ -250,34 +253,35 @@ class Settings(Struct, frozen=True, kw_only=True):
     lastmod: Annotated[bool, Option(
         Group.CONTENT, "Write each page's date.")] = True
     priority: Annotated[bool | None, Option(
-        Group.CONTENT, "Give every page a priority by its depth "
-        "(the default in dir, crawl and tree), or write none at all.",
+        Group.CONTENT, "Give every page a priority by its depth. With --no-priority, no page "
+        "gets one.",
         unset="by depth in `dir`, `crawl` and `tree`; elsewhere only where one is given")] = None
     state: Annotated[str | None, Option(
-        Group.CONTENT, "Remember each page's content here, and move its date when that changes. "
-        "A URL below the base URL keeps the file on the published site.",
+        Group.CONTENT, "Remember each page's content in this file, and move the page's date when "
+        "the content changes. Give a URL below the base URL to keep the file on the live site.",
         "FILE")] = None
 
     kind: Annotated[Literal["build", "source"] | None, Option(
-        Group.FOLDER, "Whether the folder is build output or a source tree; guessed if not given.",
+        Group.FOLDER, "Whether the folder is build output or a source tree.",
         unset="guessed from its files")] = None
     hosting: Annotated[HostName | None, Option(
-        Group.FOLDER, "The web host whose redirects and headers count; told from its files and "
-        "variables if not given.", unset="told from its files and variables")] = None
+        Group.FOLDER, "The web host whose redirects and headers apply. With none, no host's files "
+        "are read.", unset="detected from the host's files and environment variables")] = None
     page_extensions: Annotated[Texts, Option(
         Group.FOLDER, "Extensions of pages besides html and htm, such as php.", "LIST")] = ()
     sources: Annotated[str | Literal[False] | None, Option(
-        Group.FOLDER, "Look for a built site's sources only here, not in its whole git work tree. "
-        "--no-sources, or false, looks for none.", "DIR")] = None
+        Group.FOLDER, "Where to look for a built site's sources, which give dates and front "
+        "matter. --no-sources, or false, turns the search off.", "DIR",
+        unset="the whole git work tree that holds the built folder")] = None
     ignore_commits: Annotated[Texts, Option(
-        Group.FOLDER, "Commits that date no page, besides those in .git-blame-ignore-revs.", "LIST",
-        check=_commit)] = ()
+        Group.FOLDER, "Commits that must not change any page's date. Those in "
+        ".git-blame-ignore-revs are always ignored.", "LIST", check=_commit)] = ()
     explain_dates: Annotated[bool, Option(
-        Group.FOLDER, "As -v, and name each file and commit that was considered for a date.",
+        Group.FOLDER, "Like -v, and also name each file and commit considered for a date.",
         short="-vv")] = False
     page_dates: Annotated[bool, Option(
-        Group.FOLDER, "Show each page's date on the page: in its <time data-lastmod> elements, and "
-        "with a plugin where the theme shows one. This changes the built pages.")] = False
+        Group.FOLDER, "Write each page's date into its <time data-lastmod> elements. A plugin "
+        "also gives the date to the theme. This changes the built pages.")] = False
     page_date_format: Annotated[str, Option(
         Group.FOLDER, "How a page shows its date: full, long, medium, short, or a CLDR pattern "
         "such as d MMM y.", "FORMAT", check=date_names.checked_style)] = "long"
@@ -288,30 +292,32 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.CRAWL, "Run each page's scripts in a headless browser; needs the extra [render].",
     )] = False
     max_requests: Annotated[Count, Option(
-        Group.CRAWL, "Fetch at most this many URLs, and publish what they gave.", "N")] = 0
+        Group.CRAWL, "Stop after this many requests, and write the pages found so far.", "N",
+        unset=f"no limit of your own, but a crawl fails past {limits.CRAWL_REQUESTS:,}")] = 0
     time_limit: Annotated[Seconds, Option(
-        Group.CRAWL, "Fail, and write nothing, if the crawl takes longer.", "SECONDS")] = 0
+        Group.CRAWL, "Fail, and write nothing, if the crawl takes longer.", "SECONDS",
+        unset=_NO_LIMIT)] = 0
     concurrency: Annotated[Annotated[int, Meta(ge=1, le=256)], Option(
-        Group.CRAWL, "Requests at a time.", "N")] = 4
+        Group.CRAWL, "How many requests to make at a time.", "N")] = 4
     delay: Annotated[Seconds, Option(
-        Group.CRAWL, "Pause between requests; 60/100 is 100 requests a minute.", "SECONDS")] = 0
+        Group.CRAWL, "Pause between requests; 60/100 is 100 requests a minute.", "SECONDS",
+        unset="no pause, unless robots.txt asks for one")] = 0
     query: Annotated[Literal["keep", "strip", "skip"], Option(
         Group.CRAWL, "What to do with URLs that have a query.")] = "keep"
     html_only: Annotated[bool, Option(
         Group.CRAWL, "Follow only folders and .html and .htm URLs, with no query.")] = False
     link_attrs: Annotated[Texts, Option(
-        Group.CRAWL, "Attributes that hold links, "
-        "in place of href of a and area and src of frames.", "LIST",
+        Group.CRAWL, "The HTML attributes that hold the links to follow.", "LIST",
         unset="`href` of `a` and `area`, and `src` of frames")] = ()
     scheme: Annotated[Literal["http", "https"] | None, Option(
-        Group.CRAWL, "The scheme to write, if not the one that the site answers on.",
+        Group.CRAWL, "The scheme to write in the URLs.",
         unset="the one that the site answers on")] = None
     skip_extensions: Annotated[Texts, Option(
-        Group.CRAWL, "Extensions never to download, in place of the usual media and archives.",
-        "LIST")] = tuple(_MEDIA_AND_ARCHIVES.split())
+        Group.CRAWL, "Extensions never to download. This replaces the default list of media and "
+        "archives.", "LIST")] = tuple(_MEDIA_AND_ARCHIVES.split())
     doc_types: Annotated[str, Option(
-        Group.CRAWL, "Content types that are documents, in place of PDF, Office, "
-        "OpenDocument and forced downloads.", "RE", check=_regex)] = _DOCUMENT_TYPES
+        Group.CRAWL, "The content types that count as documents. This replaces the default, which "
+        "is PDF, Office, OpenDocument and forced downloads.", "RE", check=_regex)] = _DOCUMENT_TYPES
 
     user_agent: Annotated[str, Option(
         Group.NETWORK, "The User-Agent to send.",
@@ -321,11 +327,11 @@ class Settings(Struct, frozen=True, kw_only=True):
     verify_ssl: Annotated[bool, Option(
         Group.NETWORK, "Check the site's TLS certificate.")] = True
     user: Annotated[str | None, Option(
-        Group.NETWORK, "Sign in with basic auth; the password is SITEMAP_PASSWORD, or asked for.",
-        "NAME", check=_user)] = None
+        Group.NETWORK, "Sign in with basic auth. The password is read from SITEMAP_PASSWORD, or "
+        "else asked for.", "NAME", check=_user)] = None
     auth_match: Annotated[str | None, Option(
-        Group.NETWORK, "Send the password only to paths in which this is found.",
-        "RE", check=_regex)] = None
+        Group.NETWORK, "Send the password only to the paths that match this regular expression.",
+        "RE", check=_regex, unset="every path of the site")] = None
     header: Annotated[Texts, Option(
         Group.NETWORK, "Send this header, only to the origin that you typed; it is never shown.",
         "'NAME: VALUE'", check=_header)] = ()
@@ -333,7 +339,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     recursive: Annotated[bool, Option(
         Group.READING, "Follow an index to the sitemaps that it names.", short="-r")] = False
     recursive_depth: Annotated[Count, Option(
-        Group.READING, "Follow indexes only this many levels down; 0 is no limit.", "N")] = 0
+        Group.READING, "Follow indexes only this many levels down. This implies -r.", "N",
+        unset=f"no limit of your own, but at most {limits.INDEX_DEPTH} levels")] = 0
 
     verbose: Annotated[bool, Option(
         Group.MESSAGES, "Say more: for a sitemap, why each page is in or out.", short="-v")] = False
@@ -341,13 +348,13 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.MESSAGES, "Print only warnings and errors.", short="-q")] = False
 
     rules: Annotated[tuple[Rule, ...], Option(
-        Group.CONFIG_ONLY, "A list of match (a glob), priority and changefreq; "
-        "the last match wins.")] = ()
+        Group.CONFIG_ONLY, "Priorities and change frequencies for groups of pages. Each rule has "
+        "match, which is a glob, and priority or changefreq. The last matching rule wins.")] = ()
     extra_urls: Annotated[tuple[str | dict[str, Any], ...], Option(
         Group.CONFIG_ONLY, "More URLs to list, absolute or below the base URL. Each is a URL, or a "
         "table of url and other fields of an entry, such as lastmod.")] = ()
     extra_sitemaps: Annotated[Texts, Option(
-        Group.CONFIG_ONLY, "Others' sitemaps for our index to name.")] = ()
+        Group.CONFIG_ONLY, "The URLs of other sitemaps that this site's index should name.")] = ()
 
     @property
     def follows_indexes(self) -> bool:
