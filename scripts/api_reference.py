@@ -89,7 +89,7 @@ def _field(name: str, node: ast.stmt, doc: str) -> str:
     text = f"{name}: {ast.unparse(kind)}" if kind else name
     if "ClassVar" in text:
         return ""
-    if getattr(node, "value", None) and not re.search(r"^self\.|= field\(", ast.unparse(node)):
+    if getattr(node, "value", None) and not re.search(r"^\(?self\.|= field\(", ast.unparse(node)):
         text += f" = {ast.unparse(node.value)}"
     return f"- `{text}`" + (f": {' '.join(doc.split())}" if doc else "")
 
@@ -128,5 +128,7 @@ def _definitions(body: list[ast.stmt]) -> dict[str, _Definition]:
             target = ast.unparse(node.targets[0] if isinstance(node, ast.Assign) else node.target)
             is_doc = isinstance(following, ast.Expr) and isinstance(following.value, ast.Constant)
             doc = inspect.cleandoc(following.value.value) if is_doc else ""
-            found[target.removeprefix("self.")] = node, doc
+            # One statement may set several attributes, as in `self.a, self.b = a, b`.
+            for name in target.strip("()").split(", "):
+                found[name.removeprefix("self.")] = node, doc
     return found

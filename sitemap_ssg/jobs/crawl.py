@@ -32,10 +32,10 @@ def crawl(
     settings: Settings | None = None,
     **options: Unpack[CrawlKeywords],
 ) -> Sitemap:
-    """Crawl a site. With `output`, the sitemap that is there guards against an outage.
+    """Crawl a site. A page that fails keeps its entry from the sitemap at `output`.
 
     `on_entry` gets each listed page once, as it is found. Its translations, and a date from a
-    header or a sitemap, are settled only at the end, and so is which of two twins is listed.
+    header or a sitemap, are added only at the end. An identical page may still take its place.
     """
     settings = settings_for("crawl", options, settings)
     inputs = Inputs(settings)

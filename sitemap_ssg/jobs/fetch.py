@@ -38,7 +38,7 @@ class Fetched(Struct, kw_only=True):
     file: Path
     """The first sitemap found, which may be an index."""
     folder: Path | None = None
-    """The folder that a recursive fetch filled."""
+    """The folder that a recursive fetch wrote."""
     children: list[Path] = []
     """Every other file."""
     urls: list[str] = []

@@ -33,7 +33,7 @@ def _site(kind: str, settings: Settings) -> Site:
 def read_list(
     location: Location, *, settings: Settings | None = None, **options: Unpack[ReadListKeywords]
 ) -> Sitemap:
-    """Read one URL a line, or CSV or TSV with lastmod, changefreq and priority columns."""
+    """Make a sitemap from a file with one URL on each line, or from a CSV or TSV table."""
     settings, log = settings_for("read_list", options, settings), Log()
     with open_input(location) as (file, name):
         declared = url_list.read_list(file, name, settings.base_url, log)

@@ -99,7 +99,7 @@ class Sitemap:
 
     @property
     def notes(self) -> list[str]:
-        """The messages that only inform, and need no action."""
+        """The run's messages that need no action."""
         return self._run.log.notes
 
     def explain(self) -> Iterator[str]:

@@ -54,7 +54,7 @@ def watch(
 ) -> None:
     """Write the sitemap, and again after each burst of changes, until `stop` is set.
 
-    The error of a failed run goes to `say`, and the watch goes on.
+    If a run fails, `say` gets the error, and the watch goes on.
     """
     folder, settings = Path(path), settings_for("watch", options, settings)
     check_ready(settings)

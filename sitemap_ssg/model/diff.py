@@ -10,7 +10,7 @@ _FEWEST_LOSSES = 5
 
 
 class Diff(Struct, frozen=True):
-    """Sorted lists of URLs. A page has `changed` if its date is another instant."""
+    """What differs, as sorted lists of URLs. A page has `changed` if its date differs."""
 
     added: list[str]
     removed: list[str]
@@ -23,13 +23,13 @@ class Diff(Struct, frozen=True):
     unchanged: list[str] = []
     """The old URLs that are listed as they were."""
     fates: list[UrlFate] | None = None
-    """Of each removed URL and each earlier redirect; None if there was no site to ask."""
+    """The fate of each removed URL and earlier redirect. None if two sitemaps were compared."""
     own_size: int = 0
     """How many of the old URLs are this site's, and not `elsewhere`. Known only with `fates`."""
 
     @property
     def urls(self) -> list[str]:
-        """Every URL that was added, changed or removed, but for those that are `elsewhere`."""
+        """Every URL that was added, changed or removed, except those that are `elsewhere`."""
         others = {one.url for one in self.fates or () if one.fate is Fate.ELSEWHERE}
         return sorted(url for url in self.added + self.changed + self.removed if url not in others)
 

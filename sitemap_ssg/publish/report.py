@@ -29,7 +29,7 @@ class Report:
         self.llms_txt: Path | None = None
         """Our llms.txt, if the settings ask for one and no other tool's llms.txt is in the way."""
         self.llms_full: Path | None = None
-        """Our llms-full.txt, on the same terms as `llms_txt`."""
+        """Our llms-full.txt, on the same conditions."""
         self.removed: list[Path] = []
         """The files of an earlier sitemap that are no longer needed."""
         self.touched: list[Path] = []

@@ -27,7 +27,7 @@ def parse_settings(
     over: Settings | None = None,
     relative_to: str | os.PathLike[str] | None = None,
 ) -> Settings:
-    """Check `values` and lay them over other settings. `None` leaves a setting as it was."""
+    """Check `values`, and let them replace those in `over`. `None` leaves a setting as it was."""
     if not isinstance(values, Mapping):
         raise SettingsError(f"settings must be a mapping of names to values, not {quoted(values)}")
     checked: dict[str, Any] = {}

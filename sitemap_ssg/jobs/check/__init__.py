@@ -32,7 +32,7 @@ def check(
     settings: Settings | None = None,
     **options: Unpack[CheckKeywords],
 ) -> list[Finding]:
-    """Check a sitemap against the protocol and, for a built folder or with `live`, its site.
+    """Check a sitemap against the protocol. For a folder, or with `live`, check its pages too.
 
     `report` names a `.json` or `.html` file to write the findings and the pages to.
     """
