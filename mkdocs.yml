@@ -15,33 +15,44 @@ validation:
   anchors: warn
 nav:
   - index.md
-  - Use:
+  - ci-dates.md
+  - missing-page.md
+  - lost-urls.md
+  - moving.md
+  - Your kind of site:
       - mkdocs.md
       - pelican.md
       - sphinx.md
       - folders.md
       - crawling.md
       - lists.md
-      - llms.md
+  - More jobs:
+      - configuration.md
       - checking.md
-      - lost-urls.md
-      - page-dates.md
       - redirects.md
       - recipes.md
       - action.md
+      - notifying.md
+      - page-dates.md
+      - llms.md
       - library.md
-  - Understand:
+  - How it works:
       - pages.md
       - dates.md
       - replacing.md
       - hosting.md
       - output.md
-      - configuration.md
-  - Look up:
+  - Reference:
       - reference/commands.md
       - reference/settings.md
       - reference/findings.md
       - Python API: reference/api.md
+      - reference/selection.md
+      - reference/dating.md
+      - reference/checks.md
+      - reference/comparing.md
+      - reference/redirect-rules.md
+      - reference/files.md
       - limits.md
       - performance.md
       - architecture.md
