@@ -1,19 +1,23 @@
 """The manual builds, says what the code does, and its examples run."""
 
+import os
 import re
 import runpy
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import click
 import pytest
 import yaml
+from click.testing import CliRunner
 
 from sitemap_ssg import Reason, limits, load_config, parse_settings
 from sitemap_ssg.cli import main
-from support import ROOT, paths, run, sitemap, write
+from sitemap_ssg.cli.options import SettingFlag
+from support import ROOT, commit, needs, paths, run, sitemap, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -50,6 +54,26 @@ def test_generated_files_are_current():
         assert text_of(name) == make(), "run scripts/write_reference.py"
 
 
+@pytest.mark.parametrize(
+    ("name", "in_the_help", "in_the_reference"),
+    [
+        ("sources", "[the whole git work tree that", "the whole git work tree that"),
+        ("include", "[every page]", "every page"),
+        ("max_depth", "[0: no limit]", "`0`, which means no limit"),
+        ("time_limit", "[0: no limit]", "`0`, which means no limit"),
+        ("concurrency", "[4]", "`4`"),
+    ],
+)
+def test_a_default_reads_rightly(name, in_the_help, in_the_reference):
+    assert in_the_help in SettingFlag(name).help
+    section = text_of("docs/reference/settings.md").partition(f"### `{name}`")[2]
+    assert section.partition("- Default: ")[2].startswith(in_the_reference)
+
+
+def test_every_default_of_zero_is_explained():
+    assert "- Default: `0`\n" not in text_of("docs/reference/settings.md")
+
+
 def test_the_tables_of_limits_and_reasons_are_whole():
     rows = re.findall(r"^\| ([\w ]+) \| ([\d,]+)( MB)? \|", text_of("docs/limits.md"), re.M)
     stated = {
@@ -62,9 +86,19 @@ def test_the_tables_of_limits_and_reasons_are_whole():
     assert all(f"| `{reason}` |" in text_of("docs/pages.md") for reason in Reason)
 
 
-def test_the_readme_shows_a_real_summary():
-    shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("sitemap.xml"))
-    assert sitemap("dir", "examples/static-site").stderr.replace("\\", "/") in text_of("README.md")
+def copy_examples():
+    """Without what the demo or a build has left in them."""
+    built = shutil.ignore_patterns("sitemap.xml", "site", "output", "_build")
+    shutil.copytree(ROOT / "examples", "examples", ignore=built)
+
+
+def test_the_readme_shows_what_the_demo_prints():
+    """The demo runs in a clone, where git has a say in the dates."""
+    copy_examples()
+    shutil.copytree(ROOT / "docs", "docs")
+    commit(".", "2026-12-01")
+    printed = sitemap("dir", "examples/static-site").stderr.replace("\\", "/")
+    assert ("text", printed) in blocks(ROOT / "README.md")
 
 
 def test_the_pre_commit_hook():
@@ -85,9 +119,44 @@ def commands(code):
     return [shlex.split(line.removesuffix("&&"), comments=True) for line in lines]
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
-)
+def transcript(page):
+    """Each command of the page's `console` blocks, with the output that is shown for it."""
+    code = "".join(code for language, code in blocks(page) if language == "console")
+    return re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", code, re.M)
+
+
+def output_of(command):
+    """What a terminal would show. Our own command runs in this process, which is quicker."""
+    program, *arguments = shlex.split(command)
+    if program == "cd":
+        os.chdir(*arguments)
+        return ""
+    if program == "sitemap":
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False, prog_name="sitemap")
+        return result.output.replace("\\", "/")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.check_output(
+        ["sh", "-c", command],
+        env=os.environ | {"PATH": path},
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+
+
+@needs("sh")
+@pytest.mark.parametrize("page", list(filter(transcript, PAGES)), ids=lambda page: page.name)
+def test_shown_outputs_are_real(page):
+    """As for a reader, each page starts in a folder that holds only the examples."""
+    copy_examples()
+    for command, shown in transcript(page):
+        assert output_of(command) == shown, command
+
+
+def has_examples(page):
+    return any(language != "console" for language, _ in blocks(page))
+
+
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples(page, serve, monkeypatch):
     """`sh` and `python` blocks run, with example.com on loopback.
 
