@@ -54,5 +54,6 @@ nav:
       - reference/redirect-rules.md
       - reference/files.md
       - limits.md
+      - platforms.md
       - performance.md
       - architecture.md
