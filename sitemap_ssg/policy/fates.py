@@ -159,7 +159,7 @@ class _FateRules:
         return is_gone and not self._is_chosen(path, ending)
 
     def _is_chosen(self, path: str, ending: Visit) -> bool:
-        """Whether the owner has left the URL out, even if its page is skipped for another reason."""
+        """Whether the owner has left the URL out, even if its page has another reason too."""
         settings, page = self._settings, ending.page
         if ending.fate is Fate.HIDDEN and ending.reason in _CHOSEN:
             return True
