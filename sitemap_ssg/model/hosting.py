@@ -4,6 +4,7 @@ Every `path` is a percent-encoded URL path from the host's root, with its leadin
 """
 
 import re
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, Literal, TypeVar
 
@@ -12,7 +13,8 @@ from msgspec import Struct, structs
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.model.path_pattern import Budget, OutOfStepsError, PathPattern, encoded
+from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.model.path_pattern import PathPattern, encoded
 
 _Rule = TypeVar("_Rule", "Route", "HeaderRule")
 _PLACEHOLDER = re.compile(r"[:$](\w+)(?:[*+]|\?(?=/|$))?")
@@ -55,6 +57,7 @@ class HeaderRule(Struct, frozen=True):
 
     adds: tuple[tuple[str, str], ...] = ()
     removes: tuple[str, ...] = ()
+    rule: str = ""
 
     @property
     def size(self) -> int:
@@ -69,12 +72,14 @@ class RuleList(Generic[_Rule]):
         self, rules: Sequence[tuple[PathPattern, _Rule]] = (), log: Log | None = None
     ) -> None:
         self._rules: Sequence[tuple[PathPattern, _Rule]] = rules
-        self._log, self._budget = log or Log(), Budget(limits.HOST_STEPS_AT_ONCE)
+        self._sizes = [rule.size for _, rule in rules]
+        self._log = log or Log()
+        self._spare_seconds: float = limits.HOST_MATCH_SECONDS
         self._by_path: dict[str, list[int]] = {}
         self._by_needle: dict[str, list[int]] = {}
         for index, (pattern, _) in enumerate(rules):
             for path in pattern.paths:
-                self._by_path.setdefault(path, []).append(index)
+                self._by_path.setdefault(path.lower(), []).append(index)
             if not pattern.paths:
                 self._by_needle.setdefault(pattern.needle, []).append(index)
 
@@ -89,25 +94,49 @@ class RuleList(Generic[_Rule]):
         """Each rule that covers the path, with the values of its placeholders."""
         if not self._rules:
             return []
-        path, budget = encoded(path), self._budget
-        budget.left = min(budget.left + limits.HOST_STEPS_PER_PATH, limits.HOST_STEPS_AT_ONCE)
-        likely = [i for needle, found in self._by_needle.items() if needle in path for i in found]
-        matches = []
-        try:
-            for index in sorted(likely + self._by_path.get(path, [])):
-                pattern, rule = self._rules[index]
-                if (groups := pattern.match(path, budget)) is not None:
-                    budget.spend(rule.size)
-                    matches.append((rule, groups))
-        except OutOfStepsError:
+        path = encoded(path)
+        small = path.lower()
+        likely = [i for needle, found in self._by_needle.items() if needle in small for i in found]
+        likely += self._by_path.get(small, [])
+        if not likely:
+            return []
+        matches = self._matches_in_time(path, sorted(likely))
+        if sum(self._sizes[index] for index in matches) > limits.HOST_ANSWER_LENGTH:
             self._log.warn(
-                f"the web host's rules take over {limits.HOST_STEPS_PER_PATH:,} steps a path, "
-                "which is the limit; they are ignored from this path on",
+                "the web host's rules are not applied where their targets or headers are over the "
+                f"limit of {limits.HOST_ANSWER_LENGTH:,} characters",
                 path,
             )
-            self._rules = ()
             return []
+        return [(self._rules[index][1], groups) for index, groups in matches.items()]
+
+    def _matches_in_time(self, path: str, indexes: list[int]) -> dict[int, dict[str, str]]:
+        """Fail the run if the rules are too slow, so that no result ever depends on timing.
+
+        Each path earns some time, and what it does not need is saved up for a slower one.
+        """
+        earned = self._spare_seconds + limits.HOST_MILLISECONDS_PER_PATH / 1000
+        left = min(earned, limits.HOST_MATCH_SECONDS)
+        deadline, matches = time.thread_time() + left, {}
+        for index in indexes:
+            pattern, rule = self._rules[index]
+            try:
+                groups = pattern.match(path, left)
+            except TimeoutError:
+                raise _too_slow(rule.rule, path) from None
+            if (left := deadline - time.thread_time()) < 0:
+                raise _too_slow(rule.rule, path)
+            if groups is not None:
+                matches[index] = groups
+        self._spare_seconds = left
         return matches
+
+
+def _too_slow(rule: str, path: str) -> SitemapError:
+    return SitemapError(
+        f"the web host's rule {rule} passed the limit on the time for matching, at {path}; "
+        "simplify its pattern, or pass --hosting none"
+    )
 
 
 class Spellings(Struct, frozen=True):

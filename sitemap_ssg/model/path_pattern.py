@@ -1,12 +1,12 @@
-"""A subset of regular expressions for URL paths, matched in bounded time.
+"""Regular expressions for URL paths, as web hosts' rules become them.
 
-`re` can take exponential time on a pattern that someone else wrote. Here a pattern becomes a short
-list of steps, and no step is tried twice at one place in the path.
+A pattern that someone else wrote can take exponential time. So it is matched by the `regex`
+package, which has a timeout where `re` has none. A pattern of plain text needs no matcher at all.
 """
 
-import math
 import re
-import string
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -14,97 +14,56 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import InvalidValueError
 
+if TYPE_CHECKING:
+    import regex
 
-class _Chars(Struct, frozen=True):
-    """One of these characters or, if it `repeats`, any number of them."""
+ANY_CASE = "(?i)"
+"""At the start of a pattern, this makes capital and small letters match each other."""
 
-    allowed: frozenset[str]
-    repeats: bool = False
-
-
-class _Fork(Struct, frozen=True):
-    """Go on at each of these distances from this step, the preferred one first."""
-
-    jumps: tuple[int, ...]
-
-
-class _Mark(Struct, frozen=True):
-    """The start or the end of a group, which has a number and may have a name."""
-
-    names: tuple[str, ...]
-
-
-class _Unless(Struct, frozen=True):
-    """Go on only if these steps do not match here."""
-
-    steps: "list[_Step]"
-
-
-_Step = str | _Chars | _Fork | _Mark | _Unless
-# The last mark passed, its place, and those before it: a chain, so that adding one copies nothing.
-_Marks = tuple[()] | tuple[_Mark, int, "_Marks"]
-
-_ANY = frozenset(map(chr, range(128)))  # Paths are percent-encoded, so this is all of them.
-_END = _Unless([_Chars(_ANY)])
-_REST = _Chars(_ANY, repeats=True)  # A final `.*`, which takes the rest of the path at once.
-_CLASSES = {
-    ".": _ANY,
-    r"\d": frozenset(string.digits),
-    r"\w": frozenset(string.ascii_letters + string.digits + "_"),
-}
-_COUNTS = {"*": "0,", "+": "1,", "?": "0,1"}
+# Only these tokens are accepted, since they mean the same to Python, JavaScript and RE2.
 _LETTER = r"(?:[^\\.^$|()\[\]{}*+?]|\\\W)"
 _TOKEN = re.compile(
     rf"(?P<text>(?:{_LETTER}(?![*+?{{]))++|{_LETTER})"
-    r"|(?P<open>\((?:\?[:!]|\?P?<\w+>)?)"
-    r"|(?P<set>\[(?:[^\\\[\]]|\\.)++\])"
-    # A lazy repeat matches the same paths as a greedy one, so its `?` is passed over.
-    r"|(?P<repeat>[*+?]|\{[0-9]{1,3}(?:,[0-9]{0,3})?\})\??"
-    r"|(?P<other>\\?.)",
+    r"|(?P<group>\((?:\?P?<(?P<name>\w+)>|(?!\?)))"
+    r"|(?P<open>\(\?[:!=])"
+    r"|(?P<close>\))"
+    r"|(?P<repeat>(?:[*+?]|\{(?P<least>[0-9]{1,3})(?:,[0-9]{0,3})?\})\??(?![*+?{]))"
+    r"|(?P<sign>[.^$|]|\\[dwDW]|\[(?:[ -Z^-~]|\\[dw]|\\[ -/:-@\[-`{-~])++\])"
+    r"|(?P<unknown>\\?.)",
     re.S,
 )
-
-
-class OutOfStepsError(Exception):
-    """A `Budget` is used up."""
-
-
-class Budget:
-    """The steps that matching may still take. One pattern is bounded, but rules are many."""
-
-    def __init__(self, steps: float = math.inf) -> None:
-        self.left = steps
-
-    def spend(self, steps: int) -> None:
-        """Raises `OutOfStepsError` if there are not that many left."""
-        self.left -= steps
-        if self.left < 0:
-            raise OutOfStepsError
+_PLAIN_TEXT = re.compile(rf"\^?({_LETTER}+?)(/\?)?\$?")
 
 
 class PathPattern(Struct, frozen=True):
     """A compiled pattern. Make one with `compile_pattern`."""
 
-    steps: list[_Step]
-    needle: str
-    """Text that every matching path holds, which rules most paths out at little cost."""
-    paths: tuple[str, ...]
-    """All the paths that match, if the pattern is plain text; else none."""
+    paths: tuple[str, ...] = ()
+    """If the pattern is plain text, these are all the paths that match."""
+    needle: str = ""
+    """Otherwise every match holds this text, in some case. It rules out most paths cheaply."""
+    compiled: "regex.Pattern[str] | None" = None
+    names: tuple[str, ...] = ()
+    """The name of each group, in order. It is empty for a group that has only a number."""
+    ignores_case: bool = False
 
-    def match(self, path: str, budget: Budget | None = None) -> dict[str, str] | None:
-        """The groups by name and number ("0" is the path), if all of an `encoded` path matches."""
-        marks = _run(self.steps, path, 0, budget or Budget())
-        if marks is None:
+    def match(self, path: str, seconds: float = limits.HOST_MATCH_SECONDS) -> dict[str, str] | None:
+        """The groups by name and number ("0" is the path), if all of an `encoded` path matches.
+
+        Raises `TimeoutError` if that takes more than `seconds`.
+        """
+        if self.compiled is None:
+            is_match = (path.lower() if self.ignores_case else path) in self.paths
+            return {"0": path} if is_match else None
+        # A negative timeout would mean none at all.
+        found = self.compiled.fullmatch(path, timeout=max(seconds, 0), concurrent=False)
+        if found is None:
             return None
-        groups = {name: "" for step in self.steps if type(step) is _Mark for name in step.names}
-        ends: dict[_Mark, int] = {}
-        while marks:  # From the end backwards, so that of two groups with one name the first wins.
-            mark, at, marks = marks
-            if mark in ends:
-                groups |= dict.fromkeys(mark.names, path[at : ends.pop(mark)])
-            else:
-                ends[mark] = at
-        return groups | {"0": path}
+        groups = {"0": path}
+        for number, (name, value) in enumerate(zip(self.names, found.groups(""), strict=True), 1):
+            groups[str(number)] = value
+            groups.setdefault(name, value)  # Of two groups with one name, the first wins.
+        return groups
 
 
 def encoded(path: str) -> str:
@@ -112,153 +71,66 @@ def encoded(path: str) -> str:
     return urls.quote_path(urls.decoded(path))
 
 
-def compile_pattern(regex: str) -> PathPattern:
-    """Raises `InvalidValueError` for what is outside the subset or past a limit."""
-    parser = _Parser(regex.removeprefix("^"))
-    steps = parser.choice(depth=0)
-    if parser.tokens:
-        raise InvalidValueError("a bracket is not opened")
-    needle, skippable_until = "", 0
-    for index, step in enumerate(steps):
-        if isinstance(step, _Fork):
-            skippable_until = max(skippable_until, index + max(step.jumps))
-        elif isinstance(step, str) and index >= skippable_until:
-            needle = max(step, needle, key=len)
-    last = max((i for i, step in enumerate(steps) if not isinstance(step, _Mark)), default=None)
-    if last is not None and steps[last] == _Chars(_ANY, repeats=True):
-        steps[last] = _REST
-    paths: tuple[str, ...] = ()
-    if steps == [needle]:
-        paths = (needle,)
-    elif steps == [needle, _Fork((1, 2)), "/"]:
-        paths = (needle, needle + "/")
-    return PathPattern([*steps, _END], needle, paths)
+def compile_pattern(expression: str) -> PathPattern:
+    """Raises `InvalidValueError` for what is not supported, or is past a limit."""
+    ignores_case = expression.startswith(ANY_CASE)
+    expression = expression.removeprefix(ANY_CASE)
+    if plain := _PLAIN_TEXT.fullmatch(expression):
+        path = _text_of(plain[1]).lower() if ignores_case else _text_of(plain[1])
+        return PathPattern((path, path + "/") if plain[2] else (path,), ignores_case=ignores_case)
+    import regex
+
+    tokens = list(_TOKEN.finditer(expression))
+    _check_size(tokens)
+    try:
+        compiled = regex.compile(
+            "".join(map(_for_encoded_paths, tokens)), regex.IGNORECASE if ignores_case else 0
+        )
+    except regex.error as error:
+        raise InvalidValueError(str(error).partition(" at position")[0]) from error
+    names = tuple(token["name"] or "" for token in tokens if token["group"])
+    return PathPattern((), _needle(tokens).lower(), compiled, names, ignores_case)
 
 
-def _run(steps: list[_Step], path: str, start: int, budget: Budget) -> _Marks | None:
-    """The marks on the most preferred way through the steps, or None if there is no way."""
-    tried: set[tuple[int, int]] = set()
-    ways: list[tuple[int, int, _Marks]] = [(0, start, ())]
-    while ways:
-        index, at, marks = ways.pop()
-        budget.spend(1)
-        if index == len(steps):
-            return marks
-        while (index, at) not in tried:
-            tried.add((index, at))
-            step = steps[index]
-            if step is _REST:
-                ways.append((index + 1, len(path), marks))
-            elif isinstance(step, _Chars):
-                fits = path[at : at + 1] in step.allowed
-                if step.repeats or fits:
-                    ways.append((index + 1, at if step.repeats else at + 1, marks))
-                if step.repeats and fits:
-                    at += 1  # The same step again, one character on.
-                    continue
-            elif isinstance(step, _Fork):
-                ways += [(index + jump, at, marks) for jump in reversed(step.jumps)]
-            elif isinstance(step, _Mark):
-                ways.append((index + 1, at, (step, at, marks)))
-            elif isinstance(step, _Unless) and _run(step.steps, path, at, budget) is None:
-                ways.append((index + 1, at, marks))
-            elif isinstance(step, str) and path.startswith(step, at):
-                ways.append((index + 1, at + len(step), marks))
-            break
-    return None
+def _text_of(escaped: str) -> str:
+    return encoded(re.sub(r"\\(.)", r"\1", escaped, flags=re.S))
 
 
-class _Parser:
-    def __init__(self, regex: str) -> None:
-        found = [(str(each.lastgroup), each) for each in _TOKEN.finditer(regex)]
-        self.tokens = [(kind, each[kind]) for kind, each in reversed(found)]
-        self.groups = 0
-        self.may_look_ahead = True
-
-    def choice(self, depth: int) -> list[_Step]:
-        """The steps of `a|b|c`, up to a closing bracket or the end."""
-        steps: list[_Step] = []
-        ends: list[int] = []
-        while self.tokens and self.tokens[-1][1] != ")":
-            if self.tokens[-1][1] == "|":
-                self.tokens.pop()
-                ends.append(len(steps))
-                steps.append("")  # Becomes the jump past the other options.
-            else:
-                steps += self._repeated(self._atom(depth))
-            _check_size(_size(steps))
-        for end in ends:
-            steps[end] = _Fork((len(steps) - end,))
-        return [_Fork((1, *(end + 2 for end in ends))), *steps] if ends else steps
-
-    def _atom(self, depth: int) -> list[_Step]:
-        kind, token = self.tokens.pop()
-        if kind == "text":
-            return [encoded(re.sub(r"\\(.)", r"\1", token))]
-        if kind == "set":
-            return [_Chars(_members(token[1:-1]))]
-        if token in _CLASSES:
-            return [_Chars(_CLASSES[token])]
-        if token == "$":
-            return [_END]
-        if kind != "open" or depth >= limits.NESTING:
-            raise InvalidValueError(f"{token!r} is not supported there")
-        return self._look_ahead(depth) if token == "(?!" else self._group(token, depth)
-
-    def _group(self, opening: str, depth: int) -> list[_Step]:
-        marks: list[_Step] = []
-        if opening == "(" or opening.endswith(">"):
-            self.groups += 1
-            marks = [_Mark((str(self.groups), *re.findall(r"<(\w+)>", opening)))]
-        steps = self.choice(depth + 1)
-        if not self.tokens:
-            raise InvalidValueError("a bracket is not closed")
-        self.tokens.pop()
-        return [*marks, *steps, *marks]
-
-    def _look_ahead(self, depth: int) -> list[_Step]:
-        # After a repeat, or inside another, it would be run anew at every place in the path.
-        if not self.may_look_ahead:
-            raise InvalidValueError("'(?!' is not supported there")
-        self.may_look_ahead = False
-        steps = self._group("(?!", depth)
-        self.may_look_ahead = True
-        return [_Unless(steps)]
-
-    def _repeated(self, atom: list[_Step]) -> list[_Step]:
-        if not self.tokens or self.tokens[-1][0] != "repeat":
-            return atom
-        token = self.tokens.pop()[1]
-        least, comma, most = _COUNTS.get(token, token.strip("{}")).partition(",")
-        _check_size(len(atom) * max(int(least), int(most or 0)))
-        steps = atom * int(least)
-        if most or not comma:
-            return steps + [_Fork((1, len(atom) + 1)), *atom] * (int(most or least) - int(least))
-        if any(isinstance(step, _Unless) for step in atom):
-            raise InvalidValueError("'(?!' is not supported there")
-        self.may_look_ahead = False
-        if len(atom) == 1 and isinstance(atom[0], _Chars):
-            return [*steps, _Chars(atom[0].allowed, repeats=True)]
-        return [*steps, _Fork((1, len(atom) + 2)), *atom, _Fork((-len(atom) - 1,))]
+def _for_encoded_paths(token: re.Match[str]) -> str:
+    if token["unknown"]:
+        raise InvalidValueError(f"{token[0]!r} is not supported there")
+    if token["text"]:
+        return f"(?:{re.escape(_text_of(token[0]))})"
+    # Names are kept apart, since hosts allow some that `regex` does not, such as `1`.
+    return "(" if token["group"] else token[0]
 
 
-def _check_size(steps: int) -> None:
-    if steps > limits.HOST_PATTERN_STEPS:
-        raise InvalidValueError(f"over the limit of {limits.HOST_PATTERN_STEPS} steps")
-
-
-def _size(steps: list[_Step]) -> int:
-    return sum(1 + _size(step.steps) if isinstance(step, _Unless) else 1 for step in steps)
-
-
-def _members(text: str) -> frozenset[str]:
-    """The characters that `[text]` stands for."""
-    members: set[str] = set()
-    for first, last in re.findall(r"(\\?.)(?:-(\\?.))?", text.removeprefix("^"), re.S):
-        if first in (r"\d", r"\w") and not last:
-            members |= _CLASSES[first]
-        elif (first + last).isascii() and not re.search(r"\\\w", first + last):
-            members.update(map(chr, range(ord(first[-1]), ord((last or first)[-1]) + 1)))
+def _check_size(tokens: list[re.Match[str]]) -> None:
+    """Compiling has no timeout, and it writes out a repeated part as often as that must occur."""
+    sizes, last = [0], 0  # The size of each group that is open, and of what a repeat would follow.
+    for token in tokens:
+        if token["group"] or token["open"]:
+            sizes.append(0)
+        elif token["repeat"]:
+            sizes[-1] += last * int(token["least"] or token[0].startswith("+"))
         else:
-            raise InvalidValueError(f"{first!r} is not supported in a set")
-    return _ANY - members if text.startswith("^") else frozenset(members)
+            last = sizes.pop() if token["close"] and len(sizes) > 1 else 1
+            sizes[-1] += last
+        if len(sizes) > limits.NESTING:
+            raise InvalidValueError(f"over the limit of {limits.NESTING} nested groups")
+        if sizes[-1] > limits.HOST_PATTERN_LENGTH:
+            raise InvalidValueError(
+                f"over the limit of {limits.HOST_PATTERN_LENGTH:,} parts, with repeats written out"
+            )
+
+
+def _needle(tokens: list[re.Match[str]]) -> str:
+    """The longest text that stands outside every group, and is neither repeated nor an option."""
+    texts, depth = [""], 0
+    for token, following in zip_longest(tokens, tokens[1:]):
+        depth += bool(token["group"] or token["open"]) - bool(token["close"])
+        if depth == 0 and token[0] == "|":
+            return ""
+        if depth == 0 and token["text"] and not (following and following["repeat"]):
+            texts.append(_text_of(token[0]))
+    return max(reversed(texts), key=len)

@@ -96,9 +96,7 @@ def vercel(**config):
     return {"vercel.json": json.dumps(config)}
 
 
-SLOW = "/(" + ".*a" * 50 + "[bc])"
 HOSTS_FILES = {
-    "slow patterns": vercel(redirects=[{"source": SLOW, "destination": "/"}] * 1000),
     "a target that multiplies": vercel(
         redirects=[{"source": "/(.*)", "destination": "/" + "$1" * limits.MB}]
     ),

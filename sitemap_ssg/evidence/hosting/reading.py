@@ -130,14 +130,14 @@ class Rules:
         pattern, is_understood = self._pattern("redirects", source, syntax, route.rule)
         if pattern and is_understood:
             probes = () if pattern.paths else (self.site.folder + _NOWHERE + end for end in "/x")
-            is_catch_all = any(map(pattern.match, probes))
+            is_catch_all = any(RuleList([(pattern, route)]).matching(path) for path in probes)
             # A host that ignores a final slash has two paths. The one as written stands for both.
             path = pattern.paths[-1 if str(source).endswith("/") else 0] if pattern.paths else ""
             route = replace(route, is_catch_all=is_catch_all, only_path=path)
             self._routes.append((pattern, route))
         elif pattern and (route.action == "rewrite" or not route.beats_files):
             # It may keep a page from a later redirect. One that itself takes the page away cannot.
-            self._routes.append((pattern, Route("unknown")))
+            self._routes.append((pattern, Route("unknown", rule=route.rule)))
 
     def header(self, source: object, syntax: Syntax, rule: HeaderRule, where: str) -> None:
         """Add a rule for headers, unless it has none that bear on a sitemap."""
@@ -147,7 +147,8 @@ class Rules:
             pattern, is_understood = self._pattern("headers", source, syntax, where)
             if pattern:
                 # A rule that may lift a noindex is taken to do so wherever it might reach.
-                self._headers.append((pattern, HeaderRule(adds if is_understood else (), removes)))
+                kept = HeaderRule(adds if is_understood else (), removes, where)
+                self._headers.append((pattern, kept))
 
     def has_room(self, kind: str, where: str, what: str = "rules") -> bool:
         """Count one rule. False, with a warning the first time, once a limit is passed."""

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.jobs.redirects.formats.base import Format, Standing, on_host
 from sitemap_ssg.model.hosting import HostRules, Route, RuleList
@@ -60,7 +61,8 @@ class _RedirectRules:
         for rule in standing:
             with suppress(InvalidValueError):  # As in a scan, a rule with a bad pattern is ignored.
                 pattern = compile_pattern(rule.pattern)
-                routes.append((pattern, Route("redirect", rule.target, beats_files=True)))
+                name = f"that leads to {quoted(rule.target)}"
+                routes.append((pattern, Route("redirect", rule.target, name, beats_files=True)))
                 for path in pattern.paths:
                     self._exact.setdefault(path, rule.target)
         self._in_file = HostRules(routes=RuleList(routes, format.log))
