@@ -172,7 +172,7 @@ class Spellings(Struct, frozen=True):
 _EVERY = Spellings()
 
 
-class HostRules(Struct, frozen=True):
+class WebHostRules(Struct, frozen=True):
     """How one host would serve the site."""
 
     spellings: Spellings = _EVERY
@@ -219,7 +219,7 @@ class Hosting(Struct, frozen=True):
     """Empty if the host is not known."""
     told_by: str = ""
     """The file, variable or setting that gave the name."""
-    candidates: tuple[HostRules, ...] = ()
+    candidates: tuple[WebHostRules, ...] = ()
 
     def spelling(self, file_path: str, path: str) -> str:
         """`path`, unless the host redirects or lacks that spelling of the page at `file_path`."""

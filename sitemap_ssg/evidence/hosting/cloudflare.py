@@ -5,7 +5,7 @@ import re
 from sitemap_ssg.base.datafile import as_list
 from sitemap_ssg.evidence.hosting import plain_files, syntax
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import SAME_PATH, HostRules, Route, Spellings
+from sitemap_ssg.model.hosting import SAME_PATH, Route, Spellings, WebHostRules
 
 _DIALECT = plain_files.Dialect(
     syntax.one_splat,
@@ -34,7 +34,7 @@ def sign(site: SiteFolders) -> str:
     return _wrangler(site)[0] or next(published, "")
 
 
-def read(site: SiteFolders) -> list[HostRules]:
+def read(site: SiteFolders) -> list[WebHostRules]:
     """How Cloudflare would serve the site."""
     rules = Rules(site)
     plain_files.read_redirects(rules, _DIALECT)

@@ -13,22 +13,22 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.evidence.hosting import cloudflare, gitlab, json_hosts, netlify
 from sitemap_ssg.evidence.hosting.reading import SiteFolders
-from sitemap_ssg.model.hosting import Hosting, HostRules, Spellings
+from sitemap_ssg.model.hosting import Hosting, Spellings, WebHostRules
 
 
-class _Host(Struct, frozen=True):
+class _WebHost(Struct, frozen=True):
     variable: str
     """Is true in the host's own builds. GitLab has none: its CI deploys to any host."""
     sign: Callable[[SiteFolders], str]
-    read: Callable[[SiteFolders], list[HostRules]]
+    read: Callable[[SiteFolders], list[WebHostRules]]
 
 
-_HOSTS = {
-    "netlify": _Host("NETLIFY", netlify.sign, netlify.read),
-    "cloudflare": _Host("CF_PAGES", cloudflare.sign, cloudflare.read),
-    "vercel": _Host("VERCEL", json_hosts.vercel_sign, json_hosts.read_vercel),
-    "firebase": _Host("", json_hosts.firebase_sign, json_hosts.read_firebase),
-    "gitlab": _Host("", gitlab.sign, gitlab.read),
+_WEB_HOSTS = {
+    "netlify": _WebHost("NETLIFY", netlify.sign, netlify.read),
+    "cloudflare": _WebHost("CF_PAGES", cloudflare.sign, cloudflare.read),
+    "vercel": _WebHost("VERCEL", json_hosts.vercel_sign, json_hosts.read_vercel),
+    "firebase": _WebHost("", json_hosts.firebase_sign, json_hosts.read_firebase),
+    "gitlab": _WebHost("", gitlab.sign, gitlab.read),
 }
 
 
@@ -44,7 +44,7 @@ def read_hosting(
         return Hosting()
     site = SiteFolders(built.resolve(), [project.resolve() for project in projects], base_url, log)
     signs = {named: "the hosting setting"} if named else _by_variables() or _by_files(site)
-    candidates = tuple(rules for name in signs for rules in _HOSTS[name].read(site))
+    candidates = tuple(rules for name in signs for rules in _WEB_HOSTS[name].read(site))
     if len(signs) == 1:
         [(name, told_by)] = signs.items()
         return Hosting(name, told_by, candidates)
@@ -86,7 +86,7 @@ def production_url() -> tuple[str, str] | None:
 
 
 def _by_variables() -> dict[str, str]:
-    return {name: host.variable for name, host in _HOSTS.items() if _is_set(host.variable)}
+    return {name: host.variable for name, host in _WEB_HOSTS.items() if _is_set(host.variable)}
 
 
 def _is_set(variable: str) -> bool:
@@ -94,7 +94,7 @@ def _is_set(variable: str) -> bool:
 
 
 def _by_files(site: SiteFolders) -> dict[str, str]:
-    return {name: sign for name, host in _HOSTS.items() if (sign := host.sign(site))}
+    return {name: sign for name, host in _WEB_HOSTS.items() if (sign := host.sign(site))}
 
 
 def _deploys_gitlab_pages() -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from sitemap_ssg.base import urls
 from sitemap_ssg.evidence.hosting import plain_files, syntax
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import HostRules, Spellings
+from sitemap_ssg.model.hosting import Spellings, WebHostRules
 
 _FILE = ".gitlab-ci.yml"
 _DIALECT = plain_files.Dialect(syntax.segments, (200, 301, 302), "never")
@@ -21,7 +21,7 @@ def sign(site: SiteFolders) -> str:
     return _FILE if any(map(_PAGES_JOB.search, texts)) else ""
 
 
-def read(site: SiteFolders) -> list[HostRules]:
+def read(site: SiteFolders) -> list[WebHostRules]:
     """How GitLab Pages would serve the site."""
     shadowed = frozenset(
         site.folder + urls.quote_path(Path(parent, name).relative_to(site.built).as_posix())
@@ -31,7 +31,7 @@ def read(site: SiteFolders) -> list[HostRules]:
     return [redirects(site, Spellings(folder=("/", "/index.html"), shadowed=shadowed))]
 
 
-def redirects(site: SiteFolders, spellings: Spellings) -> HostRules:
+def redirects(site: SiteFolders, spellings: Spellings) -> WebHostRules:
     """The rules alone, which take no walk through the built folder."""
     rules = Rules(site)
     plain_files.read_redirects(rules, _DIALECT)

@@ -8,7 +8,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import syntax
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import SAME_PATH, HeaderRule, HostRules, Route, Spellings
+from sitemap_ssg.model.hosting import SAME_PATH, HeaderRule, Route, Spellings, WebHostRules
 
 _Config = dict[str, Any]
 
@@ -34,11 +34,11 @@ def vercel_sign(site: SiteFolders) -> str:
     return "vercel.json" if _vercel_configs(site) else ""
 
 
-def read_vercel(site: SiteFolders) -> list[HostRules]:
+def read_vercel(site: SiteFolders) -> list[WebHostRules]:
     """How Vercel would serve the site."""
     [config] = _vercel_configs(site) or [None if any(site.configs("vercel.json")) else {}]
     if config is None:
-        return [HostRules()]
+        return [WebHostRules()]
     clean, slash = _style(config)
     spellings = replace(_VERCEL[clean, slash], dot_means_file=slash is True)
     if config.get("routes"):
@@ -54,11 +54,11 @@ def firebase_sign(site: SiteFolders) -> str:
     return "firebase.json" if _firebase_configs(site) else ""
 
 
-def read_firebase(site: SiteFolders) -> list[HostRules]:
+def read_firebase(site: SiteFolders) -> list[WebHostRules]:
     """How each Firebase site that publishes the built folder would serve it."""
     first = Rules(site)
     return [
-        HostRules()
+        WebHostRules()
         if config is None
         else _rules(first.for_next_site(), "firebase.json", config, syntax.glob).finished(
             _FIREBASE[_style(config)]

@@ -5,7 +5,7 @@ from typing import Any
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import plain_files, syntax
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import HeaderRule, HostRules, Spellings
+from sitemap_ssg.model.hosting import HeaderRule, Spellings, WebHostRules
 
 _FILE = "netlify.toml"
 _DIALECT = plain_files.Dialect(syntax.final_splat, range(200, 600), "if forced")
@@ -19,7 +19,7 @@ def sign(site: SiteFolders) -> str:
     return "a ! in _redirects" if plain_files.has_forced_rule(site) else ""
 
 
-def read(site: SiteFolders) -> list[HostRules]:
+def read(site: SiteFolders) -> list[WebHostRules]:
     """How Netlify would serve the site."""
     rules, config = Rules(site), _config(site) or {}
     plain_files.read_redirects(rules, _DIALECT)

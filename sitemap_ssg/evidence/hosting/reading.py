@@ -15,7 +15,7 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.log import Log, quoted
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.evidence.hosting.syntax import Syntax
-from sitemap_ssg.model.hosting import HeaderRule, HostRules, Route, RuleList, Spellings
+from sitemap_ssg.model.hosting import HeaderRule, Route, RuleList, Spellings, WebHostRules
 from sitemap_ssg.model.path_pattern import PathPattern, compile_pattern
 
 HEADERS = ("x-robots-tag", "link", "refresh")
@@ -162,12 +162,12 @@ class Rules:
             self.site.log.warn(f"{where}: over the limit of {limit:,} {what}; {lost} are ignored")
         return room[what] >= 0
 
-    def finished(self, spellings: Spellings) -> HostRules:
+    def finished(self, spellings: Spellings) -> WebHostRules:
         """The rules, ready to be asked."""
         # A header rule that was not read might have lifted an earlier noindex.
         headers = self._headers if min(self._rooms["headers"].values()) >= 0 else []
         log = self.site.log
-        return HostRules(spellings, RuleList(self._routes, log), RuleList(headers, log))
+        return WebHostRules(spellings, RuleList(self._routes, log), RuleList(headers, log))
 
     def _pattern(
         self, kind: str, source: object, syntax: Syntax, where: str

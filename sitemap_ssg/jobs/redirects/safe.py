@@ -11,7 +11,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.jobs.redirects.formats.base import Format, Standing, on_host
-from sitemap_ssg.model.hosting import HostRules, Route, RuleList
+from sitemap_ssg.model.hosting import Route, RuleList, WebHostRules
 from sitemap_ssg.model.move import Move
 from sitemap_ssg.model.path_pattern import compile_pattern, encoded
 
@@ -65,7 +65,7 @@ class _RedirectRules:
                 routes.append((pattern, Route("redirect", rule.target, name, beats_files=True)))
                 for path in pattern.paths:
                     self._exact.setdefault(path, rule.target)
-        self._in_file = HostRules(routes=RuleList(routes, format.log))
+        self._in_file = WebHostRules(routes=RuleList(routes, format.log))
 
     def has(self, move: Move) -> bool:
         """Whether the file holds this very rule."""
