@@ -19,6 +19,7 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 _READ_BY_US = ("SOURCE_DATE_EPOCH", "NETLIFY", "VERCEL", "CF_PAGES", "READTHEDOCS", "CI_PAGES_URL")
+_READ_BY_US += ("WORKERS_CI",)
 
 
 def pytest_collection_modifyitems(items):

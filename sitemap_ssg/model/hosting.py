@@ -6,7 +6,7 @@ Every `path` is a percent-encoded URL path from the host's root, with its leadin
 import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, Literal, TypeVar
+from typing import ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Struct, structs
 
@@ -16,8 +16,10 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.path_pattern import PathPattern, encoded
 
-_Rule = TypeVar("_Rule", "Route", "HeaderRule")
+_Rule = TypeVar("_Rule", "Route", "HeaderRule", "IgnoreRule")
 _PLACEHOLDER = re.compile(r"[:$](\w+)(?:[*+]|\?(?=/|$))?")
+_PASSED_OVER = ("password", "role", "unknown")
+"""After a rule with one of these actions, a later rule may still redirect or rewrite."""
 
 SAME_PATH = "$0"
 """The target of a route that hands the request, as it is, to a function."""
@@ -35,9 +37,13 @@ class Redirect(Struct, frozen=True):
 
 
 class Route(Struct, frozen=True):
-    """A rule that answers a request. `unknown` stands in for one that could not be understood."""
+    """A rule that answers a request."""
 
-    action: Literal["redirect", "rewrite", "error", "unknown"]
+    action: Literal["redirect", "rewrite", "error", "password", "role", "unknown"]
+    """`password` and `role` let only some visitors in.
+
+    `unknown` stands in for a rule that could not be understood.
+    """
     target: str = ""
     rule: str = ""
     beats_files: bool = False
@@ -45,6 +51,10 @@ class Route(Struct, frozen=True):
     status: int = 200
     only_path: str = ""
     """The path that it covers, if it has no wildcard."""
+    is_doubtful: bool = False
+    """The host may not apply it where we would, so it is never the reason to drop a page."""
+    needs: tuple[str, ...] = ()
+    """It is doubtful too wherever one of these placeholders has no value."""
 
     @property
     def size(self) -> int:
@@ -63,6 +73,14 @@ class HeaderRule(Struct, frozen=True):
     def size(self) -> int:
         """The length of the text that applying it fills in or compares."""
         return sum(len(name + value) for name, value in self.adds) + len(self.removes)
+
+
+class IgnoreRule(Struct, frozen=True):
+    """A rule that keeps files from being uploaded, or that brings some of those back."""
+
+    rule: str
+    is_ignored: bool = True
+    size: ClassVar = 0
 
 
 class RuleList(Generic[_Rule]):
@@ -85,6 +103,9 @@ class RuleList(Generic[_Rule]):
 
     def __iter__(self) -> Iterator[_Rule]:
         return (rule for _, rule in self._rules)
+
+    def __len__(self) -> int:
+        return len(self._rules)
 
     def changed(self, change: Callable[[_Rule], _Rule]) -> "RuleList[_Rule]":
         """The same patterns, with what `change` makes of each rule."""
@@ -150,6 +171,8 @@ class Spellings(Struct, frozen=True):
     """No slash is added to `/v1.2`, and it is taken off `/v1.2/`."""
     shadowed: frozenset[str] = frozenset()
     """Stems of files that a folder of the same name hides, unless `.html` is written."""
+    rewritable: tuple[str, ...] = ()
+    """Endings for `b.html` that are neither served nor redirected, so a rewrite can serve them."""
 
     def served(self, file_path: str, path: str) -> str:
         """`path`, or the spelling to use if that one does not answer 200."""
@@ -178,28 +201,68 @@ class WebHostRules(Struct, frozen=True):
     spellings: Spellings = _EVERY
     routes: RuleList[Route] = RuleList()
     header_rules: RuleList[HeaderRule] = RuleList()
+    ignore_rules: RuleList[IgnoreRule] = RuleList()
+    uploaded_as: str = "/"
+    """The path that the built folder has for the `ignore_rules`."""
+
+    def spelling(self, file_path: str, path: str) -> str:
+        """As `Hosting.spelling`, for this host."""
+        served, stem = self.spellings.served(file_path, path), file_path.removesuffix(".html")
+        if served != path and path in [stem + ending for ending in self.spellings.rewritable]:
+            target = self.rewrite(path, takes_catch_all=True) or ""
+            if urls.decoded(target.partition("?")[0]) == urls.decoded(file_path):
+                return path
+        return served
 
     def redirect(self, path: str, has_file: bool) -> Redirect | None:
         """As `Hosting.redirect`, for this host."""
         is_sure = True
         for route, groups in self.routes.matching(path):
-            if route.action == "unknown":
-                is_sure = False
+            if route.action in _PASSED_OVER:
+                is_sure &= route.action != "unknown"
                 continue
             is_not_found_page = route.action == "error" and route.is_catch_all
             gives_way = not route.beats_files and (has_file or is_not_found_page)
             if route.action == "rewrite" or gives_way:
                 return None
+            if has_file and (route.is_doubtful or not all(map(groups.get, route.needs))):
+                continue
             return Redirect(_filled(route.target, groups), route.rule, is_sure, route.status)
         return None
 
-    def rewrite(self, path: str) -> str | None:
+    def rewrite(self, path: str, *, takes_catch_all: bool = False) -> str | None:
         """As `Hosting.rewrite`, for this host."""
         for route, groups in self.routes.matching(path):
-            if route.action == "rewrite" and not route.is_catch_all:
-                return _filled(route.target, groups) or None
-            if route.action != "unknown":
+            if route.action == "rewrite":
+                target = _filled(route.target, groups)
+                # One that sends every path to the same file says nothing about any of them.
+                counts = not route.is_catch_all or (takes_catch_all and target != route.target)
+                return target if counts and target else None
+            if route.action not in _PASSED_OVER:
                 break
+        return None
+
+    def closed_by(self, path: str, file_path: str) -> str | None:
+        """As `Hosting.closed_by`, for this host."""
+        for each, actions in ((path, ("password", "role")), (file_path, ("password",))):
+            for route, _ in self.routes.matching(each):
+                if route.action not in actions:
+                    break
+                if route.beats_files and not route.is_doubtful:
+                    return route.rule
+        return None
+
+    def ignored_by(self, file: str) -> str | None:
+        """As `Hosting.ignored_by`, for this host."""
+        if not self.ignore_rules:
+            return None
+        path = urls.quote_path(self.uploaded_as + file)
+        folders = [path[: slash.end()] for slash in re.finditer("(?<=.)/", path)]
+        # As in a .gitignore, the last rule decides, and nothing comes back from an ignored folder.
+        for each in [*folders, path]:
+            for rule, _ in self.ignore_rules.matching(each)[-1:]:
+                if rule.is_ignored:
+                    return rule.rule
         return None
 
     def headers(self, path: str) -> list[tuple[str, str]]:
@@ -225,7 +288,7 @@ class Hosting(Struct, frozen=True):
         """`path`, unless the host redirects or lacks that spelling of the page at `file_path`."""
         if not self.name:
             return path
-        answers = {host.spellings.served(file_path, path) for host in self.candidates}
+        answers = {host.spelling(file_path, path) for host in self.candidates}
         return answers.pop() if len(answers) == 1 else path
 
     def hiding_no_file(self, configs: tuple[str, ...]) -> "Hosting":
@@ -272,10 +335,27 @@ class Hosting(Struct, frozen=True):
             first = [header for header in first if header in other]
         return first
 
-    def rewrite(self, path: str) -> str | None:
-        """What answers for a path that has no file: a path or a URL. A catch-all does not count."""
-        answers = {host.rewrite(path) for host in self.candidates}
+    def rewrite(self, path: str, *, takes_catch_all: bool = False) -> str | None:
+        """What answers for a path that has no file: a path or a URL.
+
+        A rule for every path counts only with `takes_catch_all`, and only if its target varies.
+        """
+        answers = {host.rewrite(path, takes_catch_all=takes_catch_all) for host in self.candidates}
         return answers.pop() if len(answers) == 1 else None
+
+    def closed_by(self, path: str, file_path: str) -> str | None:
+        """The rule by which only visitors who have signed in see the page at `path`.
+
+        A private page must not be published on a guess. So one possible host is enough, and a
+        password counts even if it covers only the `file_path`.
+        """
+        rules = (host.closed_by(path, file_path) for host in self.candidates)
+        return next(filter(None, rules), None)
+
+    def ignored_by(self, file: str) -> str | None:
+        """The rule that keeps a file of the built folder from being uploaded."""
+        rules = [host.ignored_by(file) for host in self.candidates]
+        return rules[0] if rules and all(rules) else None
 
 
 def _filled(text: str, groups: dict[str, str]) -> str:

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 ANY_CASE = "(?i)"
 """At the start of a pattern, this makes capital and small letters match each other."""
 
-# Only these tokens are accepted, since they mean the same to Python, JavaScript and RE2.
+# Only these tokens are accepted, since they mean the same here as to the hosts.
 _LETTER = r"(?:[^\\.^$|()\[\]{}*+?]|\\\W)"
 _TOKEN = re.compile(
     rf"(?P<text>(?:{_LETTER}(?![*+?{{]))++|{_LETTER})"
     r"|(?P<group>\((?:\?P?<(?P<name>\w+)>|(?!\?)))"
-    r"|(?P<open>\(\?[:!=])"
+    r"|(?P<open>\(\?(?:[:!=]|<!))"
     r"|(?P<close>\))"
     r"|(?P<repeat>(?:[*+?]|\{(?P<least>[0-9]{1,3})(?:,[0-9]{0,3})?\})\??(?![*+?{]))"
     r"|(?P<sign>[.^$|]|\\[dwDW]|\[(?:[ -Z^-~]|\\[dw]|\\[ -/:-@\[-`{-~])++\])"

@@ -89,6 +89,13 @@ class Site(Struct, kw_only=True):
         """Whether the build's server, or a rewrite of the host, answers for a path."""
         return bool(self.server or self.hosting.rewrite(self.on_host(path)))
 
+    def closed_by(self, path: str, page: Page) -> str | None:
+        """The host's rule that puts the page, which is listed at `path`, behind a sign-in."""
+        if not self.hosting.candidates:
+            return None
+        file_path = urls.quote_path(page.path) or path
+        return self.hosting.closed_by(self.on_host(path), self.on_host(file_path))
+
     def path_of(self, page: Page) -> str:
         """A name for the page that is the same whatever the base URL and the URL style."""
         return page.url.removeprefix(self.base_url)

@@ -52,6 +52,7 @@ class Addresses(PageIndex):
 
     def __init__(self, site: Site) -> None:
         self.candidates: list[Candidate] = []
+        self.hosting = site.hosting
         super().__init__(site)
 
     def add(self, page: Page) -> None:

@@ -63,7 +63,10 @@ def _ignore_shared_canonical(addresses: Addresses) -> None:
 
 
 def _is_dead_end(named: Candidate, candidate: Candidate, addresses: Addresses) -> bool:
+    """Whether the `named` page is not there, or only sends visitors back to the candidate."""
     page = named.page
+    if page.path and addresses.hosting.ignored_by(page.path):
+        return True
     if page.content.refresh:
         return addresses.follow(page, page.content.refresh) is candidate
     return page.is_stale or (page.objection is not None and page.objection[0] in _NOT_THERE)

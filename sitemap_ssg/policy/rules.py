@@ -158,6 +158,16 @@ def host_redirect(candidate: Candidate, context: Context) -> Redirect | None:
     return None if leads_back else redirect
 
 
+def _not_uploaded(candidate: Candidate, context: Context) -> str | None:
+    rule = candidate.page.path and context.site.hosting.ignored_by(candidate.page.path)
+    return f"the host does not upload it ({rule})" if rule else None
+
+
+def _closed_by_host(candidate: Candidate, context: Context) -> str | None:
+    rule = context.site.closed_by(candidate.path, candidate.page)
+    return f"the host asks visitors to sign in ({rule})" if rule else None
+
+
 def _excluded(candidate: Candidate, context: Context) -> str | None:
     if candidate.page.is_document and context.settings.docs == "none":
         return "docs is none"
@@ -216,6 +226,7 @@ def _too_deep(candidate: Candidate, context: Context) -> str | None:
 # What a page is comes before what it says: a redirect stub is often noindex and non-canonical too.
 RULES: tuple[tuple[Reason, Rule], ...] = (
     (Reason.OLD_VERSION, _old_version),
+    (Reason.EXCLUDED, _not_uploaded),
     (Reason.NOT_A_PAGE, _not_a_page),
     (Reason.ERROR_PAGE, _error_page),
     (Reason.UTILITY, _utility),
@@ -224,6 +235,7 @@ RULES: tuple[tuple[Reason, Rule], ...] = (
     (Reason.REDIRECT, _redirect),
     (Reason.REDIRECT, _redirected_by_host),
     (Reason.EXCLUDED, _excluded),
+    (Reason.UTILITY, _closed_by_host),
     (Reason.NOINDEX, _noindex),
     (Reason.ROBOTS, _robots),
     (Reason.MISSING, _missing),

@@ -65,7 +65,7 @@ class Visitor:
         path = self.index.inside(url)
         if path is None:
             return Visit(Fate.ELSEWHERE, f"it is outside {self._site.base_url}")
-        path, position = path.partition("?")[0], self.index.served(url)
+        path, position = path.partition("?")[0], self._position(url)
         has_file = position is not None or self._is_file(path)
         if rule := self._rule_for(url, path, position, has_file=has_file):
             return _by_rule(url, rule)
@@ -94,8 +94,20 @@ class Visitor:
         paths = (*urls.spellings(stem), f"{stem}/index.html".lstrip("/"))
         return filter(self._listed.__contains__, (self._site.base_url + path for path in paths))
 
+    def _position(self, url: str) -> int | None:
+        """Where the page stands that is served at `url`, unless its file is never uploaded."""
+        position = self.index.served(url)
+        return None if position is None or self._ignored_by(position) else position
+
+    def _ignored_by(self, position: int | None) -> str | None:
+        """The rule that keeps the page's file from being uploaded, so that no visitor meets it."""
+        file = "" if position is None else self._pages[position].path
+        return self._site.hosting.ignored_by(file) if file else None
+
     def _is_file(self, path: str) -> bool:
         file, folder = urls.decoded(path), self._site.folder
+        if self._site.hosting.ignored_by(file):
+            return False
         # A scan passes over hidden folders such as .well-known, which are published all the same.
         if folder and "/." in f"/{file}" and ".." not in file and not file.startswith("/"):
             return os.path.isfile(folder / file)
@@ -104,7 +116,11 @@ class Visitor:
     def _rule_for(
         self, url: str, path: str, position: int | None, *, has_file: bool
     ) -> Redirect | None:
-        """Where hosts differ, a file stays. With no file, the rule was written for the real one."""
+        """The host's rule that answers in place of the address.
+
+        If only some of the possible hosts would apply it, a file stays. Where there is no file,
+        the rule counts, since the owner wrote it for the host that really serves the site.
+        """
         site = self._site
         if not site.hosting.candidates:
             return None
@@ -112,7 +128,7 @@ class Visitor:
         if rule is None or (has_file and not rule.is_sure):
             return None
         target = urls.resolve(url, rule.target) if rule.target else None
-        only_respells = target and position is not None and self.index.served(target) == position
+        only_respells = target and position is not None and self._position(target) == position
         return None if only_respells else rule
 
     def _at_page(self, url: str, path: str, position: int) -> Visit:
@@ -142,7 +158,7 @@ class Visitor:
         target = self.index.target(page, page.content.refresh)
         if target is None:
             return Visit(Fate.BROKEN_REDIRECT, f"the stub {page.source} names no web address")
-        if skipped.reason is not Reason.REDIRECT and self.index.served(target) == position:
+        if skipped.reason is not Reason.REDIRECT and self._position(target) == position:
             return None  # The page only reloads itself.
         if (reply := self._site.replies.get(page.source)) and reply.status >= 300:
             detail, is_permanent = f"HTTP {reply.status}", reply.status in _PERMANENT
@@ -164,7 +180,7 @@ class Visitor:
         return Visit(Fate.BROKEN_REDIRECT if is_circle else Fate.LOST, skipped.detail)
 
     def _still_served(self, url: str, page: Page, skipped: Skipped) -> Visit | None:
-        """A skipped page that is no less there for it."""
+        """The answer for a page that is skipped, though its address serves it as before."""
         if page.is_document and skipped.reason is Reason.UNLINKED:
             return Visit(Fate.SERVED, "it is a document that no listed page links to")
         reply = self._site.replies.get(page.source)
@@ -183,9 +199,11 @@ class Visitor:
         if rewritten := site.hosting.rewrite(site.on_host(path)):
             target = urls.resolve(url, rewritten) or ""
             names_a_file = target.endswith(urls.PAGE_SUFFIXES) and self.index.inside(target)
-            if names_a_file and self.index.served(target) is None:
+            if names_a_file and self._position(target) is None:
                 return Visit(Fate.LOST, f"the host rewrites it to {target}, which has no file")
             return Visit(Fate.SERVED, "the host rewrites it")
+        if rule := self._ignored_by(self.index.position(url)):
+            return Visit(Fate.LOST, f"the host does not upload it ({rule})")
         if site.server:
             detail = f"it has no file, but the server of {site.server} may answer"
             return Visit(Fate.SERVED, detail, is_guess=True)

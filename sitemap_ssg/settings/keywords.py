@@ -64,7 +64,7 @@ class _Folder(TypedDict, total=False):
     """Folders."""
 
     kind: Literal["build", "source"] | None
-    hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
+    hosting: Literal["cloudflare", "firebase", "github", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | Literal[False] | None
     ignore_commits: str | Iterable[str] | None
@@ -246,7 +246,7 @@ class DiffKeywords(_Address, _Selection, _Network, total=False):
     """Those of `diff`."""
 
     output: str | PathLike[str] | None
-    hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
+    hosting: Literal["cloudflare", "firebase", "github", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | Literal[False] | None
     recursive_depth: int | None
@@ -257,7 +257,7 @@ class DiffKeywords(_Address, _Selection, _Network, total=False):
 class RedirectsKeywords(_Address, _Selection, _Network, total=False):
     """Those of `redirects`."""
 
-    hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
+    hosting: Literal["cloudflare", "firebase", "github", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | Literal[False] | None
     time_limit: float | str | None
@@ -286,7 +286,7 @@ class CheckKeywords(_Address, _Selection, _Crawl, _Network, total=False):
 
     output: str | PathLike[str] | None
     state: str | PathLike[str] | None
-    hosting: Literal["cloudflare", "firebase", "gitlab", "netlify", "none", "vercel"] | None
+    hosting: Literal["cloudflare", "firebase", "github", "gitlab", "netlify", "none", "vercel"] | None
     page_extensions: str | Iterable[str] | None
     sources: str | PathLike[str] | Literal[False] | None
     ignore_commits: str | Iterable[str] | None

@@ -123,7 +123,7 @@ def _header(text: str) -> str:
 Count = Annotated[int, Meta(ge=0)]
 Seconds = Annotated[float, Meta(ge=0, le=10**7)]
 Texts = tuple[str, ...]
-HostName = Literal["netlify", "cloudflare", "vercel", "firebase", "gitlab", "none"]
+HostName = Literal["netlify", "cloudflare", "vercel", "firebase", "github", "gitlab", "none"]
 Format = Literal["xml", "txt", "html", "rss", "atom", "mrss"]
 
 

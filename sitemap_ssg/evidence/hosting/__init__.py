@@ -27,7 +27,7 @@ def add(site: Site, inputs: Inputs) -> None:
 
 
 def _projects(built: Path) -> list[Path]:
-    """The folders that may hold the host's config, nearest first. Those further up are others'."""
+    """The folders that may hold the host's config, nearest first, up to the project's top."""
     here = Path.cwd()
     top = work_tree(built) or (here if built.is_relative_to(here) else built.parent)
     return [folder for folder in (built, *built.parents) if folder.is_relative_to(top)]
@@ -37,7 +37,7 @@ def _at_rewritten_address(page: Page, site: Site) -> Page:
     """A canonical link to a path that the host rewrites to this very file is the page's address."""
     url = page.content.canonical and urls.resolve(page.url, page.content.canonical)
     path = urls.below(site.base_url, url) if url and url != page.url else None
-    target = site.hosting.rewrite(site.on_host(path)) if path else None
+    target = site.hosting.rewrite(site.on_host(path), takes_catch_all=True) if path else None
     inner = target and urls.below(site.base_url, urls.resolve(site.base_url, target) or "")
     if (
         path

@@ -11,24 +11,31 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import is_true
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SettingsError
-from sitemap_ssg.evidence.hosting import cloudflare, gitlab, json_hosts, netlify
+from sitemap_ssg.evidence.hosting import cloudflare, github, gitlab, json_hosts, netlify
 from sitemap_ssg.evidence.hosting.reading import SiteFolders
 from sitemap_ssg.model.hosting import Hosting, Spellings, WebHostRules
 
 
 class _WebHost(Struct, frozen=True):
-    variable: str
-    """Is true in the host's own builds. GitLab has none: its CI deploys to any host."""
     sign: Callable[[SiteFolders], str]
+    """Names the file that shows that this host serves the site, if there is one."""
     read: Callable[[SiteFolders], list[WebHostRules]]
+    variables: tuple[str, ...] = ()
+    """One is true in the host's own builds. GitHub's and GitLab's CI deploy to any host."""
+    domain: str = ""
+    """The host serves every site below this domain."""
 
 
+# Vercel and Firebase have no domain here, since only their config tells how they spell addresses.
 _WEB_HOSTS = {
-    "netlify": _WebHost("NETLIFY", netlify.sign, netlify.read),
-    "cloudflare": _WebHost("CF_PAGES", cloudflare.sign, cloudflare.read),
-    "vercel": _WebHost("VERCEL", json_hosts.vercel_sign, json_hosts.read_vercel),
-    "firebase": _WebHost("", json_hosts.firebase_sign, json_hosts.read_firebase),
-    "gitlab": _WebHost("", gitlab.sign, gitlab.read),
+    "netlify": _WebHost(netlify.sign, netlify.read, ("NETLIFY",), "netlify.app"),
+    "cloudflare": _WebHost(
+        cloudflare.sign, cloudflare.read, ("CF_PAGES", "WORKERS_CI"), "pages.dev"
+    ),
+    "vercel": _WebHost(json_hosts.vercel_sign, json_hosts.read_vercel, ("VERCEL",)),
+    "firebase": _WebHost(json_hosts.firebase_sign, json_hosts.read_firebase),
+    "github": _WebHost(github.sign, github.read, domain="github.io"),
+    "gitlab": _WebHost(gitlab.sign, gitlab.read, domain="gitlab.io"),
 }
 
 
@@ -43,7 +50,8 @@ def read_hosting(
     if named == "none":
         return Hosting()
     site = SiteFolders(built.resolve(), [project.resolve() for project in projects], base_url, log)
-    signs = {named: "the hosting setting"} if named else _by_variables() or _by_files(site)
+    signs = {named: "the hosting setting"} if named else _by_variables()
+    signs = signs or _by_domain(site) or _by_files(site)
     candidates = tuple(rules for name in signs for rules in _WEB_HOSTS[name].read(site))
     if len(signs) == 1:
         [(name, told_by)] = signs.items()
@@ -54,7 +62,8 @@ def read_hosting(
             "that they agree on are applied; name yours with the hosting setting"
         )
     elif site.published("_redirects") or site.published("_headers"):
-        [first], [second] = netlify.read(site), cloudflare.read(site)
+        # What only Cloudflare would skip is not worth a message while it may not be the host.
+        [first], [second] = netlify.read(site), cloudflare.read(replace(site, log=Log()))
         # GitLab reads no `_headers`, so a site that has the file means it for one of the others.
         third = replace(gitlab.redirects(site, Spellings()), header_rules=first.header_rules)
         candidates = (first, second, third)
@@ -86,11 +95,21 @@ def production_url() -> tuple[str, str] | None:
 
 
 def _by_variables() -> dict[str, str]:
-    return {name: host.variable for name, host in _WEB_HOSTS.items() if _is_set(host.variable)}
+    return {
+        name: variable
+        for name, host in _WEB_HOSTS.items()
+        for variable in host.variables
+        if is_true(os.environ.get(variable))
+    }
 
 
-def _is_set(variable: str) -> bool:
-    return bool(variable) and is_true(os.environ.get(variable))
+def _by_domain(site: SiteFolders) -> dict[str, str]:
+    """The address outweighs another host's files, which may be for previews or left over."""
+    return {
+        name: host.sign(site) or "the base URL"
+        for name, host in _WEB_HOSTS.items()
+        if host.domain and urls.origin(site.base_url).endswith("." + host.domain)
+    }
 
 
 def _by_files(site: SiteFolders) -> dict[str, str]:

@@ -10,7 +10,7 @@ from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
 from sitemap_ssg.model.hosting import Spellings, WebHostRules
 
 _FILE = ".gitlab-ci.yml"
-_DIALECT = plain_files.Dialect(syntax.segments, (200, 301, 302), "never")
+_STATUSES = (200, 301, 302)
 # A job that is named `pages`, or has that keyword.
 _PAGES_JOB = re.compile(r"(?m)^[ \t]*pages:(?![ \t]*false)")
 
@@ -34,5 +34,8 @@ def read(site: SiteFolders) -> list[WebHostRules]:
 def redirects(site: SiteFolders, spellings: Spellings) -> WebHostRules:
     """The rules alone, which take no walk through the built folder."""
     rules = Rules(site)
-    plain_files.read_redirects(rules, _DIALECT)
+    for where, rule in plain_files.redirects(rules):
+        path = plain_files.own_path(rule.source, site)
+        if path and rule.status in _STATUSES and not (rule.is_forced or rule.conditions):
+            rules.route(path, syntax.segments, rule.route(where))
     return rules.finished(spellings)

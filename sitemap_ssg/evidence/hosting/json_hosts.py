@@ -1,5 +1,7 @@
 """Vercel and Firebase, whose configs share a shape: redirects, then files, then rewrites."""
 
+import re
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,23 +10,33 @@ from sitemap_ssg import limits
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import syntax
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import SAME_PATH, HeaderRule, Route, Spellings, WebHostRules
+from sitemap_ssg.model.hosting import (
+    SAME_PATH,
+    HeaderRule,
+    IgnoreRule,
+    Route,
+    Spellings,
+    WebHostRules,
+)
 
 _Config = dict[str, Any]
 
 # By `cleanUrls` and `trailingSlash`, of which the second may be left out.
 _VERCEL = {
-    (False, None): Spellings(file=(".html",)),
-    (False, False): Spellings(file=(".html",), folder=("", "/index.html")),
-    (False, True): Spellings(file=(".html",), folder=("/", "/index.html")),
+    (False, None): Spellings((".html",), rewritable=("", "/")),
+    (False, False): Spellings((".html",), ("", "/index.html"), rewritable=("",)),
+    (False, True): Spellings((".html",), ("/", "/index.html"), rewritable=("/",)),
     (True, None): Spellings(file=("", "/"), folder=("", "/")),
     (True, False): Spellings(file=("",), folder=("",)),
     (True, True): Spellings(file=("/",), folder=("/",)),
 }
 _FIREBASE = _VERCEL | {
-    (False, None): Spellings(file=(".html",), folder=("/", "/index.html")),
+    (False, None): Spellings((".html",), ("/", "/index.html"), rewritable=("", "/")),
+    (False, False): Spellings((".html",), ("", "/index.html"), rewritable=("", "/")),
+    (False, True): Spellings((".html",), ("/", "/index.html"), rewritable=("", "/")),
     (True, None): Spellings(file=("",), folder=("", "/")),
 }
+_REQUIRED_PLACEHOLDER = re.compile(r"/:(\w++)(?![*?])")
 # With these, a program decides how Vercel spells addresses, and vercel.json does not say.
 _VERCEL_PROGRAMS = ("vercel.ts", "next.config.js", "next.config.mjs", "next.config.ts")
 
@@ -46,7 +58,9 @@ def read_vercel(site: SiteFolders) -> list[WebHostRules]:
     is_programmed = ".vercel" in site.built.parts or any(site.configs(*_VERCEL_PROGRAMS))
     if (config.get("routes") or is_programmed) and not clean:
         spellings = Spellings()
-    return [_rules(Rules(site), "vercel.json", config, syntax.path_to_regexp).finished(spellings)]
+    rules = Rules(site)
+    _read_rules(rules, "vercel.json", config)
+    return [rules.finished(spellings)]
 
 
 def firebase_sign(site: SiteFolders) -> str:
@@ -56,40 +70,43 @@ def firebase_sign(site: SiteFolders) -> str:
 
 def read_firebase(site: SiteFolders) -> list[WebHostRules]:
     """How each Firebase site that publishes the built folder would serve it."""
-    first = Rules(site)
-    return [
-        WebHostRules()
-        if config is None
-        else _rules(first.for_next_site(), "firebase.json", config, syntax.glob).finished(
-            _FIREBASE[_style(config)]
-        )
-        for config in _firebase_configs(site) or [None]
-    ]
+    first, sites = Rules(site), []
+    for config, root in _firebase_configs(site):
+        rules = first.for_next_site()
+        _read_rules(rules, "firebase.json", config or {})
+        for index, source in enumerate(as_list((config or {}).get("ignore"))):
+            rule = IgnoreRule(f"firebase.json:ignore[{index}]")
+            rules.ignore(source, syntax.file_glob, rule, root)
+        sites.append(rules.finished(Spellings() if config is None else _FIREBASE[_style(config)]))
+    return sites or [WebHostRules()]
 
 
 def _vercel_configs(site: SiteFolders) -> list[_Config | None]:
     """The nearest config that is for this site, if any. None stands for a broken one."""
     for file in site.configs("vercel.json"):
         config = site.data(file)
-        if config is None or site.is_published_by(file, config.get("outputDirectory")):
+        if config is None or site.published_by(file, config.get("outputDirectory")):
             return [config]
     return []
 
 
-def _firebase_configs(site: SiteFolders) -> list[_Config | None]:
-    """The sites that publish this folder, from the nearest file with any. None: it is broken."""
+def _firebase_configs(site: SiteFolders) -> list[tuple[_Config | None, Path]]:
+    """The sites that publish this folder, from the nearest file with any, and what each uploads.
+
+    None stands for a broken config.
+    """
     for file in site.configs("firebase.json"):
         config = site.data(file)
         if config is None:
-            return [None]
+            return [(None, site.built)]
         sites = as_list(config.get("hosting"))
         if len(sites) > limits.HOST_SITES:
             site.log.warn(f"{file}: over the limit of {limits.HOST_SITES} sites; it is ignored")
-            return [None]
-        ours: list[_Config | None] = [
-            each
+            return [(None, site.built)]
+        ours: list[tuple[_Config | None, Path]] = [
+            (each, root)
             for each in sites
-            if isinstance(each, dict) and site.is_published_by(file, each.get("public"))
+            if isinstance(each, dict) and (root := site.published_by(file, each.get("public")))
         ]
         if ours:
             return ours
@@ -101,32 +118,57 @@ def _style(config: _Config) -> tuple[bool, bool | None]:
     return is_true(config.get("cleanUrls")), False if is_false(slash) else is_true(slash) or None
 
 
-def _rules(rules: Rules, file: str, config: _Config, usual: syntax.Syntax) -> Rules:
+def _read_rules(rules: Rules, file: str, config: _Config) -> None:
+    is_firebase = file == "firebase.json"
+    usual = syntax.glob if is_firebase else syntax.path_to_regexp
     for key in ("redirects", "rewrites", "headers"):
         for where, entry in rules.entries(file, config, key):
-            if entry.get("has") or entry.get("missing"):
-                continue
             source = entry.get("regex", entry.get("source", entry.get("glob")))
             written = str if "regex" in entry else usual
             target = entry.get("destination")
+            has_condition = bool(entry.get("has") or entry.get("missing"))
+            is_doubtful = has_condition or not syntax.is_as_sent(str(source))
+            if is_firebase:
+                is_doubtful = _is_doubtful_on_firebase(key, entry, str(source))
             if key == "headers":
-                adds = tuple(
-                    (str(header.get("key")).strip().lower(), header["value"].strip())
-                    for header in map(as_mapping, as_list(entry.get("headers")))
-                    if isinstance(header.get("value"), str)  # As text, null would be `none`.
-                )
-                # A later rule's value replaces an earlier one's.
-                rules.header(source, written, HeaderRule(adds, tuple(dict(adds))), where)
+                rule = _header_rule(entry, where)
+                if "regex" in entry:  # Firebase's open-source server finds it anywhere in the path.
+                    rules.header(source, ".*(?:{}).*".format, rule, is_doubtful=True)
+                rules.header(source, written, rule, is_doubtful=is_doubtful)
+            elif has_condition:
+                continue
             elif key == "rewrites" and entry.keys() & {"function", "run", "dynamicLinks"}:
                 rules.route(source, written, Route("rewrite", SAME_PATH, where))
             elif not isinstance(target, str) or not target:
                 rules.broken(where, "has no destination")
             elif key == "redirects":
-                route = Route("redirect", target, where, beats_files=True, status=_status(entry))
-                rules.route(source, written, route)
+                needs = tuple(_REQUIRED_PLACEHOLDER.findall(target)) if is_firebase else ()
+                route = Route("redirect", target, where, True, status=_status(entry), needs=needs)
+                rules.route(source, written, replace(route, is_doubtful=is_doubtful))
             else:
                 rules.route(source, written, Route("rewrite", target, where))
-    return rules
+
+
+def _is_doubtful_on_firebase(key: str, entry: _Config, source: str) -> bool:
+    """Whether Firebase's open-source server may not apply the rule where we would."""
+    # That server decodes the path for its redirects, and not for its headers.
+    if "%" in source if key == "redirects" else not syntax.is_as_sent(source):
+        return True
+    if "regex" in entry or not re.search(r"/:\w", "/" + source):
+        return False
+    # It reads `:name` only where the destination uses one, and then it reads no glob's brackets.
+    is_used = re.search(r"(^|/):", str(entry.get("destination")))
+    return not is_used or bool(re.search(r"[{\[(!]|\*\*/", source))
+
+
+def _header_rule(entry: _Config, where: str) -> HeaderRule:
+    """A later value replaces an earlier one, from this rule or from another."""
+    values = {
+        str(header.get("key")).strip().lower(): header["value"].strip()
+        for header in map(as_mapping, as_list(entry.get("headers")))
+        if isinstance(header.get("value"), str)  # As text, null would be the directive `none`.
+    }
+    return HeaderRule(tuple(values.items()), tuple(values), where)
 
 
 def _status(redirect: _Config) -> int:

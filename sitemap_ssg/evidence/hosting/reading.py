@@ -15,7 +15,14 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.log import Log, quoted
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.evidence.hosting.syntax import Syntax
-from sitemap_ssg.model.hosting import HeaderRule, Route, RuleList, Spellings, WebHostRules
+from sitemap_ssg.model.hosting import (
+    HeaderRule,
+    IgnoreRule,
+    Route,
+    RuleList,
+    Spellings,
+    WebHostRules,
+)
 from sitemap_ssg.model.path_pattern import PathPattern, compile_pattern
 
 HEADERS = ("x-robots-tag", "link", "refresh")
@@ -53,13 +60,14 @@ class SiteFolders(Struct, frozen=True):
         folders = dict.fromkeys([self.built, *self.projects])
         return filter(os.path.isfile, (folder / name for folder in folders for name in names))
 
-    def is_published_by(self, config: Path, folder: object) -> bool:
-        """False if the config names another folder as the one to publish."""
+    def published_by(self, config: Path, folder: object) -> Path | None:
+        """Which of the `roots` the config publishes; None if it names another `folder`."""
         if not isinstance(folder, str) or not folder.isprintable():
-            return True
+            return self.built
         # Hosts take a leading slash to mean the project's folder.
         named = (config.parent / folder, config.parent / folder.replace("\\", "/").lstrip("/"))
-        return any(Path(os.path.realpath(each)) in self.roots for each in named)
+        real = (Path(os.path.realpath(each)) for each in named)
+        return next((each for each in real if each in self.roots), None)
 
     def text(self, file: Path) -> str | None:
         """A file's text, in which a stray byte spoils only its line; None after a warning."""
@@ -97,9 +105,11 @@ class Rules:
         self.site = site
         self._routes: list[tuple[PathPattern, Route]] = []
         self._headers: list[tuple[PathPattern, HeaderRule]] = []
+        self._ignores: list[tuple[PathPattern, IgnoreRule]] = []
+        self._uploaded_as = "/"
         self._rooms = {
             kind: {"rules": limits.HOST_RULES, "wildcard rules": limits.HOST_WILDCARD_RULES}
-            for kind in ("redirects", "headers")
+            for kind in ("redirects", "headers", "ignores")
         }
 
     def for_next_site(self) -> "Rules":
@@ -126,7 +136,7 @@ class Rules:
         self.site.log.warn(f"a web host's rule {problem}, and is ignored", where)
 
     def route(self, source: object, syntax: Syntax, route: Route) -> None:
-        """Add a redirect, a rewrite or an error."""
+        """Add a rule that answers a request."""
         pattern, is_understood = self._pattern("redirects", source, syntax, route.rule)
         if pattern and is_understood:
             probes = () if pattern.paths else (self.site.folder + _NOWHERE + end for end in "/x")
@@ -139,16 +149,30 @@ class Rules:
             # It may keep a page from a later redirect. One that itself takes the page away cannot.
             self._routes.append((pattern, Route("unknown", rule=route.rule)))
 
-    def header(self, source: object, syntax: Syntax, rule: HeaderRule, where: str) -> None:
+    def header(
+        self, source: object, syntax: Syntax, rule: HeaderRule, *, is_doubtful: bool = False
+    ) -> None:
         """Add a rule for headers, unless it has none that bear on a sitemap."""
         adds = tuple((name, value) for name, value in rule.adds if name in HEADERS)
         removes = tuple(name for name in rule.removes if name in HEADERS)
-        if adds or removes:
-            pattern, is_understood = self._pattern("headers", source, syntax, where)
-            if pattern:
-                # A rule that may lift a noindex is taken to do so wherever it might reach.
-                kept = HeaderRule(adds if is_understood else (), removes, where)
-                self._headers.append((pattern, kept))
+        if not (adds or removes):
+            return
+        pattern, is_understood = self._pattern("headers", source, syntax, rule.rule)
+        if is_doubtful or not is_understood:
+            # It gives no header, but if it could lift a noindex, it does so wherever it may reach.
+            repeated = [name for name, value in adds if "noindex" in value.lower()]
+            adds, removes = (), tuple(name for name in removes if name not in repeated)
+        if pattern:
+            self._headers.append((pattern, HeaderRule(adds, removes, rule.rule)))
+
+    def ignore(self, source: object, syntax: Syntax, rule: IgnoreRule, root: Path) -> None:
+        """Add a rule for the files that are not uploaded. Its paths start from `root`."""
+        if not self.has_room("ignores", rule.rule):
+            return
+        self._uploaded_as = "/".join(["", *self.site.built.relative_to(root).parts, ""])
+        pattern, is_understood = self._pattern("ignores", source, syntax, rule.rule)
+        if pattern and (is_understood or not rule.is_ignored):
+            self._ignores.append((pattern, rule))
 
     def has_room(self, kind: str, where: str, what: str = "rules") -> bool:
         """Count one rule. False, with a warning the first time, once a limit is passed."""
@@ -158,16 +182,23 @@ class Rules:
         room[what] -= 1
         if room[what] < 0:
             limit = limits.HOST_RULES if what == "rules" else limits.HOST_WILDCARD_RULES
-            lost = "all its headers" if kind == "headers" else "the rest"
+            lost = "the rest" if kind == "redirects" else f"all its {kind}"
             self.site.log.warn(f"{where}: over the limit of {limit:,} {what}; {lost} are ignored")
         return room[what] >= 0
 
     def finished(self, spellings: Spellings) -> WebHostRules:
         """The rules, ready to be asked."""
-        # A header rule that was not read might have lifted an earlier noindex.
+        # A rule that was not read might have lifted an earlier noindex, or brought a file back.
         headers = self._headers if min(self._rooms["headers"].values()) >= 0 else []
+        ignores = self._ignores if min(self._rooms["ignores"].values()) >= 0 else []
         log = self.site.log
-        return WebHostRules(spellings, RuleList(self._routes, log), RuleList(headers, log))
+        return WebHostRules(
+            spellings,
+            RuleList(self._routes, log),
+            RuleList(headers, log),
+            RuleList(ignores, log),
+            self._uploaded_as,
+        )
 
     def _pattern(
         self, kind: str, source: object, syntax: Syntax, where: str
@@ -183,9 +214,11 @@ class Rules:
                 )
             pattern, is_understood = compile_pattern(syntax(source)), True
         except InvalidValueError as error:
+            # Only the first word is shown, since a password may follow it on the line.
+            shown = quoted(re.split(r"\s|%20|%09", source)[0])
             self.site.log.note(
                 "a web host's rule is not applied, as its pattern is not understood",
-                f"{where} {quoted(source)} ({error})",
+                f"{where} {shown} ({error})",
             )
             start = re.match(r"(/[\w-]+(?=/[^?*{]|/\*))*", source[: limits.HOST_PATTERN_LENGTH])
             reach = start[0] if start and "|" not in source else ""

@@ -7,19 +7,37 @@ import re
 from collections.abc import Callable
 
 from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.model.path_pattern import ANY_CASE, encoded
 
 Syntax = Callable[[str], str]
 
-_PARAMETER = re.compile(
-    r"(?P<lead>[/.]?)(?=:\w|\()(?::(?P<name>\w+))?"
+_TEXT = r"(?:\\.|[^\\:(){}*+?])*+"
+_NAME_AND_REGEX = (
+    r"(?::(?P<name>\w+))?"
     r"(?:\((?P<regex>(?:\\.|[^\\()]|\((?:\\.|[^\\()]|\((?:\\.|[^\\()])*+\))*+\))++)\))?"
-    r"(?P<count>[*+?]?)|\\?(?P<letter>.)",
+)
+# A parameter such as `/:name(regex)*`, a group such as `{/:name.html}?`, or one letter.
+_PARAMETER = re.compile(
+    rf"(?:(?P<brace>\{{)(?P<before>{_TEXT})|(?P<lead>[/.]?)(?=:\w|\()){_NAME_AND_REGEX}"
+    rf"(?(brace)(?P<after>{_TEXT})\}})(?P<count>[*+?]?)|\\?(?P<letter>.)",
     re.S,
 )
-_GLOB = re.compile(r"(?<=/)\*\*/|(?<=/)\*\*(?![^,}])|(?<=/):\w+\*?|[@?+*!]\(|\[[^\]]+\]|\\?.", re.S)
-_GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+_GLOB = re.compile(
+    r"(?<=/)\*\*/|(?<=/)\*\*(?![^,}])|/:\w+[*+?]?|[@?+*!]\(|\{[^,{}]*\}|\[[^\]]+\]|\\?.", re.S
+)
+_GITIGNORE = re.compile(r"(?<=/)\*\*/|(?<=/)\*\*$|\[[^\]]+\]|\\?.", re.S)
+# Paths are percent-encoded, so one character may be several escapes.
+_ONE_CHARACTER = "(?:[^/%]|%[0-7].|%[C-F].(?:%[89AB].)+)"
+_GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": _ONE_CHARACTER}
 # What opens a list of options: its separator, its closing bracket, and the regex to close it with.
 _GLOB_LISTS = {"{": ",})", "@(": "|))", "?(": "|))?", "+(": "|))+", "*(": "|))*"}
+
+
+def is_as_sent(source: str) -> bool:
+    """Whether a source is spelled as a request is, where `é` is `%C3%A9`. Hosts compare the two."""
+    if re.search("//|[^!-~]", source):
+        return False
+    return all(text == encoded(text) for text in re.findall("(?:%[0-9A-Fa-f]{2})+", source))
 
 
 def splats(source: str) -> str:
@@ -30,9 +48,10 @@ def splats(source: str) -> str:
 
 
 def one_splat(source: str) -> str:
-    """As `splats`, with at most one `*`."""
-    if source.count("*") > 1:
-        raise InvalidValueError("only one * is allowed")
+    """As `splats`, with at most one `*`, and no name twice."""
+    names = re.findall(r":[A-Za-z]\w*", source.replace("*", ":splat/"))
+    if len(names) > len(set(names)):
+        raise InvalidValueError("only one * is allowed, and each name only once")
     return splats(source)
 
 
@@ -42,13 +61,19 @@ def segments(source: str) -> str:
     for segment in filter(None, source.split("/")):
         if segment == "*":
             regex += "(?:/(?P<splat>.*))?"  # So `/news/*` covers `/news` too.
-        elif re.fullmatch(r":\w+", segment):
-            regex += f"/(?P<{segment[1:]}>[^/]+)"
+        elif segment.startswith(":"):
+            regex += f"/(?P<{segment[1:]}>[^/]+)" if segment[1:].isidentifier() else "/[^/]+"
         else:
             regex += "/" + "(?P<splat>.*)".join(map(re.escape, segment.split("*")))
     if not regex:
         return "/"
-    return regex if source.endswith("*") else regex + "/?"
+    ends_in_a_splat = re.search(r"/(?!:)[^/]*\*$", source)
+    return regex if ends_in_a_splat else regex + "/?"
+
+
+def segments_in_any_case(source: str) -> str:
+    """As `segments`, with no regard to capitals."""
+    return ANY_CASE + segments(source)
 
 
 def final_splat(source: str) -> str:
@@ -59,28 +84,56 @@ def final_splat(source: str) -> str:
 
 
 def path_to_regexp(source: str) -> str:
-    """The npm package of that name: `:name`, `:name*`, `:name(regex)`, `(regex)`; slashes count."""
+    """As the npm package: `:name*`, `:name(regex)`, `(regex)` and `{text}?`; slashes count."""
     return _PARAMETER.sub(_parameter, source)
 
 
 def _parameter(found: re.Match[str]) -> str:
     if found["letter"] and found[0] not in "{}*+?)":
         return re.escape(found["letter"])
+    before, after = (
+        re.escape(re.sub(r"\\(.)", r"\1", text or ""))
+        for text in (found["before"] or found["lead"], found["after"])
+    )
+    count = found["count"]
     if not (found["name"] or found["regex"]):
+        if found["brace"]:
+            return f"(?:{before}{after}){count}"
         raise InvalidValueError(f"{found[0] or '('!r} is not supported there")
-    lead, count = re.escape(found["lead"]), found["count"]
-    body = f"(?:{found['regex'] or '[^/]+'})"
+    body = f"(?:{found['regex'] or '[^/]+?'})"
     if count in ("*", "+"):
-        body += f"(?:{lead}{body})*"
-    group = f"{lead}(?P<{found['name']}>{body})" if found["name"] else f"{lead}({body})"
+        body += f"(?:{after}{before}{body})*"
+    group = before + (f"(?P<{found['name']}>{body})" if found["name"] else f"({body})") + after
     return f"(?:{group})?" if count in ("*", "?") else group
 
 
 def glob(source: str) -> str:
-    """A shell's extended glob, with `:name` and `:name*`. A leading `!` means all other paths."""
+    """A shell's extended glob, with `:name` and `:name*`. A leading `!` means all other paths.
+
+    As on Firebase, a path may have a final slash that the glob lacks.
+    """
     if source.startswith("!") and not source.startswith("!("):
-        return f"(?!{_glob(source[1:])}$).*"
-    return _glob(source)
+        return f"(?!{glob(source[1:].lstrip('!'))}$).*"
+    return _glob(source) + ("" if source.endswith(("/", "/**")) else "/?")
+
+
+def file_glob(source: str) -> str:
+    """A glob for files, from the uploaded folder. One that names a folder matches nothing in it."""
+    if source.startswith(("/", "!")):
+        raise InvalidValueError(f"the upload matches no file to a leading {source[0]!r}")
+    return "(?!.*/$)" + _glob(source.removeprefix("./").replace("%", "%25"))
+
+
+def gitignore(source: str) -> str:
+    """A line of a `.gitignore`, in any case, for paths in which a folder ends in a slash."""
+    name = source.removesuffix("/").replace("%", "%25")
+    if name == "/**":  # Cloudflare's library, unlike git, matches this only at the top.
+        name = "/*"
+    rooted = "/" + name.removeprefix("/") if "/" in name else "/**/" + name
+    regex = "".join(map(_glob_token, _GITIGNORE.findall(rooted)))
+    # A wildcard matches what is inside a folder, and not the folder itself.
+    ending = "(?<!/)/" if source.endswith("/") else "(?<!/)/?"
+    return ANY_CASE + regex + ending
 
 
 def _glob(source: str) -> str:
@@ -91,18 +144,28 @@ def _glob(source: str) -> str:
         folder, names, rest = excluding.groups("")
         others = f"(?!{_glob(f'@({names})')}(?:/|$))/[^/]+"
         return re.escape(f"/{folder}"[:-1]) + others + (_glob(rest) if rest else "")
+    previous = ""
     for token in _GLOB.findall("/" + source.removeprefix("/")):
+        if previous.endswith("/") and token in ("*", "*(", "?("):
+            regex += "(?=[^/])"  # A segment is never empty, so `/*` does not match `/`.
         if token in _GLOB_LISTS:
             lists.append(_GLOB_LISTS[token])
             regex += "(?:"
         elif lists and token in lists[-1][:2]:
             regex += "|" if token == lists[-1][0] else lists.pop()[2:]
-        elif token in ("!(", "("):
+        elif token in ("!(", "(") or token.startswith("{"):
             raise InvalidValueError(f"{token!r} is not supported there")
-        elif re.match(r":\w", token):
-            regex += f"(?P<{token.strip(':*')}>{'.*' if token.endswith('*') else '[^/]+'})"
-        elif re.match(r"\[.", token):
-            regex += re.sub(r"^\[[!^]", "[^/", token)
+        elif token.startswith("/:"):
+            regex += path_to_regexp(token)
         else:
-            regex += _GLOB_WILDCARDS.get(token) or re.escape(token[-1])
+            regex += _glob_token(token)
+        previous = token
     return regex
+
+
+def _glob_token(token: str) -> str:
+    if re.match(r"\[[!^].", token):
+        return f"(?![{token[2:]}){_ONE_CHARACTER}"
+    if re.match(r"\[.", token):
+        return token
+    return _GLOB_WILDCARDS.get(token) or re.escape(token[-1])

@@ -283,6 +283,9 @@ def _objection(skipped: Skipped, page: Page, site: Site) -> Fault | None:
     # A server may show its login in place of any page.
     if site.is_crawl and skipped.reason is Reason.UTILITY and page.content.is_login:
         return "not-a-page", skipped.detail
+    path = skipped.url.removeprefix(site.base_url)
+    if skipped.reason is Reason.UTILITY and site.closed_by(path, page):
+        return "not-a-page", skipped.detail
     code = _CODE_OF_REASON.get(skipped.reason)
     return (code, skipped.detail) if code else None
 

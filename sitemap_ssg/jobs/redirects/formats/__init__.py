@@ -31,7 +31,7 @@ _OTHERS_FILES = ("*.toml", "firebase.json", ".htaccess", "_headers")
 
 def of_host(hosting: Hosting) -> str:
     """The format that the site's host reads, and otherwise CSV."""
-    if hosting.name in ("vercel", "firebase"):
+    if hosting.name in ("vercel", "firebase", "github"):
         return "vercel" if hosting.name == "vercel" else "csv"
     # With no name, there are candidates if the site has a `_redirects` or a `_headers`.
     return "netlify" if hosting.candidates else "csv"
