@@ -217,6 +217,28 @@ def test_cloudflares_headers(headers, is_applied):
 
 
 @pytest.mark.parametrize(
+    ("there", "old", "new", "obstacle"),
+    [
+        ("/w/* /b/\n" + plain_rules(120) + "/a/ /b/ 301\n", "a/", "b/", None),
+        ("/a/ /b/ 301!\n", "a/", "b/", None),
+        (plain_rules(1999), "a/", "b/", None),
+        (plain_rules(2000), "a/", "b/", "reads only 2,000 rules"),
+        ("", "x/" * 500, "b/", "over 1,000 characters"),
+    ],
+    ids=["past the 100", "forced", "the last that fits", "too many", "too long"],
+)
+def test_redirects_writes_only_rules_that_cloudflare_follows(there, old, new, obstacle):
+    moved.site("old", {old: moved.page("A")})
+    write(moved.site("site", {new: moved.page("A")}), {"_redirects": there})
+    write(".", WORKER)
+    said = sitemap("redirects", "old", "site", "-o", "site/_redirects").stderr
+    assert fates("", old) == {old: "lost" if obstacle else "redirected"}
+    if obstacle:
+        assert obstacle in said
+        assert Path("site/_redirects").read_text() == there
+
+
+@pytest.mark.parametrize(
     ("config", "dropped"),
     [
         ({"redirects": [{"source": "/blog", "destination": "/staff/"}]}, ["blog/"]),

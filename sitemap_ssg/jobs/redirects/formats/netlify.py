@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import DataError
-from sitemap_ssg.evidence.hosting import syntax
+from sitemap_ssg.base.log import Log
+from sitemap_ssg.evidence.hosting import cloudflare, syntax
+from sitemap_ssg.evidence.hosting.plain_files import words_of
 from sitemap_ssg.jobs.redirects.formats.base import (
     FileFormat,
     Standing,
@@ -16,34 +18,57 @@ from sitemap_ssg.jobs.redirects.formats.base import (
 )
 from sitemap_ssg.model.move import Move
 
-_CLOUDFLARE_RULES = 2_000
 _CLOUDFLARE_LINE = 1_000
 _GITLAB_RULES = 1_000
 _GITLAB_BYTES = 64 * 1024
+_TOO_MANY = f"Cloudflare reads only {cloudflare.MOST_STATIC_RULES:,} rules without a wildcard"
+_TOO_LONG = f"Cloudflare reads no rule of over {_CLOUDFLARE_LINE:,} characters"
 _RULE = re.compile(r"^[^\S\n]*([^\s#].*)", re.M)
 
 
 class Netlify(FileFormat):
-    """The status is written out, since Cloudflare's default is a 302."""
+    """Each rule has its status written out, since Cloudflare's default is a 302."""
 
-    def standing(self, text: str) -> Iterator[Standing]:
-        """Those with a condition are left out."""
-        rules = [re.split(r"\s#", line)[0].split() for line in _RULE.findall(text)]
+    _static_rules = 0
+    """How many rules stand before the first wildcard, with those that are about to be added."""
+
+    def standing(self, text: str) -> list[Standing]:
+        """Rules with a condition are left out, and on Cloudflare so are those that it skips."""
+        lines = _RULE.findall(text)
+        rules = list(map(words_of, lines))
         if rules and not any(_is_address(source) for source, *_ in rules):
             raise DataError("no line is like '/old /new 301'")
-        # Only to Cloudflare does a final slash make another path.
-        as_regex = syntax.splats if self.site.hosting.name == "cloudflare" else syntax.segments
+        if self.site.hosting.name == "cloudflare":
+            self._static_rules = _count_static(lines)
+            return [
+                Standing(syntax.splats(source), route.target if route.action == "redirect" else "")
+                for source, route in cloudflare.followed((("", line) for line in lines), Log())
+            ]
+        standing = []
         for source, *rest in rules:
             if rest and not any("=" in word for word in rest if not _is_address(word)):
                 is_redirect = len(rest) == 1 or rest[1].startswith("3")
                 path = on_host(source) if self.index.inside(source) is not None else source
-                yield Standing(as_regex(path), rest[0] if is_redirect else "")
+                standing.append(Standing(syntax.segments(path), rest[0] if is_redirect else ""))
+        return standing
+
+    def obstacle(self, move: Move) -> str | None:
+        """Why Cloudflare would skip the move's rule. A move that passes takes up its room."""
+        if self.site.hosting.name != "cloudflare":
+            return None
+        lines = self._lines(move)
+        if cloudflare.looks_like_a_loop(on_host(move.url), on_host(move.to)):
+            return "Cloudflare would take it for a loop"
+        if any(len(line) > _CLOUDFLARE_LINE for line in lines):
+            return _TOO_LONG
+        if self._static_rules + len(lines) > cloudflare.MOST_STATIC_RULES:
+            return _TOO_MANY
+        self._static_rules += len(lines)
+        return None
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
         """The first rule that matches wins, so ours go before any with a wildcard."""
-        lines = "".join(
-            f"{source} {inert(move.to)} 301\n" for move in moves for source in self._sources(move)
-        )
+        lines = "".join(line + "\n" for move in moves for line in self._lines(move))
         first = next((rule for rule in _RULE.finditer(text) if _has_wildcard(rule[1])), None)
         if first is None:
             return ending_in_a_line_break(text) + lines
@@ -57,17 +82,21 @@ class Netlify(FileFormat):
         """Of the site's host; or, if that is not known, of each that reads the file."""
         rules, host = _RULE.findall(text), self.site.hosting.name
         if host in ("cloudflare", ""):
-            if sum(not _has_wildcard(rule) for rule in rules) > _CLOUDFLARE_RULES:
-                yield f"Cloudflare reads only {_CLOUDFLARE_RULES:,} rules without a wildcard"
+            static = _count_static(rules)
+            if static > cloudflare.MOST_STATIC_RULES:
+                yield _TOO_MANY
+            if len(rules) - static > cloudflare.MOST_DYNAMIC_RULES:
+                most = cloudflare.MOST_DYNAMIC_RULES
+                yield f"Cloudflare reads only {most} rules from the first wildcard on"
             if any(len(rule) > _CLOUDFLARE_LINE for rule in rules):
-                yield f"Cloudflare reads no rule of over {_CLOUDFLARE_LINE:,} characters"
+                yield _TOO_LONG
         if host in ("gitlab", ""):
             if len(rules) > _GITLAB_RULES:
                 yield f"GitLab reads only {_GITLAB_RULES:,} rules"
             if len(text.encode(errors="replace")) > _GITLAB_BYTES:
                 yield f"GitLab reads no _redirects of over {_GITLAB_BYTES // 1024} KB"
 
-    def _sources(self, move: Move) -> list[str]:
+    def _lines(self, move: Move) -> list[str]:
         """The file has no way to quote, so a `*` or a placeholder's `:` can only be escaped."""
         # To Cloudflare, a placeholder may start within a segment too.
         wildcard = (
@@ -80,7 +109,7 @@ class Netlify(FileFormat):
                 move.url,
             )
         sources = (re.sub(wildcard, _escaped, path) for path in spellings_of(move.url))
-        return list(dict.fromkeys(sources))
+        return [f"{source} {inert(move.to)} 301" for source in dict.fromkeys(sources)]
 
 
 def _escaped(found: re.Match[str]) -> str:
@@ -92,4 +121,9 @@ def _is_address(word: str) -> bool:
 
 
 def _has_wildcard(rule: str) -> bool:
-    return re.search(r"\*|:[A-Za-z]", rule.split()[0]) is not None
+    return cloudflare.WILDCARD.search(rule.split()[0]) is not None
+
+
+def _count_static(rules: list[str]) -> int:
+    """How many of the rules stand before the first that has a wildcard."""
+    return next((index for index, rule in enumerate(rules) if _has_wildcard(rule)), len(rules))
