@@ -1,6 +1,7 @@
 """The finer rules of web hosts, on which `dir`, a plugin, `check`, `diff` and `redirects` agree."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ import moved
 from samples import scan
 from support import (
     BASE,
+    ROOT,
     canonical,
     html,
     links,
@@ -345,3 +347,12 @@ def test_github_pages_reads_no_other_hosts_rules():
     write(moved.site("site", {"b/": moved.page("A")}), {"_redirects": "/b/ /c/ 301!"})
     assert listed(scan({}, base_url=base), base) == ["", "b/"]
     assert sitemap("redirects", "old", "site", "--base-url", base).stdout.startswith("from,to,by")
+
+
+def test_the_manual_shows_real_output():
+    manual = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
+    *files, shown = re.findall(r"^```text\n(.*?)^```", manual, re.M | re.S)
+    write(".", dict(text.removeprefix("# ").split("\n", 1) for text in files))
+    write("site", pages(*SITE, "drafts/index.html", "guide/index.html", "old/index.html"))
+    said = sitemap("dir", "site", "--base-url", BASE, "-v")
+    assert set(shown.splitlines()) <= set(said.output.splitlines())
