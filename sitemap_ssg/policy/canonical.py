@@ -8,6 +8,7 @@ from sitemap_ssg.policy.addresses import Addresses, Candidate
 NOT_HTTP, MISSING, SHARED = "not http(s)", "missing", "shared"
 """The values of `Candidate.broken_canonical`."""
 _MANY_PAGES = 10
+"""Fewer different pages than this may well name one page on purpose."""
 _NOT_THERE = (Reason.HTTP_ERROR, Reason.ERROR_PAGE)
 
 
@@ -42,7 +43,8 @@ def read_canonical(candidate: Candidate, addresses: Addresses) -> None:
 def _ignore_shared_canonical(addresses: Addresses) -> None:
     """Ignore the links by which most of a site's different pages name one other page.
 
-    That is a layout with a fixed address in it. Copies of one page may well do it, and count once.
+    Such links come from a layout with a fixed address in it. Pages with the same text count as
+    one, since copies may rightly name their original.
     """
     pages = [
         one for one in addresses.candidates if one.page.content.digest and not one.page.is_document

@@ -10,10 +10,10 @@ from sitemap_ssg.sitemaps.mark import address_token
 
 
 class Speller:
-    """Takes the first of these that has a say.
+    """Chooses a page's spelling. The first of these that says anything about it decides.
 
-    The `url_style` setting; the web host; the canonical link; the site's own sitemap; the links of
-    the home page; the file's name.
+    They are the `url_style` setting, the web host, the canonical link, the site's own sitemap, the
+    links of the home page, and the file's name.
     """
 
     def __init__(self, site: Site, settings: Settings, addresses: Addresses) -> None:
@@ -23,7 +23,7 @@ class Speller:
         """Settle the candidate's path and URL, once its canonical link has been read."""
         page = candidate.page
         if page.is_document or page.has_no_file or self._site.is_crawl:
-            candidate.inherit("url")  # That a sitemap lists it may be all that keeps it in.
+            candidate.inherit("url")  # It may be listed only because a sitemap lists it.
         if self._style is None:
             if not candidate.is_spelled:
                 candidate.path = self._as_the_site_has_it(candidate)
@@ -48,7 +48,7 @@ class Speller:
         return listed.removeprefix(self._site.base_url)
 
     def _redirected_address(self, candidate: Candidate) -> str | None:
-        """The page's address in a sitemap that we replaced, while the host redirects it."""
+        """The address that a sitemap we replaced gave the page, if the host still redirects it."""
         site, file = self._site, urls.quote_path(candidate.page.path)
         if site.withheld_before and site.hosting.candidates:
             for path in (urls.styled(file, "bare"), urls.styled(file, "slash"), file):
