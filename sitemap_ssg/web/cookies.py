@@ -1,23 +1,21 @@
-"""The cookies of one run."""
+"""The cookies of one page: those that its redirects and its scripts set."""
 
-from collections import defaultdict
-from http.cookies import SimpleCookie
+import re
+from contextlib import suppress
+from http.cookies import CookieError, SimpleCookie
 
 from aiohttp import CookieJar
 from yarl import URL
 
 from sitemap_ssg import limits
-from sitemap_ssg.base import languages, urls
+from sitemap_ssg.base import urls
 
 
 class Cookies:
     """Gives a cookie back only to the origin that set it, whatever domain it names."""
 
     def __init__(self) -> None:
-        # "Unsafe" lets a site at an IP address have cookies.
-        self._jars: dict[str, CookieJar] = defaultdict(
-            lambda: CookieJar(unsafe=True, quote_cookie=False)
-        )
+        self._jars: dict[str, CookieJar] = {}
 
     def for_url(self, url: str) -> dict[str, str]:
         """The values to send there, by name."""
@@ -25,14 +23,34 @@ class Cookies:
         found = jar.filter_cookies(URL(url, encoded=True)) if jar else {}
         return {name: cookie.coded_value for name, cookie in found.items()}
 
+    def for_scripts(self, url: str) -> dict[str, str]:
+        """As `for_url`, without the cookies that are `HttpOnly`."""
+        hidden = {one.key for one in self._jars.get(urls.origin(url), ()) if one["httponly"]}
+        return {name: value for name, value in self.for_url(url).items() if name not in hidden}
+
     def keep(self, url: str, cookies: SimpleCookie) -> None:
         """Take those that the answer from `url` sets."""
+        if (origin := urls.origin(url)) not in self._jars:
+            # "Unsafe" lets a site at an IP address have cookies.
+            self._jars[origin] = CookieJar(unsafe=True, quote_cookie=False)
+        jar = self._jars[origin]
         for name, cookie in cookies.items():
-            # After one visit to /fr/, such a cookie would turn every later page into French.
-            if languages.is_language_folder(cookie.value):
-                continue
-            jar = self._jars[urls.origin(url)]
             others = (one for one in jar if one.key != name)
             size = sum(len(f"{one.key}={one.coded_value}; ") for one in (*others, cookie))
             if size <= limits.COOKIE_BYTES:  # Servers refuse a request with too long a header.
                 jar.update_cookies({name: cookie}, URL(url, encoded=True))
+
+    def keep_from_scripts(self, url: str, header: str) -> None:
+        """Take those in the `Cookie` header with which a browser asks for `url`."""
+        cookies = SimpleCookie()
+        for name, value in in_header(header).items() - self.for_url(url).items():
+            with suppress(CookieError):  # Python refuses a few names that browsers allow.
+                cookies[name] = value
+                cookies[name].set(name, value, value)  # This keeps it from adding quotes.
+                cookies[name]["path"] = "/"
+        self.keep(url, cookies)
+
+
+def in_header(header: str) -> dict[str, str]:
+    """The values in a `Cookie` header, by name."""
+    return dict(re.findall(r"([^\s;=]+)=([^;]*)", header))

@@ -27,7 +27,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.web.cookies import Cookies
+from sitemap_ssg.web.cookies import Cookies, in_header
 from sitemap_ssg.web.response import Response, download
 
 Result = TypeVar("Result")
@@ -55,6 +55,8 @@ class Client:
         origin = urls.origin(urls.web_address(start))
         self._trusted = {origin, origin.replace("http://", "https://", 1)}
         self._authorization = _authorization(start, settings)
+        self.has_secrets = bool(self._authorization or settings.header)
+        """Whether it was given a password or a header."""
         is_waiting = (
             waits_for_401
             and (settings.user or settings.header)
@@ -63,7 +65,6 @@ class Client:
         self._yet_to_ask = set(self._trusted) if is_waiting else set()
         self._slowdown = self._next_start = 0.0
         self._proxy = cache(_proxy_for)
-        self._cookies = Cookies()
 
     def __enter__(self) -> Self:
         self._loop = asyncio.new_event_loop()
@@ -90,11 +91,12 @@ class Client:
 
     def is_answering(self, url: str) -> bool:
         """One try, ahead of all that wait their turn."""
-        return bool(self.run(self._request("GET", url, 0, lambda _: False, {})).result().status)
+        request = self._request("GET", url, 0, lambda _: False, {}, Cookies())
+        return bool(self.run(request).result().status)
 
     def post_json(self, url: str, payload: object) -> Response:
         """One try. The answer's text is its body, whatever the status."""
-        request = self._request("POST", url, limits.MB, lambda _: True, {}, json=payload)
+        request = self._request("POST", url, limits.MB, lambda _: True, {}, Cookies(), json=payload)
         return self.run(request).result()
 
     def run(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
@@ -124,11 +126,12 @@ class Client:
 
     async def follow(self, url: str, limit: int, redirects: int = limits.REDIRECTS) -> Response:
         """A GET that follows redirects."""
+        cookies = Cookies()
         for _ in range(redirects + 1):
-            response = await self.ask(url, limit)
+            response = await self.ask(url, limit, cookies=cookies)
             if response.status == 401 and urls.origin(url) in self._yet_to_ask:
                 self._yet_to_ask.remove(urls.origin(url))
-                response = await self.ask(url, limit)
+                response = await self.ask(url, limit, cookies=cookies)
             if not response.redirect:
                 return response
             url = response.redirect
@@ -141,11 +144,15 @@ class Client:
         limit: int,
         wants_body: WantsBody = lambda _: True,
         *,
+        cookies: Cookies,
         headers: Mapping[str, str] | None = None,
         post: bytes | None = None,
         retries: int = limits.RETRIES,
     ) -> Response:
-        """A paced GET, or a POST of `post`. A redirect is returned, not followed."""
+        """A paced GET, or a POST of `post`. A redirect is returned, not followed.
+
+        The request sends the `cookies` of its page, and adds to them those that the answer sets.
+        """
         # The slot is held between tries, so that a dead server shows in the first few pages.
         async with self._slots:
             for attempt in range(retries + 1):
@@ -156,6 +163,7 @@ class Client:
                     limit,
                     lambda answer: not answer.problem and wants_body(answer),
                     headers or {},
+                    cookies,
                     data=post,
                 )
                 if not response.is_outage:
@@ -184,22 +192,21 @@ class Client:
         limit: int,
         wants_body: WantsBody,
         headers: Mapping[str, str],
+        cookies: Cookies,
         **body: Any,
     ) -> Response:
-        cookies = self._cookies.for_url(url)
         try:
             async with self._session.request(
                 method,
                 URL(url, encoded=True),
                 allow_redirects=False,
-                headers=self._headers(url, headers, cookies),
+                headers=self._headers(url, headers, cookies.for_url(url)),
                 proxy=self._proxy(urls.origin(url)),
                 **body,
             ) as answer:
-                response = Response(url, answer.status, answer.headers.copy())
+                response = Response(url, answer.status, answer.headers.copy(), cookies=cookies)
                 if "Set-Cookie" in answer.headers:
-                    self._cookies.keep(url, answer.cookies)
-                    response.starts_session = bool(self._cookies.for_url(url).keys() - cookies)
+                    cookies.keep(url, answer.cookies)
                 if response.redirect:
                     return response
                 if not 200 <= answer.status < 300:
@@ -230,7 +237,7 @@ class Client:
         for line in self._settings.header if self._may_have_secrets(url) else ():
             name, _, value = line.partition(": ")
             if name.lower() == "cookie":
-                cookies = cookies | dict(re.findall(r"([^\s;=]+)=([^;]*)", value))
+                cookies = cookies | in_header(value)
             else:
                 headers[name] = value
         if cookies:

@@ -10,6 +10,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.web.cookies import Cookies
 from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response
 from sitemap_ssg.web.robots import Robots
@@ -28,22 +29,30 @@ class Resources:
         self._robots: dict[str, asyncio.Task[Robots | Response]] = {}
         self._scripts: dict[str, Loaded] = {}
         self._room = _SCRIPT_BYTES_KEPT
+        self.has_secrets = client.has_secrets
 
     @property
     def pause(self) -> float:
         """How long pacing may hold up one request."""
         return self._client.delay * self._settings.concurrency
 
-    async def script(self, url: str, page: str, headers: Mapping[str, str]) -> Loaded | None:
-        """As `load`, but a script that every page has is fetched once."""
-        loaded = self._scripts.get(url) or await self.load(url, page, headers)
-        if loaded and not loaded[0].problem and url not in self._scripts and self._room > 0:
+    async def script(
+        self, url: str, page: str, headers: Mapping[str, str], cookies: Cookies
+    ) -> Loaded | None:
+        """As `load`, but a script that is the same for every page is fetched once."""
+        loaded = self._scripts.get(url) or await self.load(url, page, headers, cookies)
+        if loaded and _is_reusable(loaded[0], page) and url not in self._scripts and self._room > 0:
             self._scripts[url] = loaded
             self._room -= len(loaded[1])
         return loaded
 
     async def load(
-        self, url: str, page: str, headers: Mapping[str, str], post: bytes | None = None
+        self,
+        url: str,
+        page: str,
+        headers: Mapping[str, str],
+        cookies: Cookies,
+        post: bytes | None = None,
     ) -> Loaded | None:
         """What `url` leads to; None if the page at `page` may not have it.
 
@@ -62,7 +71,7 @@ class Resources:
                 return None
             retries = limits.RETRIES if is_own and post is None else 0
             response = await self._client.ask(
-                url, limits.PAGE_BYTES, headers=headers, post=post, retries=retries
+                url, limits.PAGE_BYTES, cookies=cookies, headers=headers, post=post, retries=retries
             )
             if not (target := response.redirect):
                 return response, response.read()
@@ -82,6 +91,13 @@ class Resources:
             return Robots(b"")
         response = await asyncio.wrap_future(self._client.submit_robots(origin))
         return response if response.is_outage else Robots(response.read())
+
+
+def _is_reusable(script: Response, page: str) -> bool:
+    """Whether other pages may have this answer, since the site's cookies play no part in it."""
+    is_own = urls.origin(script.url) == urls.origin(page)
+    varies = "cookie" in ",".join(script.headers.getall("Vary", ())).lower()
+    return not script.problem and not (is_own and (varies or "Set-Cookie" in script.headers))
 
 
 def _is_private(url: str) -> bool:

@@ -13,6 +13,7 @@ from multidict import CIMultiDict
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
+from sitemap_ssg.web.cookies import Cookies
 
 _GZIP_START = 0x1F
 _EITHER_HEADER = 32 + zlib.MAX_WBITS
@@ -34,8 +35,8 @@ class Response(Struct):
     """What went wrong; empty for a success or a redirect."""
     is_final: bool = False
     """Asking again would not help."""
-    starts_session: bool = False
-    """It set a cookie that its request lacked."""
+    cookies: Cookies = field(default_factory=Cookies)
+    """Those of the page so far. Whoever follows its redirect passes them on."""
     lacks: str = ""
     """For a rendered page: another origin that answered one of its scripts with an outage."""
 
@@ -51,6 +52,11 @@ class Response(Struct):
             return None
         location = self.headers.get("Location")
         return urls.resolve(self.url, location) if location else None
+
+    @property
+    def is_temporary_redirect(self) -> bool:
+        """Whether it redirects, and does not say that the page has moved for good."""
+        return self.status in (302, 303, 307) and self.redirect is not None
 
     @property
     def content_type(self) -> str:

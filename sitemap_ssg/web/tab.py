@@ -1,7 +1,7 @@
 """One page in the browser.
 
 Every request that it makes is answered from here. So robots.txt, pacing and size limits hold as
-for any other request, and the browser never learns a header, a password or a cookie.
+for any other request, and the browser never learns a header or a password.
 """
 
 import asyncio
@@ -47,6 +47,7 @@ class Tab:
     def __init__(self, response: Response, resources: Resources, settings: Settings) -> None:
         self._response, self._resources, self._settings = response, resources, settings
         self._html: bytes | None = response.read()
+        self._cookies = response.cookies
         self._timeout = asyncio.timeout(None)
         self._loading: set[asyncio.Task[Loaded | None]] = set()
         self._requests = 0
@@ -63,6 +64,7 @@ class Tab:
                 accept_downloads=False,
             )
             self._page = await context.new_page()
+            await self._show_cookies()
             await context.route("**/*", self._answer)
             await context.clock.install()
             async with self._timeout:
@@ -81,7 +83,7 @@ class Tab:
                 with suppress(playwright.Error, TimeoutError):
                     await asyncio.wait_for(context.close(), _SECONDS_TO_CLOSE)
         if self._leaves_for:
-            return Response(url, 302, CIMultiDict(Location=self._leaves_for))
+            return Response(url, 302, CIMultiDict(Location=self._leaves_for), cookies=self._cookies)
         if self._problem:
             return Response(url, problem=self._problem)
         if len(html) > limits.PAGE_BYTES:
@@ -94,6 +96,24 @@ class Tab:
         return structs.replace(
             self._response, headers=headers, body=BytesIO(html), lacks=self._lacks
         )
+
+    async def _show_cookies(self) -> None:
+        """Let scripts read the server's cookies, unless a login may have put a secret in them."""
+        url = self._response.url
+        cookies = {} if self._resources.has_secrets else self._cookies.for_scripts(url)
+        for name, value in cookies.items():
+            with suppress(playwright.Error):  # A browser ignores a cookie that is not valid.
+                await self._page.context.add_cookies(
+                    [{"name": name, "value": value, "url": urls.origin(url) + "/"}]
+                )
+
+    def _take_cookies(self, request: playwright.Request, url: str) -> bool:
+        """Keep the cookies that scripts have set for the page's origin. True if one is new."""
+        if urls.origin(url) != urls.origin(self._response.url):
+            return False
+        known = self._cookies.for_url(url).keys()
+        self._cookies.keep_from_scripts(url, request.headers.get("cookie", ""))
+        return bool(self._cookies.for_url(url).keys() - known)
 
     async def _run(self) -> bytes:
         page, url = self._page, self._response.url
@@ -147,7 +167,9 @@ class Tab:
             kind = self._response.headers.get("Content-Type", "text/html")
             await route.fulfill(content_type=kind, body=html)
             return
-        if url != self._response.url and route.request.method == "GET":
+        # A page that sets a cookie and reloads itself expects another answer this time.
+        has_new_cookie = self._take_cookies(route.request, url)
+        if (has_new_cookie or url != self._response.url) and route.request.method == "GET":
             self._leaves_for = self._leaves_for or url
         await route.fulfill(status=204)  # With this, a browser stays where it is.
 
@@ -164,10 +186,11 @@ class Tab:
         headers = {name: value for name, value in request.headers.items() if name not in _NOT_SENT}
         post = (request.post_data_buffer or b"") if request.method == "POST" else None
         resources, is_own = self._resources, urls.origin(url) == urls.origin(page)
+        self._take_cookies(request, url)
         work = (
-            resources.script(url, page, headers)
+            resources.script(url, page, headers, self._cookies)
             if kind == "script"
-            else resources.load(url, page, headers, post)
+            else resources.load(url, page, headers, self._cookies, post)
         )
         task = asyncio.create_task(work)
         self._loading.add(task)
@@ -177,6 +200,8 @@ class Tab:
         )
         self._loading.discard(task)
         loaded = None if task.cancel() or task.cancelled() else task.result()
+        if loaded and is_own and "Set-Cookie" in loaded[0].headers:
+            await self._show_cookies()
         if loaded and loaded[0].is_outage and is_own:
             self._problem = f"it needs {url}: {loaded[0].problem}"
         elif loaded and loaded[0].is_outage and loaded[0].status:

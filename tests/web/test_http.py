@@ -110,7 +110,7 @@ def test_headers_and_cookies_stay_with_the_typed_origin(serve, command):
     }
     output = sitemap(command[0], typed.url + command[1], *command[2:], *SECRET).output
     assert "HTTP 401" not in output
-    assert "session=s3cret" in typed.seen[-1][1]["Cookie"]
+    assert typed.seen[-1][1]["Cookie"] == "pass=s3cret"
     assert other.seen
     written = [path.read_text() for path in Path().rglob("*") if path.is_file()]
     assert "s3cret" not in str([other.seen, output, written])
@@ -132,13 +132,14 @@ def test_a_chosen_language_is_not_remembered(found):
 
 
 def test_cookies_never_outgrow_a_header(found):
-    def page(request):
-        cookie = {"Set-Cookie": f"seen{request.path[1:]}={'x' * 1000}"}
-        is_too_long = len(request.headers.get("Cookie", "")) > 8000
-        return (400, {}, "") if is_too_long else (200, cookie, html(request.path))
+    def hop(request):
+        number = int(request.path[1:] or 0)
+        if len(request.headers.get("Cookie", "")) > 8000:
+            return 400, {}, ""
+        headers = {"Set-Cookie": f"seen{number}={'x' * 2500}", "Location": f"/{number + 1}"}
+        return (301, headers, "") if number < 4 else html()
 
-    routes = {f"/{number}": page for number in range(30)}
-    assert len(found(routes | {"/": links(*routes)}).listed) == 31
+    assert found({f"/{number or ''}": hop for number in range(5)}).listed == ["4"]
 
 
 def test_a_page_with_140_headers(found):

@@ -61,6 +61,8 @@ class Crawler:
         """By path: the URLs of the previous sitemap that no link led to, and where they lead."""
         self.moved: dict[str, str] = {}
         """By path: the other spelling of its URL at which alone the server gives a page."""
+        self._ends: set[str] = set()
+        """The URLs at which a temporary redirect has ended."""
 
         self._first = None if exact else fetcher.reach(start)
         reached = self._first.url if self._first else start
@@ -225,15 +227,51 @@ class Crawler:
                 break
         for _ in range(limits.REDIRECTS):
             target = response.redirect
-            if (
-                not target
-                or self.scope.path_of(target) != link.path
-                or urls.below(self.scope.folder, target) is None
-            ):
+            if not target:
                 return response
+            if not self._is_at(target, link):
+                return self._after_detour(link, response) or response
             self.moved[link.path] = target
-            response = self.fetcher.page(target)
+            response = self.fetcher.page(target, response.cookies)
         return Response(response.url, response.status, problem="it redirects to itself")
+
+    def _is_at(self, url: str, link: Link) -> bool:
+        is_served_here = urls.below(self.scope.folder, url) is not None
+        return is_served_here and self.scope.path_of(url) == link.path
+
+    def _after_detour(self, link: Link, response: Response) -> Response | None:
+        """The page, if its redirect only fetches a cookie and then leads back to it.
+
+        A redirect that ends elsewhere gives None. Its target is a page of its own, and is read
+        without the cookies, which may have chosen a language.
+        """
+        if not response.is_temporary_redirect:
+            return None
+        asked: list[tuple[str, dict[str, str]]] = []
+        while (target := response.redirect) and len(asked) < limits.REDIRECTS:
+            request = target, response.cookies.for_url(target)
+            if request in asked or not (self._is_at(target, link) or self._may_lead_back(target)):
+                return None
+            asked.append(request)
+            response = self.fetcher.page(target, response.cookies)
+        if not response.redirect and self._is_at(response.url, link):
+            return response
+        response.close()
+        self._ends.add(response.url)
+        return None
+
+    def _may_lead_back(self, url: str) -> bool:
+        """Whether a redirect's target may be requested, and is not known to be a page itself."""
+        path = self.scope.path_of(url)
+        if url in self._ends:
+            return False
+        if path is None:  # Only another site that the start page went through is worth a request.
+            others = self.fetcher.start_origins - {urls.origin(self.scope.folder)}
+            return urls.origin(url) in others and self.fetcher.allows(url)
+        if path in self.pages and not self.pages[path].objection:
+            return False
+        is_wanted = not (self.scope.is_never_a_page(path) or self.frontier.exclusion(path))
+        return is_wanted and urls.below(self.scope.folder, url) is not None
 
     def _redirected(self, page: Page, link: Link, target: str) -> Page:
         is_login = _is_login_for(page.source, target)

@@ -12,12 +12,16 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sources.crawl import pages
+from sitemap_ssg.web.cookies import Cookies
 from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response
 from sitemap_ssg.web.robots import Robots
 
 if TYPE_CHECKING:
     from sitemap_ssg.web.browser import Browser
+
+# A shorter value, such as a language's code or a count, may stand in a link by chance.
+_SHORTEST_SESSION_ID = 6
 
 
 class Fetcher:
@@ -29,6 +33,8 @@ class Fetcher:
         self._robots_files: dict[str, bytes] = {}
         self._browser: Browser | None = None
         self.is_answering = client.is_answering
+        self.start_origins: set[str] = set()
+        """The origins through which the start page's redirects have led."""
 
     def __enter__(self) -> Self:
         if self._settings.render:
@@ -42,18 +48,23 @@ class Fetcher:
         if self._browser:
             self._browser.stop()
 
-    def submit(self, url: str) -> Future[Response]:
-        """Start to get a page. A redirect is returned, not followed."""
-        get = partial(self._page, url)
+    def submit(self, url: str, cookies: Cookies | None = None) -> Future[Response]:
+        """Start to get a page. A redirect is returned, not followed.
+
+        A page starts with no cookies, as it does for Googlebot. To follow one of its redirects,
+        pass the `cookies` of that answer.
+        """
+        get = partial(self._page, url, cookies or Cookies())
         return self._client.run(self._browser.render(get) if self._browser else get())
 
-    async def _page(self, url: str) -> Response:
+    async def _page(self, url: str, cookies: Cookies) -> Response:
         wants_body = partial(pages.is_html, settings=self._settings)
-        response = await self._client.ask(url, limits.PAGE_BYTES, wants_body)
-        # Until its cookie comes back, a server may put the session into every link.
-        if response.starts_session and not response.problem:
+        sent = cookies.for_url(url)
+        response = await self._client.ask(url, limits.PAGE_BYTES, wants_body, cookies=cookies)
+        new = [value for name, value in cookies.for_url(url).items() if name not in sent]
+        if new and not response.problem and _awaits_cookies(response, new):
             response.close()
-            response = await self._client.ask(url, limits.PAGE_BYTES, wants_body)
+            response = await self._client.ask(url, limits.PAGE_BYTES, wants_body, cookies=cookies)
         return response
 
     def wait(self, future: Future[Response]) -> Response:
@@ -73,9 +84,9 @@ class Fetcher:
                 f"the crawl passed its time limit of {limit:g} s, so nothing was written"
             )
 
-    def page(self, url: str) -> Response:
+    def page(self, url: str, cookies: Cookies | None = None) -> Response:
         """Get a page, and wait for it."""
-        return self.wait(self.submit(url))
+        return self.wait(self.submit(url, cookies))
 
     def file(self, url: str, limit: int) -> Response:
         """Get a file of any type, through redirects."""
@@ -110,13 +121,15 @@ class Fetcher:
 
     def reach(self, url: str) -> Response:
         """The start page, wherever it redirects to."""
+        cookies = Cookies()
         for _ in range(limits.REDIRECTS + 1):
             if not self.allows(url):
                 raise SitemapError(
                     f"robots.txt disallows {url}; for a site of your own, pass --no-respect-robots"
                 )
             self.obey_crawl_delay(url)
-            response = self.page(url)
+            response = self.page(url, cookies)
+            self.start_origins.add(urls.origin(url))
             if response.problem:
                 hint = "; sign in with --user or --header" if response.status == 401 else ""
                 raise SitemapError(f"cannot read the start page {url}: {response.problem}{hint}")
@@ -126,3 +139,18 @@ class Fetcher:
         raise SitemapError(
             f"the start page redirects more than {limits.REDIRECTS} times, which is the limit"
         )
+
+
+def _awaits_cookies(response: Response, values: list[str]) -> bool:
+    """Whether a server may answer otherwise once the cookies that it has just set come back.
+
+    Until then, it may send the visitor to a test for cookies, or put the session into each link.
+    """
+    if response.is_temporary_redirect:
+        return True
+    data = (response.redirect or "").encode()
+    if response.body:
+        data = response.body.read()
+        response.body.seek(0)
+    ids = (value for value in values if len(value) >= _SHORTEST_SESSION_ID)
+    return any(f"={value}".encode(errors="replace") in data for value in ids)

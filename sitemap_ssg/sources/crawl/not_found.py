@@ -11,6 +11,7 @@ from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.sources.crawl.pages import Answer
 from sitemap_ssg.sources.crawl.scope import Scope
+from sitemap_ssg.web.cookies import Cookies
 from sitemap_ssg.web.response import Response
 
 NO_SUCH_PAGE = "sitemap-ssg-no-such-page-7c1e"
@@ -31,9 +32,11 @@ class NotFound:
     def _first(self) -> Answer:
         return self._ask(self._scope.root + NO_SUCH_PAGE)
 
-    def _ask(self, url: str) -> Answer:
+    def _ask(self, url: str, cookies: Cookies | None = None) -> Answer:
         may_ask = self._scope.path_of(url) is not None and self._fetcher.allows(url)
-        return self._read(self._fetcher.page(url) if may_ask else Response(url, problem="barred"))
+        return self._read(
+            self._fetcher.page(url, cookies) if may_ask else Response(url, problem="barred")
+        )
 
     @cached_property
     def _last(self) -> Answer | None:
@@ -41,7 +44,7 @@ class NotFound:
         answer = self._first
         for _ in range(limits.REDIRECTS):
             if target := answer.response.redirect:
-                answer = self._ask(target)
+                answer = self._ask(target, answer.response.cookies)
         path = answer.response.url.removeprefix(self._scope.root).partition("?")[0]
         # A server may also send lost visitors on to a real page.
         is_error = NO_SUCH_PAGE in path or _SAYS_ERROR.search(f"{path} {answer.content.title}")

@@ -20,7 +20,6 @@ _FAILURES_BORNE = 0.05
 _FEWEST_TO_STOP = 10
 _MANY_ALIKE = 5
 _FEWEST_ALIKE = 3
-_TEMPORARY = (302, 303, 307)
 
 
 class Outages:
@@ -106,7 +105,7 @@ class Outages:
         response, content = answer.response, answer.content
         if bare(path) not in self.previous:
             return
-        if response.redirect and response.status not in _TEMPORARY:
+        if response.redirect and not response.is_temporary_redirect:
             return
         if is_missing:  # Pages that were deleted, with the links to them, do that too.
             self._group("missing", path, is_sudden=is_linked, is_doubt=False)
