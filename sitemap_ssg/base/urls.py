@@ -237,6 +237,11 @@ def origin(url: str) -> str:
     return url if end < 0 else url[:end]
 
 
+def is_same_site(url: str, other: str) -> bool:
+    """Whether two normalised URLs have one host and port, whatever their schemes and `www.`."""
+    return len({origin(one).partition("://")[2].removeprefix("www.") for one in (url, other)}) == 1
+
+
 def folder_of(url: str) -> str:
     """The URL up to and including the last slash of its path."""
     path = url.partition("?")[0]

@@ -234,7 +234,7 @@ class Client:
         """A request's `own` headers, with the secrets that may go to its origin."""
         headers = CIMultiDict(own)
         headers.update(self._credentials(url))
-        for line in self._settings.header if self._may_have_secrets(url) else ():
+        for line in self._settings.header if self.may_have_secrets(url) else ():
             name, _, value = line.partition(": ")
             if name.lower() == "cookie":
                 cookies = cookies | in_header(value)
@@ -244,12 +244,13 @@ class Client:
             headers["Cookie"] = "; ".join(map("=".join, cookies.items()))
         return headers
 
-    def _may_have_secrets(self, url: str) -> bool:
+    def may_have_secrets(self, url: str) -> bool:
+        """Whether the password and the headers go to that URL's origin."""
         return urls.origin(url) in self._trusted - self._yet_to_ask
 
     def _credentials(self, url: str) -> dict[str, str]:
         origin, pattern = urls.origin(url), self._settings.auth_match
-        if not self._authorization or not self._may_have_secrets(url):
+        if not self._authorization or not self.may_have_secrets(url):
             return {}
         if pattern and not re.search(pattern, url[len(origin) :]):
             return {}

@@ -62,7 +62,9 @@ def test_it_stays_in_the_typed_folder(found):
 def test_it_moves_to_the_host_that_the_start_redirects_to(serve):
     real = serve({"/": links("a"), "/a": html()})
     typed = serve({"/": moved(real.url)})
-    result = crawl(typed.url.replace("//", "//user:secret@"))
+    assert listed(crawl(typed.url), real.url) == ["", "a"]
+    typed.seen.clear()
+    result = crawl(typed.url.replace("//", "//user:secret@"), base_url=real.url)
     assert listed(result, real.url) == ["", "a"]
     assert all("Authorization" in headers for _, headers, _ in typed.seen)
     assert not any("Authorization" in headers for _, headers, _ in real.seen)

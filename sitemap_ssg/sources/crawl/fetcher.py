@@ -121,7 +121,7 @@ class Fetcher:
 
     def reach(self, url: str) -> Response:
         """The start page, wherever it redirects to."""
-        cookies = Cookies()
+        typed, cookies = url, Cookies()
         for _ in range(limits.REDIRECTS + 1):
             if not self.allows(url):
                 raise SitemapError(
@@ -131,14 +131,31 @@ class Fetcher:
             response = self.page(url, cookies)
             self.start_origins.add(urls.origin(url))
             if response.problem:
-                hint = "; sign in with --user or --header" if response.status == 401 else ""
+                hint = self._how_to_sign_in(typed, url) if response.status == 401 else ""
                 raise SitemapError(f"cannot read the start page {url}: {response.problem}{hint}")
             if not response.redirect:
                 return response
             url = response.redirect
+            self._refuse_other_site(typed, url)
         raise SitemapError(
             f"the start page redirects more than {limits.REDIRECTS} times, which is the limit"
         )
+
+    def _refuse_other_site(self, typed: str, target: str) -> None:
+        """A preview or a protected site that leads elsewhere has most likely asked for a login."""
+        base = self._settings.base_url
+        is_expected = any(urls.is_same_site(target, one) for one in (typed, base) if one)
+        if (base or self._client.has_secrets) and not is_expected:
+            raise SitemapError(
+                f"the start page redirects to another site, {urls.origin(target)}, so nothing was "
+                "written; if that is a sign-in service, give a valid login with --header or "
+                "--user, and if the site has moved, start at its new address"
+            )
+
+    def _how_to_sign_in(self, typed: str, url: str) -> str:
+        if self._client.has_secrets and not self._client.may_have_secrets(url):
+            return f"; the login goes only to {urls.origin(typed)}, so start at this address"
+        return "; sign in with --user or --header"
 
 
 def _awaits_cookies(response: Response, values: list[str]) -> bool:
