@@ -36,9 +36,13 @@ pytestmark = pytest.mark.usefixtures("short_backoff")
         ({"/": moved("/")}, [], "redirects"),
         ({"/": html(), "/robots.txt": (503, {}, "")}, [], "robots.txt"),
         ({"/": html(), "/robots.txt": "User-agent: *\nDisallow: /"}, [], "--no-respect-robots"),
-        (fan(10) | {"/p0": (500, {}, "")}, [], "over 5%"),
+        (fan(10) | {f"/p{n}": (500, {}, "") for n in range(3)}, [], "over 5%"),
         (fan(10) | {"/p0": lambda request: sleep(2)}, ["--time-limit", "0.5"], "time limit"),
-        (fan(3) | {"/p0": lambda request: sleep(2)}, ["--timeout", "0.3"], "--timeout"),
+        (
+            fan(3) | {f"/p{n}": lambda _: sleep(2) for n in range(3)},
+            ["--timeout", "0.3"],
+            "--timeout",
+        ),
     ],
 )
 def test_a_failed_crawl_keeps_the_old_sitemap(serve, routes, flags, cause):

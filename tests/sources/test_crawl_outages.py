@@ -238,3 +238,18 @@ def test_the_published_copy_stands_in_where_the_folder_starts_empty(serve):
     server.routes |= {"/sitemap.xml": Path("first.xml").read_bytes(), "/blog/": (403, {}, "")}
     sitemap(server.url, "-o", "second.xml")
     assert field("second.xml", "lastmod") == field("first.xml", "lastmod")
+
+
+@pytest.mark.parametrize(("failing", "status"), [(1, 0), (2, 0), (3, 1)])
+def test_it_takes_three_failing_links_to_fail_a_run(serve, failing, status):
+    server = serve(fan(15) | {f"/p{number}": (500, {}, "") for number in range(failing)})
+    assert f"{server.url}p0 (HTTP 500" in sitemap(server.url, status=status).stderr
+    if status == 0:
+        sitemap(server.url)
+        assert len(paths("sitemap.xml")) == 16 - failing
+
+
+@pytest.mark.parametrize("status", [403, 500])
+def test_two_failing_pages_of_a_small_site_keep_their_entries(night, status):
+    server = night(fan(3), dict.fromkeys(["/p0", "/p1"], (status, {}, "")))
+    assert "kept the previous entry" in server.said

@@ -91,7 +91,7 @@ def test_an_outage_of_the_api_loses_nothing(serve):
     command = server.url, "--render", "--state", "state.txt"
     sitemap(*command)
     before, pages["/a"] = snapshot("."), (503, {}, "")
-    assert "/api: HTTP 503" in sitemap(*command, status=1).stderr
+    assert "/api: HTTP 503" in sitemap(*command).stderr
     pages["/a"] = {"body": "One"}
     sitemap(*command)
     assert snapshot(".") == before

@@ -17,6 +17,9 @@ from sitemap_ssg.sources.crawl.sitemaps import Row
 from sitemap_ssg.web.response import Response
 
 _FAILURES_BORNE = 0.05
+# On a small site, one or two pages are over that share, and may just be broken by themselves.
+_FEWEST_TO_FAIL = 3
+# Early in a crawl few URLs are known, so a few failures would seem a large share.
 _FEWEST_TO_STOP = 10
 _MANY_ALIKE = 5
 _FEWEST_ALIKE = 3
@@ -87,8 +90,8 @@ class Outages:
         """Raise if too many of `total` pages have failed. Before the end, it takes at least ten."""
         sure = len(self.failures) - len(self._refused)
         failed = sure if self._settings.force else len(self.failures)
-        if failed > _FAILURES_BORNE * total and (is_final or failed >= _FEWEST_TO_STOP):
-            may_force = sure <= _FAILURES_BORNE * total
+        if _is_outage(failed, total) and (is_final or failed >= _FEWEST_TO_STOP):
+            may_force = not _is_outage(sure, total)
             raise SitemapError(
                 f"{failed:,} of {total:,} pages failed, which is over {_FAILURES_BORNE:.0%}, "
                 f"so nothing was written: {some(self.failures.values())}"
@@ -157,7 +160,7 @@ class Outages:
     def settle(self, pages: dict[str, Page], total: int) -> None:
         """Once all `total` pages are in: raise if too many failed, else give each its verdict."""
         self.check_failures(total, is_final=True)
-        is_forced = len(self.failures) > _FAILURES_BORNE * total
+        is_forced = _is_outage(len(self.failures), total)
         for path, failure in self.failures.items():
             if is_forced and path in self._refused:
                 self._log.warn("skipped a page that failed", failure)
@@ -168,6 +171,10 @@ class Outages:
         for path in self.doubted & pages.keys():  # Without a fingerprint, its date stays.
             content = structs.replace(pages[path].content, text_digest="")
             pages[path] = structs.replace(pages[path], content=content)
+
+
+def _is_outage(failed: int, total: int) -> bool:
+    return failed >= _FEWEST_TO_FAIL and failed > _FAILURES_BORNE * total
 
 
 def _as_it_was(page: Page, row: Row) -> Page:
