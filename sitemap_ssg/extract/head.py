@@ -6,6 +6,8 @@ from turbohtml import Document, Element
 from sitemap_ssg.base import urls
 
 _TAGS = tuple("meta link title script style base template iframe frame area input".split())
+ADJACENT = frozenset(("next", "prev", "previous"))
+"""The values of `rel` that lead from one page of a series to another."""
 
 
 class Head:
@@ -16,6 +18,7 @@ class Head:
         self.directives: list[str] = []
         self.news_directives: list[str] = []
         self.alternates: list[tuple[str, str]] = []
+        self.adjacent: list[str] = []
         self.scripts: list[str] = []
         self.script_ids: list[str] = []
         self.frames: list[str] = []
@@ -86,6 +89,8 @@ class Head:
         relations = relation.lower().split()
         if "canonical" in relations:
             self._canonicals.append(element)
+        if not ADJACENT.isdisjoint(relations) and (href := element.attr("href")):
+            self.adjacent.append(href)
         if "alternate" in relations and (code := element.attr("hreflang")):
             is_feed = "html" not in (element.attr("type") or "html")
             if not is_feed and (href := element.attr("href")):

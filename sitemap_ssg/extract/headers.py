@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
+from sitemap_ssg.extract.head import ADJACENT
 from sitemap_ssg.extract.shape import has_delay, refresh_target
 from sitemap_ssg.model.page import Content
 from sitemap_ssg.web import robots
@@ -45,6 +46,8 @@ def _with_links(content: Content, header: str) -> Content:
         relations = parameters.get("rel", "").lower().split()
         if "canonical" in relations:
             canonical = canonical or href
+        if not ADJACENT.isdisjoint(relations):
+            content = structs.replace(content, adjacent=(*content.adjacent, href))
         if "alternate" in relations and "hreflang" in parameters:
             alternates.append((parameters["hreflang"], href))
     return structs.replace(content, canonical=canonical, alternates=tuple(alternates))

@@ -81,6 +81,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         dated_nodes=jsonld.dated_nodes(objects),
         published=published,
         links=links,
+        adjacent=tuple(head.adjacent),
         images=_images(main) if has_images else (),
         alternates=tuple(head.alternates),
         videos=_videos(main, head, objects, warnings) if wanted.videos else (),

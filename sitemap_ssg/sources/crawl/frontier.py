@@ -112,7 +112,11 @@ class Frontier:
         if robots.says(content.directives, "nofollow") and self._settings.respect_robots:
             return
         hrefs = dict.fromkeys(
-            (*content.links.split("\n"), *(href for _, href in content.alternates))
+            (
+                *content.links.split("\n"),
+                *content.adjacent,
+                *(href for _, href in content.alternates),
+            )
         )
         # Neighbours come one after another, and their menus lead to the same places.
         if (above := urls.folder_above(base, 1)) != self._above:

@@ -111,7 +111,8 @@ def read_answer(response: Response, settings: Settings, extract: Extractor) -> A
 
 def _with_encoded_queries(content: Content, data: bytes, charset: str | None) -> Content:
     """Browsers send a link's query in the encoding of its page, and only the rest in UTF-8."""
-    hrefs = "\n".join([content.links, content.canonical, *(href for _, href in content.alternates)])
+    translations = (href for _, href in content.alternates)
+    hrefs = "\n".join([content.links, content.canonical, *content.adjacent, *translations])
     if hrefs.isascii() or all(query.isascii() for query in _QUERY.findall(hrefs)):
         return content
     encoding = webencodings.lookup(parse(data, charset).encoding or "")
@@ -127,6 +128,7 @@ def _with_encoded_queries(content: Content, data: bytes, charset: str | None) ->
     return structs.replace(
         content,
         links=encoded(content.links),
+        adjacent=tuple(map(encoded, content.adjacent)),
         canonical=encoded(content.canonical),
         alternates=tuple((code, encoded(href)) for code, href in content.alternates),
     )
