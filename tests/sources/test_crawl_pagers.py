@@ -38,3 +38,43 @@ def test_a_link_to_the_next_page_is_followed(found, pager):
 def test_nofollow_holds_for_the_next_page_too(found):
     head = '<meta name="robots" content="nofollow"><link rel="next" href="/2">'
     assert found({"/": html(head=head), "/2": html()}).listed == [""]
+
+
+@pytest.mark.parametrize(
+    ("query", "pager"),
+    [
+        ("page={}", by_anchor),
+        ("seite={}", by_anchor),
+        ("sort=new&offset={}0", by_anchor),
+        ("tx%5BcurrentPage%5D={}&cHash=x{}", by_anchor),
+        ("after=c{}", by_anchor),
+        ("token=t{}", by_tag()),
+    ],
+)
+def test_stripped_pagers_are_followed_and_not_listed(found, query, pager):
+    later = [f"/blog/?{query.format(number, number)}" for number in (2, 3)]
+    site = found(blog(["/blog/", *later], pager), query="strip")
+    assert (site.listed, site.result.warnings) == (["", "blog/", *POSTS], [])
+    assert site.reasons == {address[1:]: "excluded" for address in later}
+
+
+def test_a_pager_may_redirect_and_may_link_to_a_document(found):
+    routes = {"/": links("blog?page=2"), "/blog?page=2": moved("/blog/?page=2"), "/a.pdf": PDF}
+    routes |= {"/blog": moved("/blog/"), "/blog/": html(), "/blog/?page=2": links("/a.pdf")}
+    assert found(routes, query="strip").listed == ["", "a.pdf", "blog/"]
+
+
+def test_stripped_filters_and_endless_pagers_cost_few_requests(found):
+    def listing(request):
+        page = int(request.path.partition("page=")[2] or 1)
+        filters = (f"?page={page}&size=xl", "?sort=up", "?a=1&b=2") if page > 1 else ("item?id=7",)
+        return html(links(f"?page={page + 1}", *filters))
+
+    routes = {f"/?page={number}": listing for number in range(2, 50)}
+    site = found(routes | {"/": listing, "*": own_text}, query="strip")
+    assert [path for path in site.paths if "?" in path] == ["/?page=2", "/?page=3"]
+
+
+def test_skipped_queries_are_never_requested(found):
+    site = found(blog(["/blog/", "/blog/?page=2", "/blog/?page=3"], by_tag()), query="skip")
+    assert "?" not in str(site.paths)

@@ -196,7 +196,7 @@ class Crawler:
             self.scope.folder + link.path,
             objection=link.objection,
             clicks=link.clicks,
-            is_linked=link.is_in_sitemap,
+            is_linked=link.is_in_sitemap or link.is_on_pager,
         )
 
     def _visited(self, link: Link, response: Response) -> Page:
@@ -217,6 +217,8 @@ class Crawler:
         if is_missing and not is_start and self.scope.folder + link.path != self.scope.root:
             return self._broken(page, link, *SOFT_404)
         self.frontier.follow(answer.content, response.url, link)
+        if self.scope.is_pager(link.path):
+            return structs.replace(page, objection=(Reason.EXCLUDED, "it is a pager with a query"))
         return answer.describe(page)
 
     def _settled(self, link: Link, response: Response) -> Response:
@@ -237,7 +239,8 @@ class Crawler:
 
     def _is_at(self, url: str, link: Link) -> bool:
         is_served_here = urls.below(self.scope.folder, url) is not None
-        return is_served_here and self.scope.path_of(url) == link.path
+        path = self.scope.path_of(url, is_pager=self.scope.is_pager(link.path))
+        return is_served_here and path == link.path
 
     def _after_detour(self, link: Link, response: Response) -> Response | None:
         """The page, if its redirect only fetches a cookie and then leads back to it.
@@ -281,6 +284,7 @@ class Crawler:
             link.found_on,
             redirects=link.redirects + 1,
             is_in_sitemap=link.is_in_sitemap,
+            is_pager=self.scope.is_pager(link.path),
             objection=(Reason.UTILITY, f"the login for {page.source}") if is_login else None,
         )
         if onward and link.is_linked:

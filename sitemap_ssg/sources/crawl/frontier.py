@@ -12,6 +12,7 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.model.page import Content, Objection
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
+from sitemap_ssg.sources.crawl.pagers import Pagers
 from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web import robots
 
@@ -32,6 +33,8 @@ class Link(Struct, gc=False):
     """A sitemap lists it, so it is asked for whatever its extension."""
     is_linked: bool = False
     """Another page links to it."""
+    is_on_pager: bool = False
+    """A pager links to it. That counts as a link from a listed page, though no pager is listed."""
     is_done: bool = False
     objection: Objection | None = None
     """Why it is out without being fetched."""
@@ -47,6 +50,7 @@ class Frontier:
         """A folder, and the links already followed that mean the same in each folder below it."""
         self._levels: dict[int, deque[Link]] = {}
         self._refused: list[Link] = []
+        self._pagers = Pagers()
         self.links: dict[str, Link] = {}
         """By path."""
 
@@ -63,10 +67,11 @@ class Frontier:
         *,
         redirects: int = 0,
         is_in_sitemap: bool = False,
+        is_pager: bool = False,
         objection: Objection | None = None,
     ) -> Link | None:
         """Queue a URL of the site, once. One that is out whatever it holds is never fetched."""
-        path = self._scope.path_of(url)
+        path = self._scope.path_of(url, is_pager=is_pager)
         if path is None or (self._scope.is_never_a_page(path) and not is_in_sitemap):
             return None
         if link := self.links.get(path):
@@ -130,8 +135,12 @@ class Frontier:
                 self._seen_urls.add(target)
                 if link:
                     link.is_linked = True
+                    link.is_on_pager |= self._scope.is_pager(source.path)
             if href.startswith(("../", "/", "#", *urls.WEB_SCHEMES)):
                 self._seen_from_there.add(href)
+        if self._settings.query == "strip":
+            for pager in self._pagers.on(content, url, base):
+                self.add(pager, source.clicks + 1, url, is_pager=True)
 
     def _is_only_live_spelling(self, canonical: str, url: str) -> bool:
         """A preview server may not know `/a` for a.html, though the real host does."""

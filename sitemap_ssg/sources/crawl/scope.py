@@ -31,16 +31,24 @@ class Scope:
         self._folders = sorted({self.base, *self.aliases}, key=len, reverse=True)
         self._queries: Counter[str] = Counter()
 
-    def path_of(self, url: str) -> str | None:
-        """The URL's path, or None outside the crawl. Spellings of one page give one path."""
+    def path_of(self, url: str, *, is_pager: bool = False) -> str | None:
+        """The URL's path, or None outside the crawl. Spellings of one page give one path.
+
+        A pager keeps its query, even where the settings strip queries.
+        """
         for folder in self._folders:
             if (below := urls.below(folder, url)) is not None:
                 path, mark, query = urls.without_tracking(below).partition("?")
                 if not (path + "/").startswith(self._within):
                     return None
                 path = urls.without_index(path)
-                return path if self._settings.query == "strip" else path + mark + query
+                is_stripped = self._settings.query == "strip" and not is_pager
+                return path if is_stripped else path + mark + query
         return None
+
+    def is_pager(self, path: str) -> bool:
+        """Whether that path of the crawl is read only for its links."""
+        return self._settings.query == "strip" and "?" in path
 
     def public(self, url: str) -> str:
         """A URL from a sitemap, at the site's public address; empty if it is no URL."""

@@ -1,0 +1,57 @@
+"""With `query: strip`, the links whose query leads to a later page of a listing.
+
+Those pages are read for their links, and not listed. Filters and orders are not requested.
+"""
+
+import re
+from collections.abc import Iterator
+
+from sitemap_ssg.base import urls
+from sitemap_ssg.model.page import Content
+
+_NAMES_A_POSITION = re.compile(
+    r".*(pag(e|ina)|offset|cursor|start).*|p|pg|skip|from|after|before", re.I
+).fullmatch
+_IS_ONE_NUMBER = re.compile(r"[^&=]+=\d+").fullmatch
+
+
+class Pagers:
+    """Finds the pagers of one crawl."""
+
+    def __init__(self) -> None:
+        self._shown: set[int] = set()
+        """For each page that has pagers, a hash of its listing and of what it links to."""
+
+    def on(self, content: Content, url: str, base: str) -> Iterator[str]:
+        """The pagers that the page at `url` links to. Its links are relative to `base`."""
+        hrefs = (*content.adjacent, *content.links.split("\n"))
+        targets = {href: urls.resolve(base, href) for href in hrefs if "?" in href}
+        pagers = [
+            target
+            for href, target in targets.items()
+            if target and (href in content.adjacent or _is_pager(target, url))
+        ]
+        # Past its end, a listing or a calendar may go on for ever with the same links.
+        shown = hash((url.partition("?")[0], frozenset(one.partition("?")[0] for one in hrefs)))
+        if pagers and shown not in self._shown:
+            self._shown.add(shown)
+            yield from pagers
+
+
+def _is_pager(target: str, source: str) -> bool:
+    path, _, query = urls.without_tracking(target).partition("?")
+    own_path, _, own_query = source.partition("?")
+    if any(map(_NAMES_A_POSITION, _names(query))):
+        # From one pager to the next no filter is added, or every mix of filters would be read.
+        return not own_query or _filters(query) <= _filters(own_query)
+    # In any language, as in `?seite=2`.
+    is_own = urls.styled(path, "bare") == urls.styled(own_path, "bare")
+    return is_own and _IS_ONE_NUMBER(query) is not None
+
+
+def _names(query: str) -> list[str]:
+    return [urls.decoded(pair.partition("=")[0]) for pair in query.split("&")]
+
+
+def _filters(query: str) -> set[str]:
+    return {name for name in _names(query) if not _NAMES_A_POSITION(name)}
