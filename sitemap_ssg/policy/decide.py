@@ -41,7 +41,7 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     for rule in WHOLE_SITE_RULES:
         rule(context)
     advise(context, log)
-    outcome = _list(list(standing(addresses)), context, log)
+    outcome = Outcome()
     for candidate in addresses.candidates:
         if candidate.objection:
             outcome.skipped.append(
@@ -49,6 +49,7 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
             )
     outcome.withheld = withheld_tokens(context)
     outcome.pages = {(one.url, one.page.source): one.page for one in addresses.candidates}
+    _list(list(standing(addresses)), context, outcome, log)
     add_extra_urls(outcome, site.base_url, context.selection, settings)
     audit(context, outcome, log)
     return outcome
@@ -111,13 +112,13 @@ def _check_readable(addresses: Addresses) -> None:
         raise SitemapError(f"cannot read {some(unreadable)}; mend that, or skip it with --exclude")
 
 
-def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
+def _list(listed: list[Candidate], context: Context, outcome: Outcome, log: Log) -> None:
     """Make an entry of each candidate that no rule has objected to."""
     site, settings = context.site, context.settings
     state = NextState(site.state, site) if site.state else None
     dated = date_pages(listed, site, context.addresses, state, log) if settings.lastmod else {}
-    alternates = hreflang.alternates(listed, context.addresses, log) if settings.hreflang else {}
-    maker, outcome = EntryMaker(context, log), Outcome()
+    alternates = hreflang.alternates(listed, context, outcome, log) if settings.hreflang else {}
+    maker = EntryMaker(context, log)
     for candidate in listed:
         page, url = candidate.page, candidate.url
         lastmod, why, rule = dated.get(candidate, Dated())
@@ -132,4 +133,3 @@ def _list(listed: list[Candidate], context: Context, log: Log) -> Outcome:
         for warning in page.content.warnings:
             log.warn(warning, page.source)
     outcome.state = state.finished(log) if state else None
-    return outcome

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.entry import Alternate, parse_hreflang
+from sitemap_ssg.model.fate import Fate
+from sitemap_ssg.model.outcome import Outcome
 from sitemap_ssg.policy.addresses import Addresses, Candidate
+from sitemap_ssg.policy.rules import Context
+from sitemap_ssg.policy.visit import Visitor
 
 Links = dict[str, str]
 """URLs by language code."""
@@ -16,12 +21,42 @@ Links = dict[str, str]
 DEFAULT = "x-default"
 
 
+class _Destinations:
+    """Where hreflang links lead."""
+
+    def __init__(self, listed: list[Candidate], context: Context, outcome: Outcome) -> None:
+        self._listed, self._context, self._outcome = listed, context, outcome
+
+    @cached_property
+    def _visitor(self) -> Visitor:
+        """Made when needed: on most sites, every link leads straight to a listed page."""
+        return Visitor(self._context.site, self._outcome, {one.url for one in self._listed})
+
+    def direct(self, url: str) -> str | None:
+        """The listed address of the page at `url`. Another site's URL is taken as it is."""
+        if self._context.addresses.inside(url) is None:
+            return url
+        candidate = self._context.addresses.locate(url)
+        return candidate.url if candidate and candidate.objection is None else None
+
+    def moved(self, url: str) -> str | None:
+        """As `direct`, after permanent redirects, or for a twin that is spelled otherwise."""
+        for _ in range(limits.REDIRECTS):
+            visit = self._visitor.visit(url)
+            if not (visit.to and (visit.is_permanent or visit.fate is Fate.SERVED)):
+                break
+            if found := self.direct(url := visit.to):
+                return found
+        return None
+
+
 def alternates(
-    listed: list[Candidate], addresses: Addresses, log: Log
+    listed: list[Candidate], context: Context, outcome: Outcome, log: Log
 ) -> dict[str, tuple[Alternate, ...]]:
-    """Each listed URL's alternates, where it has any."""
+    """Each listed URL's alternates, where it has any. `outcome` holds the skipped pages."""
+    addresses, destinations = context.addresses, _Destinations(listed, context, outcome)
     translated = [one for one in listed if one.page.translations or one.page.content.alternates]
-    declared = {one.url: _usable(_own_pairs(one, addresses), addresses) for one in translated}
+    declared = {one.url: _usable(_own_pairs(one, addresses), destinations) for one in translated}
     _warn_of_plugins_codes(translated, log)
     sets = _mutual(translated, declared, addresses)
     # Where a page's own links come to nothing, those in the site's sitemap count.
@@ -31,7 +66,7 @@ def alternates(
         if not sets.get(one.url) and (links := one.inherit("alternates"))
     }
     if inherited:
-        declared |= {one.url: _usable(pairs, addresses) for one, pairs in inherited.items()}
+        declared |= {one.url: _usable(pairs, destinations) for one, pairs in inherited.items()}
         sets = _mutual([*translated, *inherited], declared, addresses)
     for one, pairs in inherited.items():
         if len(pairs) > max(len(sets[one.url]), 1):
@@ -75,13 +110,21 @@ def _own_pairs(candidate: Candidate, addresses: Addresses) -> list[tuple[str, st
     return pairs
 
 
-def _usable(pairs: Iterable[tuple[str, str | None]], addresses: Addresses) -> Links:
+def _usable(pairs: Iterable[tuple[str, str | None]], destinations: _Destinations) -> Links:
+    """The links that have a valid code, and lead to a listed page or to another site."""
+    valid = [
+        (parse_hreflang(code), url, destinations.direct(url))
+        for code, url in pairs
+        if url and is_valid_code(code)
+    ]
+    named = {direct for code, _, direct in valid if code != DEFAULT}
     links: Links = {}
-    for code, url in pairs:
-        if url and addresses.inside(url) is not None:
-            url = _listed_url(addresses.locate(url))
-        if url and len(url) < limits.URL_LENGTH and is_valid_code(code):
-            links.setdefault(parse_hreflang(code), url)
+    for code, url, direct in valid:
+        end = direct or destinations.moved(url)
+        # A missing translation may redirect to another language's page, which is no translation.
+        is_fallback = not direct and code != DEFAULT and end in named
+        if end and not is_fallback and len(end) < limits.URL_LENGTH:
+            links.setdefault(code, end)
     return links
 
 
@@ -101,10 +144,6 @@ def _warn_of_plugins_codes(translated: list[Candidate], log: Log) -> None:
             log.warn(
                 "dropped hreflang codes that are not ISO codes like en, en-GB or zh-Hans", code
             )
-
-
-def _listed_url(candidate: Candidate | None) -> str | None:
-    return candidate.url if candidate and candidate.objection is None else None
 
 
 def _confirmed(candidate: Candidate, declared: dict[str, Links], addresses: Addresses) -> Links:
