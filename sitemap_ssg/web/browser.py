@@ -21,7 +21,7 @@ _TO_INSTALL = (
 try:
     from playwright import async_api as playwright
 
-    from sitemap_ssg.web.tab import Tab
+    from sitemap_ssg.web.tab import StubTarget, Tab
 except ImportError:
     raise SettingsError(_TO_INSTALL) from None
 
@@ -96,7 +96,9 @@ class Browser:
         if self._driver:  # This kills a browser that is still there.
             await self._driver.stop()
 
-    async def render(self, get: Callable[[], Awaitable[Response]]) -> Response:
+    async def render(
+        self, get: Callable[[], Awaitable[Response]], stub_target: StubTarget
+    ) -> Response:
         """The answer that `get` gives, with its HTML as it is once its scripts have run."""
         if task := asyncio.current_task():
             task.set_name(__name__)
@@ -105,4 +107,5 @@ class Browser:
             response = await get()
             if response.problem or response.body is None or self._chromium is None:
                 return response
-            return await Tab(response, self._resources, self._settings).render(self._chromium)
+            tab = Tab(response, self._resources, self._settings)
+            return await tab.render(self._chromium, stub_target)

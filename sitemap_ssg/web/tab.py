@@ -5,6 +5,7 @@ for any other request, and the browser never learns a header or a password.
 """
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
 
@@ -17,6 +18,9 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.resources import Loaded, Resources
 from sitemap_ssg.web.response import Response
+
+StubTarget = Callable[[Response, bytes], str | None]
+"""Takes an answer and its body. If that is a stub, gives the URL to which it sends visitors."""
 
 # The document as HTML, with the shadow trees of web components in place.
 _SERIALISE = """(limit) => {
@@ -53,9 +57,12 @@ class Tab:
         self._requests = 0
         self._leaves_for = self._problem = self._lacks = ""
 
-    async def render(self, browser: playwright.Browser) -> Response:
-        """The page as its scripts leave it, the redirect that they make, or the failure."""
-        url, context, html = self._response.url, None, b""
+    async def render(self, browser: playwright.Browser, stub_target: StubTarget) -> Response:
+        """The page as its scripts leave it, the redirect that they make, or the failure.
+
+        A stub is given as it was served, so that it is judged as it is without a browser.
+        """
+        url, context, html, served = self._response.url, None, b"", self._html or b""
         try:
             # A context of its own, so that no page depends on those that came before it.
             context = await browser.new_context(
@@ -82,6 +89,8 @@ class Tab:
             if context:
                 with suppress(playwright.Error, TimeoutError):
                     await asyncio.wait_for(context.close(), _SECONDS_TO_CLOSE)
+        if self._leaves_for and self._leaves_for == stub_target(self._response, served):
+            return structs.replace(self._response, body=BytesIO(served))
         if self._leaves_for:
             return Response(url, 302, CIMultiDict(Location=self._leaves_for), cookies=self._cookies)
         if self._problem:

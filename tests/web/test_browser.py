@@ -220,3 +220,25 @@ def test_a_page_that_asks_for_too_much_fails(serve, monkeypatch):
     with pytest.raises(SitemapError, match="over 5 requests"):
         crawl(server.url, render=True)
     assert sum(path.startswith("/data") for path in server.paths) <= 5
+
+
+def test_a_stub_is_judged_as_it_is_without_a_browser(serve):
+    def stub(head):
+        return html("Moved", head)
+
+    stubs = {
+        "/instant": stub('<meta http-equiv="refresh" content="0; url=/new#top">'),
+        "/delayed": stub('<meta http-equiv="refresh" content="9; url=/new">'),
+        "/script": stub('<script>location.replace("/new")</script>'),
+    }
+    routes = {"/": html(links(*stubs, "new")), "/new": html()}
+    server = serve(routes | {path: html() for path in stubs})
+    sitemap(server.url, "-o", "old.xml")
+    server.routes |= stubs
+    for name, flags in ("plain", []), ("rendered", ["--render"]):
+        write(".", {f"{name}.xml": Path("old.xml").read_bytes()})
+        sitemap(server.url, "-o", f"{name}.xml", "--report", f"{name}.json", *flags)
+    plain, rendered = (json.loads(Path(f"{n}.json").read_bytes()) for n in ("plain", "rendered"))
+    assert "a stub that waits" in str(rendered)
+    assert "HTTP 302" not in str(rendered)
+    assert rendered["skipped"] == plain["skipped"]

@@ -55,7 +55,9 @@ class Fetcher:
         pass the `cookies` of that answer.
         """
         get = partial(self._page, url, cookies or Cookies())
-        return self._client.run(self._browser.render(get) if self._browser else get())
+        return self._client.run(
+            self._browser.render(get, pages.stub_target) if self._browser else get()
+        )
 
     async def _page(self, url: str, cookies: Cookies) -> Response:
         wants_body = partial(pages.is_html, settings=self._settings)

@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 from sitemap_ssg.base import dates, urls
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.extract.headers import with_headers
-from sitemap_ssg.extract.html import parse
+from sitemap_ssg.extract.html import Wanted, extract, parse
 from sitemap_ssg.extract.wording import wording
 from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.model.reasons import Reason
@@ -92,7 +92,7 @@ class Answer(Struct, dict=True):
         return not is_measured or is_in_tag or not self.content.has_text
 
 
-def read_answer(response: Response, settings: Settings, extract: Extractor) -> Answer:
+def read_answer(response: Response, settings: Settings, extractor: Extractor) -> Answer:
     """Take the facts from a response, and close it."""
     if response.problem or response.redirect:
         response.close()
@@ -101,12 +101,19 @@ def read_answer(response: Response, settings: Settings, extract: Extractor) -> A
     if not document and not is_html(response, settings):
         objection = Reason.NOT_A_PAGE, f"it is {response.content_type}"
         return Answer(response, is_document=True, objection=objection)
-    content = Content() if document else extract(data, response.charset)
+    content = Content() if document else extractor(data, response.charset)
     # A server that makes pages on request stamps them with the time of the request.
     now = header_date(response, "Date")
     content = structs.replace(content, written=dates.instant(now) if now else None)
     content = _with_encoded_queries(content, data, response.charset)
     return Answer(response, data, with_headers(content, response.headers.items()), document)
+
+
+def stub_target(response: Response, data: bytes) -> str | None:
+    """The URL to which a page sends its visitors, if its bytes alone show that."""
+    content = extract(data, Wanted(images=False), response.charset)
+    base = (content.base_href and urls.resolve(response.url, content.base_href)) or response.url
+    return urls.resolve(base, content.refresh) if content.refresh else None
 
 
 def _with_encoded_queries(content: Content, data: bytes, charset: str | None) -> Content:
