@@ -32,9 +32,10 @@ def add(site: Site, inputs: Inputs) -> None:
         if site.folder and profile.has_server and profile.has_server(site.folder.resolve()):
             site.server = site.server or profile.name
         roots = profile.roots(paths) if profile.signs else set()
-        if not roots and any(map(profile.made_page, samples.values())):
+        is_named = any(map(profile.made_page, samples.values()))
+        if is_named and not (roots or profile.is_often_nested):
             roots = {""}
-        if roots and (profile.reads_sitemap or profile.drafts or profile.machinery):
+        if (roots or is_named) and (profile.reads_sitemap or profile.drafts or profile.machinery):
             site.pages = [_with_profile(page, profile, roots, site) for page in site.pages]
     if not site.plugin and any(page.theme_reads_sitemap for page in site.pages):
         _leave_inner_themes(site, names_for(inputs.settings, site.folder).subfolder(site.folder))
@@ -64,7 +65,10 @@ def _with_profile(page: Page, profile: Profile, roots: set[str], site: Site) -> 
     if profile.reads_sitemap and profile.made_page(page.content):
         page = structs.replace(page, theme_reads_sitemap=True)
     path = _path_of(page, site)
-    for inner in (path.removeprefix(root) for root in roots.intersection(ancestors(path))):
+    above = roots.intersection(ancestors(path))
+    if not above and profile.is_often_nested and profile.made_page(page.content):
+        above = set(ancestors(path))
+    for inner in (path.removeprefix(root) for root in above):
         # A plugin says itself which pages are drafts.
         if profile.drafts and site.is_unknown_build and re.match(profile.drafts, inner):
             page = structs.replace(page, objection=(Reason.DRAFT, f"in {profile.name}'s drafts/"))

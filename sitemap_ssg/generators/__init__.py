@@ -2,7 +2,16 @@
 
 from pathlib import Path
 
-from sitemap_ssg.generators import frameworks, hugo, jekyll, material, mkdocs, pelican, sphinx
+from sitemap_ssg.generators import (
+    api_docs,
+    frameworks,
+    hugo,
+    jekyll,
+    material,
+    mkdocs,
+    pelican,
+    sphinx,
+)
 from sitemap_ssg.generators.base import Generator
 
 PROFILES = (
@@ -13,6 +22,9 @@ PROFILES = (
     hugo.PROFILE,
     jekyll.PROFILE,
     sphinx.PROFILE,
+    api_docs.RUSTDOC,
+    api_docs.JAVADOC,
+    api_docs.DOXYGEN,
     frameworks.GATSBY,
     frameworks.NEXT,
     frameworks.ASTRO,

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from sitemap_ssg.generators.profile import Profile
 
+# A route with a parameter, such as users/[id], is built once as a shell for all of its values.
+_ROUTE_PATTERN = r"(.*/)?\[[^/]+\](/|\.html$|$)"
+
 
 def _any_of(*globs: str) -> Callable[[Path], bool]:
     """A test for files near the built folder."""
@@ -28,12 +31,12 @@ GATSBY = Profile(
     name="Gatsby",
     meta_word="gatsby",
     signs=("page-data/", "offline-plugin-app-shell-fallback/"),
-    machinery=r"(offline-plugin-app-shell-fallback|dev-404-page|_gatsby)/",
+    machinery=rf"(offline-plugin-app-shell-fallback|dev-404-page|_gatsby)/|{_ROUTE_PATTERN}",
 )
 NEXT = Profile(
     name="Next.js",
     signs=("_next/",),
-    machinery=r"_(not-found|error)(/|\.html)",
+    machinery=rf"_(not-found|error)(/|\.html)|{_ROUTE_PATTERN}",
     has_server=_next_has_server,
 )
 ASTRO = Profile(

@@ -25,6 +25,8 @@ class Profile(Struct, frozen=True, kw_only=True):
     """How many of them show that it made the folder in which they are."""
     sure_sign: str = ""
     """A file that shows it alone."""
+    is_often_nested: bool = False
+    """Its output may lie in any folder of another site, so a page that names it tells no root."""
 
     theme_parts: str = ""
     """Selects what it puts beside the text in a page's main element."""
