@@ -81,6 +81,7 @@ class Inputs:
             fingerprint_v1=self.state is not None and self.state.version == 1,
             link_attrs=settings.link_attrs,
             theme_parts=generators.THEME_PARTS,
+            script_words=generators.SCRIPT_WORDS,
         )
 
 

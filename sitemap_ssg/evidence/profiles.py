@@ -6,7 +6,7 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import ancestors
-from sitemap_ssg.generators import PROFILES
+from sitemap_ssg.generators import PROFILES, with_scripts_read
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
@@ -17,6 +17,9 @@ from sitemap_ssg.sitemaps.names import USUAL_NAMES, names_for
 
 def add(site: Site, inputs: Inputs) -> None:
     """Apply the profile of each generator or theme that has left its traces in the site."""
+    for position, page in enumerate(site.pages):
+        if (content := with_scripts_read(page.content)) is not page.content:
+            site.pages[position] = structs.replace(page, content=content)
     # A large site has only a few kinds of page.
     samples = {
         (page.content.generator, page.content.script_ids): page.content for page in site.pages

@@ -37,6 +37,8 @@ class Wanted(Struct, frozen=True, kw_only=True):
     link_attrs: tuple[str, ...] = ()
     theme_parts: tuple[str, ...] = ()
     """Selectors for what particular themes put beside the text."""
+    script_words: tuple[str, ...] = ()
+    """A page that holds one of these words keeps its scripts, for a generator's profile to read."""
 
 
 def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Content:
@@ -63,6 +65,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         language=language,
         generator=head.generator,
         script_ids=tuple(head.script_ids),
+        root_id=(document.root.attr("id") or "") if document.root else "",
+        scripts=_scripts(data, head, wanted.script_words),
         base_href=head.base,
         canonical=canonical,
         ignored_canonical=ignored_canonical,
@@ -158,6 +162,12 @@ def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
     if text.count("\n") >= len(found):  # Browsers drop a line break inside a link.
         text = "\n".join(link.replace("\n", "") for link in found)
     return text
+
+
+def _scripts(data: bytes | str, head: Head, words: tuple[str, ...]) -> tuple[str, ...]:
+    if isinstance(data, bytes) and any(word.encode() in data for word in words):
+        return tuple(script.attr("src") or script.text for script in head.programs)
+    return ()
 
 
 def _images(main: Element | Document) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sitemap_ssg.generators import (
     api_docs,
+    docsify,
     frameworks,
     hugo,
     jekyll,
@@ -13,6 +14,7 @@ from sitemap_ssg.generators import (
     sphinx,
 )
 from sitemap_ssg.generators.base import Generator
+from sitemap_ssg.model.page import Content
 
 PROFILES = (
     mkdocs.PROFILE,
@@ -25,6 +27,7 @@ PROFILES = (
     api_docs.RUSTDOC,
     api_docs.JAVADOC,
     api_docs.DOXYGEN,
+    docsify.PROFILE,
     frameworks.GATSBY,
     frameworks.NEXT,
     frameworks.ASTRO,
@@ -34,6 +37,15 @@ PROFILES = (
 )
 THEME_PARTS = tuple(profile.theme_parts for profile in PROFILES if profile.theme_parts)
 """These are cut from every page, so that it reads the same whether its theme is known or not."""
+SCRIPT_WORDS = tuple(profile.script_word for profile in PROFILES if profile.script_word)
+
+
+def with_scripts_read(content: Content) -> Content:
+    """A page's facts, with what the profiles make of its scripts."""
+    for profile in PROFILES if content.scripts or content.root_id else ():
+        if profile.read_scripts:
+            content = profile.read_scripts(content)
+    return content
 
 
 def configured_in(folder: Path) -> Generator | None:

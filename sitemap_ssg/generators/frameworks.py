@@ -1,12 +1,18 @@
 """The JavaScript frameworks."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec import structs
+
 from sitemap_ssg.generators.profile import Profile
+from sitemap_ssg.model.page import Content
 
 # A route with a parameter, such as users/[id], is built once as a shell for all of its values.
 _ROUTE_PATTERN = r"(.*/)?\[[^/]+\](/|\.html$|$)"
+_NEXT_ERROR = "__next_error__"
+_NEXT_REDIRECT = re.compile(r'NEXT_REDIRECT;\w+;(.+?);(?:30\d|true|false);?\\?"')
 
 
 def _any_of(*globs: str) -> Callable[[Path], bool]:
@@ -27,6 +33,21 @@ def _next_has_server(built: Path) -> bool:
     )
 
 
+def _read_next_scripts(content: Content) -> Content:
+    """Next.js exports a page that calls `redirect()` or `notFound()` as an empty error shell."""
+    if content.root_id != _NEXT_ERROR or content.has_text:
+        return content
+    code = "\n".join(content.scripts)
+    if found := _NEXT_REDIRECT.search(code):
+        target = re.sub(r"\\+u([0-9a-f]{4})", lambda escape: chr(int(escape[1], 16)), found[1])
+        return structs.replace(content, refresh=content.refresh or target)
+    # Up to version 14, a real page that only the browser can render gets that shell too. Its
+    # scripts then hold the whole page, with the build's id, and no row for an error.
+    if content.refresh or ("buildId" in code and ":E{" not in code):
+        return content
+    return structs.replace(content, not_a_page="it is the empty shell of an error in Next.js")
+
+
 GATSBY = Profile(
     name="Gatsby",
     meta_word="gatsby",
@@ -37,6 +58,8 @@ NEXT = Profile(
     name="Next.js",
     signs=("_next/",),
     machinery=rf"_(not-found|error)(/|\.html)|{_ROUTE_PATTERN}",
+    script_word=_NEXT_ERROR,
+    read_scripts=_read_next_scripts,
     has_server=_next_has_server,
 )
 ASTRO = Profile(

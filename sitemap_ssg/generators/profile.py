@@ -37,6 +37,11 @@ class Profile(Struct, frozen=True, kw_only=True):
     machinery: str = ""
     """Likewise, for its indexes, search forms and other pages that hold nothing of their own."""
 
+    script_word: str = ""
+    """A word in the pages whose scripts `read_scripts` needs to see."""
+    read_scripts: Callable[[Content], Content] | None = None
+    """Adds to a page's facts what its scripts would do. It leaves another's page as it is."""
+
     has_server: Callable[[Path], bool] | None = None
     """Tells by what lies beside a built folder whether a server goes with it."""
 

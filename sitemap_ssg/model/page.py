@@ -36,6 +36,14 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     language: str = ""
     generator: str = ""
     script_ids: tuple[str, ...] = ()
+    root_id: str = ""
+    """The id of its `<html>` element."""
+    scripts: tuple[str, ...] = ()
+    """The address or the text of each script, only where a profile needs to read them."""
+    anchor_parameter: str = ""
+    """A query parameter by which its script scrolls to a heading, and shows nothing new."""
+    has_hash_routes: bool = False
+    """Its script shows other pages at addresses such as `#/guide`."""
     base_href: str = ""
     canonical: str = ""
     ignored_canonical: tuple[str, str] | None = None

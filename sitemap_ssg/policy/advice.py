@@ -1,5 +1,7 @@
 """What to tell the owner about the site as a whole, once every page is judged."""
 
+import re
+
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.model.reasons import Reason
@@ -9,6 +11,8 @@ from sitemap_ssg.policy.whole_site import standing
 # A site hides a few pages on purpose. If more than one page in this many is missing from its
 # sitemap, that sitemap is more likely incomplete.
 _PAGES_PER_UNLINKED = 10
+# A link such as `#/guide` or `/#!/guide`. A bare `#/` is only a button.
+_HASH_ROUTE = re.compile(r"^[./]*(index\.html)?#!?/\w", re.M)
 
 
 def advise(context: Context, log: Log) -> None:
@@ -17,6 +21,7 @@ def advise(context: Context, log: Log) -> None:
         _robots_below_the_root,
         _idle_excludes,
         _empty_shell,
+        _hash_routes,
         _unsure_redirects,
         _style_against_the_theme,
         _overlong_urls,
@@ -49,6 +54,18 @@ def _empty_shell(context: Context, log: Log) -> None:
             "the site is an empty shell that a script fills, so its pages cannot be seen in its "
             "HTML; serve it, and run: sitemap crawl URL --render"
         )
+
+
+def _hash_routes(context: Context, log: Log) -> None:
+    for page in (one.page for one in standing(context.addresses)):
+        links = page.content.links
+        may_link = "#/" in links or "#!/" in links  # This is much quicker than the pattern.
+        if page.content.has_hash_routes or (may_link and _HASH_ROUTE.search(links)):
+            log.note(
+                "search engines ignore what follows # in an address, so routes such as #/guide "
+                "cannot be listed; switch the router to real paths, often called history mode",
+                page.source,
+            )
 
 
 def _unsure_redirects(context: Context, log: Log) -> None:

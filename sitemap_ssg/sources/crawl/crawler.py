@@ -23,7 +23,7 @@ from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.sources.crawl.frontier import Frontier, Link, Screen
 from sitemap_ssg.sources.crawl.not_found import SOFT_404, NotFound
 from sitemap_ssg.sources.crawl.outages import Outages
-from sitemap_ssg.sources.crawl.pages import Answer, read_answer
+from sitemap_ssg.sources.crawl.pages import Answer, read_answer, without_anchor
 from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web.response import Response
 
@@ -216,6 +216,9 @@ class Crawler:
             return self._redirected(page, link, target)
         if is_missing and not is_start and self.scope.folder + link.path != self.scope.root:
             return self._broken(page, link, *SOFT_404)
+        if (whole := without_anchor(page.source, answer.content)) != page.source:
+            self.frontier.add(whole, link.clicks, link.found_on)
+            return structs.replace(page, objection=(Reason.DUPLICATE, f"a heading in {whole}"))
         self.frontier.follow(answer.content, response.url, link)
         if self.scope.is_pager(link.path):
             return structs.replace(page, objection=(Reason.EXCLUDED, "it is a pager with a query"))

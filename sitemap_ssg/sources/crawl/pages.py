@@ -14,6 +14,7 @@ from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.extract.headers import with_headers
 from sitemap_ssg.extract.html import Wanted, extract, parse
 from sitemap_ssg.extract.wording import wording
+from sitemap_ssg.generators import SCRIPT_WORDS, with_scripts_read
 from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
@@ -101,19 +102,48 @@ def read_answer(response: Response, settings: Settings, extractor: Extractor) ->
     if not document and not is_html(response, settings):
         objection = Reason.NOT_A_PAGE, f"it is {response.content_type}"
         return Answer(response, is_document=True, objection=objection)
-    content = Content() if document else extractor(data, response.charset)
+    content = Content() if document else with_scripts_read(extractor(data, response.charset))
     # A server that makes pages on request stamps them with the time of the request.
     now = header_date(response, "Date")
     content = structs.replace(content, written=dates.instant(now) if now else None)
     content = _with_encoded_queries(content, data, response.charset)
+    content = _without_links_to_headings(content, response.url)
     return Answer(response, data, with_headers(content, response.headers.items()), document)
 
 
 def stub_target(response: Response, data: bytes) -> str | None:
     """The URL to which a page sends its visitors, if its bytes alone show that."""
-    content = extract(data, Wanted(images=False), response.charset)
+    wanted = Wanted(images=False, script_words=SCRIPT_WORDS)
+    content = with_scripts_read(extract(data, wanted, response.charset))
     base = (content.base_href and urls.resolve(response.url, content.base_href)) or response.url
     return urls.resolve(base, content.refresh) if content.refresh else None
+
+
+def without_anchor(url: str, content: Content) -> str:
+    """The URL without the parameter that only names a heading in such a page."""
+    if not content.anchor_parameter:
+        return url
+    path, _, query = url.partition("?")
+    kept = "&".join(
+        one for one in query.split("&") if one.partition("=")[0] != content.anchor_parameter
+    )
+    return f"{path}?{kept}" if kept else path
+
+
+def _without_links_to_headings(content: Content, url: str) -> Content:
+    """Only a link to the page itself is dropped. Another page may not be of the same generator."""
+    if not content.anchor_parameter:
+        return content
+    own = without_anchor(url, content)
+    hrefs = content.links.split("\n")
+    kept = (
+        href
+        for href in hrefs
+        if "?" not in href
+        or href.startswith("#")
+        or without_anchor(urls.resolve(url, href) or "", content) != own
+    )
+    return structs.replace(content, links="\n".join(kept))
 
 
 def _with_encoded_queries(content: Content, data: bytes, charset: str | None) -> Content:

@@ -1,0 +1,24 @@
+"""docsify, which is one shell that renders Markdown in the browser."""
+
+import re
+
+from msgspec import structs
+
+from sitemap_ssg.generators.profile import Profile
+from sitemap_ssg.model.page import Content
+
+# These match a script from its start, so a page that only writes about docsify is not its page.
+_CONFIG = re.compile(r"(?:\s|//.*|(?s:/\*.*?\*/))*+(window\.)?\$docsify\s*=")
+_PROGRAM = re.compile(r"([^\s\"']*/)?docsify(@[^/]*/?|(\.min)?\.js(\?.*)?)?$")
+_HISTORY_MODE = re.compile(r"routerMode\W+history")
+
+
+def _read_scripts(content: Content) -> Content:
+    has_config = any(map(_CONFIG.match, content.scripts))
+    if not (has_config or any(map(_PROGRAM.match, content.scripts))):
+        return content
+    has_hash_routes = has_config and not any(map(_HISTORY_MODE.search, content.scripts))
+    return structs.replace(content, anchor_parameter="id", has_hash_routes=has_hash_routes)
+
+
+PROFILE = Profile(name="docsify", script_word="docsify", read_scripts=_read_scripts)
