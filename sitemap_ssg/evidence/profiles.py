@@ -6,7 +6,7 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import ancestors
-from sitemap_ssg.generators import PROFILES, with_scripts_read
+from sitemap_ssg.generators import PLACEHOLDERS, PROFILES, with_scripts_read
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
@@ -19,7 +19,9 @@ def add(site: Site, inputs: Inputs) -> None:
     """Apply the profile of each generator or theme that has left its traces in the site."""
     for position, page in enumerate(site.pages):
         if (content := with_scripts_read(page.content)) is not page.content:
-            site.pages[position] = structs.replace(page, content=content)
+            site.pages[position] = page = structs.replace(page, content=content)
+        if urls.origin(content.canonical) in PLACEHOLDERS:
+            site.pages[position] = _at_real_host(page, urls.origin(site.base_url))
     # A large site has only a few kinds of page.
     samples = {
         (page.content.generator, page.content.script_ids): page.content for page in site.pages
@@ -42,6 +44,22 @@ def add(site: Site, inputs: Inputs) -> None:
             site.pages = [_with_profile(page, profile, roots, site) for page in site.pages]
     if not site.plugin and any(page.theme_reads_sitemap for page in site.pages):
         _leave_inner_themes(site, names_for(inputs.settings, site.folder).subfolder(site.folder))
+
+
+def _at_real_host(page: Page, host: str) -> Page:
+    """The page as it would be, had its generator been told the site's `host`."""
+    content, placeholder = page.content, urls.origin(page.content.canonical)
+
+    def real(url: str) -> str:
+        return host + url.removeprefix(placeholder) if urls.origin(url) == placeholder else url
+
+    content = structs.replace(
+        content,
+        canonical=real(content.canonical),
+        alternates=tuple((code, real(href)) for code, href in content.alternates),
+        images=tuple(map(real, content.images)),
+    )
+    return structs.replace(page, content=content, placeholder_canonical=page.content.canonical)
 
 
 def _leave_inner_themes(site: Site, output_folder: str) -> None:

@@ -67,7 +67,9 @@ ASTRO = Profile(
 )
 NUXT = Profile(name="Nuxt", has_server=_any_of("../server/chunks/nitro", "../server/index.mjs"))
 SVELTEKIT = Profile(
-    name="SvelteKit", has_server=_any_of("../server/manifest.js", "../server/manifest-full.js")
+    name="SvelteKit",
+    placeholders=("http://sveltekit-prerender", "http://prerender"),
+    has_server=_any_of("../server/manifest.js", "../server/manifest-full.js"),
 )
 # The adapters of all these frameworks write the same files for Cloudflare, and for Vercel.
 ADAPTER = Profile(

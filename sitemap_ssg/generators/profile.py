@@ -37,6 +37,8 @@ class Profile(Struct, frozen=True, kw_only=True):
     machinery: str = ""
     """Likewise, for its indexes, search forms and other pages that hold nothing of their own."""
 
+    placeholders: tuple[str, ...] = ()
+    """The origins that it writes into pages where it was not told the site's address."""
     script_word: str = ""
     """A word in the pages whose scripts `read_scripts` needs to see."""
     read_scripts: Callable[[Content], Content] | None = None

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError
+from sitemap_ssg.generators import PLACEHOLDERS
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.published import Published
 from sitemap_ssg.publish import destination, others, page_dates, report_file, robots_txt
@@ -135,9 +136,13 @@ class Plan:
 
     def _note_other_host(self, entries: list[Entry]) -> None:
         """Add a note if the replaced sitemap is for a host that none of the entries is on."""
-        listed = (entry.url for entry in self.replaced.entries if urls.is_web(entry.url))
+        listed = filter(None, (urls.normalise(entry.url) for entry in self.replaced.entries))
         host = urls.origin(next(listed, ""))
-        if host and not any(entry.url.startswith(host) for entry in entries):
+        if (
+            host
+            and host not in PLACEHOLDERS
+            and not any(entry.url.startswith(host) for entry in entries)
+        ):
             self._run.log.note(
                 f"the sitemap that was here is for {host}; if that is right, correct the base URL"
             )

@@ -8,6 +8,7 @@ from pathlib import Path
 from sitemap_ssg.base import site_root, urls
 from sitemap_ssg.base.datafile import read_text
 from sitemap_ssg.errors import NoBaseUrlError, SettingsError
+from sitemap_ssg.generators import PLACEHOLDERS
 from sitemap_ssg.generators.base import Generator
 from sitemap_ssg.model.page import Content
 from sitemap_ssg.sitemaps.existing import Existing
@@ -36,10 +37,11 @@ def unknown_in(folder: Path) -> str:
 
 
 def inferred(text: object) -> str | None:
-    """An address that a file gives, unless it is a preview's or none at all."""
+    """An address that a file gives, unless it is a preview's, a placeholder or none at all."""
     with suppress(SettingsError):
         base = urls.as_base(text) if isinstance(text, str) and urls.is_web(text.strip()) else None
-        return base if base and not urls.is_loopback(base) else None
+        if base and not (urls.is_loopback(base) or urls.origin(base) in PLACEHOLDERS):
+            return base
     return None
 
 
