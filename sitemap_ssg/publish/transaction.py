@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from sitemap_ssg.sitemaps.names import USUAL_NAMES, usual_file
 from sitemap_ssg.errors import SitemapError, file_errors
 
 _STAGING_SUFFIX = ".sitemap-ssg.tmp"
@@ -53,6 +54,16 @@ class _Transaction:
         if holds(path, data):
             return
         with file_errors("write", path):
+            if path.is_dir():
+                other = usual_file(path.parent) if path.name in USUAL_NAMES else None
+                raise SitemapError(
+                    f"cannot write {path}: it is a folder; delete it after each build, or "
+                    + (
+                        f"replace the site's sitemap with -o {other}"
+                        if other
+                        else "write another file"
+                    )
+                )
             if path.exists() and not path.is_file():
                 raise SitemapError(
                     f"cannot write {path}: it is not a regular file (-o - is standard output)"

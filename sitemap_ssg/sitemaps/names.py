@@ -68,7 +68,11 @@ class Names:
 
 def names_a_folder(output: str | None) -> bool:
     """Whether `output` is a folder to write into, and not a file's name."""
-    return output is not None and (output.endswith(("/", "\\")) or Path(output).is_dir())
+    if output is None:
+        return False
+    # A generator may have built a folder named sitemap.xml. A file inside it would be of no use.
+    is_folder = Path(output).is_dir() and Path(output).name not in USUAL_NAMES
+    return is_folder or output.endswith(("/", "\\"))
 
 
 def names_for(settings: Settings, folder: Path | None = None, stem: str = "sitemap") -> Names:
