@@ -35,6 +35,7 @@ _CDATA_OR_RAW_AMPERSAND = re.compile(
     rb"|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)",
     re.S,
 )
+_ENTITY = re.compile(rb"&[A-Za-z][A-Za-z0-9]{0,31};")
 
 
 class SitemapFile:
@@ -159,11 +160,23 @@ class SitemapFile:
             if fatal or not (outline and is_whole):
                 problem = fatal.message.strip() if fatal else "it ends early"
                 line = max(fatal.line if fatal else 0, 1) + self._lines_skipped
-                raise BadFileError(
-                    f"{self.name}, line {line}: the XML is cut off or broken ({problem})", line
-                ) from error
+                fault = self._wrong_encoding(fatal.type_name if fatal else "")
+                fault = fault or f"the XML is cut off or broken ({problem})"
+                raise BadFileError(f"{self.name}, line {line}: {fault}", line) from error
         self._report_namespaces(parser)
         yield from outline.drain(is_closed=True)
+
+    def _wrong_encoding(self, error_type: str) -> str:
+        """What is wrong, if the parser's error comes from the file's encoding."""
+        declared = _declared_encoding(self._head).decode("ascii", "replace")
+        # A declaration that can be read byte by byte is not in an encoding with wider units.
+        is_too_wide = b"\0" not in self._head[:8] and re.match(r"(?i)utf-?(16|32)|ucs", declared)
+        if is_too_wide or "ENCODING" in error_type:
+            return (
+                f"it cannot be read in its encoding, {quoted(declared)}; "
+                'save it as UTF-8, and declare encoding="UTF-8"'
+            )
+        return ""
 
     def _opened(self, root: etree._Element, guesses: bool) -> Outline:
         dtd = root.getroottree().docinfo.internalDTD
@@ -209,12 +222,21 @@ class SitemapFile:
             if found[0] == b"&":
                 piece = data[start : found.end()]
                 line += piece.count(b"\n")
-                self._records.tolerate("malformed", "a raw & must be written &amp;", line)
+                self._report_ampersand(_ENTITY.match(data, found.start()), line)
                 pieces += [piece, b"amp;"]
                 start = found.end()
             elif not found[0].endswith(b"-->" if found[0].startswith(b"<!--") else b"]]>"):
                 end = found.start()
         return b"".join([*pieces, data[start:end]]), data[end:]
+
+    def _report_ampersand(self, entity: re.Match[bytes] | None, line: int) -> None:
+        """A lone `&` is surely meant as text. One such as `&Ouml;` was meant as a character."""
+        if entity:
+            name = entity[0].decode()
+            message = f"XML has no entity {name} so it was read as text; write the character itself"
+            self._on_flaw(Flaw("malformed", message, line))
+        else:
+            self._records.tolerate("malformed", "a raw & must be written &amp;", line)
 
     def _check_entry_size(self, size: int) -> None:
         if size > limits.ENTRY_BYTES:
