@@ -259,6 +259,7 @@ class Crawler:
             if request in asked or not (self._is_at(target, link) or self._may_lead_back(target)):
                 return None
             asked.append(request)
+            self.requests += 1
             response = self.fetcher.page(target, response.cookies)
         if not response.redirect and self._is_at(response.url, link):
             return response
