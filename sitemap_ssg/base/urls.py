@@ -37,6 +37,7 @@ _TRACKING = re.compile(
     r"|sid=(?!\d{1,9}$)",  # A short number after `sid` identifies a story, not a session.
     re.I,
 )
+_BARE_NAME = re.compile(r"https?://([\w-]+)(:\d+)?(/|$)")
 _LOOPBACK = re.compile(r"(.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 
@@ -280,6 +281,12 @@ def is_web(location: object) -> bool:
 def is_loopback(url: str) -> bool:
     """Whether the URL's host means this machine, judged by its spelling alone."""
     return _LOOPBACK.fullmatch(urlsplit(url).hostname or "") is not None
+
+
+def is_bare_name(url: str) -> bool:
+    """Whether a normalised URL's host has no dot, as a container's name or a placeholder has."""
+    found = _BARE_NAME.match(url)
+    return found is not None and found[1] != "localhost"
 
 
 def lasting_name(link: str) -> str:

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import ancestors
-from sitemap_ssg.generators import PLACEHOLDERS, PROFILES, with_scripts_read
+from sitemap_ssg.generators import PROFILES, with_scripts_read
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
@@ -17,10 +17,11 @@ from sitemap_ssg.sitemaps.names import USUAL_NAMES, names_for
 
 def add(site: Site, inputs: Inputs) -> None:
     """Apply the profile of each generator or theme that has left its traces in the site."""
+    own = {urls.origin(url) for url in (site.base_url, *site.aliases)}
     for position, page in enumerate(site.pages):
         if (content := with_scripts_read(page.content)) is not page.content:
             site.pages[position] = page = structs.replace(page, content=content)
-        if urls.origin(content.canonical) in PLACEHOLDERS:
+        if urls.is_bare_name(content.canonical) and urls.origin(content.canonical) not in own:
             site.pages[position] = _at_real_host(page, urls.origin(site.base_url))
     # A large site has only a few kinds of page.
     samples = {

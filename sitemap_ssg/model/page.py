@@ -151,7 +151,7 @@ class Page(Struct, frozen=True, gc=False):
     machinery_of: str = ""
     """The generator of which it is an index, a search form or the like."""
     placeholder_canonical: str = ""
-    """Its canonical link as written, if that named a generator's placeholder for the host."""
+    """Its canonical link as written, if that named a placeholder for the site's host."""
     old_version: str = ""
     """If it is in a version of the site that is not the current one: the name of that one."""
     is_alias: bool = False

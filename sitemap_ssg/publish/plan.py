@@ -8,7 +8,6 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.errors import InvalidValueError, SettingsError
-from sitemap_ssg.generators import PLACEHOLDERS
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.published import Published
 from sitemap_ssg.publish import destination, others, page_dates, report_file, robots_txt
@@ -140,7 +139,7 @@ class Plan:
         host = urls.origin(next(listed, ""))
         if (
             host
-            and host not in PLACEHOLDERS
+            and not urls.is_bare_name(host)
             and not any(entry.url.startswith(host) for entry in entries)
         ):
             self._run.log.note(

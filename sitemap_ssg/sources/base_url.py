@@ -95,7 +95,9 @@ def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
     is_sure = "index.html" in covered or (
         "index.html" not in pages and len(covered) * 2 > len(pages)
     )
-    return inferred(base) if is_sure or len(covered) * 2 >= len(pages) else None, is_sure
+    agreed = inferred(base) if is_sure or len(covered) * 2 >= len(pages) else None
+    # A host with no dot is more likely the build machine's, so any other address goes first.
+    return agreed, is_sure and not urls.is_bare_name(base)
 
 
 def from_sitemap(existing: Existing, files: Iterable[str]) -> Found:

@@ -38,3 +38,11 @@ def test_a_crawl_lists_the_real_host_too(found):
     site = found({"/": PAGES["index.html"], "/about": PAGES["about.html"]})
     assert site.listed == ["", "about"]
     assert "bad-canonical" in str(site.result.warnings)
+
+
+@pytest.mark.parametrize(("files", "base"), [(ROBOTS, BASE), ({}, "http://web:3000/")])
+def test_another_host_with_no_dot_is_the_base_only_if_no_other_is_named(files, base):
+    built = {name: page.replace(PLACEHOLDER, "http://web:3000/") for name, page in PAGES.items()}
+    said = sitemap("dir", write("site", built | files)).stderr
+    assert paths("site/sitemap.xml", base) == ["", "about"]
+    assert ("bad-canonical" in said) == (base == BASE)

@@ -1,7 +1,5 @@
 """Canonical links that name nothing that a search engine can index."""
 
-from urllib.parse import urlsplit
-
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.policy.addresses import Candidate
@@ -68,7 +66,7 @@ def _cause(candidate: Candidate, url: str | None, targets: Targets) -> str | Non
     if urls.origin(url) != urls.origin(addresses.base):
         if urls.below(_without_www(addresses.base), _without_www(url)) is not None:
             return _OTHER_ORIGIN
-        if addresses.inside(url) is None and _is_private(url):
+        if addresses.inside(url) is None and (urls.is_loopback(url) or urls.is_bare_name(url)):
             return _PRIVATE_HOST
     if targets.page_at(url) is candidate:
         return None
@@ -78,12 +76,6 @@ def _cause(candidate: Candidate, url: str | None, targets: Targets) -> str | Non
 
 def _without_www(url: str) -> str:
     return url.replace("://www.", "://", 1)
-
-
-def _is_private(url: str) -> bool:
-    """Whether the host is this machine, or a bare name. An IPv6 address has no dot either."""
-    host = urlsplit(url).hostname or ""
-    return urls.is_loopback(url) or not ("." in host or ":" in host)
 
 
 def _in_circles(targets: Targets) -> set[Candidate]:
