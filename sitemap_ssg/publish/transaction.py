@@ -10,8 +10,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sitemap_ssg.sitemaps.names import USUAL_NAMES, usual_file
 from sitemap_ssg.errors import SitemapError, file_errors
+from sitemap_ssg.sitemaps.names import USUAL_NAMES, usual_file
 
 _STAGING_SUFFIX = ".sitemap-ssg.tmp"
 

@@ -70,7 +70,7 @@ def test_docsifys_headings_are_no_pages(found, script):
         menu = links(f"{own}?id=one", "?id=two", "/docs/guide?id=start", "/item?id=7")
         return html(request.path + menu + script)
 
-    routes = {path: page for path in ("/docs/", "/docs/guide", "/docs/guide?id=start")}
+    routes = dict.fromkeys(("/docs/", "/docs/guide", "/docs/guide?id=start"), page)
     site = found(routes | {"/": links("docs/"), "/item?id=7": own_text})
     assert site.listed == ["", "docs/", "docs/guide", "item?id=7"]
     assert site.reasons == {"docs/guide?id=start": "duplicate"}
