@@ -22,6 +22,7 @@ from sitemap_ssg.web.robots import says
 
 _ANCHORS = turbohtml.XPath("//a/@href")
 _MAIN_TARGETS = turbohtml.XPath(".//a/@href | .//img/@src")
+_START_OF_A_SCRIPT = 300  # This leaves room for a comment before the first statement.
 
 
 class Wanted(Struct, frozen=True, kw_only=True):
@@ -38,7 +39,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     theme_parts: tuple[str, ...] = ()
     """Selectors for what particular themes put beside the text."""
     script_words: tuple[str, ...] = ()
-    """A page that holds one of these words keeps its scripts, for a generator's profile to read."""
+    """With one of these in its root's id or at a script's start, a page keeps its scripts."""
 
 
 def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Content:
@@ -50,6 +51,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     warnings: list[str] = []
     objects = jsonld.parse(head.scripts, warnings.append)
     language = (document.root.attr("lang") or "").strip() if document.root else ""
+    root_id = (document.root.attr("id") or "") if document.root else ""
     links = _links(document, head, wanted.link_attrs)
     form = shape.shape_of(document, data, head)
     has_images = wanted.images and document.find("img") is not None
@@ -65,8 +67,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         language=language,
         generator=head.generator,
         script_ids=tuple(head.script_ids),
-        root_id=(document.root.attr("id") or "") if document.root else "",
-        scripts=_scripts(data, head, wanted.script_words),
+        root_id=root_id,
+        scripts=_scripts(head, root_id, wanted.script_words),
         base_href=head.base,
         canonical=canonical,
         ignored_canonical=ignored_canonical,
@@ -164,10 +166,11 @@ def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
     return text
 
 
-def _scripts(data: bytes | str, head: Head, words: tuple[str, ...]) -> tuple[str, ...]:
-    if isinstance(data, bytes) and any(word.encode() in data for word in words):
-        return tuple(script.attr("src") or script.text for script in head.programs)
-    return ()
+def _scripts(head: Head, root_id: str, words: tuple[str, ...]) -> tuple[str, ...]:
+    """Only the start of each script is searched, since some pages hold megabytes of them."""
+    scripts = [script.attr("src") or script.text for script in head.programs]
+    starts = " ".join([root_id, *(script[:_START_OF_A_SCRIPT] for script in scripts)])
+    return tuple(scripts) if any(word in starts for word in words) else ()
 
 
 def _images(main: Element | Document) -> tuple[str, ...]:

@@ -40,7 +40,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     placeholders: tuple[str, ...] = ()
     """The origins that it writes into pages where it was not told the site's address."""
     script_word: str = ""
-    """A word in the pages whose scripts `read_scripts` needs to see."""
+    """A word in the root's id or at a script's start, in the pages that `read_scripts` needs."""
     read_scripts: Callable[[Content], Content] | None = None
     """Adds to a page's facts what its scripts would do. It leaves another's page as it is."""
 
