@@ -59,7 +59,7 @@ class Inputs:
         """Tell the user that git would not answer for a work tree, and give the reason."""
         reason = f"git gave no dates ({error})"
         if "dubious ownership" in reason:
-            command = f"git config --global --add safe.directory {shlex.quote(str(tree))}"
+            command = f"git config --global --add safe.directory {shlex.quote(tree.as_posix())}"
             reason += f"; if you trust that repository, run: {command}"
         # Without git, or before the first commit, there are no dates to lose.
         has_no_history = "not installed" in reason or "bad revision" in reason

@@ -1,3 +1,4 @@
+import ntpath
 import os
 import shutil
 from contextlib import ExitStack
@@ -76,6 +77,11 @@ def found(serve):
 @pytest.fixture
 def short_backoff(monkeypatch):
     monkeypatch.setattr("sitemap_ssg.web.http._FIRST_BACKOFF", 0.01)
+
+
+@pytest.fixture
+def windows_paths(monkeypatch):
+    monkeypatch.setattr("sitemap_ssg.base.paths.system", ntpath)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from sitemap_ssg import limits
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import paths, urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.evidence.git.branch import Branch, Commit, Version
 from sitemap_ssg.evidence.git.renames import find_renames
@@ -31,7 +31,8 @@ def find_gone_sources(
     """
     built_from: dict[str, list[str]] = defaultdict(list)
     for path, page in listed.items():
-        built_from[Path(os.path.relpath(page.file, tree)).as_posix()].append(path)
+        if source := paths.path_in(str(tree), paths.absolute(page.file)):
+            built_from[source].append(path)
     with Repository(str(tree)) as repository:
         past = _Past(Branch(repository, ()))
         if not past.last_blobs:
@@ -83,7 +84,9 @@ class _Past:
         fields = (row.split("\t", 1) for row in rows if " blob " in row)
         self._committed = {path: about.split()[2] for about, path in fields if _is_source(path)}
         root = self.root = branch.repository.root
-        self.present = {path for path in self._committed if os.path.lexists(f"{root}/{path}")}
+        self.present = {
+            path for path in self._committed if os.path.lexists(paths.file_in(root, path))
+        }
         deleted = {path: versions[0].old_blob for path, versions in self._deletions.items()}
         uncommitted = {
             path: blob for path, blob in self._committed.items() if path not in self.present

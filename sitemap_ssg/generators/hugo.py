@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_plus
 
-from sitemap_ssg.base import datafile, urls
+from sitemap_ssg.base import datafile, paths, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, ancestors, is_document
 from sitemap_ssg.disk.loader import Loader
@@ -90,7 +90,7 @@ class Hugo(Generator):
         files = [
             file
             for file in self.files(self.content)
-            if not any(regex.search(file.location) for regex in ignored)
+            if not any(regex.search(paths.slashed(file.location)) for regex in ignored)
         ]
         content = [file for file in files if file.path.endswith(_CONTENT)]
         bundles = {

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path, PurePath
+from pathlib import Path, PurePosixPath
 
 from msgspec import structs
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import paths, urls
 from sitemap_ssg.base.datafile import lower_keys
 from sitemap_ssg.disk.files import is_document, is_page, read_robots, walk
 from sitemap_ssg.extract.files import read_html
@@ -35,7 +35,7 @@ def read(
     stale = {path for path in candidates if path not in described and _is_older(path, host)}
     html = [path for path in candidates if not (is_document(path) or path in stale)]
     folder = os.path.abspath(host.folder)
-    jobs = [(os.path.join(folder, path), inputs.wanted) for path in html]
+    jobs = [(paths.file_in(folder, path), inputs.wanted) for path in html]
     contents = dict(zip(html, inputs.loader.read(read_html, jobs), strict=True))
     if host.canonical_base:
         contents = {path: _rebased(path, content, host) for path, content in contents.items()}
@@ -46,7 +46,7 @@ def read(
     )
     if base is None:
         base, base_from = _base_from_files(host, robots_txt, last_resort)
-    here = os.getcwd() + os.sep
+    here = os.getcwd()
     pages = [
         _page(path, candidates[path], contents.get(path, Content()), base, here, path in stale)
         # Where two files answer for one address, the first is taken for it.
@@ -71,8 +71,8 @@ def read(
 
 
 def _posix(path: str) -> str:
-    is_plain = "\\" not in path and "./" not in path  # Most are, and `PurePath` is slow.
-    return path if is_plain else PurePath(path).as_posix()
+    path = paths.slashed(path)
+    return PurePosixPath(path).as_posix() if "./" in path else path  # `PurePosixPath` is slow.
 
 
 def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -> bool:
@@ -122,7 +122,7 @@ def _page(
         )
     return Page(
         url=url,
-        source=page.source.removeprefix(here) if page.source else path,
+        source=(paths.path_in(here, page.source) or page.source) if page.source else path,
         content=content,
         path=path,
         source_path=_posix(page.source_name),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import paths, urls
 from sitemap_ssg.disk.files import is_document, is_page, read_robots
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content
@@ -49,11 +49,11 @@ def read(generator: Generator, inputs: Inputs, last_resort: base_url.Found | Non
         for job, content in zip(written, loader.read(read_content, written), strict=True)
     }
     contents |= zip((job[0] for job in copied), loader.read(read_html, copied), strict=True)
-    root = os.path.join(os.path.realpath(generator.root), "")
+    root = os.path.realpath(generator.root)
     pages = [
         Page(
             url=base + source.url,
-            source=source.file.removeprefix(root).replace(os.sep, "/"),
+            source=paths.path_in(root, source.file) or source.file,
             content=contents.get(source.file, Content()),
             is_document=is_document(source.file),
             objection=source.objection,

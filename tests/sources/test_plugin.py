@@ -1,6 +1,6 @@
 """A build that a generator's plugin describes."""
 
-from pathlib import PureWindowsPath
+import ntpath
 
 from samples import scan
 from support import BASE, html
@@ -9,8 +9,9 @@ from support import BASE, html
 def test_windows_separators_become_slashes(monkeypatch):
     from sitemap_ssg.sources import plugin as hosted
 
-    monkeypatch.setattr(hosted, "PurePath", PureWindowsPath)
-    assert hosted._posix("guide\\install\\index.html") == "guide/install/index.html"
+    with monkeypatch.context() as windows:
+        windows.setattr("sitemap_ssg.base.paths.system", ntpath)
+        assert hosted._posix("guide\\.\\install\\index.html") == "guide/install/index.html"
     assert (
         scan({"a/b/c.html": html('<main><img src="..\\p.png"></main>')}).entries[0].images[0].url
         == BASE + "a/p.png"

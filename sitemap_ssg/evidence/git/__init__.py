@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from sitemap_ssg.base import paths
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.history import Change, History, Origin
@@ -39,8 +40,8 @@ def add(site: Site, inputs: Inputs) -> None:
     def in_repository(file: str) -> tuple[Path | None, str]:
         folder, name = os.path.split(os.path.realpath(file) if os.path.islink(file) else file)
         folder, tree = place_of(folder)
-        path = os.path.join(folder, name)[len(os.path.join(tree or "", "")) :]
-        return tree, path.replace(os.sep, "/")
+        file = paths.file_in(folder, name)
+        return tree, (tree and paths.path_in(str(tree), file)) or file
 
     by_tree: dict[Path | None, list[Question]] = defaultdict(list)
 

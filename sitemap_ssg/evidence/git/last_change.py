@@ -1,6 +1,5 @@
 """For many files of one repository at once: the last commit that changed what pages show."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from msgspec import Struct, field
 
 from sitemap_ssg import limits
+from sitemap_ssg.base import paths
 from sitemap_ssg.disk.files import read_small
 from sitemap_ssg.evidence.edits import Edit, Judge, Use
 from sitemap_ssg.evidence.git.branch import Branch, Version, folders_of
@@ -130,7 +130,7 @@ class Search:
     def _edited(self, file: _File) -> list[Question]:
         """The questions whose text differs between the work tree and the last commit."""
         last, repository = file.versions[0], self._branch.repository
-        new = read_small(os.path.join(repository.root, last.path), limits.SOURCE_BYTES)
+        new = read_small(paths.file_in(repository.root, last.path), limits.SOURCE_BYTES)
         [old] = [None] if last.blob in self._branch.clone.missing else repository.blobs([last.blob])
         return list(file.judge.changed_by(Edit.of(new or None, old, last.path, last.path)))
 

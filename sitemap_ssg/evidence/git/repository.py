@@ -5,6 +5,7 @@ Everything here works with git 2.25, and nothing writes to the index.
 
 import os
 import subprocess
+import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property
@@ -65,7 +66,8 @@ class Repository:
             said = done.stderr.decode(errors="replace").splitlines() or ["git failed"]
             fatal = next((line for line in said if line.startswith("fatal: ")), said[-1])
             raise GitError(fatal.removeprefix("fatal: "))
-        return os.fsdecode(done.stdout)
+        # On Windows, `os.fsdecode` raises for a name that is not UTF-8, which a commit may hold.
+        return done.stdout.decode(sys.getfilesystemencoding(), "surrogateescape")
 
     def tracked(self) -> list[str]:
         """The path of every tracked file, with those in submodules."""

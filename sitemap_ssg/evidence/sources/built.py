@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from sitemap_ssg.base import paths
 from sitemap_ssg.disk import workers
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.sources import declared, propose, search, trace
@@ -34,7 +35,7 @@ def trace_folder(site: Site, folder: Path, space: Space | None, inputs: Inputs) 
     tracked = {}
     real_folder = os.path.realpath(folder)
     for key, page in enumerate(site.pages) if space.tracked_output else ():
-        file = page.real_file or os.path.join(real_folder, page.path)
+        file = page.real_file or paths.file_in(real_folder, page.path)
         is_sourceless = page.file_is_output or _has_only_a_copy(page, matches.get(key))
         if file in space.tracked_output and is_sourceless and not page.old_version:
             tracked[key] = file
@@ -125,7 +126,7 @@ def _find_documents(site: Site, space: Space) -> None:
     for key, page in documents.items():
         namesakes = filter(os.path.isfile, by_name[posixpath.basename(page.path)])
         copies = [file for file in namesakes if filecmp.cmp(file, page.file, shallow=False)]
-        if copies := [file for file in copies if file.endswith(page.path)] or copies:
+        if copies := [file for file in copies if paths.slashed(file).endswith(page.path)] or copies:
             history = History(
                 (tuple(Origin(file, why="it has the same bytes") for file in copies),)
             )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from sitemap_ssg.base import paths
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.sources import trace
 from sitemap_ssg.evidence.sources.own_source import Candidates, Claim, Match
@@ -35,7 +36,9 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
     """In a plugin's build: look for the text that a page's source does not explain."""
     if space:
         tracked = set(map(space.file, space.paths))
-        site.pages = [_without_stub(page, tracked, space) for page in site.pages]
+        site.pages = [
+            _without_stub(_as_in_space(page, tracked, space), tracked, space) for page in site.pages
+        ]
     site.pages = [structs.replace(page, history=_of_own_file(page)) for page in site.pages]
     # A document is copied whole.
     pages = {
@@ -60,11 +63,19 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
 def follow_includes(site: Site, space: Space | None) -> None:
     """In a source tree there is no built text to trace, so only what a source names can count."""
     by_name: dict[str, list[str]] = defaultdict(list)
-    for path in space.paths if space else ():
-        by_name[posixpath.basename(path)].append(os.path.join(space.root if space else "", path))
+    for file in map(space.file, space.paths) if space else ():
+        by_name[os.path.basename(file)].append(file)
     site.pages = [
         structs.replace(page, history=_with_includes(page, by_name)) for page in site.pages
     ]
+
+
+def _as_in_space(page: Page, tracked: set[str], space: Space) -> Page:
+    """A generator spells a file as its user typed it, and the two spellings must compare equal."""
+    if not page.file or page.file in tracked:
+        return page
+    path = paths.path_in(space.root, paths.absolute(page.file))
+    return structs.replace(page, file=space.file(path)) if path else page
 
 
 def _without_stub(page: Page, tracked: set[str], space: Space) -> Page:
@@ -88,9 +99,10 @@ def _with_includes(page: Page, by_name: dict[str, list[str]]) -> History:
     for name in dict.fromkeys(_INCLUDE.findall(text)):
         beside = os.path.normpath(os.path.join(os.path.dirname(origins[0][0].file), name))
         # A name such as `code.py:10:20` takes only part of a file, and we cannot tell which words.
+        ending = "/" + name.partition(":")[0].lstrip("./")
         files = by_name.get(posixpath.basename(name.partition(":")[0]), [])
         files = [file for file in files if file == beside] or [
-            file for file in files if file.endswith("/" + name.partition(":")[0].lstrip("./"))
+            file for file in files if paths.slashed(file).endswith(ending)
         ]
         if files and ":" in name:
             return _UNSEEN

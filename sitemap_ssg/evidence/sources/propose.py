@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import paths, urls
 from sitemap_ssg.disk.files import ancestors, is_page
 from sitemap_ssg.evidence.sources.space import Space
 from sitemap_ssg.extract.prose import SOURCE_SUFFIXES, is_prose
@@ -22,13 +22,13 @@ _MOST_NAMESAKES = 12  # Among more, the page's text finds its source with less w
 
 def by_rules(pages: Iterable[Page], sources: Iterable[Source]) -> dict[str, Source]:
     """By each page's file: the source that its generator's URL rules give it, if only one."""
-    paths = {urls.without_index(page.path): page.path for page in pages}
+    by_address = {urls.without_index(page.path): page.path for page in pages}
     claims: dict[str, list[Source]] = defaultdict(list)
     for source in sources:
         address = urls.decoded(source.url)
         # `a` may be served from a.html, but a page built as `a/` is another page than a.html.
         spellings = [address] if address.endswith("/") else urls.spellings(address)
-        if path := next((paths[spelling] for spelling in spellings if spelling in paths), None):
+        if path := next((by_address[one] for one in spellings if one in by_address), None):
             claims[path].append(source)
     rivals = {
         path: [one for one in found if not one.objection] or found for path, found in claims.items()
@@ -43,8 +43,8 @@ class Namesakes:
         self._space = space
         self._by_ending: dict[str, list[str]] = defaultdict(list)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
-        paths = (path for path in space.paths if path.lower().endswith(SOURCE_SUFFIXES))
-        stems = {path: _stem(path) for path in paths}
+        sources = (path for path in space.paths if path.lower().endswith(SOURCE_SUFFIXES))
+        stems = {path: _stem(path) for path in sources}
         folders = _content_folders({_stem(page.path) for page in pages}, stems)
         self._content = folders[0]
         self.has_rival_folders = any(not one.startswith(folders[0]) for one in folders)
@@ -86,7 +86,7 @@ def is_namesake(file: str, path: str) -> bool:
     """Whether a file is named like the page at `path`. Any index will do for the home page."""
     if not (name := posixpath.basename(_stem(path))):
         return not _stem(os.path.basename(file))
-    return posixpath.basename(_stem(file.replace(os.sep, "/"))) == name
+    return posixpath.basename(_stem(paths.slashed(file))) == name
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,13 +1,13 @@
 """The files in which a site's sources are looked for."""
 
 import os
-import posixpath
 import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from sitemap_ssg import limits
+from sitemap_ssg.base import paths
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import is_page, read_small, walk, work_tree
 from sitemap_ssg.evidence.git.repository import GitError, Repository
@@ -33,12 +33,12 @@ class Space:
     """The tracked files of a work tree, or the files in the folder that the user named."""
 
     def __init__(
-        self, root: Path, paths: Iterable[str], log: Log, outer: Iterable[str] = ()
+        self, root: Path, inner: Iterable[str], log: Log, outer: Iterable[str] = ()
     ) -> None:
         self.root = str(root)
         self.top = os.path.join(work_tree(root) or root, "")
         """The folder that holds all the files, the outer ones too."""
-        self.paths = list(paths)
+        self.paths = list(inner)
         """Below the root, with `/` between the parts. Any of them may be a page's own source."""
         self._outer, self._log = list(outer), log
         self.tracked_output: set[str] = set()
@@ -46,7 +46,7 @@ class Space:
 
     def file(self, path: str) -> str:
         """Where the file with that path is."""
-        return os.path.join(self.root, path)
+        return paths.file_in(self.root, path)
 
     @cached_property
     def searched(self) -> list[str]:
@@ -101,31 +101,29 @@ def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
     except GitError as error:
         inputs.git_failed(error, tree or start)
         tracked = []
-    output = os.path.join(built.resolve(), "") if built else None
-
-    def is_outside_output(root: Path, path: str) -> bool:
-        """The built files are not their own sources, but may be built right beside those."""
-        file = os.path.join(root, path)
-        if output is None or not file.startswith(output):
-            return True
-        return os.path.join(root, "") == output and is_markup(path)
-
-    if tree is None and named is None:
+    if (root := named or tree) is None:
         return None
-    top = tree or Path()
+    top, output = str(tree or root), str(built.resolve()) if built else None
+
+    def is_outside_output(folder: str, path: str) -> bool:
+        """The built files are not their own sources, but may be built right beside those."""
+        if output is None or paths.path_in(output, paths.file_in(folder, path)) is None:
+            return True
+        return folder == output and is_markup(path)
+
     sources = [path for path in tracked if is_outside_output(top, path)]
     if named is None:
-        space = Space(top, sources, inputs.log)
+        space = Space(root, sources, inputs.log)
     else:
         files = (file.path for file in walk(named, lambda path: path.endswith("node_modules/")))
-        inner = [path for path in files if is_outside_output(named, path)]
-        others = (os.path.join(top, path) for path in sources)
-        outer = (file for file in others if not file.startswith(os.path.join(named, "")))
+        inner = [path for path in files if is_outside_output(str(named), path)]
+        others = (paths.file_in(top, path) for path in sources)
+        outer = (file for file in others if paths.path_in(str(named), file) is None)
         space = Space(named, inner, inputs.log, outer)
-    space.tracked_output = {os.path.join(top, path) for path in set(tracked).difference(sources)}
+    space.tracked_output = {paths.file_in(top, path) for path in set(tracked).difference(sources)}
     return space
 
 
 def _may_hold_text(file: str) -> bool:
     name = file.lower()
-    return posixpath.splitext(name)[1][1:] not in _NO_TEXT and not name.endswith(_GENERATED)
+    return os.path.splitext(name)[1][1:] not in _NO_TEXT and not name.endswith(_GENERATED)

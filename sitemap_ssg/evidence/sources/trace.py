@@ -1,10 +1,10 @@
 """Trace pages to the files that their text comes from: own sources, members, and other parts."""
 
-import os
 from collections.abc import Iterator, Mapping
 
 from msgspec import structs
 
+from sitemap_ssg.base import paths
 from sitemap_ssg.disk import workers
 from sitemap_ssg.evidence.sources import listings, search
 from sitemap_ssg.evidence.sources.own_source import Candidates, Match, own_source
@@ -87,9 +87,9 @@ def add_histories(
 def _refusals(match: Match, tracing: Tracing | None) -> Iterator[str]:
     for file, share in match.shares:
         beside = ", and another file fits better" if match.sources else ""
-        yield f"{os.path.relpath(file)}: refused as own source; the page shows {share:.0%}{beside}"
+        yield f"{paths.shown(file)}: refused as own source; the page shows {share:.0%}{beside}"
     for file, reason in tracing.refused.items() if tracing else ():
-        yield f"{os.path.relpath(file)}: refused as a part; {reason}"
+        yield f"{paths.shown(file)}: refused as a part; {reason}"
     if tracing and (left := tracing.rest.split()):
         start = b" ".join(left[:8]).decode(errors="replace")
         yield f'{len(left)} of its {match.size} words are from no file of its own: "{start} ..."'

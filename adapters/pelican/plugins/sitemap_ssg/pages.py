@@ -81,7 +81,8 @@ class Build:
             self._written[key] = written
 
     def _relative(self, path: str) -> str:
-        return os.path.abspath(path).removeprefix(self._output)
+        """The file's path as the core gives it back, which has `/` on every system."""
+        return os.path.abspath(path).removeprefix(self._output).replace(os.sep, "/")
 
     def _name(self, source: str) -> str:
         return source.removeprefix(os.path.join(self.settings["PATH"], ""))
