@@ -13,6 +13,7 @@ import click
 from sitemap_ssg import SettingsError, SitemapError, __version__
 from sitemap_ssg.base import urls
 from sitemap_ssg.cli.terminal import say
+from sitemap_ssg.disk.streams import is_closed_pipe
 
 _EXAMPLES = """\b
 Examples:
@@ -37,6 +38,11 @@ def _starts_a_crawl(args: list[str]) -> bool:
 
 
 class _Main(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows, click would turn `--exclude "blog/*"` into the names of the files in blog/.
+        options["windows_expand_args"] = False
+        return super().main(*args, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_ORDER)
 
@@ -49,8 +55,8 @@ class _Main(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        if isinstance(sys.stdout, io.TextIOWrapper):  # Data is UTF-8, whatever the locale.
-            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Data has the same bytes on every system.
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
         # Collect garbage seldom: a run makes many objects, and few of them form cycles.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)  # Or Python would go over them all once more as it ends.
@@ -63,10 +69,10 @@ class _Main(click.Group):
         except SitemapError as error:
             say("error", str(error))
             ctx.exit(2 if isinstance(error, SettingsError) else 1)
-        except BrokenPipeError:  # As in `sitemap parse FILE | head`.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(0)
         except OSError as error:
+            if is_closed_pipe(error):  # As in `sitemap parse FILE | head`.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(0)
             say("error", f"{error.filename}: {error.strerror}" if error.filename else str(error))
             ctx.exit(1)
         except KeyboardInterrupt:

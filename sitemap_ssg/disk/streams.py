@@ -1,5 +1,6 @@
 """Files and the pipes that may stand in for them."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from sitemap_ssg import limits
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import paths, urls
 from sitemap_ssg.errors import file_errors
 
 Location = str | os.PathLike[str]
@@ -45,5 +46,16 @@ def open_seekable(location: Location) -> Iterator[tuple[IO[bytes], str]]:
 def print_bytes(data: bytes) -> None:
     """Write to standard output."""
     with file_errors("write", "standard output"):
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
+        try:
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+        except OSError as error:
+            if is_closed_pipe(error):
+                raise BrokenPipeError from error
+            raise
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether a write failed because its reader has gone. Windows calls that an invalid value."""
+    is_invalid = error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (is_invalid and paths.is_windows())

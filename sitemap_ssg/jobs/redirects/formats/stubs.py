@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import paths, urls
 from sitemap_ssg.jobs.redirects.formats.base import Format, on_host
 from sitemap_ssg.model.move import Move
 from sitemap_ssg.publish.transaction import Write, holds
@@ -76,7 +76,7 @@ class Stubs(StubFormat):
 
 
 def _is_plain_name(name: str) -> bool:
-    is_special = not name or name.startswith(".") or "\\" in name
+    is_special = not name or name.startswith(".") or "\\" in name or paths.is_refused_name(name)
     return name.isprintable() and not is_special and len(name.encode()) <= _LONGEST_NAME
 
 
