@@ -30,9 +30,10 @@ def find_gone_sources(
     `published` are the paths of all the old pages, and `listed` has the new ones by their paths.
     """
     built_from: dict[str, list[str]] = defaultdict(list)
+    on_disk = paths.disk_spelling(str(tree))
     for path, page in listed.items():
         if source := paths.path_in(str(tree), paths.absolute(page.file)):
-            built_from[source].append(path)
+            built_from[on_disk(source)].append(path)
     with Repository(str(tree)) as repository:
         past = _Past(Branch(repository, ()))
         if not past.last_blobs:
@@ -43,7 +44,7 @@ def find_gone_sources(
         found = {}
         for path, files in proposed.items():
             targets = {
-                file: tuple(to for name in now_called[file] for to in built_from.get(name, ()))
+                file: tuple(to for name in now_called[file] for to in built_from.get(on_disk(name), ()))
                 for file in files
             }
             if (file := guesses.surest(path, targets)) is not None:

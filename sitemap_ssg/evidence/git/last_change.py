@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from msgspec import Struct, field
 
 from sitemap_ssg import limits
-from sitemap_ssg.base import paths
 from sitemap_ssg.disk.files import read_small
 from sitemap_ssg.evidence.edits import Edit, Judge, Use
 from sitemap_ssg.evidence.git.branch import Branch, Version, folders_of
@@ -92,6 +91,11 @@ class Search:
             status = beside.submit(self._branch.repository.modified, folders_of(by_path))
             found = self._branch.versions([(0, path) for path in by_path])
             modified = status.result()
+        unknown = [path for path, versions in zip(by_path, found, strict=True) if not versions]
+        if unknown and (respelled := self._branch.repository.respelled(unknown)):
+            for question in questions:
+                question.path = respelled.get(question.path, question.path)
+            return self._committed(questions)
         files = []
         for (path, asked), versions in zip(by_path.items(), found, strict=True):
             file = _File(versions, Judge(asked))
@@ -130,7 +134,7 @@ class Search:
     def _edited(self, file: _File) -> list[Question]:
         """The questions whose text differs between the work tree and the last commit."""
         last, repository = file.versions[0], self._branch.repository
-        new = read_small(paths.file_in(repository.root, last.path), limits.SOURCE_BYTES)
+        new = read_small(next(iter(file.judge.waiting)).origin.file, limits.SOURCE_BYTES)
         [old] = [None] if last.blob in self._branch.clone.missing else repository.blobs([last.blob])
         return list(file.judge.changed_by(Edit.of(new or None, old, last.path, last.path)))
 

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import IO, Self
 
+from sitemap_ssg.base import paths
 from sitemap_ssg import limits
 
 # A git hook sets the first four for its own repository, which need not be the one that we ask
@@ -70,7 +71,18 @@ class Repository:
         return done.stdout.decode(sys.getfilesystemencoding(), "surrogateescape")
 
     def tracked(self) -> list[str]:
-        """The path of every tracked file, with those in submodules."""
+        """The path of every tracked file, with those in submodules, as the disk spells it."""
+        return list(dict.fromkeys(map(paths.disk_spelling(self.root), self._listed())))
+
+    def respelled(self, asked: Collection[str]) -> dict[str, str]:
+        """For each of these paths that git tracks in another spelling: git's."""
+        on_disk, wanted = paths.disk_spelling(self.root), set(map(paths.folded, asked))
+        alike = {path for path in self._listed() if paths.folded(path) in wanted}
+        by_disk = {on_disk(path): path for path in sorted(alike)}
+        found = {path: by_disk.get(on_disk(path)) for path in asked if path not in alike}
+        return {path: in_git for path, in_git in found.items() if in_git}
+
+    def _listed(self) -> list[str]:
         return self.run("ls-files", "-z", "--recurse-submodules").split("\0")[:-1]
 
     def modified(self, folders: Collection[str]) -> set[str]:

@@ -75,7 +75,7 @@ def _as_in_space(page: Page, tracked: set[str], space: Space) -> Page:
     if not page.file or page.file in tracked:
         return page
     path = paths.path_in(space.root, paths.absolute(page.file))
-    return structs.replace(page, file=space.file(path)) if path else page
+    return structs.replace(page, file=space.file(space.as_on_disk(path))) if path else page
 
 
 def _without_stub(page: Page, tracked: set[str], space: Space) -> Page:

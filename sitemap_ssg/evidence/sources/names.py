@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
+from sitemap_ssg.base import paths
 from sitemap_ssg.extract import prose
 
 # Where a plain word may be a name: in a template's tag, or in a line that gives an order.
@@ -88,4 +89,4 @@ class NamedFiles:
 
 def _steps(name: str) -> Steps:
     """`_data` is `data` to a template, and a private module's names are public elsewhere."""
-    return tuple(step.lstrip("_") for step in re.split(r"[./\\]", name.lower()))
+    return tuple(step.lstrip("_") for step in re.split(r"[./\\]", paths.folded(name)))

@@ -92,7 +92,7 @@ def is_namesake(file: str, path: str) -> bool:
 @lru_cache(maxsize=1 << 16)
 def _stem(path: str) -> str:
     """What a page's path shares with its source's: `a/b`, of `a/b/index.html` and `a/01-B.md`."""
-    stem = _FOLDER_PAGE.sub("", posixpath.splitext(path.lower())[0])
+    stem = _FOLDER_PAGE.sub("", posixpath.splitext(paths.folded(path))[0])
     return _ORDER_OR_DAY.sub("", stem).replace(" ", "-")
 
 

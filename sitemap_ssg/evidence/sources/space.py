@@ -40,6 +40,7 @@ class Space:
         """The folder that holds all the files, the outer ones too."""
         self.paths = list(inner)
         """Below the root, with `/` between the parts. Any of them may be a page's own source."""
+        self.as_on_disk = paths.disk_spelling(self.root)
         self._outer, self._log = list(outer), log
         self.tracked_output: set[str] = set()
         """The built files that git tracks."""
