@@ -44,7 +44,9 @@ def find_gone_sources(
         found = {}
         for path, files in proposed.items():
             targets = {
-                file: tuple(to for name in now_called[file] for to in built_from.get(on_disk(name), ()))
+                file: tuple(
+                    to for name in now_called[file] for to in built_from.get(on_disk(name), ())
+                )
                 for file in files
             }
             if (file := guesses.surest(path, targets)) is not None:

@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import IO, Self
 
-from sitemap_ssg.base import paths
 from sitemap_ssg import limits
+from sitemap_ssg.base import paths
 
 # A git hook sets the first four for its own repository, which need not be the one that we ask
 # about. git refuses the others beside literal paths.

@@ -104,25 +104,25 @@ def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
         tracked = []
     if (root := named or tree) is None:
         return None
-    top, output = str(tree or root), str(built.resolve()) if built else None
-
-    def is_outside_output(folder: str, path: str) -> bool:
-        """The built files are not their own sources, but may be built right beside those."""
-        if output is None or paths.path_in(output, paths.file_in(folder, path)) is None:
-            return True
-        return folder == output and is_markup(path)
-
-    sources = [path for path in tracked if is_outside_output(top, path)]
+    top, output = str(tree or root), built and built.resolve()
+    sources = _outside(output, Path(top), tracked)
     if named is None:
         space = Space(root, sources, inputs.log)
     else:
         files = (file.path for file in walk(named, lambda path: path.endswith("node_modules/")))
-        inner = [path for path in files if is_outside_output(str(named), path)]
         others = (paths.file_in(top, path) for path in sources)
         outer = (file for file in others if paths.path_in(str(named), file) is None)
-        space = Space(named, inner, inputs.log, outer)
+        space = Space(named, _outside(output, named, files), inputs.log, outer)
     space.tracked_output = {paths.file_in(top, path) for path in set(tracked).difference(sources)}
     return space
+
+
+def _outside(output: Path | None, root: Path, found: Iterable[str]) -> list[str]:
+    """The built files are not their own sources, but may be built right beside those."""
+    if output and root.is_relative_to(output):
+        return list(filter(is_markup, found)) if root == output else []
+    inner = output and paths.path_in(str(root), str(output))
+    return [path for path in found if not (inner and path.startswith(inner + "/"))]
 
 
 def _may_hold_text(file: str) -> bool:
