@@ -47,6 +47,12 @@ def absolute(file: str) -> str:
     return system.realpath(file) if is_windows() else system.abspath(file)
 
 
+def short(file: str | os.PathLike[str]) -> str:
+    """For a report: with `/`, and without the current folder if the file lies below that."""
+    name = os.fspath(file)
+    return path_in(os.getcwd(), name) or slashed(name)
+
+
 def shown(file: str) -> str:
     """For a message: relative to the current folder, unless it is on another drive."""
     try:

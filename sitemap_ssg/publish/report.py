@@ -1,13 +1,12 @@
 """What a run did, for people and for programs."""
 
-import os
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
-from sitemap_ssg.base import dates
+from sitemap_ssg.base import dates, paths
 from sitemap_ssg.base.findings import Finding
 from sitemap_ssg.base.log import Log, count, some, tally
 from sitemap_ssg.model.diff import Diff
@@ -59,12 +58,12 @@ class Report:
 
     def summary(self) -> list[str]:
         """The lines that the command prints."""
-        also = [f"Also    {_short(path)}" for path in (self.llms_txt, self.llms_full) if path]
+        also = [f"Also    {paths.short(path)}" for path in (self.llms_txt, self.llms_full) if path]
         if self.left_to:
             return [f"Left as it is: {self.left_to}", *also]
         site, hosting, skipped = self._run.site, self._run.site.hosting, self._run.outcome.skipped
         # The last file written is the index or the main file, so it is named first.
-        names = some([_short(path) for path in (*self.files[-1:], *self.files[:-1])], 4)
+        names = some([paths.short(path) for path in (*self.files[-1:], *self.files[:-1])], 4)
         to_submit = [] if self._run.news_stays_inline else self.submit
         changes = self.changes if self.changed else None
         lines = {
@@ -161,7 +160,7 @@ class Report:
     def _files_of(self, item: Entry | Skipped) -> dict[str, str]:
         """The page's built file and source file, except for the one that `source` already names."""
         page = self._run.page(item)
-        source_file = "" if page.file_is_output else _short(page.file)
+        source_file = "" if page.file_is_output else paths.short(page.file)
         files = {"built_file": page.path, "source_file": source_file}
         return {key: file for key, file in files.items() if file and not file.endswith(page.source)}
 
@@ -213,7 +212,3 @@ def _changes_as_dict(changes: Diff, dates_before: dict[str, date | None]) -> dic
         "problems": [fate.url for fate in changes.problems],
         "losses": [fate.url for fate in changes.losses],
     }
-
-
-def _short(path: Path | str) -> str:
-    return str(path).removeprefix(os.path.join(os.getcwd(), ""))

@@ -41,6 +41,12 @@ class TestOnWindows:
         monkeypatch.undo()
         assert shown == ("docs\\a.md", "D:\\docs\\a.md")
 
+    def test_a_report_spells_files_as_it_does_on_linux(self, monkeypatch):
+        monkeypatch.setattr(os, "getcwd", lambda: "C:\\site")
+        short = list(map(paths.short, ["c:\\site\\docs\\a.md", "docs\\a.md", "D:\\a.md"]))
+        monkeypatch.undo()
+        assert short == ["docs/a.md", "docs/a.md", "D:/a.md"]
+
     def test_a_short_name_is_made_whole(self, monkeypatch):
         monkeypatch.setattr(ntpath, "realpath", {"C:\\RUNNER~1\\a.md": "C:\\runner\\a.md"}.get)
         assert paths.absolute("C:\\RUNNER~1\\a.md") == "C:\\runner\\a.md"

@@ -1,11 +1,10 @@
 """Which pages an audit judges, and what a search engine meets at the addresses that they name."""
 
-import os
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache, cached_property
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base import paths, urls
 from sitemap_ssg.base.findings import Place
 from sitemap_ssg.model.fate import Fate
 from sitemap_ssg.model.outcome import Outcome
@@ -104,7 +103,7 @@ class Targets:
         site = self.context.site
         if site.folder is None:
             return site.base_url + path
-        return str(site.folder / path).removeprefix(os.path.join(os.getcwd(), ""))
+        return paths.short(site.folder / path)
 
     def place(self, candidate: Candidate, address: str = "", detail: str = "") -> Place:
         """The candidate's file and URL, for a finding about it."""
