@@ -63,11 +63,15 @@ def test(arguments: list[str], variant: str = "", pins: tuple[str, ...] = ()) ->
 
 
 def test_lowest(arguments: list[str]) -> None:
-    """Run them with the lowest dependencies that the project allows."""
-    pins = tuple(
-        requirement.replace(">=", "==") for requirement in CONFIG["project"]["dependencies"]
-    )
-    test(arguments, "-lowest", pins)
+    """Run them with the lowest dependencies that the project and its extras allow."""
+    project = CONFIG["project"]
+    groups = project["dependencies"], *project["optional-dependencies"].values()
+    pins = (requirement.replace(">=", "==") for group in groups for requirement in group)
+    # As constraints, the pins bind each environment to only the extras that it installs.
+    constraints = ROOT / ".generators/lowest.txt"
+    constraints.parent.mkdir(exist_ok=True)
+    constraints.write_text("\n".join(pins), encoding="utf-8")
+    test(arguments, "-lowest", ("--constraint", str(constraints)))
 
 
 def install_once(folder: Path, files: dict[str, str], *command: str | Path) -> None:
