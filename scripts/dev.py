@@ -22,7 +22,9 @@ NEWEST_PYTHON = "3.14"
 
 def run(*command: str | Path, **variables: str) -> None:
     """Run a command in the checkout, and stop if it fails."""
-    status = subprocess.run(command, cwd=ROOT, env=os.environ | variables, check=False).returncode
+    # The tests start hundreds of processes. Without bytecode, each would compile the package anew.
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | variables
+    status = subprocess.run(command, cwd=ROOT, env=variables, check=False).returncode
     if status:
         sys.exit(status)
 
