@@ -89,9 +89,12 @@ def small_site():
     write("site", {"index.html": html(), "a.html": html(), "CNAME": "example.com"})
 
 
-@pytest.fixture
-def browser():
-    """A page in Chromium, which can resolve no host and so reaches loopback only."""
+@pytest.fixture(scope="module")
+def _chromium():
+    """Chromium, which can resolve no host and so reaches loopback only.
+
+    It lasts for one test file only, because Playwright keeps an event loop running in our thread.
+    """
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         unavailable("Chromium is not installed")
@@ -104,5 +107,13 @@ def browser():
     ]
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program, args=flags)
-        yield chromium.new_page()
+        yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def browser(_chromium):
+    """A page in Chromium that shares no history, cache or storage with any other test's."""
+    yield _chromium.new_page()
+    for context in _chromium.contexts:
+        context.close()
