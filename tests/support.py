@@ -186,13 +186,15 @@ def llms_sections(path, base=BASE):
 
 def git(folder, *arguments, **variables):
     identity = "-c user.name=Test -c user.email=test@example.com -c protocol.file.allow=always"
-    return run("git", *identity.split(), *arguments, cwd=folder, **variables)
+    # Otherwise each commit starts a second process, to see whether the repository needs tidying.
+    no_upkeep = "-c", "maintenance.auto=false"
+    return run("git", *identity.split(), *no_upkeep, *arguments, cwd=folder, **variables)
 
 
 def commit(folder, day, files=None):
     write(folder, files or {})
     if not Path(folder, ".git").exists():
-        git(folder, "init", "-b", "main")
+        git(folder, "init", "-b", "main", "--template=")  # It need not copy the sample hooks.
     git(folder, "add", "-A")
     moment = f"{day}T12:00:00Z"
     git(folder, "commit", "-m", day, GIT_AUTHOR_DATE=moment, GIT_COMMITTER_DATE=moment)
