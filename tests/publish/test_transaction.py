@@ -104,7 +104,9 @@ def test_a_full_disk_leaves_the_previous_set():
     before = snapshot("out")
     write(".", {"new": "\n".join([BASE + "a", BASE + "b", BASE + "c" * 1500])})
     setup = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
-    assert "cannot write out/sitemap-2.xml" in after(setup, *build("new"), status=1)
+    # Under this limit, Python 3.11 would leave cut bytecode files for later tests to trip over.
+    said = after(setup, *build("new"), status=1, PYTHONDONTWRITEBYTECODE="1")
+    assert "cannot write out/sitemap-2.xml" in said
     assert snapshot("out") == before
 
 
