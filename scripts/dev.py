@@ -15,6 +15,7 @@ CONFIG = tomllib.loads(PYPROJECT)
 GROUPS: dict[str, list[str]] = CONFIG["dependency-groups"]
 GENERATOR_TESTS = ROOT / "tests/real_generators"
 HUGO_SCAN_TESTS = "tests/generators/test_hugo.py"
+QUICK_TESTS = "quick or not slow"
 HUGO = "hugo=0.162.1"
 OLDEST_GIT = "git=2.25.0"
 NEWEST_PYTHON = "3.14"
@@ -48,24 +49,27 @@ def demo(arguments: list[str]) -> None:
     run(environment("demo", []), "-m", "sitemap_ssg", "dir", "examples/static-site", *arguments)
 
 
-def test(arguments: list[str], variant: str = "", pins: tuple[str, ...] = ()) -> None:
-    """Run the quick tests."""
+def run_tests(marks: str, arguments: list[str], variant: str = "", *pins: str) -> None:
+    """Run the tests that have these marks, on all cores."""
     python = environment(f"test{variant}", [*GROUPS["test"], *pins])
     pelican = environment(f"pelican{variant}", [*GROUPS["test-pelican"], *pins])
-    run(
-        python,
-        "-m",
-        "pytest",
-        "-q",
-        "-n",
-        "auto",
-        *arguments,
-        SITEMAP_TEST_PELICAN_PYTHON=str(pelican),
-    )
+    # With worksteal, a file's tests mostly stay in one process, and so share their fixtures.
+    flags = "-q", "-n", "auto", "--dist", "worksteal", "-m", marks
+    run(python, "-m", "pytest", *flags, *arguments, SITEMAP_TEST_PELICAN_PYTHON=str(pelican))
+
+
+def test(arguments: list[str]) -> None:
+    """Run the quick tests."""
+    run_tests(QUICK_TESTS, arguments)
+
+
+def test_slow(arguments: list[str]) -> None:
+    """Run the tests that the quick ones leave out."""
+    run_tests(f"not ({QUICK_TESTS})", arguments)
 
 
 def test_lowest(arguments: list[str]) -> None:
-    """Run them with the lowest dependencies that the project and its extras allow."""
+    """Run the quick tests with the lowest dependencies that the project and its extras allow."""
     project = CONFIG["project"]
     groups = project["dependencies"], *project["optional-dependencies"].values()
     pins = (requirement.replace(">=", "==") for group in groups for requirement in group)
@@ -73,7 +77,7 @@ def test_lowest(arguments: list[str]) -> None:
     constraints = ROOT / ".generators/lowest.txt"
     constraints.parent.mkdir(exist_ok=True)
     constraints.write_text("\n".join(pins), encoding="utf-8")
-    test(arguments, "-lowest", ("--constraint", str(constraints)))
+    run_tests(QUICK_TESTS, arguments, "-lowest", "--constraint", str(constraints))
 
 
 def install_once(folder: Path, files: dict[str, str], *command: str | Path) -> None:
@@ -157,6 +161,7 @@ def lint(arguments: list[str]) -> None:
 TASKS = {
     "demo": demo,
     "test": test,
+    "test-slow": test_slow,
     "test-lowest": test_lowest,
     "test-newest": test_newest,
     "generators": generators,

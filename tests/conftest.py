@@ -21,13 +21,17 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 _READ_BY_US = ("SOURCE_DATE_EPOCH", "NETLIFY", "VERCEL", "CF_PAGES", "READTHEDOCS", "CI_PAGES_URL")
 _READ_BY_US += ("WORKERS_CI",)
+_PLUGIN_TESTS = Path(__file__).parent / "adapters"
 
 
+@pytest.hookimpl(tryfirst=True)  # The marks must be there before `-m` chooses by them.
 def pytest_collection_modifyitems(items):
-    if os.environ.get("HYPOTHESIS_PROFILE") == "fuzz":
-        for item in items:
-            if item.get_closest_marker("hypothesis"):
-                item.add_marker(pytest.mark.timeout(3600))
+    is_fuzzing = os.environ.get("HYPOTHESIS_PROFILE") == "fuzz"
+    for item in items:
+        if "browser" in item.fixturenames or item.path.is_relative_to(_PLUGIN_TESTS):
+            item.add_marker(pytest.mark.slow)
+        if is_fuzzing and item.get_closest_marker("hypothesis"):
+            item.add_marker(pytest.mark.timeout(3600))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -26,6 +26,7 @@ def text_of(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_the_manual_builds_with_our_plugin():
     places = "-f", ROOT / "mkdocs.yml", "-d", Path("site").resolve()
     run(sys.executable, "-m", "mkdocs", "build", "--strict", *places)

@@ -47,6 +47,7 @@ def test_mkdocs(theme):
     ]
 
 
+@pytest.mark.quick
 def test_mkdocs_in_three_languages():
     i18n = (
         "i18n: {languages: [{locale: fr, name: fr}, {locale: en, name: en, default: true}, "
@@ -81,6 +82,7 @@ def test_sphinx():
         Path("out/llms.txt").unlink()
 
 
+@pytest.mark.quick
 @needs_pelican
 def test_pelican():
     posts = {"Old": ("Tea", 2020), "New": ("Tea", 2022), "Cream": ("Milk", 2021)}

@@ -38,6 +38,7 @@ from support import (
 )
 
 
+@pytest.mark.quick
 def test_each_page_has_its_own_date(tmp_path):
     project(
         {"docs/index.md": "---\nlastmod: 2025-02-03\n---\n# Home", "docs/a.md": "# A"},
@@ -108,6 +109,7 @@ def test_a_dirty_build_equals_a_clean_one():
     assert field(MAP, "priority") == {"": None, "b/": "0.3"}
 
 
+@pytest.mark.quick
 def test_settings_flat_urls_and_redirects():
     plugins = "[sitemap: {exclude: [secret.md], report: report.json, priority: true},"
     plugins += " redirects: {redirect_maps: {old.md: a.md, b.md: a.md}}]"
@@ -142,6 +144,7 @@ def test_base_url_overrules_site_url():
     ]
 
 
+@pytest.mark.quick
 def test_a_mistyped_option_is_a_config_error():
     project(plugins="[sitemap: {exlude: a}]")
     message = build(status=1)
@@ -195,6 +198,7 @@ def test_serve():
     assert not Path("p/state.txt").exists()
 
 
+@pytest.mark.quick
 def test_the_example():
     shutil.copytree(ROOT / "examples/mkdocs-site", "p", ignore=shutil.ignore_patterns("site"))
     build("--strict")
@@ -202,6 +206,7 @@ def test_the_example():
     assert codes("p/site", 0) == set()
 
 
+@pytest.mark.quick
 def test_the_schema_for_editors():
     schema = json.loads((ROOT / "adapters/mkdocs_sitemap_ssg/schema.json").read_bytes())
     for plugin in (

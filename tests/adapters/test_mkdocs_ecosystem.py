@@ -25,6 +25,7 @@ from support import (
 )
 
 
+@pytest.mark.quick
 def test_materials_blog_and_tags():
     posts = {
         "docs/blog/posts/one.md": "---\ndate: 2024-01-01\ncategories: [Tea]\ntags: [t]\n---\n# One",
@@ -190,6 +191,7 @@ for name in ("brew", "store"):
     }
 
 
+@pytest.mark.quick
 def test_an_edit_of_a_deployed_page_still_beats_an_older_sitemap():
     head = '<meta name="generator" content="mkdocs">'
     old = urlset(*(f"<loc>{BASE}{name}</loc><lastmod>2020-01-01</lastmod>" for name in ("", "a/")))

@@ -85,6 +85,7 @@ def test_each_language_of_a_translated_site():
     assert shown("p/site/fr/index.html") == [(noon(FIRST), "10 janvier 2020")]
 
 
+@pytest.mark.quick
 def test_a_scan_takes_the_dates_of_the_plugins_sitemap():
     hook = "def edit_sitemap(sitemap):\n    sitemap.add('a/', lastmod='2022-02-02')"
     files = DOCS | {"docs/a.md": "# A\n<time data-lastmod></time>", "hook.py": hook}
@@ -234,6 +235,7 @@ def test_pelican_writes_what_it_would_with_modified_in_each_source(settings):
     assert f"<updated>{EDIT}T12:00:00+00:00".encode() in ours[Path("feeds/all.atom.xml")]
 
 
+@pytest.mark.quick
 @needs_pelican
 def test_pelican_keeps_the_work_of_other_plugins_and_fills_markers():
     shouting = """

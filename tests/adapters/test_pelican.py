@@ -5,6 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from samples import BREWING, STORING
 from sitemap_ssg import scan_dir
 from support import (
@@ -69,6 +71,7 @@ def build(*flags, status=0):
     return " ".join(output.split())
 
 
+@pytest.mark.quick
 def test_urls():
     files = {
         "a.md": post("Hello", text="[Paper]({static}/files/a.pdf)"),
@@ -101,6 +104,7 @@ def test_urls():
     assert sitemap("check", "p/output", "--strict").stdout == ""
 
 
+@pytest.mark.quick
 def test_dates():
     commit(project({"pages/about.md": post("About", day=None)}), "2023-01-05")
     files = {
@@ -199,6 +203,7 @@ def test_a_development_build():
     assert not Path(MAP).exists()
 
 
+@pytest.mark.quick
 def test_pelican_sitemaps_settings_keep_their_meaning():
     old = {
         "exclude": ["^tag/", "^/author", "categor"],

@@ -137,6 +137,7 @@ def test_metadata_speaks_for_the_page():
     assert "a.rst" in build(status=1).partition("unreadable")[2]
 
 
+@pytest.mark.quick
 def test_dates_follow_includes_and_docstrings():
     def module(text, value=1):
         return f'def run():\n    """{text}"""\n    return "{SERVING}", {value}\n'
@@ -231,6 +232,7 @@ def test_a_mistyped_setting_fails_the_build(settings, cause):
     assert "Traceback" not in output
 
 
+@pytest.mark.quick
 def test_the_example():
     shutil.copytree(ROOT / "examples/sphinx-site", "p", ignore=shutil.ignore_patterns("_build"))
     build()

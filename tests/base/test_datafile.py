@@ -18,6 +18,7 @@ def aliases():
 TREE = ["tree", "--base-url", BASE]
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(
     ("command", "name", "make", "limit"),

@@ -115,6 +115,7 @@ def test_a_partial_clone_whose_remote_refuses(tmp_path):
     assert_dated_by_last_changes()
 
 
+@pytest.mark.slow
 def test_a_partial_clone_whose_remote_says_nothing(tmp_path, monkeypatch):
     partial_clone(tmp_path)
     monkeypatch.setattr(limits, "FETCH_SILENT_SECONDS", 1)

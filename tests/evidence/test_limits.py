@@ -26,6 +26,7 @@ def scanned(folder="site", *flags):
     return capped("dir", folder, "--base-url", BASE, "-o", "out.xml", *flags, status=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "piece",
     [
@@ -59,6 +60,7 @@ def test_a_huge_fence_in_a_source_tree():
     scanned(write("docs", {"a.md": "# A\n\n" + "~" * limits.MB}))
 
 
+@pytest.mark.slow
 def test_a_commit_that_edits_the_marks_after_every_word():
     text = [f"w{number}" for number in range(150_000)]
     commit("p", "2021-03-04", {".gitignore": "site/", "a.md": " ".join(text)})
@@ -111,6 +113,7 @@ HOSTS_FILES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HOSTS_FILES)
 def test_a_hosts_file_cannot_make_a_run_explode(name):
     site = pages(*(f"{'a' * 100}{number}.html" for number in range(300)))
@@ -126,6 +129,7 @@ def test_many_ordinary_rules_are_all_applied():
     assert not result.warnings
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "entries",
     [[BASE + "a.html"] * 100_000, ["https://example.org/" + "a/" * limits.MB]],
@@ -147,6 +151,7 @@ def test_anothers_sitemap_past_the_limit_is_refused_and_ours_is_not(monkeypatch)
     assert listed(scan({})) == list(names)
 
 
+@pytest.mark.slow
 def test_a_robots_txt_full_of_wildcards():
     rules = "".join(f"Disallow: /*x{number}y*html\n" for number in range(40_000))
     site = pages("x77y.html", *(f"p{number}.html" for number in range(3000)))
@@ -154,6 +159,7 @@ def test_a_robots_txt_full_of_wildcards():
     assert len(paths("out.xml")) == 3000
 
 
+@pytest.mark.slow
 def test_thousands_of_folders_with_versions_and_a_sitemap_of_their_own():
     versions = json.dumps(
         [{"version": "2", "aliases": ["latest"]}, {"version": "1", "aliases": []}]

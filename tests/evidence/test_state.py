@@ -185,6 +185,7 @@ def test_no_run_leaves_a_state_file_that_the_next_would_refuse(monkeypatch):
     build("efgh")
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("line", ["\n", "a\n", "/ "])
 def test_a_huge_wrong_state_file_is_refused_in_little_memory(line, small_site):

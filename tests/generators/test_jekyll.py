@@ -49,6 +49,7 @@ defaults: [{{scope: {{path: wip, type: posts}}, values: {{published: false}}}}]
     assert_same_urls("p/_site", 13)
 
 
+@pytest.mark.slow
 @needs("jekyll")
 @pytest.mark.parametrize("config", ["", "show_drafts: true\nunpublished: true"])
 def test_dates_in_urls(config):
@@ -73,6 +74,7 @@ BARE = dict.fromkeys(
 ) | {"f/README.md": doc("F")}
 
 
+@pytest.mark.slow
 @needs("jekyll")
 @pytest.mark.parametrize(
     "config",

@@ -127,6 +127,7 @@ def test_a_remote_index_that_lists_itself(serve):
         assert [(one.code, one.line) for one in check(server.url)] == [("self-listing", 3)]
 
 
+@pytest.mark.slow
 def test_a_file_that_is_too_large():
     write(".", {"s.txt": "\n".join(f"{A}{n:02000}" for n in range(26_500))})
     assert [finding.code for finding in check("s.txt")] == ["too-large"]

@@ -137,6 +137,7 @@ def test_an_address_that_can_have_no_stub(serve, path, why):
     assert snapshot(".") == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_folders", [True, False])
 def test_mkdocs_redirects_builds_the_rules(has_folders):
     def build(folder, place):
@@ -232,6 +233,7 @@ _JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.dictionaries(_TEXT, st.lists(_JSON)), st.sampled_from([None, 0, 4, "\t"]))
 def test_any_json_keeps_its_values(moved, config, indent):

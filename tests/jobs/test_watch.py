@@ -56,6 +56,7 @@ def test_it_rereads_only_what_changed_and_ignores_its_own_writes(monkeypatch):
     assert sum(text.startswith("Listed") for _, text in said) == 2
 
 
+@pytest.mark.slow
 def test_it_survives_a_rebuild_and_a_failure():
     with watching(write("site", {"a.html": html()})) as said:
         reaches(["a.html"])
@@ -100,6 +101,7 @@ def test_it_forgets_the_pages_that_are_gone(monkeypatch):
     assert len(loader._memory) == 1
 
 
+@pytest.mark.slow
 @posix_only
 def test_it_sees_changes_behind_symlinks():
     write(".", pages("site/a.html", "shared/b.html", "single/c.html"))

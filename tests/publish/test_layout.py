@@ -22,6 +22,7 @@ def test_splitting_and_back():
     assert sitemap_files() == ["sitemap-shop.xml", "sitemap.xml"]
 
 
+@pytest.mark.slow
 def test_the_protocols_limits_split():
     many, long = Sitemap(BASE), Sitemap(BASE)
     for number in range(50_001):

@@ -12,6 +12,7 @@ from sitemap_ssg.publish import report_file
 from support import BASE, NOINDEX, canonical, html, links, pages, sitemap, urlset, write
 
 
+@pytest.mark.quick
 def test_the_html_report(browser):
     title = "</script><img src=x onerror=window.ran=1><!-- <b>Tea</b>"
     write(

@@ -61,6 +61,7 @@ sys.addaudithook(count)
 """
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(("before", "now"), [(8, 3), (3, 6)])
 def test_killed_at_every_step(before, now):
@@ -80,6 +81,7 @@ def test_killed_at_every_step(before, now):
     assert len(whole_set()) == now
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(("before", "now"), [(1, 4), (3, 6), (6, 3), (4, 1)])
 def test_the_run_after_a_kill_knows_the_parts_of_a_text_sitemap(before, now):

@@ -188,6 +188,7 @@ def test_a_bad_date_costs_only_itself():
     assert "lastmod value: sitemap.xml:3" in result.stderr
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("wrapper", ["{}", "<urlset><group>{}</group></urlset>"])
 def test_reading_takes_flat_memory(wrapper):

@@ -3,6 +3,7 @@
 from datetime import date, datetime, timedelta, timezone
 
 import feedparser
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,6 +61,7 @@ def test_write_then_read_gives_the_same_entries(entries, compress, pretty, most)
     assert list(read(report.files[-1])) == written.entries
 
 
+@pytest.mark.slow
 @given(pages(any_text), any_text)
 def test_every_output_is_valid_for_any_text(entries, title):
     written = filled(entries, title=title)

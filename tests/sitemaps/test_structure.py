@@ -119,6 +119,7 @@ def test_every_element_of_the_schemas_passes(text):
     xml("s.xml")
 
 
+@pytest.mark.slow
 @needs_shared
 @settings(max_examples=max(settings().max_examples, 1500))
 @given(st.randoms(use_true_random=True))

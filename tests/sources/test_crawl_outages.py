@@ -63,6 +63,7 @@ def night(request, serve):
     return crawl_thrice
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer",
     [
@@ -204,6 +205,7 @@ def test_pages_that_lose_their_last_link_go_with_a_warning(serve):
     assert len(paths("sitemap.xml")) == 99
 
 
+@pytest.mark.slow
 def test_a_server_that_hangs_stops_the_run_early(night):
     trouble = dict.fromkeys(["/blog/", *POSTS, *OTHERS], lambda request: sleep(3))
     server = night(hundred(), trouble, status=1, tonight=["--timeout", "0.5"])

@@ -122,6 +122,7 @@ def test_the_time_of_the_request_is_no_date(server):
     assert crawl(server.url).entries[0].lastmod is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", [[], ["--state", "state.txt"]])
 @pytest.mark.parametrize(
     "trouble",

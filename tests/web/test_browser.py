@@ -15,7 +15,7 @@ from samples import moved
 from sitemap_ssg import SitemapError, check, crawl
 from support import eventually, html, links, listed, needs, paths, sitemap, snapshot, urlset, write
 
-pytestmark = [needs("chromium"), pytest.mark.usefixtures("short_backoff")]
+pytestmark = [needs("chromium"), pytest.mark.slow, pytest.mark.usefixtures("short_backoff")]
 
 SHELL = html(
     '<div id="app"></div><noscript><a href="/no-script">x</a></noscript>',
@@ -214,6 +214,7 @@ def test_one_message_says_what_to_install(serve, setup):
     assert "playwright install chromium" in said
 
 
+@pytest.mark.quick
 def test_a_page_that_asks_for_too_much_fails(serve, monkeypatch):
     monkeypatch.setattr("sitemap_ssg.limits.RENDER_REQUESTS", 5)
     server = serve({"/": running("for (let n = 0; n < 50; n++) fetch('/data' + n);")})
