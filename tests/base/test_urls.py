@@ -29,6 +29,11 @@ def test_a_files_url(file, path):
     assert paths("site/sitemap.xml") == [path]
 
 
+@pytest.mark.parametrize("typed", ["HTTPS://EXAMPLE.COM/Tea", "Https://example.com/Tea"])
+def test_the_scheme_and_the_host_may_be_in_capitals(typed):
+    assert urls.normalise(typed) == BASE + "Tea"
+
+
 @given(url_soup)
 @example("\x1b")
 def test_urls_are_encoded_exactly_once_and_shortcuts_change_nothing(href):

@@ -94,3 +94,10 @@ def test_a_long_summary_fits_and_keeps_its_problems():
     assert "| ` last ` | **lost** |" in text
     assert "And 5 more" in text
     assert len(text.encode()) < 1024 * 1024 / 2
+
+
+@pytest.mark.parametrize("more", [0, 1])
+def test_the_summary_speaks_of_more_rows_only_if_it_left_some_out(more):
+    text = table(*[UrlFate("gone", Fate.LOST)] * (summary.MOST_ROWS + more))
+    assert text.count("` gone `") == summary.MOST_ROWS
+    assert re.findall(r"And (\d+) more", text) == ["1"] * more

@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 import sitemap_ssg
 from processes import after
+from sitemap_ssg.cli.terminal import progress_bar
 from support import BASE, COMMAND, html, run, sitemap, write
 
 pytestmark = pytest.mark.usefixtures("small_site")
@@ -25,6 +27,8 @@ pytestmark = pytest.mark.usefixtures("small_site")
         ("dir site --config none.yml", 2, "none.yml"),
         ("dir site -o site/a.html/x.xml", 1, "not a folder"),
         ("dir site --report r.txt", 2, ".json or .html"),
+        ("dir site --report r.json --state r.json", 2, "different files"),
+        ("dir site --report r.json --state site/../r.json", 2, "different files"),
         ("dir site --style --xsl a.xsl", 2, "choose one"),
         ("dir site --exclud a", 2, "--exclude"),
         ("user:secret@127.0.0.1:9", 2, "No such command"),
@@ -107,6 +111,13 @@ def test_a_terminal_gets_progress_and_colour(serve, no_color, is_coloured):
     os.close(ours), os.close(theirs)
     assert b"Crawling" in shown
     assert (b"\x1b[33m\x1b[1mwarning" in shown) == is_coloured
+
+
+@pytest.mark.parametrize(("is_quiet", "is_terminal"), list(product([False, True], repeat=2)))
+def test_only_a_terminal_gets_progress_and_quiet_turns_it_off(monkeypatch, is_quiet, is_terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    with progress_bar("Crawling", sitemap_ssg.parse_settings({"quiet": is_quiet})) as progress:
+        assert (progress is not None) == (is_terminal and not is_quiet)
 
 
 WITH_ROOM = """

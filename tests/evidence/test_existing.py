@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import BREWING, PICKING, STORING, prose, scan, site
+from samples import BREWING, PICKING, STORING, prose, refresh, scan, site
 from sitemap_ssg import Host, HostPage, load_config, publish_build
 from support import BASE, html, index, links, locs, paths, reasons, sitemap, snapshot, urlset, write
 
@@ -31,6 +31,25 @@ def test_a_page_that_the_generator_hid_stays_out():
     assert paths("site/sitemap.xml") == ["", "new.html", "page/2/"]
     sitemap("dir", "site", "--orphans")
     assert len(locs("site/sitemap.xml")) == 5
+
+
+def test_our_mark_need_not_remember_a_stub():
+    sitemap("dir", site())
+    before = Path("site/sitemap.xml").read_bytes()
+    write("site", {"old.html": html(head=refresh("0; url=1.html"))})
+    sitemap("dir", "site")
+    assert Path("site/sitemap.xml").read_bytes() == before
+
+
+@pytest.mark.parametrize("is_ours", [False, True])
+def test_only_anothers_sitemap_in_robots_txt_is_a_rival(is_ours):
+    write(site(), {"robots.txt": f"Sitemap: {BASE}other.xml"})
+    if is_ours:
+        sitemap("dir", "site", "-o", "site/other.xml")
+    else:
+        write("site", {"other.xml": urlset(*(f"{BASE}{number}.html" for number in range(3)))})
+    said = sitemap("dir", "site", "-o", "site/sitemap.xml", "--exclude", "1.html").stderr
+    assert ("robots.txt also names other.xml" in said) != is_ours
 
 
 def test_an_empty_generator_sitemap_hides_nothing():

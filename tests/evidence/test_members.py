@@ -66,10 +66,23 @@ def test_a_new_title():
     assert listing_day("", title="Steeping") == EDIT
 
 
+def test_an_underlined_heading_is_the_title_of_a_post_that_has_no_other():
+    source = f"---\ndate: {FIRST}\n---\n%s\n=======\n\n{BREWING} {MORE}"
+    first = {"brew.md": source % "Brewing", "store.md": post("Storing", STORING)}
+    history(first, {"brew.md": source % "Steeping"})
+    assert listing_day("", title="Steeping") == EDIT
+
+
 @pytest.mark.parametrize(("shown", "expected"), [("Hot water helps", EDIT), ("", FIRST)])
 def test_a_new_summary(shown, expected):
     blog(post("Brewing", f"{BREWING} {MORE}", summary="Hot water helps"))
     assert listing_day(shown) == expected
+
+
+@pytest.mark.parametrize(("level", "expected"), [("Easy", FIRST), ("Quite easy", EDIT)])
+def test_a_listed_value_needs_two_words(level, expected):
+    blog(post("Brewing", f"{BREWING} {MORE}", level=level))
+    assert listing_day(level) == expected
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,14 @@ def test_a_named_file_needs_eight_words_on_the_page(words, expected):
     assert day(f"{BREWING} {shared}") == expected
 
 
+@pytest.mark.parametrize(("is_shown", "expected"), [(True, EDIT), (False, FIRST)])
+def test_a_docstring_gains_its_last_full_stop(is_shown, expected):
+    before = STORING.removesuffix(".")
+    first = {"tea.md": f"{BREWING}\n\n::: tool", "tool.py": f'"""{before}"""\n'}
+    history(first, {"tool.py": f'"""{STORING}"""\n'})
+    assert day(f"{BREWING} {STORING if is_shown else before}") == expected
+
+
 @pytest.mark.parametrize(("pages", "expected"), [(9, EDIT), (10, FIRST)])
 def test_an_include_that_ten_pages_share_is_the_themes(pages, expected):
     texts = {f"p{number}": filler(f"p{number}w", 30) for number in range(30)}

@@ -165,6 +165,7 @@ def test_a_grouping_that_the_theme_shows_is_not_the_pages_own(key):
         ("title: Tea", "title: 'Tea'", "Tea", False),
         ("price: 12", "price: 15", "Price: 15", True),
         ("price: 12", "price: 15", "", False),
+        ("price: 12\nid: 1", "price: 12\nid: 2", "Price: 12", False),
         ("cups: 2", "cups: 3", "3 cups", True),
         ("weight: 2", "weight: 3", "3 min read", False),
         ("a: b", "summary: Warm the pot", "", False),

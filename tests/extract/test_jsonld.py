@@ -50,6 +50,19 @@ def test_news_has_its_own_file_which_is_emptied_when_stale():
     assert not Path("site/sitemap-news.xml").exists()
 
 
+def test_news_is_in_the_order_of_its_urls_and_not_of_its_files():
+    write("site", {"a/index.html": article(), "a/b.html": article()})
+    sitemap("dir", "site", "--base-url", BASE, "--news")
+    assert locs("site/sitemap-news.xml") == [BASE + "a/", BASE + "a/b.html"]
+
+
+@pytest.mark.parametrize("kind", ["Application/LD+JSON", " application/ld+json; charset=utf-8"])
+def test_the_scripts_type_may_be_spelled_in_any_way(kind):
+    script = json_ld({"@type": "Article", "dateModified": "2024-03-01"})
+    page = html(head=script.replace("application/ld+json", kind))
+    assert str(entry(page).lastmod) == "2024-03-01"
+
+
 def test_the_jsonld_module():
     page = json_ld(
         [

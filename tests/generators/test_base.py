@@ -42,6 +42,13 @@ def test_an_unknown_plugin_is_named(name, text, known):
     assert "permalinks plugin may move" in scan({name: text.replace("OTHER", "permalinks")}, 1)
 
 
+def test_a_config_speaks_for_its_content_folder_and_not_for_one_beside_it():
+    config = f"site_url: {BASE}\nuse_directory_urls: false"
+    write("p", {"mkdocs.yml": config, "docs/a.md": "# A", "notes/b.md": "# B"})
+    assert [entry.url for entry in scan_dir("p/docs")] == [BASE + "a.html"]
+    assert [entry.url for entry in scan_dir("p/notes", BASE)] == [BASE + "b/"]
+
+
 @pytest.mark.parametrize(
     ("files", "named"),
     [

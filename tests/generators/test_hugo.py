@@ -72,6 +72,8 @@ def test_hugo(config):
         "posts/a.md": doc("'Hello, World! It\u2019s A/B #1?'", date="2024-03-01T23:30:00-05:00"),
         "posts/b.md": doc("B", date="2024-04-02", slug="Own Slug"),
         "posts/deep/c/index.md": doc("Deep é", publishDate="2023-01-02"),
+        "notes/Big Ideas/_index.md": doc("Ideas"),
+        "notes/Big Ideas/one.md": doc("One", date="2024-02-04"),
         "notes/2024/_index.md": doc("Year"),
         "notes/2024/My Note.md": doc("My Note", date="2024-02-03"),
     }

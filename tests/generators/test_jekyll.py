@@ -19,7 +19,9 @@ collections:
   guides: {{output: true}}
   bits: {{}}
   recipes: {{output: true, permalink: /r/:name/}}
-defaults: [{{scope: {{path: wip, type: posts}}, values: {{published: false}}}}]
+defaults:
+  - {{scope: {{path: wip, type: posts}}, values: {{published: false}}}}
+  - {{scope: {{path: later/}}, values: {{published: false}}}}
 """
     files = dict.fromkeys(
         "index.md|About Us é.md|docs/index.html|docs/page.markdown|skipped.md|notes/a.md|"
@@ -41,6 +43,7 @@ defaults: [{{scope: {{path: wip, type: posts}}, values: {{published: false}}}}]
         "late.md": "\n" + doc("T"),
         "_guides/static.html": MARK,
         "moved.md": doc("T", permalink="/else/where/"),
+        "later/_posts/2024-01-01-a.md": doc("T"),
         "plain.md": MARK,
         "static.html": MARK,
     }

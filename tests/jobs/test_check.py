@@ -114,6 +114,14 @@ def test_the_protocols_rules(text, codes):
     assert sorted({finding.code for finding in check("s.xml")}) == codes.split()
 
 
+def test_a_file_may_reach_the_protocols_limits(monkeypatch):
+    text = urlset(*(f"<loc>{A}{number}</loc>{news()}" for number in range(3)))
+    for name, value in {"URLS": 3, "NEWS": 3, "BYTES": len(text)}.items():
+        monkeypatch.setattr(f"sitemap_ssg.limits.{name}_PER_FILE", value)
+    write(".", {"s.xml": text})
+    assert {finding.code for finding in check("s.xml")} == {"stale-news"}
+
+
 def test_a_fault_is_found_once():
     write(".", {"s.xml": urlset(LOC + "<priority>7</priority><video:video/>")})
     assert [finding.code for finding in check("s.xml")] == ["bad-priority", "bad-video"]

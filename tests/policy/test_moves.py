@@ -90,6 +90,11 @@ def test_pages_that_were_merged():
     assert targets(old, new) == {"a/": "all/", "b/": "all/", "c/": "kept/"}
 
 
+def test_two_spellings_of_a_lost_page_are_no_rivals():
+    old = {"tea.html": page("Tea"), "tea/": page("Tea").replace("Menu", "Another menu")}
+    assert targets(old, {"drinks/": page("Tea")}) == {"tea.html": "drinks/", "tea/": "drinks/"}
+
+
 def test_a_page_that_was_split_evenly_has_no_target():
     new = {"b/": page("B", prose(1)), "c/": page("C", prose(2)), "d/": page("D", prose(3))}
     assert targets({"a/": page("A", f"{prose(1)} {prose(2)} {prose(3)}")}, new) == {"a/": None}

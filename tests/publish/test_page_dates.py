@@ -168,6 +168,14 @@ def test_a_label_that_was_folded_in_utf_16_comes_back_in_another_encoding():
     assert b"<p class=a>&#33590;<time data-lastmod=a datetime=" in filled(page(folded))
 
 
+def test_a_label_that_holds_a_comment_or_an_escaped_link_comes_back_whole():
+    label = '<p class="when"><!-- a --><a href="%20">On</a> <time data-lastmod="when"></time></p>'
+    assert b'<p class="when">' not in filled(page(label), "--no-lastmod")
+    fill()
+    dated = label.replace("></time>", ' datetime="2024-06-01">June 1, 2024</time>')
+    assert Path("site/index.html").read_text() == page(dated)
+
+
 def test_adding_a_label_is_no_edit():
     commit(".", "2020-01-10", {"site/index.html": page("", "")})
     label = '<p class="when">Changed on <time data-lastmod="when"></time></p>'

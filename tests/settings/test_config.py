@@ -41,6 +41,14 @@ def test_flags_win_and_paths_are_relative_to_the_config():
 
 
 @pytest.mark.parametrize(
+    ("text", "flags"), [("style: true", "--xsl a.xsl"), ("xsl: a.xsl", "--style")]
+)
+def test_a_flag_that_conflicts_with_the_config(text, flags):
+    write(".", {"sitemap.yml": text})
+    assert "choose one" in sitemap("dir", "site", *flags.split(), status=2).stderr
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("exlude: a", "did you mean 'exclude'"),

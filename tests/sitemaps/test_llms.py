@@ -14,7 +14,7 @@ from sitemap_ssg import Entry, Sitemap
 from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.common import Frame
 from sitemap_ssg.sitemaps.mark import Mark
-from support import BASE, NOINDEX, html, llms_sections, sitemap, write
+from support import BASE, NOINDEX, canonical, html, llms_sections, sitemap, write
 
 OURS = Path("site/llms.txt")
 
@@ -177,6 +177,12 @@ def test_a_root_that_leads_to_one_language():
         "guide": [("guide/a.html fr", "fr/guide/a.html")],
     }
     assert OURS.read_text().startswith("# index.html fr\n")
+
+
+def test_a_root_whose_canonical_link_names_one_language():
+    root = html(head=canonical(BASE + "fr/"))
+    files = translated(en="en", fr="fr") | {"index.html": root, "en/more.html": html()}
+    assert sections_of(files)["Pages"] == [("index.html fr", "fr/")]
 
 
 def test_links_go_to_markdown_copies():

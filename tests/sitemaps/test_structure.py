@@ -155,3 +155,10 @@ def test_whatever_the_schemas_reject_is_found(random):
 def test_other_extensions_are_no_errors(extension):
     found = findings(urlset(f"<loc>{A}</loc>{extension}"))
     assert [(one.severity, one.code) for one in found] == [("warning", "off-schema")]
+
+
+def test_another_extension_is_an_error_inside_an_image():
+    foreign = '<o:size xmlns:o="https://other.example/">1</o:size>'
+    image = f"<image:image><image:loc>{B}</image:loc>{foreign}</image:image>"
+    found = findings(urlset(f"<loc>{A}</loc>{image}"))
+    assert [(one.severity, one.code) for one in found] == [("error", "unknown-element")]
