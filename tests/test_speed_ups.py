@@ -12,8 +12,8 @@ from sitemap_ssg.disk import workers
 from sitemap_ssg.extract.head import Head
 from sitemap_ssg.extract.html import Wanted, extract
 from sitemap_ssg.extract.shape import shape_of
+from sitemap_ssg.finders.crawl import extractor
 from sitemap_ssg.policy import whole_site
-from sitemap_ssg.sources.crawl import extractor
 from strategies import soup
 from support import BASE, NOINDEX, canonical, html, json_ld, links, listed, urlset, write
 

@@ -7,6 +7,10 @@ from typing import Unpack
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Progress
 from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.finders.crawl.crawler import Crawler
+from sitemap_ssg.finders.crawl.fetcher import Fetcher
+from sitemap_ssg.finders.crawl.rounds import Rounds
+from sitemap_ssg.finders.crawl.scope import Scope
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
@@ -17,10 +21,6 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import CrawlKeywords
 from sitemap_ssg.sitemaps.names import names_for
-from sitemap_ssg.sources.crawl.crawler import Crawler
-from sitemap_ssg.sources.crawl.fetcher import Fetcher
-from sitemap_ssg.sources.crawl.rounds import Rounds
-from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web.http import Client
 
 

@@ -12,6 +12,8 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.disk.streams import Location, open_input
 from sitemap_ssg.errors import InvalidValueError, NoBaseUrlError, SitemapError
+from sitemap_ssg.finders import site_tree, url_list
+from sitemap_ssg.finders.site_tree import Tree
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.site import BASE_SETTING, Declared, Site
@@ -21,8 +23,6 @@ from sitemap_ssg.settings import Settings, parse_settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import ConvertKeywords, ReadListKeywords, ToSitemapKeywords
 from sitemap_ssg.sitemaps.formats import format_of
-from sitemap_ssg.sources import site_tree, url_list
-from sitemap_ssg.sources.site_tree import Tree
 
 
 def _site(kind: str, settings: Settings) -> Site:

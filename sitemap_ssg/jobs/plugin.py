@@ -11,6 +11,7 @@ from sitemap_ssg.base.log import Level, Log
 from sitemap_ssg.base.memory import tuned_for_bulk
 from sitemap_ssg.errors import NoBaseUrlError, NothingToListError
 from sitemap_ssg.evidence.hosting.detect import production_url
+from sitemap_ssg.finders import plugin
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.generate import generate
 from sitemap_ssg.jobs.pipeline import judge
@@ -25,7 +26,6 @@ from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import commit
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import has_indexnow_key
-from sitemap_ssg.sources import plugin
 
 
 def publish_build(

@@ -11,6 +11,7 @@ from sitemap_ssg.disk.files import require_folder, walk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.evidence.hosting.detect import production_url
+from sitemap_ssg.finders import build, source_tree
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.jobs.pipeline import judge
 from sitemap_ssg.jobs.sitemap import Sitemap, sitemap_of
@@ -18,7 +19,6 @@ from sitemap_ssg.model.site import Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.jobs import settings_for
 from sitemap_ssg.settings.keywords import ScanDirKeywords
-from sitemap_ssg.sources import build, source_tree
 
 
 def scan_dir(

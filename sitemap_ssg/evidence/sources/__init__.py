@@ -13,7 +13,7 @@ def add(site: Site, inputs: Inputs) -> None:
         return
     if site.is_unknown_build and not (settings.sources or work_tree(start.resolve())):
         return
-    from sitemap_ssg.evidence.sources import built, known, space
+    from sitemap_ssg.evidence.sources import in_folder, known, space
 
     found = space.space_for(start, site.folder, inputs)
     searched = None if settings.sources is False else found
@@ -22,4 +22,4 @@ def add(site: Site, inputs: Inputs) -> None:
     elif site.plugin:
         known.trace_built(site, searched, settings.explain_dates)
     else:
-        built.trace_folder(site, start, found, inputs)
+        in_folder.trace_folder(site, start, found, inputs)

@@ -35,7 +35,7 @@ from sitemap_ssg.sitemaps import llms
 from sitemap_ssg.sitemaps.llms_links import links_in
 
 if TYPE_CHECKING:
-    from sitemap_ssg.sources.crawl.crawler import Crawler
+    from sitemap_ssg.finders.crawl.crawler import Crawler
     from sitemap_ssg.web.http import Client
 
 _CODE_OF_REASON = {
@@ -75,8 +75,8 @@ def read_live(
     client: "Client", folder: str, files: FileCheck, settings: Settings, progress: Progress | None
 ) -> tuple[Site, dict[str, Fault]]:
     """Crawl the listed URLs. Returns the site, and by URL the faults that only a server shows."""
-    from sitemap_ssg.sources.crawl.crawler import Crawler
-    from sitemap_ssg.sources.crawl.fetcher import Fetcher
+    from sitemap_ssg.finders.crawl.crawler import Crawler
+    from sitemap_ssg.finders.crawl.fetcher import Fetcher
 
     wanted = inputs_for(settings).wanted
     screen_for = partial(Screen, settings=settings, agent=settings.user_agent)

@@ -16,6 +16,7 @@ from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.evidence.existing.find import find
 from sitemap_ssg.evidence.hosting.detect import production_url
+from sitemap_ssg.finders import build
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.fate import Fate, UrlFate
 from sitemap_ssg.model.page import Page
@@ -29,7 +30,6 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.existing import Part
 from sitemap_ssg.sitemaps.names import mark_of, usual_file
 from sitemap_ssg.sitemaps.published import handed_on_in, published_in
-from sitemap_ssg.sources import build
 
 _URLS_TO_TELL_A_BASE = 1000
 _HOST_CONFIGS = ("firebase.json", "netlify.toml", "vercel.json")

@@ -7,11 +7,11 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress, some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract import page_text
+from sitemap_ssg.finders.crawl.fetcher import Fetcher
 from sitemap_ssg.generators import THEME_PARTS
 from sitemap_ssg.model.move import PageText
 from sitemap_ssg.policy.moves import paths
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sources.crawl.fetcher import Fetcher
 from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response
 from sitemap_ssg.web.robots import Robots

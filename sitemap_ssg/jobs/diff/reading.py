@@ -14,6 +14,7 @@ from sitemap_ssg.base.datafile import text_lines, within_limit
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.streams import Location, open_seekable
 from sitemap_ssg.errors import NoBaseUrlError, SitemapError
+from sitemap_ssg.finders.url_list import read_list
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.reasons import Reason
@@ -23,7 +24,6 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import USUAL_NAMES
 from sitemap_ssg.sitemaps.published import published_by
 from sitemap_ssg.sitemaps.walk import LOCAL_ROOT, FailedSitemap, Walk
-from sitemap_ssg.sources.url_list import read_list
 
 _BYTES_TO_TELL_THE_KIND = 4096
 _GZIP_START = b"\x1f\x8b"

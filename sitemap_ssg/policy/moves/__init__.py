@@ -13,7 +13,7 @@ from sitemap_ssg.disk import workers
 from sitemap_ssg.extract.shingles import Shingle
 from sitemap_ssg.model.move import GoneSource, Move, PageText
 from sitemap_ssg.policy.moves import paths
-from sitemap_ssg.policy.moves.candidates import MOST_COPIES, make_shortlists
+from sitemap_ssg.policy.moves.shortlists import MOST_COPIES, make_shortlists
 from sitemap_ssg.policy.moves.texts import TextJudge
 
 _FEWEST_UNDER_THE_SITES_NAME = 3  # Two pages may have one heading by chance.

@@ -23,7 +23,7 @@ from sitemap_ssg.extract.likeness import SHARED_BY_LIKE_TEXTS, all_shingles, is_
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle
 from sitemap_ssg.model.move import PageText
 from sitemap_ssg.policy.moves import paths
-from sitemap_ssg.policy.moves.candidates import BRIEF_WORDS, Shortlist, is_brief, telling_shingles
+from sitemap_ssg.policy.moves.shortlists import BRIEF_WORDS, Shortlist, is_brief, telling_shingles
 
 HELD_UNDER_THE_SAME_HEADING = 0.25
 """The share of the text that a target must hold. With its heading kept, much may be rewritten."""

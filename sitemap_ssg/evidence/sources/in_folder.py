@@ -11,7 +11,7 @@ from msgspec import structs
 from sitemap_ssg.base import paths
 from sitemap_ssg.disk import workers
 from sitemap_ssg.errors import SitemapError
-from sitemap_ssg.evidence.sources import declared, propose, search, trace
+from sitemap_ssg.evidence.sources import generator_rules, propose, search, trace
 from sitemap_ssg.evidence.sources.own_source import Candidates, Claim, Match
 from sitemap_ssg.evidence.sources.space import Space
 from sitemap_ssg.generators.base import Source
@@ -62,7 +62,7 @@ def _is_readme(file: str) -> bool:
 
 def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dict[int, Match]:
     pages = {key: page for key, page in enumerate(site.pages) if _has_own_content(page)}
-    sources = declared.by_url_rules(site, folder, inputs)
+    sources = generator_rules.by_url_rules(site, folder, inputs)
     ruled = propose.by_rules(site.pages, sources)
     names = propose.Namesakes(space, pages.values())
     by_path = Claim.GUESS if names.has_rival_folders else Claim.PATH
@@ -107,7 +107,9 @@ def _declarations(
     """By file: its front matter, as its generator reads it if that is known."""
     known = {os.path.abspath(source.file): source for source in sources}
     files = sorted({match.declaring for match in matches.values()} - {"", *known})
-    for file, metadata in zip(files, workers.spread(declared.front_matter, files), strict=True):
+    for file, metadata in zip(
+        files, workers.spread(generator_rules.front_matter, files), strict=True
+    ):
         if isinstance(metadata, SitemapError):
             if inputs.settings.sources:
                 raise metadata

@@ -10,12 +10,12 @@ from sitemap_ssg.base import paths, urls
 from sitemap_ssg.disk.files import is_document, is_page, read_robots
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content
+from sitemap_ssg.finders import base_url
 from sitemap_ssg.generators.base import Generator
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.entry import relocated_video
 from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.model.site import BASE_SETTING, Site
-from sitemap_ssg.sources import base_url
 
 _LEFT_TO_A_TEMPLATE = re.compile(r"\{[{%]|%7B%7B|%7B%25")
 

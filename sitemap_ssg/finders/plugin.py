@@ -10,13 +10,13 @@ from sitemap_ssg.base import paths, urls
 from sitemap_ssg.base.datafile import lower_keys
 from sitemap_ssg.disk.files import is_document, is_page, read_robots, walk
 from sitemap_ssg.extract.files import read_html
+from sitemap_ssg.finders import base_url
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.model.plugin import Host, HostPage
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sources import base_url
 
 
 def read(

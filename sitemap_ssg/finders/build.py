@@ -9,12 +9,12 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, is_document, is_page, read_robots
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.extract.files import read_html
+from sitemap_ssg.finders import base_url
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Content, Page
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import usual_file
-from sitemap_ssg.sources import base_url
 
 _UNREAD = Content()
 _BUILD_FOLDER = re.compile(r"(^|/)(_?site|_?build|public|dist|out|output|html)/index.html")

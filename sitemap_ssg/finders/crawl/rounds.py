@@ -8,17 +8,17 @@ from msgspec import structs
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
+from sitemap_ssg.finders.crawl.crawler import Crawler
+from sitemap_ssg.finders.crawl.not_found import SOFT_404
+from sitemap_ssg.finders.crawl.pages import Answer
+from sitemap_ssg.finders.crawl.scope import bare
+from sitemap_ssg.finders.crawl.sitemaps import LiveSitemaps, Row, rows_of
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.page import Content, Listing, Objection, Page
 from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.existing import Part
-from sitemap_ssg.sources.crawl.crawler import Crawler
-from sitemap_ssg.sources.crawl.not_found import SOFT_404
-from sitemap_ssg.sources.crawl.pages import Answer
-from sitemap_ssg.sources.crawl.scope import bare
-from sitemap_ssg.sources.crawl.sitemaps import LiveSitemaps, Row, rows_of
 
 
 class Rounds:

@@ -7,10 +7,10 @@ from functools import cached_property
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.extract.wording import without_stamps
+from sitemap_ssg.finders.crawl.fetcher import Fetcher
+from sitemap_ssg.finders.crawl.pages import Answer
+from sitemap_ssg.finders.crawl.scope import Scope
 from sitemap_ssg.model.reasons import Reason
-from sitemap_ssg.sources.crawl.fetcher import Fetcher
-from sitemap_ssg.sources.crawl.pages import Answer
-from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web.cookies import Cookies
 from sitemap_ssg.web.response import Response
 

@@ -10,6 +10,9 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import dates, languages, urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.finders.crawl.fetcher import Fetcher
+from sitemap_ssg.finders.crawl.pages import header_date
+from sitemap_ssg.finders.crawl.scope import Scope
 from sitemap_ssg.model.entry import Entry, relocated
 from sitemap_ssg.model.page import Listing
 from sitemap_ssg.settings import Settings
@@ -19,9 +22,6 @@ from sitemap_ssg.sitemaps.mark import Mark, page_token
 from sitemap_ssg.sitemaps.names import USUAL_NAMES
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
-from sitemap_ssg.sources.crawl.fetcher import Fetcher
-from sitemap_ssg.sources.crawl.pages import header_date
-from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web.response import Response
 from sitemap_ssg.web.robots import Robots
 

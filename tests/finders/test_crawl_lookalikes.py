@@ -7,7 +7,7 @@ import pytest
 
 from samples import BREWING, PICKING, STORING, moved, prose
 from sitemap_ssg import check, crawl
-from sitemap_ssg.sources.crawl.not_found import NO_SUCH_PAGE
+from sitemap_ssg.finders.crawl.not_found import NO_SUCH_PAGE
 from support import canonical, html, links, urlset
 
 GONE = ["a/gone", "caf%C3%A9.html", "e"]

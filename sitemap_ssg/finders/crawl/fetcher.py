@@ -10,8 +10,8 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
+from sitemap_ssg.finders.crawl import pages
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sources.crawl import pages
 from sitemap_ssg.web.cookies import Cookies
 from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response

@@ -7,13 +7,13 @@ from msgspec import structs
 from sitemap_ssg.base.log import Log, some
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.wording import without_address, without_stamps
+from sitemap_ssg.finders.crawl.fetcher import Fetcher
+from sitemap_ssg.finders.crawl.pages import Answer
+from sitemap_ssg.finders.crawl.scope import bare
+from sitemap_ssg.finders.crawl.sitemaps import Row
 from sitemap_ssg.model.page import Content, Listing, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sources.crawl.fetcher import Fetcher
-from sitemap_ssg.sources.crawl.pages import Answer
-from sitemap_ssg.sources.crawl.scope import bare
-from sitemap_ssg.sources.crawl.sitemaps import Row
 from sitemap_ssg.web.response import Response
 
 _FAILURES_BORNE = 0.05

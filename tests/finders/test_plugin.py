@@ -7,7 +7,7 @@ from support import BASE, html
 
 
 def test_windows_separators_become_slashes(monkeypatch):
-    from sitemap_ssg.sources import plugin as hosted
+    from sitemap_ssg.finders import plugin as hosted
 
     with monkeypatch.context() as windows:
         windows.setattr("sitemap_ssg.base.paths.system", ntpath)

@@ -13,7 +13,7 @@ from samples import A, B, build
 from sitemap_ssg import Entry, SitemapError, read
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.sources.url_list import read_list
+from sitemap_ssg.finders.url_list import read_list
 from strategies import soup
 from support import BASE, locs, paths, reasons, sitemap, write
 

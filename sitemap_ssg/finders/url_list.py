@@ -15,9 +15,7 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.datafile import text_lines
 from sitemap_ssg.base.log import Log, quoted
 from sitemap_ssg.errors import InvalidValueError, SitemapError
-from sitemap_ssg.model.entry import CHANGEFREQS, Entry
-from sitemap_ssg.model.site import Declared
-from sitemap_ssg.sources.list_columns import (
+from sitemap_ssg.finders.list_columns import (
     Columns,
     header_index,
     is_address,
@@ -26,6 +24,8 @@ from sitemap_ssg.sources.list_columns import (
     names_urls,
     url_of,
 )
+from sitemap_ssg.model.entry import CHANGEFREQS, Entry
+from sitemap_ssg.model.site import Declared
 
 _SEPARATORS = "\t;,|"
 _PADDING = ' \xa0"\ufeff'

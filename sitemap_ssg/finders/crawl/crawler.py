@@ -14,17 +14,17 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, count
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted
+from sitemap_ssg.finders.crawl.extractor import Extractor
+from sitemap_ssg.finders.crawl.fetcher import Fetcher
+from sitemap_ssg.finders.crawl.frontier import Frontier, Link, Screen
+from sitemap_ssg.finders.crawl.not_found import SOFT_404, NotFound
+from sitemap_ssg.finders.crawl.outages import Outages
+from sitemap_ssg.finders.crawl.pages import Answer, read_answer, without_anchor
+from sitemap_ssg.finders.crawl.scope import Scope
 from sitemap_ssg.model.page import Content, Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import BASE_SETTING, Reply, Site
 from sitemap_ssg.settings import Settings
-from sitemap_ssg.sources.crawl.extractor import Extractor
-from sitemap_ssg.sources.crawl.fetcher import Fetcher
-from sitemap_ssg.sources.crawl.frontier import Frontier, Link, Screen
-from sitemap_ssg.sources.crawl.not_found import SOFT_404, NotFound
-from sitemap_ssg.sources.crawl.outages import Outages
-from sitemap_ssg.sources.crawl.pages import Answer, read_answer, without_anchor
-from sitemap_ssg.sources.crawl.scope import Scope
 from sitemap_ssg.web.response import Response
 
 _ANSWERS_WAITING_PER_SLOT = 8
