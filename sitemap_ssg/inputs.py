@@ -18,7 +18,7 @@ from sitemap_ssg.sitemaps.existing import ExistingSitemaps
 
 
 class Inputs:
-    """The settings of one run, and the files that both its source and its evidence need.
+    """The settings of one run, and the files that both its finder and its evidence need.
 
     Each file is read once, when it is first asked for.
     """

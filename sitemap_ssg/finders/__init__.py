@@ -1,1 +1,1 @@
-"""Where pages come from. A source gathers facts and leaves every decision to the policy."""
+"""The ways to find pages. A finder gathers facts and leaves every decision to the policy."""

@@ -65,7 +65,7 @@ def read(
     pages = [
         Page(
             url=urls.of_file(base, _as_served(file.path, settings)),
-            source=file.path,
+            label=file.path,
             content=Content(unreadable=file.problem)
             if file.problem
             else contents.get(file.path, _UNREAD),

@@ -122,7 +122,7 @@ def _page(
         )
     return Page(
         url=url,
-        source=(paths.path_in(here, page.source) or page.source) if page.source else path,
+        label=(paths.path_in(here, page.source) or page.source) if page.source else path,
         content=content,
         path=path,
         source_path=_posix(page.source_name),

@@ -53,7 +53,7 @@ def read(generator: Generator, inputs: Inputs, last_resort: base_url.Found | Non
     pages = [
         Page(
             url=base + source.url,
-            source=paths.path_in(root, source.file) or source.file,
+            label=paths.path_in(root, source.file) or source.file,
             content=contents.get(source.file, Content()),
             is_document=is_document(source.file),
             objection=source.objection,

@@ -76,5 +76,5 @@ def hint(page: Page, name: str, log: Log) -> Any:
         try:
             return Entry.PARSERS[name](value)
         except InvalidValueError as error:
-            log.warn(f"{error}, so it is ignored", page.source, is_ours=is_ours)
+            log.warn(f"{error}, so it is ignored", page.label, is_ours=is_ours)
     return None

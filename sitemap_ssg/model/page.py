@@ -112,8 +112,8 @@ class Page(Struct, frozen=True, gc=False):
 
     url: str
     """Where it is served."""
-    source: str
-    """The file or URL to name to people."""
+    label: str
+    """What messages call the page: its file, or in a crawl its URL. Reports call this `source`."""
     content: Content = Content()
     path: str = ""
     """Its file below the built site, with `/` between the parts."""
@@ -122,7 +122,7 @@ class Page(Struct, frozen=True, gc=False):
     is_document: bool = False
     """A file that is not HTML, whether or not it is of a kind that we list."""
     objection: Objection | None = None
-    """What only its source can know: it is a draft, the server answered 404."""
+    """What only its finder can know: it is a draft, the server answered 404."""
     metadata: Mapping[str, Any] | None = None
     """Front matter, or the generator's equivalent, with keys in lower case."""
     file: str = ""

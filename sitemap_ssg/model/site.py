@@ -1,4 +1,4 @@
-"""What the sources hand to the policy: facts about pages, with no decisions."""
+"""What the finders hand to the policy: facts about pages, with no decisions."""
 
 from datetime import UTC, tzinfo
 from pathlib import Path
@@ -24,7 +24,7 @@ class Reply(Struct, frozen=True, gc=False):
 
 
 class Site(Struct, kw_only=True):
-    """Everything that a source found."""
+    """Everything that a finder found."""
 
     base_url: str
     base_from: str
@@ -60,11 +60,11 @@ class Site(Struct, kw_only=True):
     """Unless the settings say otherwise, a page's priority comes from its depth."""
     is_crawl: bool = False
     replies: dict[str, Reply] = {}
-    """In a crawl, by `Page.source`: the answers that were no page."""
+    """In a crawl, by `Page.label`: the answers that were no page."""
     echoes: frozenset[str] = frozenset()
-    """In a crawl, by `Page.source`: earlier pages that read the same but for their own address."""
+    """In a crawl, by `Page.label`: earlier pages that read the same but for their own address."""
     is_cut_short: bool = False
-    """A limit of the user's kept the source from finding every page."""
+    """A limit of the user's kept the crawl from finding every page."""
     is_sources: bool = False
     """The pages are source files, and no build has been seen."""
     state: State | None = None
@@ -116,6 +116,6 @@ class Declared(Struct, frozen=True, gc=False):
     """What the list itself says against the page, such as a crawler's status."""
 
     @property
-    def source(self) -> str:
+    def label(self) -> str:
         """The file and line to name to people."""
         return f"{self.file}:{self.line}" if self.line else self.file

@@ -64,7 +64,7 @@ def _hash_routes(context: Context, log: Log) -> None:
             log.note(
                 "search engines ignore what follows # in an address, so routes such as #/guide "
                 "cannot be listed; switch the router to real paths, often called history mode",
-                page.source,
+                page.label,
             )
 
 
@@ -73,7 +73,7 @@ def _unsure_redirects(context: Context, log: Log) -> None:
         if redirect := host_redirect(candidate, context):
             log.note(
                 "listed pages that only some hosts would redirect; name yours with --hosting",
-                f"{candidate.page.source} ({redirect.rule})",
+                f"{candidate.page.label} ({redirect.rule})",
             )
 
 
@@ -87,7 +87,7 @@ def _style_against_the_theme(context: Context, log: Log) -> None:
             log.warn(
                 "the theme looks its links up in sitemap.xml, and will not find them in this URL "
                 "style, so its instant navigation and version switch stop working",
-                page.source,
+                page.label,
                 is_ours=bool(context.settings.url_style),
             )
 
@@ -95,13 +95,13 @@ def _style_against_the_theme(context: Context, log: Log) -> None:
 def _overlong_urls(context: Context, log: Log) -> None:
     for candidate in context.addresses.candidates:
         if candidate.reason is Reason.INVALID:
-            log.warn("skipped pages whose URL is too long; shorten it", candidate.page.source)
+            log.warn("skipped pages whose URL is too long; shorten it", candidate.page.label)
 
 
 def _many_unlinked(context: Context, log: Log) -> None:
     pages = [one for one in context.addresses.candidates if not one.page.is_document]
     unlinked = [
-        one.page.source for one in pages if one.page.withheld and one.reason is Reason.UNLINKED
+        one.page.label for one in pages if one.page.withheld and one.reason is Reason.UNLINKED
     ]
     if len(unlinked) * _PAGES_PER_UNLINKED <= len(pages):
         return

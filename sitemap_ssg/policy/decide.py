@@ -45,10 +45,10 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     for candidate in addresses.candidates:
         if candidate.objection:
             outcome.skipped.append(
-                Skipped(candidate.url, candidate.page.source, *candidate.objection)
+                Skipped(candidate.url, candidate.page.label, *candidate.objection)
             )
     outcome.withheld = withheld_tokens(context)
-    outcome.pages = {(one.url, one.page.source): one.page for one in addresses.candidates}
+    outcome.pages = {(one.url, one.page.label): one.page for one in addresses.candidates}
     _list(list(standing(addresses)), context, outcome, log)
     add_extra_urls(outcome, site.base_url, context.selection, settings)
     audit(context, outcome, log)
@@ -107,7 +107,7 @@ def _check_readable(addresses: Addresses) -> None:
     """Fail on a page that could not be read: it may be noindex, or the only link to others."""
     pages = (candidate.page for candidate in standing(addresses))
     if unreadable := [
-        f"{page.source} ({page.content.unreadable})" for page in pages if page.content.unreadable
+        f"{page.label} ({page.content.unreadable})" for page in pages if page.content.unreadable
     ]:
         raise SitemapError(f"cannot read {some(unreadable)}; mend that, or skip it with --exclude")
 
@@ -123,7 +123,7 @@ def _list(listed: list[Candidate], context: Context, outcome: Outcome, log: Log)
         page, url = candidate.page, candidate.url
         lastmod, why, rule = dated.get(candidate, Dated())
         entry = outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
-        outcome.provenance[url] = Provenance(page.source, rule, why, page.is_orphan)
+        outcome.provenance[url] = Provenance(page.label, rule, why, page.is_orphan)
         inherited = candidate.taken if page.taken_before is None else page.taken_before
         fields = [name for name in inherited if getattr(entry, name) not in (None, ())]
         if fields and (site.is_unknown_build or site.is_crawl):
@@ -131,5 +131,5 @@ def _list(listed: list[Candidate], context: Context, outcome: Outcome, log: Log)
         if page.theme_reads_sitemap:
             outcome.themed.add(url)
         for warning in page.content.warnings:
-            log.warn(warning, page.source)
+            log.warn(warning, page.label)
     outcome.state = state.finished(log) if state else None

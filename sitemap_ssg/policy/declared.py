@@ -43,7 +43,7 @@ def decide_declared(
         entry, objection = item.entry, item.objection
         if origin and not entry.url.startswith(on_site):
             objection = Reason.OFF_SITE, f"not on {origin}"
-        if entry.lastmod and not unless_future(entry.lastmod, item.source, log):
+        if entry.lastmod and not unless_future(entry.lastmod, item.label, log):
             entry = structs.replace(entry, lastmod=None)
         if is_shaped and not objection:
             path = _path(entry.url, site.base_url)
@@ -53,12 +53,12 @@ def decide_declared(
             entries[entry.url] = max(entries[entry.url], entry, key=_worth)
             objection = Reason.DUPLICATE, "given before"
         if objection:
-            outcome.skipped.append(Skipped(entry.url, item.source, *objection))
+            outcome.skipped.append(Skipped(entry.url, item.label, *objection))
         elif explains:
-            outcome.provenance[entry.url] = Provenance(item.source)
+            outcome.provenance[entry.url] = Provenance(item.label)
     for url, past in selection.past_limit((urls.depth_of(url), url) for url in entries).items():
-        source = outcome.provenance.pop(url, Provenance("")).source
-        outcome.skipped.append(Skipped(entries.pop(url).url, source, *past))
+        label = outcome.provenance.pop(url, Provenance("")).label
+        outcome.skipped.append(Skipped(entries.pop(url).url, label, *past))
     add_extra_urls(outcome, site.base_url, selection, settings)
     return outcome
 

@@ -47,7 +47,7 @@ class EntryMaker:
             title=page.content.title,
             images=self._images(candidate),
             videos=videos,
-            news=news if news and unless_future(news.publication_date, page.source, log) else None,
+            news=news if news and unless_future(news.publication_date, page.label, log) else None,
             alternates=alternates,
         )
 
@@ -88,7 +88,7 @@ class EntryMaker:
 
         for video in (relocated_video(one.shortened(), usable) for one in found):
             if fault := video.fault(candidate.url):
-                self._log.warn(f"dropped a video that {fault}", page.source)
+                self._log.warn(f"dropped a video that {fault}", page.label)
             else:
                 videos.setdefault(video.url, video)
         return tuple(videos.values())

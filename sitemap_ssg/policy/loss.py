@@ -41,7 +41,7 @@ def guard_dates(changes: Diff, site: Site, outcome: Outcome) -> None:
         url
         for url in changes.changed
         if (provenance := outcome.provenance.get(url))
-        and provenance.source in site.echoes
+        and provenance.label in site.echoes
         and provenance.lastmod_from in ("state", None)
     ]
     if is_most(len(echoes), changes.own_size, at_least=_FEWEST_ECHOES):

@@ -192,9 +192,7 @@ def _robots(candidate: Candidate, context: Context) -> str | None:
 def _missing(candidate: Candidate, context: Context) -> str | None:
     site, page = context.site, candidate.page
     if page.has_no_file and not site.serves_without_file(candidate.path):
-        return (
-            f"{page.source} lists it, but it has no file, and no server or rewrite answers for it"
-        )
+        return f"{page.label} lists it, but it has no file, and no server or rewrite answers for it"
     return None
 
 

@@ -157,10 +157,10 @@ class Visitor:
             )
         target = self.index.target(page, page.content.refresh)
         if target is None:
-            return Visit(Fate.BROKEN_REDIRECT, f"the stub {page.source} names no web address")
+            return Visit(Fate.BROKEN_REDIRECT, f"the stub {page.label} names no web address")
         if skipped.reason is not Reason.REDIRECT and self._position(target) == position:
             return None  # The page only reloads itself.
-        if (reply := self._site.replies.get(page.source)) and reply.status >= 300:
+        if (reply := self._site.replies.get(page.label)) and reply.status >= 300:
             detail, is_permanent = f"HTTP {reply.status}", reply.status in _PERMANENT
         elif page.content.is_refresh_delayed:
             detail, is_permanent = "a stub that waits", False
@@ -173,7 +173,7 @@ class Visitor:
         is_soft_404 = skipped.reason is Reason.ERROR_PAGE and page.objection is not None
         if not (skipped.reason is Reason.HTTP_ERROR or is_soft_404):
             return None
-        reply = self._site.replies.get(page.source)
+        reply = self._site.replies.get(page.label)
         if reply and reply.status == _GONE:
             return Visit(Fate.RETIRED, skipped.detail)
         is_circle = reply and 300 <= reply.status < 400
@@ -183,7 +183,7 @@ class Visitor:
         """The answer for a page that is skipped, though its address serves it as before."""
         if page.is_document and skipped.reason is Reason.UNLINKED:
             return Visit(Fate.SERVED, "it is a document that no listed page links to")
-        reply = self._site.replies.get(page.source)
+        reply = self._site.replies.get(page.label)
         if reply and skipped.reason is Reason.NOT_A_PAGE and _fits_name(reply.media_type, url):
             return Visit(Fate.SERVED, skipped.detail)
         is_copy = skipped.reason in (Reason.DUPLICATE, Reason.CANONICAL)

@@ -25,7 +25,7 @@ def drop_duplicates(context: Context) -> None:
         # To a server, %2F may not be /.
         url = urls.decoded(candidate.url) if candidate.page.path else candidate.url
         if (rival := first.setdefault(url, candidate)) is not candidate:
-            candidate.objection = Reason.DUPLICATE, f"the same page as {rival.page.source}"
+            candidate.objection = Reason.DUPLICATE, f"the same page as {rival.page.label}"
 
 
 def drop_twins(context: Context) -> None:
@@ -49,13 +49,13 @@ def drop_twins(context: Context) -> None:
 
     for kept, *others in (sorted(group, key=rank) for group in twins):
         for other in others:
-            other.objection = Reason.DUPLICATE, f"the same page as {kept.page.source}"
+            other.objection = Reason.DUPLICATE, f"the same page as {kept.page.label}"
 
 
 def _is_folder(page: Page) -> bool:
     if page.path:
         return urls.without_index(page.path) != page.path
-    return page.source.endswith("/") and "?" not in page.source
+    return page.label.endswith("/") and "?" not in page.label
 
 
 def drop_unlinked(context: Context) -> None:

@@ -19,7 +19,7 @@ def as_published(scan: Run, entries: Iterable[Entry], why_absent: str) -> Run:
     """
     outcome = Outcome(pages=dict(scan.outcome.pages))
     would_list = [
-        Skipped(url, provenance.source, Reason.EXCLUDED, why_absent)
+        Skipped(url, provenance.label, Reason.EXCLUDED, why_absent)
         for url, provenance in scan.outcome.provenance.items()
     ]
     candidates = [*scan.outcome.skipped, *would_list]
@@ -37,8 +37,8 @@ def as_published(scan: Run, entries: Iterable[Entry], why_absent: str) -> Run:
         if same and entry.lastmod:
             dated.add(same.url)
         outcome.entries[url] = structs.replace(entry, url=url, title=page.content.title)
-        outcome.provenance[url] = Provenance(page.source, "sitemap" if entry.lastmod else None)
-        outcome.pages[url, page.source] = page
+        outcome.provenance[url] = Provenance(page.label, "sitemap" if entry.lastmod else None)
+        outcome.pages[url, page.label] = page
     outcome.skipped = [candidate for candidate in candidates if candidate not in listed]
     return structs.replace(scan, outcome=outcome, log=_findings_of(scan, dated))
 

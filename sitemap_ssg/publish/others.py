@@ -126,7 +126,7 @@ def warn_of_other_sitemaps(run: Run, written: Collection[Path]) -> None:
             if (
                 position is not None
                 and url not in run.outcome.entries
-                and run.site.pages[position].source in left_out
+                and run.site.pages[position].label in left_out
             ):
                 run.log.warn(
                     f"robots.txt also names {path.name}, which lists pages that we skipped", url

@@ -131,7 +131,7 @@ class Report:
         provenance = self._run.provenance(entry)
         return {
             "url": entry.url,
-            "source": provenance.source,
+            "source": provenance.label,
             "lastmod": entry.lastmod and dates.to_text(entry.lastmod),
             "lastmod_from": provenance.lastmod_from,
             "lastmod_why": provenance.lastmod_why,
@@ -162,7 +162,7 @@ class Report:
         page = self._run.page(item)
         source_file = "" if page.file_is_output else paths.short(page.file)
         files = {"built_file": page.path, "source_file": source_file}
-        return {key: file for key, file in files.items() if file and not file.endswith(page.source)}
+        return {key: file for key, file in files.items() if file and not file.endswith(page.label)}
 
 
 class CheckReport(Report):

@@ -61,13 +61,13 @@ class Run(Struct):
         """Where an entry and its date came from."""
         provenance = self.outcome.provenance.get(entry.url, _UNKNOWN)
         if entry.lastmod and not provenance.lastmod_from:
-            return Provenance(provenance.source, "declared")
+            return Provenance(provenance.label, "declared")
         return provenance
 
     def page(self, item: Entry | Skipped) -> Page:
         """The page behind an entry or a skipped candidate. It is empty if only a URL is known."""
-        source = item.source if isinstance(item, Skipped) else self.provenance(item).source
-        return self.outcome.pages.get((item.url, source), _NO_PAGE)
+        label = item.source if isinstance(item, Skipped) else self.provenance(item).label
+        return self.outcome.pages.get((item.url, label), _NO_PAGE)
 
     def languages(self) -> dict[str, str]:
         """By URL: the language in a page's `<html lang>`, or else in its own hreflang link."""

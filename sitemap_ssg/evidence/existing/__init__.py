@@ -145,7 +145,7 @@ def _page_for(url: str, sitemap_name: str, site: Site, index: PageIndex) -> Page
     if path is None:
         objection = Reason.OFF_SITE, f"{sitemap_name} lists it, outside the base URL"
     elif (same := index.position(url.partition("?")[0])) is not None:
-        objection = Reason.DUPLICATE, f"the same file as {site.pages[same].source}"
+        objection = Reason.DUPLICATE, f"the same file as {site.pages[same].label}"
     return Page(url, sitemap_name, has_no_file=True, objection=objection)
 
 

@@ -168,7 +168,7 @@ class Crawler:
     def _note_reply(self, page: Page, answer: Answer) -> None:
         response = answer.response
         if response.status != 200 or answer.objection:
-            self.site.replies[page.source] = Reply(response.status, response.content_type)
+            self.site.replies[page.label] = Reply(response.status, response.content_type)
 
     def _room(self, wanted: int | None, waiting: int) -> int:
         room = self._settings.concurrency * _ANSWERS_WAITING_PER_SLOT
@@ -216,7 +216,7 @@ class Crawler:
             return self._redirected(page, link, target)
         if is_missing and not is_start and self.scope.folder + link.path != self.scope.root:
             return self._broken(page, link, *SOFT_404)
-        if (whole := without_anchor(page.source, answer.content)) != page.source:
+        if (whole := without_anchor(page.label, answer.content)) != page.label:
             self.frontier.add(whole, link.clicks, link.found_on)
             return structs.replace(page, objection=(Reason.DUPLICATE, f"a heading in {whole}"))
         self.frontier.follow(answer.content, response.url, link)
@@ -281,7 +281,7 @@ class Crawler:
         return is_wanted and urls.below(self.scope.folder, url) is not None
 
     def _redirected(self, page: Page, link: Link, target: str) -> Page:
-        is_login = _is_login_for(page.source, target)
+        is_login = _is_login_for(page.label, target)
         onward = self.frontier.add(
             target,
             link.clicks,
@@ -289,7 +289,7 @@ class Crawler:
             redirects=link.redirects + 1,
             is_in_sitemap=link.is_in_sitemap,
             is_pager=self.scope.is_pager(link.path),
-            objection=(Reason.UTILITY, f"the login for {page.source}") if is_login else None,
+            objection=(Reason.UTILITY, f"the login for {page.label}") if is_login else None,
         )
         if onward and link.is_linked:
             onward.is_linked = True
@@ -301,7 +301,7 @@ class Crawler:
     def _broken(self, page: Page, link: Link, reason: Reason, problem: str) -> Page:
         detail = problem + (f", linked from {link.found_on}" if link.found_on else "")
         message = "skipped a page that is too large" if reason is Reason.LIMIT else "broken link"
-        self._log.warn(message, f"{page.source} ({detail})")
+        self._log.warn(message, f"{page.label} ({detail})")
         return structs.replace(page, objection=(reason, detail))
 
 

@@ -107,13 +107,13 @@ class Frontier:
         self._log.warn(f"cut the crawl where it seemed to have no end ({detail})", url)
         return Reason.LIMIT, detail
 
-    def follow(self, content: Content, url: str, source: Link) -> None:
+    def follow(self, content: Content, url: str, parent: Link) -> None:
         """Queue all that the page at `url` leads to."""
         base = (content.base_href and urls.resolve(url, content.base_href)) or url
         for href, more in ((content.canonical, 0), (content.refresh, 1)):
             target = href and urls.resolve(base, href)
             if target and not self._is_only_live_spelling(target, url):
-                self.add(target, source.clicks + more, url)
+                self.add(target, parent.clicks + more, url)
         if robots.says(content.directives, "nofollow") and self._settings.respect_robots:
             return
         hrefs = dict.fromkeys(
@@ -129,18 +129,18 @@ class Frontier:
         for href in filterfalse(self._seen_from_there.__contains__, hrefs):
             target = urls.resolve(base, href) if href and href[0] != "#" else None
             if target and target not in self._seen_urls:
-                link = self.add(target, source.clicks + 1, url)
-                if link is source:  # A link to itself does not count, so wait for another.
+                link = self.add(target, parent.clicks + 1, url)
+                if link is parent:  # A link to itself does not count, so wait for another.
                     continue
                 self._seen_urls.add(target)
                 if link:
                     link.is_linked = True
-                    link.is_on_pager |= self._scope.is_pager(source.path)
+                    link.is_on_pager |= self._scope.is_pager(parent.path)
             if href.startswith(("../", "/", "#", *urls.WEB_SCHEMES)):
                 self._seen_from_there.add(href)
         if self._settings.query == "strip":
             for pager in self._pagers.on(content, url, base):
-                self.add(pager, source.clicks + 1, url, is_pager=True)
+                self.add(pager, parent.clicks + 1, url, is_pager=True)
 
     def _is_only_live_spelling(self, canonical: str, url: str) -> bool:
         """A preview server may not know `/a` for a.html, though the real host does."""

@@ -55,14 +55,14 @@ class Outages:
         if response.lacks:
             self.doubted.add(path)
             held = "so a state file moves no date of the pages that use it"
-            self._log.warn(f"{response.lacks} had an outage, {held}", page.source)
+            self._log.warn(f"{response.lacks} had an outage, {held}", page.label)
         if response.is_outage:
             problem = response.problem
         elif row and (problem := self._refusal(path, answer)):
             self._refused[path] = problem
         else:
             return None
-        self.failures[path] = f"{page.source} ({problem})"
+        self.failures[path] = f"{page.label} ({problem})"
         return _as_it_was(page, row) if row else None
 
     def _refusal(self, path: str, answer: Answer) -> str:

@@ -38,9 +38,9 @@ class Pagers:
             yield from pagers
 
 
-def _is_pager(target: str, source: str) -> bool:
+def _is_pager(target: str, own_url: str) -> bool:
     path, _, query = urls.without_tracking(target).partition("?")
-    own_path, _, own_query = source.partition("?")
+    own_path, _, own_query = own_url.partition("?")
     if any(map(_NAMES_A_POSITION, _names(query))):
         # From one pager to the next no filter is added, or every mix of filters would be read.
         return not own_query or _filters(query) <= _filters(own_query)

@@ -151,7 +151,7 @@ def _twins(listed: dict[str, Page]) -> dict[str, Fault]:
         if content.has_text and not (content.canonical or content.is_bare_login):
             twin = first.setdefault(content.digest, page)
             if twin is not page:
-                faults[url] = "non-canonical", f"the same page as {twin.source}"
+                faults[url] = "non-canonical", f"the same page as {twin.label}"
     return faults
 
 
@@ -184,7 +184,7 @@ class Verdicts:
         self._would_list = {
             url: page
             for url, provenance in self.outcome.provenance.items()
-            if (page := pages.get((url, provenance.source)))
+            if (page := pages.get((url, provenance.label)))
         }
         self._own_urls = {_key(page): url for url, page in self._would_list.items()}
 
@@ -251,12 +251,12 @@ class Verdicts:
         return None
 
     def _file_of(self, page: Page) -> str:
-        return str(self._site.folder / page.source) if self._site.folder else page.source
+        return str(self._site.folder / page.label) if self._site.folder else page.label
 
 
 def _key(page: Page) -> tuple[str, str]:
-    """Identifies a page. Two files may share a URL, and URLs with no file share a `source`."""
-    return page.url, page.source
+    """Identifies a page. Two files may share a URL, and URLs with no file share a label."""
+    return page.url, page.label
 
 
 def _judged(site: Site, settings: Settings) -> Run:
@@ -303,8 +303,8 @@ def _untranslated(listed: ListedEntry, page: Page, addresses: Addresses) -> Iter
         return
     # A version that the page's own HTML names is fine: Google advises it for a translated theme.
     declared = {addresses.follow(page, href) for _, href in page.content.alternates}
-    vouched = {target.page.source for target in declared if target}
+    vouched = {target.page.label for target in declared if target}
     for link, version in versions:
         is_same = version.content.text_digest == page.content.text_digest
-        if is_same and link.hreflang[:2] not in own_languages and version.source not in vouched:
+        if is_same and link.hreflang[:2] not in own_languages and version.label not in vouched:
             yield listed.finding("hreflang-untranslated", f"{link.href} as {link.hreflang}")

@@ -79,7 +79,7 @@ class BuiltFolder:
         return {
             url: page
             for url, provenance in self.outcome.provenance.items()
-            if (page := self.outcome.pages.get((url, provenance.source)))
+            if (page := self.outcome.pages.get((url, provenance.label)))
             and page.path
             and not page.has_no_file
         }

@@ -134,7 +134,7 @@ class PublishedReader:
             if row.objection is None:
                 published.add([row.entry])
             elif row.objection[0] is Reason.HTTP_ERROR:
-                self._log.note("ignored rows whose URL did not answer even then", row.source)
+                self._log.note("ignored rows whose URL did not answer even then", row.label)
             else:
                 published.unlisted.add(row.entry.url)
         if not (published.dates or published.unlisted):  # An empty export would hide all losses.

@@ -56,7 +56,7 @@ def audit(context: Context, outcome: Outcome, log: Log) -> None:
 
 def _missing_pages(targets: Targets, log: Log) -> None:
     for missing in targets.skipped_for(Reason.MISSING):
-        sitemap = targets.file(missing.page.source)
+        sitemap = targets.file(missing.page.label)
         log.find("missing", Place(sitemap, missing.url, missing.url), _NO_FILE)
 
 
@@ -76,7 +76,7 @@ def _broken_redirects(targets: Targets, log: Log) -> None:
         if end.to is None:
             # A server that redirects an address to itself is at fault. A stub that has no web
             # address for its target may be meant to open an app or a mail program.
-            is_proved = redirect.page.source in context.site.replies
+            is_proved = redirect.page.label in context.site.replies
         else:
             is_proved = targets.fault_at(end.to) is not None
         if is_proved:

@@ -93,7 +93,7 @@ class Targets:
         site = self.context.site
         if site.is_crawl:
             named = self.page_at(url)
-            reply = site.replies.get(named.page.source) if named else None
+            reply = site.replies.get(named.page.label) if named else None
             return reply is None or reply.status in _PROVES_ABSENCE
         # A build makes pages, such as listings, of which its sources show nothing.
         return not (site.is_sources or (path.startswith(self._other_builds) and not visit.page))
@@ -111,5 +111,5 @@ class Targets:
         if page.has_no_file:
             file = candidate.url
         else:
-            file = self.file(page.path) if self.context.site.folder else page.source
+            file = self.file(page.path) if self.context.site.folder else page.label
         return Place(file, candidate.url, address, detail)

@@ -26,7 +26,7 @@ def last_change(page: Page, dating: Dating) -> Dated | None:
     latest = max((max(group, key=_by_date) for group in groups), key=_by_date)
     if earliest.instant != latest.instant:
         return _in_sitemap_between(earliest, latest, page, dating) or Dated(None, _IN_DOUBT)
-    moment = latest.lastmod and unless_future(latest.lastmod, page.source, dating.log)
+    moment = latest.lastmod and unless_future(latest.lastmod, page.label, dating.log)
     is_deploy = page.own_commit and not dating.written.unless_deploy(page.own_commit, page)
     return latest if moment and not (is_deploy or _is_added_late(page, dating)) else None
 

@@ -23,7 +23,7 @@ def newest_member(page: Page, dating: Dating) -> Dated | None:
     if members is None:
         return None
     if _only_counts(page, members, dating.addresses):
-        answers = [Dated(published(one), f"it counts {one.source}") for one in members]
+        answers = [Dated(published(one), f"it counts {one.label}") for one in members]
     else:
         answers = [_as_member(one, dating) for one in members]
     found = [one for one in answers if one.lastmod]
@@ -38,7 +38,7 @@ def _as_member(page: Page, dating: Dating) -> Dated:
         modified = stated.in_source(page, dating) or stated.in_html(page, dating)
         moments = filter(None, (modified and modified.lastmod, dating.written.published(page)))
         newest = max(moments, key=dates.instant, default=None)
-        dating.as_member[page.path] = Dated(newest, f"it lists {page.source}")
+        dating.as_member[page.path] = Dated(newest, f"it lists {page.label}")
     return dating.as_member[page.path]
 
 

@@ -36,7 +36,7 @@ def in_sitemap(page: Page, dating: Dating) -> Dated | None:
 
 def in_header(page: Page, dating: Dating) -> Dated | None:
     """The server's `Last-Modified`, unless that is the time of a deploy or a build."""
-    moment = page.served and unless_future(page.served, page.source, dating.log)
+    moment = page.served and unless_future(page.served, page.label, dating.log)
     moment = dating.written.unless_deploy(moment, page)
     moment = dating.written.unless_clock(moment, page, HEADERS, page.content.written)
     return Dated(moment, "its Last-Modified header says so") if moment else None

@@ -95,5 +95,5 @@ def _doubt_declared(page: Page, declared: Dated, log: Log) -> None:
         log.note(
             "kept a declared date that is over a year older than the last change of the text; "
             "update it, or remove it to get git's",
-            page.source,
+            page.label,
         )

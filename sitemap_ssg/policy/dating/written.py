@@ -56,9 +56,9 @@ class WrittenDates:
                 problem = (
                     "dropped a date that is unreadable or ambiguous (write it like 2026-12-31)"
                 )
-                self._log.warn(problem, page.source, is_ours=is_ours)
+                self._log.warn(problem, page.label, is_ours=is_ours)
                 continue
-            if unless_future(moment, page.source, self._log, is_ours=is_ours):
+            if unless_future(moment, page.label, self._log, is_ours=is_ours):
                 return moment
         return None
 
@@ -73,7 +73,7 @@ class WrittenDates:
 
     def published(self, page: Page) -> date | None:
         """When the page was first published, by its source or else its HTML."""
-        key = page.url, page.source
+        key = page.url, page.label
         if key not in self._published:  # Every listing asks for that of each of its members.
             own = self.first(front_matter.published(page), page) if page.metadata else None
             self._published[key] = own or self.in_html(page, PUBLISHED)
@@ -108,7 +108,7 @@ class WrittenDates:
         return page.url in self._with_a_clock
 
     def _text_of(self, page: Page, place: str) -> str:
-        key = page.url, page.source
+        key = page.url, page.label
         if key not in self._in_html:
             self._in_html[key] = html.dates_of(page)
         modified, published = self._in_html[key]

@@ -36,19 +36,19 @@ class Netlify(FileFormat):
         """Rules with a condition are left out, and on Cloudflare so are those that it skips."""
         lines = _RULE.findall(text)
         rules = list(map(words_of, lines))
-        if rules and not any(_is_address(source) for source, *_ in rules):
+        if rules and not any(_is_address(old) for old, *_ in rules):
             raise DataError("no line is like '/old /new 301'")
         if self.site.hosting.name == "cloudflare":
             self._static_rules = _count_static(lines)
             return [
-                Standing(syntax.splats(source), route.target if route.action == "redirect" else "")
-                for source, route in cloudflare.followed((("", line) for line in lines), Log())
+                Standing(syntax.splats(old), route.target if route.action == "redirect" else "")
+                for old, route in cloudflare.followed((("", line) for line in lines), Log())
             ]
         standing = []
-        for source, *rest in rules:
+        for old, *rest in rules:
             if rest and not any("=" in word for word in rest if not _is_address(word)):
                 is_redirect = len(rest) == 1 or rest[1].startswith("3")
-                path = on_host(source) if self.index.inside(source) is not None else source
+                path = on_host(old) if self.index.inside(old) is not None else old
                 standing.append(Standing(syntax.segments(path), rest[0] if is_redirect else ""))
         return standing
 
@@ -109,7 +109,7 @@ class Netlify(FileFormat):
                 move.url,
             )
         sources = (re.sub(wildcard, _escaped, path) for path in spellings_of(move.url))
-        return [f"{source} {inert(move.to)} 301" for source in dict.fromkeys(sources)]
+        return [f"{old} {inert(move.to)} 301" for old in dict.fromkeys(sources)]
 
 
 def _escaped(found: re.Match[str]) -> str:

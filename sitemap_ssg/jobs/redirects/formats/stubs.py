@@ -82,10 +82,10 @@ def _is_plain_name(name: str) -> bool:
 
 def _stub(move: Move) -> bytes:
     """The link is relative, so that it works in a preview too."""
-    source, href = on_host(move.url), on_host(move.to)
+    old, href = on_host(move.url), on_host(move.to)
     # A host may or may not add a slash to `a`, so nothing can be relative to that.
-    if source.lower().endswith(("/", *urls.PAGE_SUFFIXES)):
+    if old.lower().endswith(("/", *urls.PAGE_SUFFIXES)):
         folder, name = posixpath.split(href)
-        href = f"{posixpath.relpath(folder, posixpath.dirname(source))}/{name}"
+        href = f"{posixpath.relpath(folder, posixpath.dirname(old))}/{name}"
         href = href if href.startswith(".") else f"./{href}"  # Or `a:b/` would be a scheme.
     return _STUB.format(url=escape(move.to), href=escape(href)).encode()

@@ -28,9 +28,9 @@ class Table(FileFormat):
             rows = list(csv.reader(io.StringIO(text), delimiter=_delimiter(text)))
         except csv.Error as error:
             raise DataError(f"not valid CSV: {error}") from error
-        for source, target in (map(str.strip, row[:2]) for row in rows if row[1:]):
-            if self.index.inside(source) is not None:
-                yield Standing(re.escape(on_host(source)), target)
+        for old, target in (map(str.strip, row[:2]) for row in rows if row[1:]):
+            if self.index.inside(old) is not None:
+                yield Standing(re.escape(on_host(old)), target)
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
         """They go last."""
