@@ -97,7 +97,7 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     warnings: tuple[str, ...] = ()
 
 
-class Listing(Struct, frozen=True, gc=False):
+class Mention(Struct, frozen=True, gc=False):
     """What one of the site's own sitemaps says of a page."""
 
     entry: Entry
@@ -156,7 +156,7 @@ class Page(Struct, frozen=True, gc=False):
     """If it is in a version of the site that is not the current one: the name of that one."""
     is_alias: bool = False
     """It is in the folder, such as latest/, that always holds the current version."""
-    listings: tuple[Listing, ...] = ()
+    mentions: tuple[Mention, ...] = ()
     """The most trusted first."""
     has_no_file: bool = False
     """Only a sitemap says that it exists."""

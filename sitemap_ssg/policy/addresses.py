@@ -40,8 +40,8 @@ class Candidate(Struct, eq=False, gc=False):
 
     def inherit(self, field: str) -> Any:
         """The field's value in the site's own sitemaps, if any. It is then recorded in `taken`."""
-        for listing in self.page.listings:
-            if (value := getattr(listing.entry, field)) not in (None, (), ""):
+        for mention in self.page.mentions:
+            if (value := getattr(mention.entry, field)) not in (None, (), ""):
                 self.taken.add(field)
                 return value
         return None

@@ -67,10 +67,10 @@ def guess_against(candidate: Candidate, context: Context) -> Objection | None:
 def _is_vouched_for(page: Page, site: Site) -> bool:
     """Whether the site's own sitemap lists the page, or in a plugin would."""
     if site.is_crawl:
-        return bool(page.listings) and not page.is_orphan
+        return bool(page.mentions) and not page.is_orphan
     if site.plugin:
         return bool(page.source_path)
-    return any(listing.entry.url for listing in page.listings)
+    return any(mention.entry.url for mention in page.mentions)
 
 
 def _stands_if_linked(candidate: Candidate, context: Context, reason: Reason) -> bool:

@@ -43,7 +43,7 @@ def drop_twins(context: Context) -> None:
 
     def rank(one: Candidate) -> tuple[object, ...]:
         page = one.page
-        is_known = bool(page.listings) or one not in unlinked
+        is_known = bool(page.mentions) or one not in unlinked
         is_index = _is_folder(page)
         return not page.is_alias, not is_index, not is_known, bool(page.real_file), len(one.url)
 
@@ -62,7 +62,7 @@ def drop_unlinked(context: Context) -> None:
     """Some candidates are listed only if a listed page links to them."""
     addresses = context.addresses
     # If the site's sitemap names a copy, it means that page to be found, under either address.
-    copies = (one for one in addresses.candidates if one.other_canonical and one.page.listings)
+    copies = (one for one in addresses.candidates if one.other_canonical and one.page.mentions)
     originals = {after_redirects(one, addresses) for one in copies if _stands_for(one)}
     doubts = {
         candidate: doubt
@@ -85,7 +85,7 @@ def _doubt(page: Page, settings: Settings) -> Objection | None:
     if page.is_stale:
         return Reason.STALE, f"this build did not write it, and {unlinked}"
     if page.is_document:
-        is_listed = any(listing.entry.url for listing in page.listings)
+        is_listed = any(mention.entry.url for mention in page.mentions)
         return (Reason.UNLINKED, unlinked) if settings.docs == "linked" and not is_listed else None
     if page.content.is_fragment and page.path and not _is_folder(page):
         return Reason.NOT_A_PAGE, f"it is a fragment of HTML, and {unlinked}"

@@ -18,7 +18,7 @@ from sitemap_ssg.errors import file_errors
 from sitemap_ssg.evidence.existing.find import FoundSitemap, advertised_files, find, named_in_robots
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.entry import Entry, relocated
-from sitemap_ssg.model.page import Listing, Page
+from sitemap_ssg.model.page import Mention, Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
@@ -44,7 +44,7 @@ def add(site: Site, inputs: Inputs) -> None:
         inputs.log.warn("read only part of the site's sitemap, so it withholds no page", problem)
         covered = ()
     for found in files:
-        _add_listings(found, site, index)
+        _add_mentions(found, site, index)
     if inputs.settings.hreflang:
         for path in site.sitemaps:
             for problem in inputs.sitemaps.at(path).bad_hreflang:
@@ -73,17 +73,17 @@ def _unread_parts(site: Site, inputs: Inputs, extra: set[str | None]) -> Iterato
                 yield url
 
 
-def _add_listings(found: FoundSitemap, site: Site, index: PageIndex) -> None:
+def _add_mentions(found: FoundSitemap, site: Site, index: PageIndex) -> None:
     file = found.part.path
     written = None if found.part.mark else datetime.fromtimestamp(file.stat().st_mtime, UTC)
-    listings: dict[int, list[Listing]] = defaultdict(list)
+    mentions: dict[int, list[Mention]] = defaultdict(list)
     for entry in (relocated(entry, found.relocate) for entry in found.part.entries):
         if (position := _position(entry, found, site, index)) is not None:
             page = site.pages[position] = _with_digest(site.pages[position])
-            listings[position].append(Listing(_kept(entry, found, page, site), str(file), written))
-    for position, new in listings.items():
+            mentions[position].append(Mention(_kept(entry, found, page, site), str(file), written))
+    for position, new in mentions.items():
         page = site.pages[position]
-        site.pages[position] = structs.replace(page, listings=(*page.listings, *new))
+        site.pages[position] = structs.replace(page, mentions=(*page.mentions, *new))
 
 
 def _is_withheld(page: Page, covered: tuple[str, ...], mark: Mark, foreign: set[str]) -> bool:
@@ -96,8 +96,8 @@ def _is_withheld(page: Page, covered: tuple[str, ...], mark: Mark, foreign: set[
         return False
     if mark.withheld and page_token(page.path) in mark.withheld:
         # What a plugin left out stays out, whoever else lists it.
-        return bool(mark.decided) or not any(listed.file in foreign for listed in page.listings)
-    return not page.listings and page.path.startswith(covered)
+        return bool(mark.decided) or not any(listed.file in foreign for listed in page.mentions)
+    return not page.mentions and page.path.startswith(covered)
 
 
 def _is_ours(found: FoundSitemap) -> bool:

@@ -11,7 +11,7 @@ from sitemap_ssg.finders.crawl.fetcher import Fetcher
 from sitemap_ssg.finders.crawl.pages import Answer
 from sitemap_ssg.finders.crawl.scope import bare
 from sitemap_ssg.finders.crawl.sitemaps import Row
-from sitemap_ssg.model.page import Content, Listing, Page
+from sitemap_ssg.model.page import Content, Mention, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response
@@ -182,7 +182,7 @@ def _as_it_was(page: Page, row: Row) -> Page:
     return structs.replace(
         page,
         content=Content(title=entry.title, canonical=entry.url, digest=record.digest),
-        listings=(Listing(entry, "the previous sitemap"),),
+        mentions=(Mention(entry, "the previous sitemap"),),
         taken_before=record.fields,
     )
 

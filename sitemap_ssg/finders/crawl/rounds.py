@@ -14,7 +14,7 @@ from sitemap_ssg.finders.crawl.pages import Answer
 from sitemap_ssg.finders.crawl.scope import bare
 from sitemap_ssg.finders.crawl.sitemaps import LiveSitemaps, Row, rows_of
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.model.page import Content, Listing, Objection, Page
+from sitemap_ssg.model.page import Content, Mention, Objection, Page
 from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
@@ -180,8 +180,8 @@ class Rounds:
             if page.objection or page.taken_before is not None:
                 continue
             link, before = self._frontier.links[path], self._outages.previous.get(bare(path))
-            listings = [
-                row.listing(page.content.digest, is_outage=is_outage)
+            mentions = [
+                row.mention(page.content.digest, is_outage=is_outage)
                 for row, is_outage in rows.get(bare(path), ())
             ]
             is_seeded = link.is_in_sitemap and path not in reached
@@ -190,14 +190,14 @@ class Rounds:
                 page = structs.replace(page, default_priority=before.entry.priority)
             pages[path] = structs.replace(
                 page,
-                listings=_addressed(listings, page.url if is_seeded else "", link.found_on),
+                mentions=_addressed(mentions, page.url if is_seeded else "", link.found_on),
                 is_orphan=is_seeded and not link.is_linked,
             )
 
 
-def _addressed(listings: list[Listing], url: str, file: str) -> tuple[Listing, ...]:
+def _addressed(mentions: list[Mention], url: str, file: str) -> tuple[Mention, ...]:
     """The server has settled the spelling, so an address is taken only where no link gave it."""
-    listings = listings or ([Listing(Entry(""), file)] if url else [])
+    mentions = mentions or ([Mention(Entry(""), file)] if url else [])
     return tuple(
-        structs.replace(one, entry=structs.replace(one.entry, url=url)) for one in listings
+        structs.replace(one, entry=structs.replace(one.entry, url=url)) for one in mentions
     )

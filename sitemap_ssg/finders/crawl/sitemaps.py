@@ -14,7 +14,7 @@ from sitemap_ssg.finders.crawl.fetcher import Fetcher
 from sitemap_ssg.finders.crawl.pages import header_date
 from sitemap_ssg.finders.crawl.scope import Scope
 from sitemap_ssg.model.entry import Entry, relocated
-from sitemap_ssg.model.page import Listing
+from sitemap_ssg.model.page import Mention
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps import taken
 from sitemap_ssg.sitemaps.existing import Part
@@ -46,13 +46,13 @@ class Row(Struct, frozen=True, gc=False):
         """An earlier crawl's own finds are no seeds, or no page could ever go."""
         return not (self.mark and self.mark.crawled) or "url" in self.record.fields
 
-    def listing(self, digest: str, *, is_outage: bool) -> Listing:
+    def mention(self, digest: str, *, is_outage: bool) -> Mention:
         """Another's entry whole; of our own, only what it took from another's."""
         if not self.mark or self.mark.plugin:
-            return Listing(self.entry, self.file, self.written)
+            return Mention(self.entry, self.file, self.written)
         if is_outage:
-            return Listing(self.record.of(self.entry, self.record.digest), self.file)
-        return Listing(structs.replace(self.record.of(self.entry, digest), lastmod=None), self.file)
+            return Mention(self.record.of(self.entry, self.record.digest), self.file)
+        return Mention(structs.replace(self.record.of(self.entry, digest), lastmod=None), self.file)
 
 
 def rows_of(parts: Iterable[Part], scope: Scope) -> list[Row]:

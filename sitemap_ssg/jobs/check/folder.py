@@ -19,7 +19,7 @@ from sitemap_ssg.jobs.check.files import FileCheck
 from sitemap_ssg.jobs.check.lastmod import DateEvidence, ExpectedDate, judge_dates
 from sitemap_ssg.jobs.check.result import Checked
 from sitemap_ssg.jobs.scan import read_folder
-from sitemap_ssg.model.page import Listing, Page
+from sitemap_ssg.model.page import Mention, Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.dating.written import WrittenDates
@@ -96,13 +96,13 @@ def _without_sitemap_dates(page: Page, site: Site) -> Page:
 
     Dates that `dir` kept from another tool's sitemap stay, since `dir` has judged them.
     """
-    listings = (
-        Listing(structs.replace(said.entry, lastmod=None), said.file)
+    mentions = (
+        Mention(structs.replace(said.entry, lastmod=None), said.file)
         if said.written or site.decided_by
         else said
-        for said in page.listings
+        for said in page.mentions
     )
-    return structs.replace(page, listings=tuple(listings))
+    return structs.replace(page, mentions=tuple(mentions))
 
 
 def _add_routes(site: Site, files: FileCheck) -> None:

@@ -19,7 +19,7 @@ from sitemap_ssg.jobs.check.children import ExtraSitemaps
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, ListedEntry
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.fate import Fate, UrlFate
-from sitemap_ssg.model.page import Listing, Page
+from sitemap_ssg.model.page import Mention, Page
 from sitemap_ssg.model.published import Published
 from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.site import Site
@@ -101,7 +101,7 @@ def _apply_sitemap(crawler: "Crawler", files: FileCheck) -> dict[str, Fault]:
         in_sitemap = files.listed[url]
         crawler.pages[paths[url]] = structs.replace(
             page,
-            listings=(Listing(Entry("", alternates=in_sitemap.entry.alternates), in_sitemap.file),),
+            mentions=(Mention(Entry("", alternates=in_sitemap.entry.alternates), in_sitemap.file),),
             is_orphan=not crawler.frontier.links[paths[url]].is_linked,
         )
     # If the sitemap lists only one of two identical pages, the other counts as the duplicate.

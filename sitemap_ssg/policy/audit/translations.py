@@ -93,7 +93,7 @@ def _pages_named_by(candidate: Candidate, targets: Targets) -> set[Candidate]:
     """The translations that the page names, or that a sitemap or a plugin names for it."""
     page, addresses = candidate.page, targets.context.addresses
     named = [url for _, url in _links_of(candidate, targets)]
-    named += (link.href for listing in page.listings for link in listing.entry.alternates)
+    named += (link.href for mention in page.mentions for link in mention.entry.alternates)
     named += (urls.of_file(addresses.base, path) for path in (page.translations or {}).values())
     return {after_redirects(one, addresses) for one in map(targets.page_at, named) if one}
 

@@ -25,12 +25,12 @@ def in_html(page: Page, dating: Dating) -> Dated | None:
 
 def in_sitemap(page: Page, dating: Dating) -> Dated | None:
     """The date in the most trusted of the site's own sitemaps that has a true one."""
-    for listing in page.listings:
-        moment = listing.entry.lastmod and unless_future(
-            listing.entry.lastmod, listing.file, dating.log
+    for mention in page.mentions:
+        moment = mention.entry.lastmod and unless_future(
+            mention.entry.lastmod, mention.file, dating.log
         )
-        if moment := dating.written.unless_clock(moment, page, listing.file, listing.written):
-            return Dated(moment, f"{listing.file} says so")
+        if moment := dating.written.unless_clock(moment, page, mention.file, mention.written):
+            return Dated(moment, f"{mention.file} says so")
     return None
 
 

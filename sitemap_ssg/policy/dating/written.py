@@ -131,7 +131,7 @@ class WrittenDates:
         """The dates in each sitemap that someone else wrote."""
         found = defaultdict(list)
         for page in self._pages:
-            by_file = {one.file: one.entry.lastmod for one in page.listings if one.written}
+            by_file = {one.file: one.entry.lastmod for one in page.mentions if one.written}
             for file, moment in by_file.items():
                 found[file].append(moment)
         return found
