@@ -1,7 +1,5 @@
 """That git is not installed, for the pages whose sources could not even be looked for."""
 
-from msgspec import structs
-
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.history import NO_GIT, History
 from sitemap_ssg.model.site import Site
@@ -11,7 +9,6 @@ def add(site: Site, inputs: Inputs) -> None:
     """Give each page that has no history that obstacle."""
     if NO_GIT in inputs.git_failure:
         history = History(obstacle=inputs.git_failure)
-        site.pages = [
-            page if page.history.origins else structs.replace(page, history=history)
-            for page in site.pages
-        ]
+        for page in site.pages:
+            if not page.history.origins:
+                page.history = history

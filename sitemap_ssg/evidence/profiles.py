@@ -18,11 +18,11 @@ from sitemap_ssg.sitemaps.names import USUAL_NAMES, names_for
 def add(site: Site, inputs: Inputs) -> None:
     """Apply the profile of each generator or theme that has left its traces in the site."""
     own = {urls.origin(url) for url in (site.base_url, *site.aliases)}
-    for position, page in enumerate(site.pages):
-        if (content := with_scripts_read(page.content)) is not page.content:
-            site.pages[position] = page = structs.replace(page, content=content)
-        if urls.is_bare_name(content.canonical) and urls.origin(content.canonical) not in own:
-            site.pages[position] = _at_real_host(page, urls.origin(site.base_url))
+    for page in site.pages:
+        page.content = with_scripts_read(page.content)
+        canonical = page.content.canonical
+        if urls.is_bare_name(canonical) and urls.origin(canonical) not in own:
+            _move_to_real_host(page, urls.origin(site.base_url))
     # A large site has only a few kinds of page.
     samples = {
         (page.content.generator, page.content.script_ids): page.content for page in site.pages
@@ -42,40 +42,39 @@ def add(site: Site, inputs: Inputs) -> None:
         if is_named and not (roots or profile.is_often_nested):
             roots = {""}
         if (roots or is_named) and (profile.reads_sitemap or profile.drafts or profile.machinery):
-            site.pages = [_with_profile(page, profile, roots, site) for page in site.pages]
+            for page in site.pages:
+                _apply(profile, page, roots, site)
     if not site.plugin and any(page.theme_reads_sitemap for page in site.pages):
         _leave_inner_themes(site, names_for(inputs.settings, site.folder).subfolder(site.folder))
 
 
-def _at_real_host(page: Page, host: str) -> Page:
-    """The page as it would be, had its generator been told the site's `host`."""
+def _move_to_real_host(page: Page, host: str) -> None:
+    """Put the site's `host` in place of the placeholder that the generator wrote into the page."""
     content, placeholder = page.content, urls.origin(page.content.canonical)
 
     def real(url: str) -> str:
         return host + url.removeprefix(placeholder) if urls.origin(url) == placeholder else url
 
-    content = structs.replace(
+    page.content = structs.replace(
         content,
         canonical=real(content.canonical),
         alternates=tuple((code, real(href)) for code, href in content.alternates),
         images=tuple(map(real, content.images)),
     )
-    return structs.replace(page, content=content, placeholder_canonical=page.content.canonical)
+    page.placeholder_canonical = content.canonical
 
 
 def _leave_inner_themes(site: Site, output_folder: str) -> None:
-    """A theme reads the sitemap at the root of its own site, which may lie below ours."""
-    themed = {
-        key: _path_of(page, site) for key, page in enumerate(site.pages) if page.theme_reads_sitemap
-    }
+    """Unmark the pages whose theme reads another sitemap, in a folder below the site's root."""
+    themed = {page: _path_of(page, site) for page in site.pages if page.theme_reads_sitemap}
     is_at_root = any("/" not in path for path in themed.values())
-    for key, path in themed.items():
+    for page, path in themed.items():
         inner = (
             folder for folder in ancestors(path)[:0:-1] if folder + USUAL_NAMES[0] in site.files
         )
         own = next(inner, None)
         if not (own == output_folder if own else is_at_root):
-            site.pages[key] = structs.replace(site.pages[key], theme_reads_sitemap=False)
+            page.theme_reads_sitemap = False
 
 
 def _path_of(page: Page, site: Site) -> str:
@@ -83,9 +82,10 @@ def _path_of(page: Page, site: Site) -> str:
     return page.path or re.sub("/$", "/index.html", urls.decoded(site.path_of(page)))
 
 
-def _with_profile(page: Page, profile: Profile, roots: set[str], site: Site) -> Page:
+def _apply(profile: Profile, page: Page, roots: set[str], site: Site) -> None:
+    """Mark what the profile says of the page. `roots` are the folders that its generator made."""
     if profile.reads_sitemap and profile.made_page(page.content):
-        page = structs.replace(page, theme_reads_sitemap=True)
+        page.theme_reads_sitemap = True
     path = _path_of(page, site)
     above = roots.intersection(ancestors(path))
     if not above and profile.is_often_nested and profile.made_page(page.content):
@@ -93,8 +93,7 @@ def _with_profile(page: Page, profile: Profile, roots: set[str], site: Site) -> 
     for inner in (path.removeprefix(root) for root in above):
         # A plugin says itself which pages are drafts.
         if profile.drafts and site.is_unknown_build and re.match(profile.drafts, inner):
-            page = structs.replace(page, objection=(Reason.DRAFT, f"in {profile.name}'s drafts/"))
+            page.objection = Reason.DRAFT, f"in {profile.name}'s drafts/"
         is_authored = page.source_path and site.plugin == profile.name  # As search/index.rst is.
         if profile.machinery and not is_authored and re.match(profile.machinery, inner):
-            page = structs.replace(page, machinery_of=profile.name)
-    return page
+            page.machinery_of = profile.name

@@ -29,12 +29,9 @@ def add(site: Site, inputs: Inputs) -> None:
         kind = "a source tree" if state.of_sources else "built pages"
         raise SitemapError(f"{urls.redact(name)} is the state of {kind}; name another file")
     index = PageIndex(site)
-    site.pages = [
-        structs.replace(page, fingerprint=fingerprint_of(page, index))
-        if page.content.text_digest
-        else page
-        for page in site.pages
-    ]
+    for page in site.pages:
+        if page.content.text_digest:
+            page.fingerprint = fingerprint_of(page, index)
     site.state = _upgraded(state, site) if state.version == 1 else state
 
 

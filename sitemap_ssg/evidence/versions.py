@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from msgspec import structs
-
 from sitemap_ssg import limits
 from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping
@@ -29,8 +27,7 @@ def add(site: Site, inputs: Inputs) -> None:
         folder = file.removesuffix(_LIST)
         if versions := _versions(site.folder / file, inputs.log):
             below = [pages[path] for path in in_folder(paths, folder)]
-            pages |= {page.path: page for page in _marked(below, folder, versions, site.base_url)}
-    site.pages = [pages[page.path] for page in site.pages]
+            _mark(below, folder, versions, site.base_url)
 
 
 def _versions(file: Path, log: Log) -> dict[str, list[str]]:
@@ -47,10 +44,8 @@ def _versions(file: Path, log: Log) -> dict[str, list[str]]:
     }
 
 
-def _marked(
-    pages: list[Page], folder: str, versions: dict[str, list[str]], base: str
-) -> list[Page]:
-    """The pages of `folder`, marked. The current version is `latest`, `stable` or the default."""
+def _mark(pages: list[Page], folder: str, versions: dict[str, list[str]], base: str) -> None:
+    """Mark the pages of `folder`. The current version is `latest`, `stable` or the default."""
     version_of = {
         name: version for version, aliases in versions.items() for name in (*aliases, version)
     }
@@ -67,14 +62,12 @@ def _marked(
     present = {name_of(page.path) for page in pages}
     current = next((version_of[name] for name in names if version_of.get(name) in present), None)
     if current is None:
-        return pages
+        return
     aliases = versions[current]
     main_alias = next((name for name in (*names, *aliases) if name in aliases), None)
-
-    def marked(page: Page) -> Page:
+    for page in pages:
         name = name_of(page.path)
         if version_of.get(name, current) != current:
-            return structs.replace(page, old_version=current)
-        return structs.replace(page, is_alias=True) if name == main_alias else page
-
-    return list(map(marked, pages))
+            page.old_version = current
+        elif name == main_alias:
+            page.is_alias = True

@@ -107,8 +107,12 @@ class Mention(Struct, frozen=True, gc=False):
     """When the file was written, unless we wrote it and so know that no date in it is a clock's."""
 
 
-class Page(Struct, frozen=True, gc=False):
-    """A candidate for the sitemap."""
+class Page(Struct, eq=False, gc=False):
+    """A candidate for the sitemap.
+
+    A finder makes it, and each kind of evidence then fills in what that knows. The policy only
+    reads it, so one site can be judged twice. Two pages are equal only if they are one object.
+    """
 
     url: str
     """Where it is served."""

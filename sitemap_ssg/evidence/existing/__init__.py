@@ -53,9 +53,9 @@ def add(site: Site, inputs: Inputs) -> None:
     mark = next((mark for mark in marks if mark and not mark.part), Mark())
     site.decided_by, site.withheld_before = mark.plugin or mark.decided, mark.withheld
     foreign = {str(found.part.path) for found in files if not _is_ours(found)}
-    for position, page in enumerate(site.pages):
+    for page in site.pages:
         if _is_withheld(page, covered, mark, foreign):
-            site.pages[position] = structs.replace(page, withheld=True)
+            page.withheld = True
 
 
 def _unread_parts(site: Site, inputs: Inputs, extra: set[str | None]) -> Iterator[str]:
@@ -76,14 +76,14 @@ def _unread_parts(site: Site, inputs: Inputs, extra: set[str | None]) -> Iterato
 def _add_mentions(found: FoundSitemap, site: Site, index: PageIndex) -> None:
     file = found.part.path
     written = None if found.part.mark else datetime.fromtimestamp(file.stat().st_mtime, UTC)
-    mentions: dict[int, list[Mention]] = defaultdict(list)
+    mentions: dict[Page, list[Mention]] = defaultdict(list)
     for entry in (relocated(entry, found.relocate) for entry in found.part.entries):
         if (position := _position(entry, found, site, index)) is not None:
-            page = site.pages[position] = _with_digest(site.pages[position])
-            mentions[position].append(Mention(_kept(entry, found, page, site), str(file), written))
-    for position, new in mentions.items():
-        page = site.pages[position]
-        site.pages[position] = structs.replace(page, mentions=(*page.mentions, *new))
+            page = site.pages[position]
+            _add_digest(page)
+            mentions[page].append(Mention(_kept(entry, found, page, site), str(file), written))
+    for page, new in mentions.items():
+        page.mentions = (*page.mentions, *new)
 
 
 def _is_withheld(page: Page, covered: tuple[str, ...], mark: Mark, foreign: set[str]) -> bool:
@@ -157,10 +157,9 @@ def _kept(entry: Entry, found: FoundSitemap, page: Page, site: Site) -> Entry:
     return record.of(entry, page.content.digest) if record else Entry("")
 
 
-def _with_digest(page: Page) -> Page:
-    """A document with the hash of its file, by which a later run can tell that it has changed."""
-    if not (page.is_document and page.file) or page.content.digest:
-        return page
-    with file_errors("read", page.file), open(page.file, "rb") as file:
-        digest = file_digest(file, xxh3_128).hexdigest()
-    return structs.replace(page, content=structs.replace(page.content, digest=digest))
+def _add_digest(page: Page) -> None:
+    """Give a document the hash of its file, by which a later run can tell that it has changed."""
+    if page.is_document and page.file and not page.content.digest:
+        with file_errors("read", page.file), open(page.file, "rb") as file:
+            digest = file_digest(file, xxh3_128).hexdigest()
+        page.content = structs.replace(page.content, digest=digest)

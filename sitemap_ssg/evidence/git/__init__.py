@@ -58,10 +58,9 @@ def add(site: Site, inputs: Inputs) -> None:
     for tree, questions in by_tree.items():
         if tree:
             _answer(questions, tree, inputs)
-    site.pages = [
-        structs.replace(page, history=_history(page, groups, inputs)) if groups else page
-        for page, groups in zip(site.pages, asked, strict=True)
-    ]
+    for page, groups in zip(site.pages, asked, strict=True):
+        if groups:
+            page.history = _history(page, groups, inputs)
 
 
 def _answer(questions: list["Question"], tree: Path, inputs: Inputs) -> None:

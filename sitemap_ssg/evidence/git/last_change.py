@@ -12,6 +12,7 @@ from sitemap_ssg.evidence.edits import Edit, Judge, Use
 from sitemap_ssg.evidence.git.branch import Branch, Version, folders_of
 from sitemap_ssg.evidence.git.renames import find_renames
 from sitemap_ssg.model.history import SHALLOW, Change, History, Role
+from sitemap_ssg.model.page import Page
 
 _TOO_OLD = "its last change is past our limits; a lastmod in its source would date it"
 
@@ -61,7 +62,7 @@ class Search:
 
     def __init__(self, branch: Branch, keeps_refused: bool) -> None:
         self._branch, self._keeps_refused = branch, keeps_refused
-        self._newest: dict[int, int] = {}
+        self._newest: dict[Page, int] = {}
         """By page: the place of the newest change that is known to date it."""
         self._examined: set[Version] = set()
         self._earlier: dict[Version, Version] = {}
@@ -172,7 +173,7 @@ class Search:
             return False
         place = file.versions[file.passed].commit.place
         for question in list(file.judge.waiting):
-            if self._newest.get(id(question.page), place) < place:
+            if self._newest.get(question.page, place) < place:
                 file.judge.drop(question)
         return bool(file.judge.waiting)
 
@@ -212,8 +213,8 @@ class Search:
 
     def _dates_page(self, question: Question, version: Version) -> None:
         if not question.has_copies:
-            key, place = id(question.page), version.commit.place
-            self._newest[key] = min(place, self._newest.get(key, place))
+            page, place = question.page, version.commit.place
+            self._newest[page] = min(place, self._newest.get(page, place))
 
     def _change(self, question: Question, version: Version) -> Change | History:
         commit = version.commit

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from msgspec import structs
-
 from sitemap_ssg.base import urls
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.hosting.detect import read_hosting
@@ -23,7 +21,8 @@ def add(site: Site, inputs: Inputs) -> None:
         site.folder, projects, site.base_url, inputs.settings.hosting, inputs.log
     )
     if site.hosting.candidates:
-        site.pages = [_at_rewritten_address(page, site) for page in site.pages]
+        for page in site.pages:
+            page.url = _rewritten_address(page, site) or page.url
 
 
 def _projects(built: Path) -> list[Path]:
@@ -33,16 +32,13 @@ def _projects(built: Path) -> list[Path]:
     return [folder for folder in (built, *built.parents) if folder.is_relative_to(top)]
 
 
-def _at_rewritten_address(page: Page, site: Site) -> Page:
-    """A canonical link to a path that the host rewrites to this very file is the page's address."""
+def _rewritten_address(page: Page, site: Site) -> str | None:
+    """The address in the page's canonical link, if the host rewrites that to the page's file."""
     url = page.content.canonical and urls.resolve(page.url, page.content.canonical)
     path = urls.below(site.base_url, url) if url and url != page.url else None
     target = site.hosting.rewrite(site.on_host(path), takes_catch_all=True) if path else None
     inner = target and urls.below(site.base_url, urls.resolve(site.base_url, target) or "")
-    if (
-        path
-        and inner is not None
-        and urls.without_index(page.path) in urls.spellings(urls.decoded(inner))
-    ):
-        return structs.replace(page, url=site.base_url + path)
-    return page
+    if not path or inner is None:
+        return None
+    is_this_file = urls.without_index(page.path) in urls.spellings(urls.decoded(inner))
+    return site.base_url + path if is_this_file else None

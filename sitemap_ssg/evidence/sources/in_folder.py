@@ -6,8 +6,6 @@ import posixpath
 from collections import defaultdict
 from pathlib import Path
 
-from msgspec import structs
-
 from sitemap_ssg.base import paths
 from sitemap_ssg.disk import workers
 from sitemap_ssg.errors import SitemapError
@@ -32,20 +30,26 @@ def trace_folder(site: Site, folder: Path, space: Space | None, inputs: Inputs) 
             f"no page was matched to a source in {inputs.settings.sources}; "
             "name the folder that the site is built from"
         )
+    if space.tracked_output:
+        _date_by_built_files(site, folder, space, matches)
+
+
+def _date_by_built_files(
+    site: Site, folder: Path, space: Space, matches: dict[Page, Match]
+) -> None:
+    """Make its own built file the source of each page that git tracks and that has no other."""
     tracked = {}
     real_folder = os.path.realpath(folder)
-    for key, page in enumerate(site.pages) if space.tracked_output else ():
+    for page in site.pages:
         file = page.real_file or paths.file_in(real_folder, page.path)
-        is_sourceless = page.file_is_output or _has_only_a_copy(page, matches.get(key))
+        is_sourceless = page.file_is_output or _has_only_a_copy(page, matches.get(page))
         if file in space.tracked_output and is_sourceless and not page.old_version:
-            tracked[key] = file
-    shared = search.shared_nodes([site.pages[key].content.text for key in tracked])
-    for key, file in tracked.items():
-        page, own = site.pages[key], Origin(file, why="it has no other source", shared=shared)
+            tracked[page] = file
+    shared = search.shared_nodes([page.content.text for page in tracked])
+    for page, file in tracked.items():
+        page.history = History(((Origin(file, why="it has no other source", shared=shared),),))
         metadata = None if _is_readme(page.file) else page.metadata
-        site.pages[key] = structs.replace(
-            page, history=History(((own,),)), file=file, file_is_output=True, metadata=metadata
-        )
+        page.file, page.file_is_output, page.metadata = file, True, metadata
 
 
 def _has_only_a_copy(page: Page, match: Match | None) -> bool:
@@ -60,35 +64,29 @@ def _is_readme(file: str) -> bool:
     return os.path.basename(file).upper().startswith("README")
 
 
-def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dict[int, Match]:
-    pages = {key: page for key, page in enumerate(site.pages) if _has_own_content(page)}
+def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dict[Page, Match]:
+    pages = [page for page in site.pages if _has_own_content(page)]
     sources = generator_rules.by_url_rules(site, folder, inputs)
     ruled = propose.by_rules(site.pages, sources)
-    names = propose.Namesakes(space, pages.values())
+    names = propose.Namesakes(space, pages)
     by_path = Claim.GUESS if names.has_rival_folders else Claim.PATH
     candidates = {}
-    for key, page in pages.items():
+    for page in pages:
         if page.path in ruled:
             proposed, claim = os.path.abspath(ruled[page.path].file), Claim.URL_RULES
         else:
             proposed = names.same_path(page) or ""
             claim = Claim.USER if inputs.settings.sources else by_path
         others = tuple(names.namesakes(page))
-        candidates[key] = Candidates(
+        candidates[page] = Candidates(
             page.content.text, page.content.title, page.path, proposed, claim, others
         )
     matches = trace.own_sources(candidates, space)
     declaring = _declarations(matches, sources, inputs)
-    for key, page in pages.items():
-        if source := declaring.get(matches[key].declaring):
-            objection = source.objection or page.objection
-            site.pages[key] = structs.replace(
-                page,
-                file=source.file,
-                file_is_output=False,
-                metadata=source.metadata,
-                objection=objection,
-            )
+    for page in pages:
+        if source := declaring.get(matches[page].declaring):
+            page.objection = source.objection or page.objection
+            page.file, page.file_is_output, page.metadata = source.file, False, source.metadata
     if inputs.settings.lastmod:
         trace.add_histories(site, matches, space, inputs.settings.explain_dates)
     _find_documents(site, space)
@@ -102,7 +100,7 @@ def _has_own_content(page: Page) -> bool:
 
 
 def _declarations(
-    matches: dict[int, Match], sources: list[Source], inputs: Inputs
+    matches: dict[Page, Match], sources: list[Source], inputs: Inputs
 ) -> dict[str, Source]:
     """By file: its front matter, as its generator reads it if that is known."""
     known = {os.path.abspath(source.file): source for source in sources}
@@ -121,17 +119,16 @@ def _declarations(
 
 def _find_documents(site: Site, space: Space) -> None:
     """A document is copied as it is, so its source has its name and its bytes."""
-    documents = {key: page for key, page in enumerate(site.pages) if page.is_document and page.file}
+    documents = [page for page in site.pages if page.is_document and page.file]
+    if not documents:
+        return
     by_name: dict[str, list[str]] = defaultdict(list)
-    for path in space.paths if documents else ():
+    for path in space.paths:
         by_name[posixpath.basename(path)].append(space.file(path))
-    for key, page in documents.items():
+    for page in documents:
         namesakes = filter(os.path.isfile, by_name[posixpath.basename(page.path)])
         copies = [file for file in namesakes if filecmp.cmp(file, page.file, shallow=False)]
         if copies := [file for file in copies if paths.slashed(file).endswith(page.path)] or copies:
-            history = History(
-                (tuple(Origin(file, why="it has the same bytes") for file in copies),)
-            )
-            site.pages[key] = structs.replace(
-                page, history=history, file=copies[0], file_is_output=False
-            )
+            origins = tuple(Origin(file, why="it has the same bytes") for file in copies)
+            page.history = History((origins,))
+            page.file, page.file_is_output = copies[0], False

@@ -6,8 +6,6 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from msgspec import structs
-
 from sitemap_ssg.base import paths
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.sources import trace
@@ -36,16 +34,16 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
     """In a plugin's build: look for the text that a page's source does not explain."""
     if space:
         tracked = set(map(space.file, space.paths))
-        site.pages = [
-            _without_stub(_as_in_space(page, tracked, space), tracked, space) for page in site.pages
-        ]
-    site.pages = [structs.replace(page, history=_of_own_file(page)) for page in site.pages]
-    # A document is copied whole.
-    pages = {
-        key: page for key, page in enumerate(site.pages) if not (page.is_document or page.objection)
-    }
+        for page in site.pages:
+            page.file = _as_in_space(page.file, tracked, space)
+            if _is_generated_stub(page, tracked, space):
+                page.file = ""
+    for page in site.pages:
+        page.history = _of_own_file(page)
+    # A document is copied whole, so it has no text to trace.
+    pages = [page for page in site.pages if not (page.is_document or page.objection)]
     candidates = {
-        key: Candidates(
+        page: Candidates(
             page.content.text,
             page.content.title,
             page.path,
@@ -53,7 +51,7 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
             # Where text was read, a page with none shows its template's, and not its source's.
             Claim.PLUGIN if space is None or page.content.text.strip() else Claim.PATH,
         )
-        for key, page in pages.items()
+        for page in pages
         if page.file or not page.members
     }
     matches = dict.fromkeys(pages, Match()) | trace.own_sources(candidates, None)
@@ -65,25 +63,23 @@ def follow_includes(site: Site, space: Space | None) -> None:
     by_name: dict[str, list[str]] = defaultdict(list)
     for file in map(space.file, space.paths) if space else ():
         by_name[os.path.basename(file)].append(file)
-    site.pages = [
-        structs.replace(page, history=_with_includes(page, by_name)) for page in site.pages
-    ]
+    for page in site.pages:
+        page.history = _with_includes(page, by_name)
 
 
-def _as_in_space(page: Page, tracked: set[str], space: Space) -> Page:
-    """A generator spells a file as its user typed it, and the two spellings must compare equal."""
-    if not page.file or page.file in tracked:
-        return page
-    path = paths.path_in(space.root, paths.absolute(page.file))
-    return structs.replace(page, file=space.file(space.as_on_disk(path))) if path else page
+def _as_in_space(file: str, tracked: set[str], space: Space) -> str:
+    """The file as git spells it. A generator spells it as its user typed it."""
+    if not file or file in tracked:
+        return file
+    path = paths.path_in(space.root, paths.absolute(file))
+    return space.file(space.as_on_disk(path)) if path else file
 
 
-def _without_stub(page: Page, tracked: set[str], space: Space) -> Page:
-    """An untracked source that only calls up docstrings was generated, as by autosummary."""
+def _is_generated_stub(page: Page, tracked: set[str], space: Space) -> bool:
+    """Whether the source is untracked and only calls up docstrings, as those of autosummary do."""
     if not page.dependencies or (file := os.path.realpath(page.file)) in tracked:
-        return page
-    is_stub = work_tree(Path(file)) == Path(space.root) and _FROM_CODE.search(read_text(file))
-    return structs.replace(page, file="") if is_stub else page
+        return False
+    return work_tree(Path(file)) == Path(space.root) and bool(_FROM_CODE.search(read_text(file)))
 
 
 def _of_own_file(page: Page) -> History:

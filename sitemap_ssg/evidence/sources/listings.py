@@ -21,77 +21,88 @@ SHARE_IN_TITLES = 0.5
 _PAGES_SAMPLED = 20  # A menu is on every page, so a few are enough to find it.
 
 
-def find_members(site: Site, matches: Mapping[int, Match]) -> dict[int, tuple[str, ...]]:
+def find_members(site: Site, matches: Mapping[Page, Match]) -> dict[Page, tuple[str, ...]]:
     """For each listing, the paths of its members.
 
-    A listing links to other pages by titles that are not in its own source. They are posts and it
-    is none, or they lie below it, or it has no source and their titles are most of its text.
+    A page names another if it links to it by its title, in text that is not from the page's own
+    source. It lists the pages that it names in three cases:
+
+    1. It is a folder's page, and they lie below that folder.
+    2. They are posts, which have a date of publication, and the page itself is no post.
+    3. It has no source, and their titles are most of its text.
     """
-    pages, candidates = site.pages, [key for key, match in matches.items() if match.rest]
-    if not (candidates and any(match.sources for match in matches.values())):
+    titles = {page: _title(page, match) for page, match in matches.items() if match.sources}
+    with_other_text = [page for page, match in matches.items() if match.rest]
+    if not (titles and with_other_text):
         return {}
-    titles = {key: _title(pages[key], match) for key, match in matches.items() if match.sources}
-    posts = {key for key in titles if next(front_matter.published(pages[key]), None)}
-    index = PageIndex(site)
-    written = [pages[key] for key in sorted(posts or titles)]
-
-    @cache
-    def menu_of(language: str) -> set[int]:
-        return _in_a_menu([page for page in written if page.content.language == language], index)
-
+    posts = {page for page in titles if next(front_matter.published(page), None)}
+    links = _Links(site, [page for page in titles if page in posts] or list(titles))
     found = {}
-    for key in candidates:
-        folder = urls.without_index(pages[key].path)
+    for page in with_other_text:
+        match, folder = matches[page], urls.without_index(page.path)
         is_folder = folder == "" or folder.endswith("/")
-        if not is_folder and matches[key].sources and (key in posts or not posts):
+        if match.sources and not is_folder and (page in posts or not posts):
             continue
-        rest = b"\n".join(phrase(line.split()) for line in matches[key].rest.split(b"\n"))
-        # Where a menu links to a member as well, the listing links to it twice.
-        linked, in_menu = Counter(_linked(pages[key], index)), menu_of(pages[key].content.language)
-        named = [
-            other
-            for other, times in linked.items()
-            if other != key and titles.get(other) and (times > 1 or other not in in_menu)
-            if titles[other] in rest
-        ]
-        below = [other for other in named if is_folder and pages[other].path.startswith(folder)]
-        members = set(below if len(below) >= MEMBERS_OF_A_SECTION else ())
-        members.update(() if key in posts else posts.intersection(named))
-        in_titles = sum(len(titles[other].split()) for other in named)
-        if not matches[key].sources and in_titles >= SHARE_IN_TITLES * matches[key].size:
+        rest = b"\n".join(phrase(line.split()) for line in match.rest.split(b"\n"))
+        linked = links.outside_menu(page)
+        named = [other for other in linked if titles.get(other) and titles[other] in rest]
+        members = set()
+        below = [other for other in named if is_folder and other.path.startswith(folder)]
+        if len(below) >= MEMBERS_OF_A_SECTION:
+            members.update(below)
+        if page not in posts:
+            members.update(posts.intersection(named))
+        words_in_titles = sum(len(titles[other].split()) for other in named)
+        if not match.sources and words_in_titles >= SHARE_IN_TITLES * match.size:
             members.update(named)
         if members:
-            found[key] = tuple(pages[other].path for other in named if other in members)
+            found[page] = tuple(other.path for other in named if other in members)
     return found
 
 
-def as_members(site: Site, matches: Mapping[int, Match]) -> dict[str, Origin]:
+def as_members(matches: Mapping[Page, Match]) -> dict[str, Origin]:
     """By the path of each page that is on a listing and has a source: that source."""
-    listed = {path for page in site.pages for path in page.members}
+    listed = {path for page in matches for path in page.members}
     return {
         page.path: Origin(
             match.sources[0], Role.MEMBER, f"the page lists {page.path}", title=_title(page, match)
         )
-        for key, match in matches.items()
-        if match.sources and (page := site.pages[key]).path in listed
+        for page, match in matches.items()
+        if match.sources and page.path in listed
     }
 
 
 def _title(page: Page, match: Match) -> bytes:
-    """As a phrase; empty if the page has none."""
+    """The page's title as a phrase; empty if it has none."""
     text = words(str((page.metadata or {}).get("title") or match.title))
     return phrase(text) if text else b""
 
 
-def _in_a_menu(pages: list[Page], index: PageIndex) -> set[int]:
-    """The pages to which each of these links, or each but one: a menu may leave out its own."""
-    sample = pages[:: len(pages) // _PAGES_SAMPLED + 1]
-    counts = Counter(other for page in sample for other in set(_linked(page, index)))
-    many = min(len(sample), max(FEWEST_SHARING_A_THEME, len(sample) - 1))
-    return {other for other, count in counts.items() if count >= many > 1}
+class _Links:
+    """Tells a page's own links from those of the menu, which the `ordinary` pages have too."""
 
+    def __init__(self, site: Site, ordinary: list[Page]) -> None:
+        self._pages, self._index, self._ordinary = site.pages, PageIndex(site), ordinary
+        self._menu = cache(self._find_menu)
 
-def _linked(page: Page, index: PageIndex) -> Iterator[int]:
-    for href in page.content.main_links.split("\n"):
-        if href[:1] not in ("", "#") and (position := index.linked(page, href)) is not None:
-            yield position
+    def outside_menu(self, page: Page) -> list[Page]:
+        """The other pages that it links to. One that is in the menu must be linked twice."""
+        counts, menu = Counter(self._linked(page)), self._menu(page.content.language)
+        return [
+            other
+            for other, times in counts.items()
+            if other is not page and (times > 1 or other not in menu)
+        ]
+
+    def _find_menu(self, language: str) -> set[Page]:
+        """The pages that all pages link to, or all but one: a menu may omit the page itself."""
+        pages = [page for page in self._ordinary if page.content.language == language]
+        sample = pages[:: len(pages) // _PAGES_SAMPLED + 1]
+        counts = Counter(other for page in sample for other in set(self._linked(page)))
+        many = min(len(sample), max(FEWEST_SHARING_A_THEME, len(sample) - 1))
+        return {other for other, count in counts.items() if count >= many > 1}
+
+    def _linked(self, page: Page) -> Iterator[Page]:
+        for href in page.content.main_links.split("\n"):
+            if href[:1] not in ("", "#") and (at := self._index.linked(page, href)) is not None:
+                yield self._pages[at]

@@ -97,77 +97,77 @@ class Tracing:
 def find_parts(tracings: Iterable[Tracing], space: Space, pages_sources: set[str]) -> None:
     """Give each page its parts. `pages_sources` are the own sources of all the site's pages."""
     _size_of.cache_clear()
-    unexplained = {key: one for key, one in enumerate(tracings) if one.rest}
+    unexplained = {one.page: one for one in tracings if one.rest}
     _take_named(unexplained, space, pages_sources)
     mostly = {
-        key: one
-        for key, one in unexplained.items()
+        page: one
+        for page, one in unexplained.items()
         if one.is_mostly_unexplained and (one.match.may_take_text_in or not one.may_be_a_byline)
     }
     if mostly:
         _take_holders(mostly, space, pages_sources)
 
 
-def _take_named(tracings: Mapping[int, Tracing], space: Space, pages_sources: set[str]) -> None:
+def _take_named(tracings: Mapping[Page, Tracing], space: Space, pages_sources: set[str]) -> None:
     """Take what the generator read, then what the own source names, then what those name."""
-    naming = {key: {one.match.declaring} - {""} for key, one in tracings.items()}
-    traced = {key: one for key, one in tracings.items() if naming[key] or one.page.dependencies}
+    naming = {page: {one.match.declaring} - {""} for page, one in tracings.items()}
+    traced = {page: one for page, one in tracings.items() if naming[page] or one.page.dependencies}
     if not traced:
         return
     names = NamedFiles(space.searched, space.top, pages_sources)
     named_in = cache(lambda file: names.named_in(read_text(file), file))
-    holders = Holders(one for page in traced.values() for one in page.sought())
-    tried = {key: set(one.match.sources) for key, one in traced.items()}
+    holders = Holders(one for tracing in traced.values() for one in tracing.sought())
+    tried = {page: set(one.match.sources) for page, one in traced.items()}
 
-    def take(wanted: dict[int, set[str]], why: str, are_sure: bool) -> None:
-        wanted = {key: files - tried[key] for key, files in wanted.items() if traced[key].rest}
+    def take(wanted: dict[Page, set[str]], why: str, are_sure: bool) -> None:
+        wanted = {page: files - tried[page] for page, files in wanted.items() if traced[page].rest}
         holders.read(file for files in wanted.values() for file in files)
-        for key, files in filter(lambda item: item[1], wanted.items()):
-            held = holders.of(traced[key].sought())
-            tried[key] |= files
+        for page, files in filter(lambda item: item[1], wanted.items()):
+            held = holders.of(traced[page].sought())
+            tried[page] |= files
             sure = files if are_sure else ()
-            traced[key].take({file: held[file] for file in files & held.keys()}, why, sure)
+            traced[page].take({file: held[file] for file in files & held.keys()}, why, sure)
 
     searched = set(space.searched)
-    read = {key: set(map(os.path.realpath, one.page.dependencies)) for key, one in traced.items()}
-    take({key: files & searched for key, files in read.items()}, "the generator read it", True)
+    read = {page: set(map(os.path.realpath, one.page.dependencies)) for page, one in traced.items()}
+    take({page: files & searched for page, files in read.items()}, "the generator read it", True)
     # A notebook or a component at the page's path is no source, but has some of its text.
-    take({key: naming[key] for key in traced}, "it is at the page's path", True)
-    followed: dict[int, set[str]] = defaultdict(set)
+    take({page: naming[page] for page in traced}, "it is at the page's path", True)
+    followed: dict[Page, set[str]] = defaultdict(set)
     while True:
-        for key, one in traced.items():
-            naming[key].update(origin.file for copies in one.parts for origin in copies)
-        new = {key: naming[key] - followed[key] for key, one in traced.items() if one.rest}
+        for page, one in traced.items():
+            naming[page].update(origin.file for copies in one.parts for origin in copies)
+        new = {page: naming[page] - followed[page] for page, one in traced.items() if one.rest}
         if not any(new.values()):
             return
-        for key, files in new.items():
-            followed[key] |= files
-        named = {key: set().union(*map(named_in, files)) for key, files in new.items()}
+        for page, files in new.items():
+            followed[page] |= files
+        named = {page: set().union(*map(named_in, files)) for page, files in new.items()}
         take(named, "the page's source, or a part, names it", False)
 
 
-def _take_holders(tracings: Mapping[int, Tracing], space: Space, pages_sources: set[str]) -> None:
+def _take_holders(tracings: Mapping[Page, Tracing], space: Space, pages_sources: set[str]) -> None:
     """Take the files of one folder, if they hold most of what is unexplained."""
     # A page that has a source or lists others only quotes from their sources.
-    quoting = {key for key, one in tracings.items() if one.match.sources or one.page.members}
+    quoting = {page for page, one in tracings.items() if one.match.sources or one.page.members}
     files = set(space.searched) - (pages_sources if len(quoting) == len(tracings) else set())
-    likely = search.likely_holders({key: one.rest for key, one in tracings.items()}, files)
+    likely = search.likely_holders({page: one.rest for page, one in tracings.items()}, files)
     folders = {}
-    for key, one in tracings.items():
-        barred = pages_sources if key in quoting else ()
+    for page, one in tracings.items():
+        barred = pages_sources if page in quoting else ()
         outside = () if one.match.declaring else space.outer
-        allowed = [file for file in likely[key] if file not in barred and file not in outside]
+        allowed = [file for file in likely[page] if file not in barred and file not in outside]
         if allowed:
-            folders[key] = barred, {os.path.dirname(file) for file in allowed}
-    holders = Holders(one for key in folders for one in tracings[key].sought())
+            folders[page] = barred, {os.path.dirname(file) for file in allowed}
+    holders = Holders(one for page in folders for one in tracings[page].sought())
     likeliest = set().union(*(some for _, some in folders.values()))
     holders.read(file for file in files if os.path.dirname(file) in likeliest)
-    for key, (barred, allowed_folders) in folders.items():
+    for page, (barred, allowed_folders) in folders.items():
         by_folder: dict[str, dict[str, set[Shingle]]] = defaultdict(dict)
-        for file, held in holders.of(tracings[key].sought()).items():
+        for file, held in holders.of(tracings[page].sought()).items():
             if file not in barred and os.path.dirname(file) in allowed_folders:
                 by_folder[os.path.dirname(file)][file] = held
-        _take_folder(tracings[key], by_folder)
+        _take_folder(tracings[page], by_folder)
 
 
 def _take_folder(tracing: Tracing, folders: dict[str, dict[str, set[Shingle]]]) -> None:

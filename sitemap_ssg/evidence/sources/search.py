@@ -12,7 +12,7 @@ from sitemap_ssg.disk import workers
 from sitemap_ssg.evidence.sources.space import is_whole_html, read_text
 from sitemap_ssg.extract import prose
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, shingles_of_lines, words
-from sitemap_ssg.model.page import NODE_END
+from sitemap_ssg.model.page import NODE_END, Page
 
 Forms = Callable[[str, str], set[str]]
 
@@ -60,7 +60,7 @@ def _held(job: tuple[str, frozenset[Shingle], Forms]) -> set[Shingle]:
     return {one for form in forms for one in sought.intersection(shingles(words(form)))}
 
 
-def likely_holders(passages: Mapping[int, bytes], files: Iterable[str]) -> dict[int, list[str]]:
+def likely_holders(passages: Mapping[Page, bytes], files: Iterable[str]) -> dict[Page, list[str]]:
     """For each page, the files that hold a sample of its passages; those with the most first."""
     samples = {page: _sample(lines) for page, lines in passages.items()}
     holders = Holders((one for sample in samples.values() for one in sample), _likeliest_form)

@@ -13,6 +13,7 @@ from sitemap_ssg.evidence.sources.space import Space
 from sitemap_ssg.extract.prose import is_prose
 from sitemap_ssg.extract.shingles import words
 from sitemap_ssg.model.history import History, Origin, Role
+from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 
 _LIKELIEST_SOURCES = 12  # A source holds more of its page than all but its copies do.
@@ -22,12 +23,12 @@ _UNTRACED = (
 )
 
 
-def own_sources(pages: Mapping[int, Candidates], space: Space | None) -> dict[int, Match]:
+def own_sources(candidates: Mapping[Page, Candidates], space: Space | None) -> dict[Page, Match]:
     """Each page's own source: one of its candidates, or else the file that its text finds."""
-    matches = _matches(pages)
+    matches = _matches(candidates)
     lost = {
-        key: match.rest or b" ".join(words(pages[key].text))
-        for key, match in matches.items()
+        page: match.rest or b" ".join(words(candidates[page].text))
+        for page, match in matches.items()
         if not match.sources or match.is_build
     }
     if not (lost and space):
@@ -37,51 +38,49 @@ def own_sources(pages: Mapping[int, Candidates], space: Space | None) -> dict[in
     files = [file for file in space.searched if is_prose(file) and file not in barred]
     by_text = _matches(
         {
-            key: structs.replace(pages[key], others=tuple(likely[:_LIKELIEST_SOURCES]))
-            for key, likely in search.likely_holders(lost if files else {}, files).items()
+            page: structs.replace(candidates[page], others=tuple(likely[:_LIKELIEST_SOURCES]))
+            for page, likely in search.likely_holders(lost if files else {}, files).items()
             if likely
         }
     )
-    found = {key: match for key, match in by_text.items() if match.sources}
+    found = {page: match for page, match in by_text.items() if match.sources}
     # A listing may show a post whole, but has more besides than the post's own page has.
     by_fit = sorted(found.values(), key=lambda match: -len(match.rest))
     least_rest = {match.sources[0]: len(match.rest) for match in by_fit}
     return matches | {
-        key: one for key, one in found.items() if len(one.rest) == least_rest[one.sources[0]]
+        page: one for page, one in found.items() if len(one.rest) == least_rest[one.sources[0]]
     }
 
 
-def _matches(pages: Mapping[int, Candidates]) -> dict[int, Match]:
-    return dict(zip(pages, workers.spread(own_source, list(pages.values())), strict=True))
+def _matches(candidates: Mapping[Page, Candidates]) -> dict[Page, Match]:
+    return dict(zip(candidates, workers.spread(own_source, list(candidates.values())), strict=True))
 
 
 def add_histories(
-    site: Site, matches: Mapping[int, Match], space: Space | None, explains: bool
+    site: Site, matches: Mapping[Page, Match], space: Space | None, explains: bool
 ) -> None:
     """Give each matched page all the files that its text comes from, and a listing its members."""
-    pages = site.pages
-    named_by_plugin = {key for key in matches if pages[key].members}
-    for key, members in ({} if named_by_plugin else listings.find_members(site, matches)).items():
-        pages[key] = structs.replace(pages[key], members=members)
-    others = {key: match for key, match in matches.items() if key not in named_by_plugin}
+    named_by_plugin = {page for page in matches if page.members}
+    if not named_by_plugin:
+        for page, members in listings.find_members(site, matches).items():
+            page.members = members
+    others = {page: match for page, match in matches.items() if page not in named_by_plugin}
     theme = search.theme_shingles([match.rest for match in others.values()])
-    tracings = {
-        key: Tracing(pages[key], match, theme) for key, match in others.items() if match.rest
-    }
+    tracings = {page: Tracing(page, match, theme) for page, match in others.items() if match.rest}
     if space:
         sources = {file for match in matches.values() for file in match.sources}
         find_parts(tracings.values(), space, sources)
-    as_member = listings.as_members(site, matches)
+    as_member = listings.as_members(matches)
     why = "the generator names it" if site.plugin else "the page's text confirms it"
-    for key, match in matches.items():
-        page, tracing = pages[key], tracings.get(key)
+    for page, match in matches.items():
+        tracing = tracings.get(page)
         own = [tuple(Origin(file, Role.OWN, why) for file in match.sources)]
         listed = [(as_member[path],) for path in page.members if path in as_member]
         origins = tuple(filter(None, (*own, *(tracing.parts if tracing else ()), *listed)))
         history = History(origins, trail=tuple(_refusals(match, tracing)) if explains else ())
         if not page.members and (not origins or (tracing and tracing.is_untraced)):
             history = structs.replace(history, obstacle=_UNTRACED)
-        pages[key] = structs.replace(page, history=history)
+        page.history = history
 
 
 def _refusals(match: Match, tracing: Tracing | None) -> Iterator[str]:

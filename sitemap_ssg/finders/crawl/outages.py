@@ -164,13 +164,11 @@ class Outages:
         for path, failure in self.failures.items():
             if is_forced and path in self._refused:
                 self._log.warn("skipped a page that failed", failure)
-                objection = Reason.HTTP_ERROR, self._refused[path]
-                pages[path] = structs.replace(pages[path], objection=objection)
+                pages[path].objection = Reason.HTTP_ERROR, self._refused[path]
             elif bare(path) in self.previous:
                 self._log.warn("kept the previous entry of a page that failed", failure)
         for path in self.doubted & pages.keys():  # Without a fingerprint, its date stays.
-            content = structs.replace(pages[path].content, text_digest="")
-            pages[path] = structs.replace(pages[path], content=content)
+            pages[path].content = structs.replace(pages[path].content, text_digest="")
 
 
 def _is_outage(failed: int, total: int) -> bool:

@@ -187,12 +187,9 @@ class Rounds:
             is_seeded = link.is_in_sitemap and path not in reached
             if is_bad_night and before:  # The ways to it may be cut tonight.
                 is_seeded = is_seeded and before.is_seed
-                page = structs.replace(page, default_priority=before.entry.priority)
-            pages[path] = structs.replace(
-                page,
-                mentions=_addressed(mentions, page.url if is_seeded else "", link.found_on),
-                is_orphan=is_seeded and not link.is_linked,
-            )
+                page.default_priority = before.entry.priority
+            page.mentions = _addressed(mentions, page.url if is_seeded else "", link.found_on)
+            page.is_orphan = is_seeded and not link.is_linked
 
 
 def _addressed(mentions: list[Mention], url: str, file: str) -> tuple[Mention, ...]:

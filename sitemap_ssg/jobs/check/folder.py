@@ -48,7 +48,8 @@ def check_folder(folder: Path, settings: Settings, progress: Progress | None) ->
     evidence.gather(site, inputs)
     files.report_failed([*_absent_sitemaps(site, folder), *extra.failed])
     findings = files.finish(site.base_url)
-    site.pages = [_without_sitemap_dates(page, site) for page in site.pages]
+    for page in site.pages:
+        _drop_sitemap_dates(page, site)
     _add_routes(site, files)
     verdicts = pages.Verdicts(files, site, inputs.settings, extra)
     date_evidence = DateEvidence(
@@ -91,7 +92,7 @@ def _absent_sitemaps(site: Site, folder: Path) -> Iterator[FailedSitemap]:
             yield FailedSitemap(site.base_url + path, reason, str(folder / "robots.txt"))
 
 
-def _without_sitemap_dates(page: Page, site: Site) -> Page:
+def _drop_sitemap_dates(page: Page, site: Site) -> None:
     """Drop the dates that came from the checked sitemap, so that it cannot confirm itself.
 
     Dates that `dir` kept from another tool's sitemap stay, since `dir` has judged them.
@@ -102,7 +103,7 @@ def _without_sitemap_dates(page: Page, site: Site) -> Page:
         else said
         for said in page.mentions
     )
-    return structs.replace(page, mentions=tuple(mentions))
+    page.mentions = tuple(mentions)
 
 
 def _add_routes(site: Site, files: FileCheck) -> None:

@@ -99,17 +99,16 @@ def _apply_sitemap(crawler: "Crawler", files: FileCheck) -> dict[str, Fault]:
     # As in a crawl, a page that is both listed and linked is not skipped on a mere guess.
     for url, page in listed.items():
         in_sitemap = files.listed[url]
-        crawler.pages[paths[url]] = structs.replace(
-            page,
-            mentions=(Mention(Entry("", alternates=in_sitemap.entry.alternates), in_sitemap.file),),
-            is_orphan=not crawler.frontier.links[paths[url]].is_linked,
+        page.mentions = (
+            Mention(Entry("", alternates=in_sitemap.entry.alternates), in_sitemap.file),
         )
+        page.is_orphan = not crawler.frontier.links[paths[url]].is_linked
     # If the sitemap lists only one of two identical pages, the other counts as the duplicate.
     chosen = {page.content.digest for page in listed.values() if page.content.has_text}
     for path in crawler.pages.keys() - paths.values():
         page = crawler.pages[path]
         if page.content.digest in chosen and not page.content.canonical:
-            crawler.pages[path] = structs.replace(page, objection=(Reason.DUPLICATE, ""))
+            page.objection = Reason.DUPLICATE, ""
     return _twins(listed)
 
 
