@@ -7,7 +7,7 @@ from msgspec import structs
 
 from sitemap_ssg import limits
 from sitemap_ssg.extract.html import Wanted, extract
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 
 
 def read_html(job: tuple[str, Wanted]) -> Content:

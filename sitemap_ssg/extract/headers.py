@@ -7,7 +7,7 @@ from msgspec import structs
 
 from sitemap_ssg.extract.head import ADJACENT
 from sitemap_ssg.extract.shape import has_delay, refresh_target
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 from sitemap_ssg.web import robots
 
 _LINK = re.compile(r"<([^<>]*)>([^<]*)")

@@ -15,9 +15,9 @@ from sitemap_ssg.extract.head import Head
 from sitemap_ssg.extract.images import content_image
 from sitemap_ssg.extract.main_content import main_content, without_theme_parts
 from sitemap_ssg.extract.videos import embedded_video, merge_videos
+from sitemap_ssg.model.content import NODE_END, Content
 from sitemap_ssg.model.entry import Video
 from sitemap_ssg.model.markers import Markers
-from sitemap_ssg.model.page import NODE_END, Content
 from sitemap_ssg.web.robots import says
 
 _ANCHORS = turbohtml.XPath("//a/@href")

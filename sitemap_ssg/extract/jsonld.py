@@ -12,8 +12,8 @@ from typing import Any
 from sitemap_ssg import limits
 from sitemap_ssg.base import dates
 from sitemap_ssg.errors import InvalidValueError
+from sitemap_ssg.model.content import DatedNode
 from sitemap_ssg.model.entry import News, Video
-from sitemap_ssg.model.page import DatedNode
 
 Object = dict[str, Any]
 Warn = Callable[[str], None]

@@ -16,7 +16,7 @@ from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted, extract, first_heading, named_metadata
 from sitemap_ssg.extract.prose import with_plain_line_ends
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

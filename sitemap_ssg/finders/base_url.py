@@ -10,7 +10,7 @@ from sitemap_ssg.base.datafile import read_text
 from sitemap_ssg.errors import NoBaseUrlError, SettingsError
 from sitemap_ssg.generators import PLACEHOLDERS
 from sitemap_ssg.generators.base import Generator
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 from sitemap_ssg.sitemaps.existing import Existing
 from sitemap_ssg.web.robots import Robots
 

@@ -11,7 +11,8 @@ from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.finders import base_url
 from sitemap_ssg.inputs import Inputs
-from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.content import Content
+from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import usual_file

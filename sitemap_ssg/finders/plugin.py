@@ -12,7 +12,8 @@ from sitemap_ssg.disk.files import is_document, is_page, read_robots, walk
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.finders import base_url
 from sitemap_ssg.inputs import Inputs
-from sitemap_ssg.model.page import Content, Objection, Page
+from sitemap_ssg.model.content import Content
+from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.plugin import Host, HostPage
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import BASE_SETTING, Site

@@ -13,8 +13,9 @@ from sitemap_ssg.extract.markdown import SOURCE_ROOT, read_content
 from sitemap_ssg.finders import base_url
 from sitemap_ssg.generators.base import Generator
 from sitemap_ssg.inputs import Inputs
+from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.entry import relocated_video
-from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import BASE_SETTING, Site
 
 _LEFT_TO_A_TEMPLATE = re.compile(r"\{[{%]|%7B%7B|%7B%25")

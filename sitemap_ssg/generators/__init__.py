@@ -14,7 +14,7 @@ from sitemap_ssg.generators import (
     sphinx,
 )
 from sitemap_ssg.generators.base import Generator
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 
 PROFILES = (
     mkdocs.PROFILE,

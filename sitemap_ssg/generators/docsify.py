@@ -5,7 +5,7 @@ import re
 from msgspec import structs
 
 from sitemap_ssg.generators.profile import Profile
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 
 # These match a script from its start, so a page that only writes about docsify is not its page.
 _CONFIG = re.compile(r"(?:\s|//.*|(?s:/\*.*?\*/))*+(window\.)?\$docsify\s*=")

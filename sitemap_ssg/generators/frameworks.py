@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from sitemap_ssg.generators.profile import Profile
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 
 # A route with a parameter, such as users/[id], is built once as a shell for all of its values.
 _ROUTE_PATTERN = r"(.*/)?\[[^/]+\](/|\.html$|$)"

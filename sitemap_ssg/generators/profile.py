@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sitemap_ssg.generators.base import Generator
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 
 
 class Profile(Struct, frozen=True, kw_only=True):

@@ -13,7 +13,7 @@ from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.inputs import Inputs
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 from sitemap_ssg.settings import Settings
 
 FEWEST_PAGES = 50

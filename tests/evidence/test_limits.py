@@ -15,8 +15,9 @@ from sitemap_ssg import SitemapError, limits
 from sitemap_ssg.evidence.edits import Edit, Judge, Use
 from sitemap_ssg.extract import prose as source
 from sitemap_ssg.extract.shingles import phrase, shingles, words
+from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.history import History, Origin, Role
-from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.page import Page
 from support import BASE, commit, field, html, listed, noon, pages, paths, urlset, write
 
 pytestmark = posix_only

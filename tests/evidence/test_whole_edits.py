@@ -10,8 +10,9 @@ from samples import BREWING, PICKING, SERVING, STORING, lastmods
 from sitemap_ssg import limits
 from sitemap_ssg.evidence.edits import Edit, Judge, Use
 from sitemap_ssg.extract import reading
+from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.history import Origin
-from sitemap_ssg.model.page import Content, Page
+from sitemap_ssg.model.page import Page
 from support import BASE, commit, html
 
 

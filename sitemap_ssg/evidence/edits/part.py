@@ -10,7 +10,8 @@ from sitemap_ssg import limits
 from sitemap_ssg.evidence.edits.edit import Edit, Use, differing_lines
 from sitemap_ssg.extract import prose
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, UNSPACED, Shingle, phrase, shingles, words
-from sitemap_ssg.model.page import NODE_END, Page
+from sitemap_ssg.model.content import NODE_END
+from sitemap_ssg.model.page import Page
 
 Shown = Set[tuple[bytes, ...]]
 

@@ -12,7 +12,8 @@ from sitemap_ssg.disk import workers
 from sitemap_ssg.evidence.sources.space import is_whole_html, read_text
 from sitemap_ssg.extract import prose
 from sitemap_ssg.extract.shingles import SHINGLE_WORDS, Shingle, shingles, shingles_of_lines, words
-from sitemap_ssg.model.page import NODE_END, Page
+from sitemap_ssg.model.content import NODE_END
+from sitemap_ssg.model.page import Page
 
 Forms = Callable[[str, str], set[str]]
 

@@ -21,7 +21,8 @@ from sitemap_ssg.finders.crawl.not_found import SOFT_404, NotFound
 from sitemap_ssg.finders.crawl.outages import Outages
 from sitemap_ssg.finders.crawl.pages import Answer, read_answer, without_anchor
 from sitemap_ssg.finders.crawl.scope import Scope
-from sitemap_ssg.model.page import Content, Objection, Page
+from sitemap_ssg.model.content import Content
+from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import BASE_SETTING, Reply, Site
 from sitemap_ssg.settings import Settings

@@ -9,7 +9,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.disk import workers
 from sitemap_ssg.disk.assistant import Assistant
 from sitemap_ssg.extract.html import Wanted, extract
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 from sitemap_ssg.web.response import Response
 
 _MOMENT = 0.02

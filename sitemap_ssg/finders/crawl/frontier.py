@@ -11,7 +11,8 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.finders.crawl.pagers import Pagers
 from sitemap_ssg.finders.crawl.scope import Scope
-from sitemap_ssg.model.page import Content, Objection
+from sitemap_ssg.model.content import Content
+from sitemap_ssg.model.page import Objection
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web import robots

@@ -11,7 +11,8 @@ from sitemap_ssg.finders.crawl.fetcher import Fetcher
 from sitemap_ssg.finders.crawl.pages import Answer
 from sitemap_ssg.finders.crawl.scope import bare
 from sitemap_ssg.finders.crawl.sitemaps import Row
-from sitemap_ssg.model.page import Content, Mention, Page
+from sitemap_ssg.model.content import Content
+from sitemap_ssg.model.page import Mention, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response

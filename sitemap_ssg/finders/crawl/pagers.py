@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.model.page import Content
+from sitemap_ssg.model.content import Content
 
 _NAMES_A_POSITION = re.compile(
     r".*(pag(e|ina)|offset|cursor|start).*|p|pg|skip|from|after|before", re.I

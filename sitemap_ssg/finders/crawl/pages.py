@@ -16,7 +16,8 @@ from sitemap_ssg.extract.html import Wanted, extract, parse
 from sitemap_ssg.extract.wording import wording
 from sitemap_ssg.finders.crawl.extractor import Extractor
 from sitemap_ssg.generators import SCRIPT_WORDS, with_scripts_read
-from sitemap_ssg.model.page import Content, Objection, Page
+from sitemap_ssg.model.content import Content
+from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response

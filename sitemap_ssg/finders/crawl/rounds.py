@@ -13,8 +13,9 @@ from sitemap_ssg.finders.crawl.not_found import SOFT_404
 from sitemap_ssg.finders.crawl.pages import Answer
 from sitemap_ssg.finders.crawl.scope import bare
 from sitemap_ssg.finders.crawl.sitemaps import LiveSitemaps, Row, rows_of
+from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.model.page import Content, Mention, Objection, Page
+from sitemap_ssg.model.page import Mention, Objection, Page
 from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
