@@ -32,7 +32,7 @@ def find_gone_sources(
     built_from: dict[str, list[str]] = defaultdict(list)
     on_disk = paths.disk_spelling(str(tree))
     for path, page in listed.items():
-        if source := paths.path_in(str(tree), paths.absolute(page.file)):
+        if source := paths.path_in(str(tree), paths.absolute(page.source.file)):
             built_from[on_disk(source)].append(path)
     with Repository(str(tree)) as repository:
         past = _Past(Branch(repository, ()))

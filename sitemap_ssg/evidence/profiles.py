@@ -44,7 +44,7 @@ def add(site: Site, inputs: Inputs) -> None:
         if (roots or is_named) and (profile.reads_sitemap or profile.drafts or profile.machinery):
             for page in site.pages:
                 _apply(profile, page, roots, site)
-    if not site.plugin and any(page.theme_reads_sitemap for page in site.pages):
+    if not site.plugin and any(page.generator.theme_reads_sitemap for page in site.pages):
         _leave_inner_themes(site, names_for(inputs.settings, site.folder).subfolder(site.folder))
 
 
@@ -61,12 +61,14 @@ def _move_to_real_host(page: Page, host: str) -> None:
         alternates=tuple((code, real(href)) for code, href in content.alternates),
         images=tuple(map(real, content.images)),
     )
-    page.placeholder_canonical = content.canonical
+    page.generator = structs.replace(page.generator, placeholder_canonical=content.canonical)
 
 
 def _leave_inner_themes(site: Site, output_folder: str) -> None:
     """Unmark the pages whose theme reads another sitemap, in a folder below the site's root."""
-    themed = {page: _path_of(page, site) for page in site.pages if page.theme_reads_sitemap}
+    themed = {
+        page: _path_of(page, site) for page in site.pages if page.generator.theme_reads_sitemap
+    }
     is_at_root = any("/" not in path for path in themed.values())
     for page, path in themed.items():
         inner = (
@@ -74,7 +76,7 @@ def _leave_inner_themes(site: Site, output_folder: str) -> None:
         )
         own = next(inner, None)
         if not (own == output_folder if own else is_at_root):
-            page.theme_reads_sitemap = False
+            page.generator = structs.replace(page.generator, theme_reads_sitemap=False)
 
 
 def _path_of(page: Page, site: Site) -> str:
@@ -85,7 +87,7 @@ def _path_of(page: Page, site: Site) -> str:
 def _apply(profile: Profile, page: Page, roots: set[str], site: Site) -> None:
     """Mark what the profile says of the page. `roots` are the folders that its generator made."""
     if profile.reads_sitemap and profile.made_page(page.content):
-        page.theme_reads_sitemap = True
+        page.generator = structs.replace(page.generator, theme_reads_sitemap=True)
     path = _path_of(page, site)
     above = roots.intersection(ancestors(path))
     if not above and profile.is_often_nested and profile.made_page(page.content):
@@ -94,6 +96,6 @@ def _apply(profile: Profile, page: Page, roots: set[str], site: Site) -> None:
         # A plugin says itself which pages are drafts.
         if profile.drafts and site.is_unknown_build and re.match(profile.drafts, inner):
             page.objection = Reason.DRAFT, f"in {profile.name}'s drafts/"
-        is_authored = page.source_path and site.plugin == profile.name  # As search/index.rst is.
+        is_authored = page.source.path and site.plugin == profile.name  # As search/index.rst is.
         if profile.machinery and not is_authored and re.match(profile.machinery, inner):
-            page.machinery_of = profile.name
+            page.generator = structs.replace(page.generator, machinery_of=profile.name)

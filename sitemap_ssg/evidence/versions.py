@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec import structs
+
 from sitemap_ssg import limits
 from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping
@@ -68,6 +70,6 @@ def _mark(pages: list[Page], folder: str, versions: dict[str, list[str]], base: 
     for page in pages:
         name = name_of(page.path)
         if version_of.get(name, current) != current:
-            page.old_version = current
+            page.generator = structs.replace(page.generator, old_version=current)
         elif name == main_alias:
-            page.is_alias = True
+            page.generator = structs.replace(page.generator, is_alias=True)

@@ -12,7 +12,7 @@ from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.finders import base_url
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.content import Content
-from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.page import Page, SourceFacts
 from sitemap_ssg.model.site import BASE_SETTING, Site
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import usual_file
@@ -72,8 +72,7 @@ def read(
             else contents.get(file.path, _UNREAD),
             path=file.path,
             is_document=is_document(file.path),
-            file=file.real_location or file.location,
-            file_is_output=True,
+            source=SourceFacts(file.real_location or file.location, is_output=True),
             real_file=file.real_location,
         )
         for file in candidates

@@ -13,7 +13,7 @@ from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.finders import base_url
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.content import Content
-from sitemap_ssg.model.page import Objection, Page
+from sitemap_ssg.model.page import Objection, Page, PluginFacts, SourceFacts
 from sitemap_ssg.model.plugin import Host, HostPage
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import BASE_SETTING, Site
@@ -117,25 +117,27 @@ def _page(
     url = urls.served_at(base, path, page.url)
     objection: Objection | None = (Reason.DRAFT, page.draft) if page.draft else page.left_out
     if page.url and urls.is_web(page.url) and urls.below(base, page.url) is None:
-        url, objection = (
-            urls.normalise(page.url) or url,
-            objection or (Reason.OFF_SITE, "published elsewhere"),
-        )
+        url = urls.normalise(page.url) or url
+        objection = objection or (Reason.OFF_SITE, "published elsewhere")
+    translations = page.translations and {
+        code: _posix(other) for code, other in page.translations.items()
+    }
     return Page(
         url=url,
         label=(paths.path_in(here, page.source) or page.source) if page.source else path,
         content=content,
         path=path,
-        source_path=_posix(page.source_name),
-        is_stale=is_stale,
         is_document=is_document(path),
         objection=objection,
-        metadata=lower_keys(page.metadata),
-        file=page.source or "",
-        dependencies=page.dependencies,
+        source=SourceFacts(
+            page.source or "", metadata=lower_keys(page.metadata), path=_posix(page.source_name)
+        ),
+        plugin=PluginFacts(
+            dependencies=page.dependencies,
+            translations=translations,
+            default_priority=page.default_priority,
+            default_changefreq=page.default_changefreq,
+            is_stale=is_stale,
+        ),
         members=tuple(map(_posix, page.members)),
-        translations=page.translations
-        and {code: _posix(other) for code, other in page.translations.items()},
-        default_priority=page.default_priority,
-        default_changefreq=page.default_changefreq,
     )

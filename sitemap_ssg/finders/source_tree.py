@@ -15,7 +15,7 @@ from sitemap_ssg.generators.base import Generator
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.entry import relocated_video
-from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.page import Page, SourceFacts
 from sitemap_ssg.model.site import BASE_SETTING, Site
 
 _LEFT_TO_A_TEMPLATE = re.compile(r"\{[{%]|%7B%7B|%7B%25")
@@ -58,9 +58,7 @@ def read(generator: Generator, inputs: Inputs, last_resort: base_url.Found | Non
             content=contents.get(source.file, Content()),
             is_document=is_document(source.file),
             objection=source.objection,
-            metadata=source.metadata,
-            file=source.file,
-            source_path=source.path,
+            source=SourceFacts(source.file, metadata=source.metadata, path=source.path),
         )
         for source in sources
     ]

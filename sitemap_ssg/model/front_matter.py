@@ -58,18 +58,18 @@ def _values(metadata: Metadata, keys: tuple[str, ...]) -> Iterator[Value]:
 def modified(page: Page) -> Iterator[Value]:
     """The modification dates that a page declares, best first."""
     # Some themes take `lastUpdated: false` for a switch.
-    values = _values(page.metadata, _MODIFIED)
+    values = _values(page.source.metadata, _MODIFIED)
     return (one for one in values if one.is_ours or not (is_true(one.value) or is_false(one.value)))
 
 
 def published(page: Page) -> Iterator[Value]:
     """The publication dates that a page declares, best first."""
-    return _values(page.metadata, _PUBLISHED)
+    return _values(page.source.metadata, _PUBLISHED)
 
 
 def hint(page: Page, name: str, log: Log) -> Any:
     """The page's own `priority` or `changefreq`."""
-    for value, is_ours in _values(page.metadata, (name,)):
+    for value, is_ours in _values(page.source.metadata, (name,)):
         # At the top level, `priority: 1` or `high` ranks a task, and is no sitemap's priority.
         if name == "priority" and not is_ours and not {".", ","} & set(str(value)):
             continue

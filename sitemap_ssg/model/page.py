@@ -26,11 +26,81 @@ class Mention(Struct, frozen=True, gc=False):
     """When the file was written, unless we wrote it and so know that no date in it is a clock's."""
 
 
+class SourceFacts(Struct, frozen=True, gc=False):
+    """What is known of the file that a page is made from."""
+
+    file: str = ""
+    """The page's own source if that is known, and otherwise its built file."""
+    is_output: bool = False
+    """The `file` is the built one, so its last commit may be a deploy's."""
+    metadata: Mapping[str, Any] | None = None
+    """Front matter, or the generator's equivalent, with keys in lower case."""
+    path: str = ""
+    """Its path below the content folder, for globs to match. Set in a plugin or a source tree."""
+
+
+class PluginFacts(Struct, frozen=True, gc=False):
+    """What only a generator's plugin can know of a page."""
+
+    dependencies: tuple[str, ...] = ()
+    """The other files that the generator read for the page."""
+    translations: Mapping[str, str] | None = None
+    """The paths of its versions, by language. They overrule the HTML's links."""
+    default_priority: float | None = None
+    default_changefreq: str | None = None
+    is_stale: bool = False
+    """Its file is older than the build, and the generator knows nothing of it."""
+
+
+class CrawlFacts(Struct, frozen=True, gc=False):
+    """What only a crawl can know of a page."""
+
+    clicks: int | None = None
+    """How far it is from the start page."""
+    last_modified: date | None = None
+    """From the header of that name."""
+    is_linked: bool = False
+    """It counts as linked, though no listed page may show the link."""
+    is_orphan: bool = False
+    """Only a sitemap led to it, and no page links to it."""
+    previous_priority: float | None = None
+    """Set during an outage, when the shortest way to the page may be cut."""
+    taken_before: frozenset[str] | None = None
+    """Set if the page failed and keeps its previous entry: the `taken` fields of that entry."""
+
+
+class GeneratorFacts(Struct, frozen=True, gc=False):
+    """What follows for a page from the traces of its generator, its theme, and mike."""
+
+    theme_reads_sitemap: bool = False
+    """Its theme's script reads sitemap.xml in the browser."""
+    machinery_of: str = ""
+    """If it is an index, a search form or the like: the generator that wrote it."""
+    placeholder_canonical: str = ""
+    """Its canonical link as written, if that named a placeholder for the site's host."""
+    old_version: str = ""
+    """If it is in an old version of the site: the name of the current version."""
+    is_alias: bool = False
+    """It is in the folder, such as latest/, that always holds the current version."""
+
+
+class SitemapFacts(Struct, frozen=True, gc=False):
+    """What the sitemaps that the site has already say of a page."""
+
+    mentions: tuple[Mention, ...] = ()
+    """The most trusted first."""
+    withheld: bool = False
+    """The generator's own sitemap left the page out."""
+
+
 class Page(Struct, eq=False, gc=False):
     """A candidate for the sitemap.
 
     A finder makes it, and each kind of evidence then fills in what that knows. The policy only
     reads it, so one site can be judged twice. Two pages are equal only if they are one object.
+
+    The facts are grouped by who knows them. A group that nobody filled keeps its defaults, so a
+    rule can read any of them without asking how the page was found.
     """
 
     url: str
@@ -39,66 +109,33 @@ class Page(Struct, eq=False, gc=False):
     """What messages call the page: its file, or in a crawl its URL. Reports call this `source`."""
     content: Content = Content()
     path: str = ""
-    """Its file below the built site, with `/` between the parts."""
-    source_path: str = ""
-    """Its source below the content folder, for globs to match, in a plugin or a source tree."""
-    is_document: bool = False
-    """A file that is not HTML, whether or not it is of a kind that we list."""
-    objection: Objection | None = None
-    """What only its finder can know: it is a draft, the server answered 404."""
-    metadata: Mapping[str, Any] | None = None
-    """Front matter, or the generator's equivalent, with keys in lower case."""
-    file: str = ""
-    """Its own source if that is known, and otherwise the built file."""
-    dependencies: tuple[str, ...] = ()
-    """Other files that its generator read for it."""
-    file_is_output: bool = False
-    """That file is the built one, so its commit may be a deploy's."""
-    history: History = History()
-    fingerprint: str = ""
-    """Differs once its own content has changed; for the state file."""
-    served: date | None = None
-    """From `Last-Modified`."""
-    members: tuple[str, ...] = ()
-    """For a listing: the paths of the pages on it."""
-    translations: Mapping[str, str] | None = None
-    """Paths by language, where a plugin knows them. They overrule the HTML's links."""
-    default_priority: float | None = None
-    default_changefreq: str | None = None
-    clicks: int | None = None
-    """In a crawl: how far it is from the start."""
+    """Its file below the built site, with `/` between the parts. A crawled page has none."""
     real_file: str = ""
-    """Where a symlink leads."""
-    theme_reads_sitemap: bool = False
-    """Its theme's script reads sitemap.xml in the browser."""
-    machinery_of: str = ""
-    """The generator of which it is an index, a search form or the like."""
-    placeholder_canonical: str = ""
-    """Its canonical link as written, if that named a placeholder for the site's host."""
-    old_version: str = ""
-    """If it is in a version of the site that is not the current one: the name of that one."""
-    is_alias: bool = False
-    """It is in the folder, such as latest/, that always holds the current version."""
-    mentions: tuple[Mention, ...] = ()
-    """The most trusted first."""
+    """Where that file really is, if a symlink leads to it."""
     has_no_file: bool = False
-    """Only a sitemap says that it exists."""
-    is_stale: bool = False
-    """In a plugin: its file is older than the build, and the generator knows nothing of it."""
-    withheld: bool = False
-    """The generator's own sitemap left it out."""
-    is_linked: bool = False
-    """Known to be linked, though the page that links to it could not be read."""
-    is_orphan: bool = False
-    """In a crawl: only a sitemap led to it, and no page links to it."""
-    taken_before: frozenset[str] | None = None
-    """If an outage left only its previous entry: the fields which that took from another's."""
+    """Nothing but a sitemap says that it exists."""
+    is_document: bool = False
+    """It is a file that is not HTML, whether or not it is of a kind that we list."""
+    objection: Objection | None = None
+    """A reason against it that no rule could find: it is a draft, or the server answered 404."""
+
+    source: SourceFacts = SourceFacts()
+    plugin: PluginFacts = PluginFacts()
+    crawl: CrawlFacts = CrawlFacts()
+    generator: GeneratorFacts = GeneratorFacts()
+    sitemaps: SitemapFacts = SitemapFacts()
+
+    history: History = History()
+    members: tuple[str, ...] = ()
+    """If it is a listing: the paths of the pages on it."""
+    fingerprint: str = ""
+    """Differs once its own content has changed. The state file keeps it."""
 
     @property
     def own_commit(self) -> date | None:
         """When git last saw a change in the built file itself, if that is what dates the page."""
         first = self.history.changes[0][0] if self.history.changes else None
-        is_own = first and self.file_is_output and first.origin.file == self.file
+        is_own = first and self.source.is_output and first.origin.file == self.source.file
         return first.date if first and is_own else None
 
     @property

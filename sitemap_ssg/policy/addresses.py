@@ -36,11 +36,13 @@ class Candidate(Struct, eq=False, gc=False):
     @property
     def depth(self) -> int:
         """Clicks from the start in a crawl, and otherwise the segments of its path."""
-        return urls.depth_of(self.path) if self.page.clicks is None else self.page.clicks
+        return (
+            urls.depth_of(self.path) if self.page.crawl.clicks is None else self.page.crawl.clicks
+        )
 
     def inherit(self, field: str) -> Any:
         """The field's value in the site's own sitemaps, if any. It is then recorded in `taken`."""
-        for mention in self.page.mentions:
+        for mention in self.page.sitemaps.mentions:
             if (value := getattr(mention.entry, field)) not in (None, (), ""):
                 self.taken.add(field)
                 return value

@@ -39,7 +39,7 @@ def _robots_below_the_root(context: Context, log: Log) -> None:
 
 def _idle_excludes(context: Context, log: Log) -> None:
     skipped = (one for one in context.addresses.candidates if one.objection)
-    left_out = [(one.path, one.page.path, one.page.source_path) for one in skipped]
+    left_out = [(one.path, one.page.path, one.page.source.path) for one in skipped]
     for glob in context.selection.idle_excludes(left_out):
         log.note(
             "exclude matches no page; a glob matches a path below the base URL, such as guide/old/",
@@ -80,7 +80,7 @@ def _unsure_redirects(context: Context, log: Log) -> None:
 def _style_against_the_theme(context: Context, log: Log) -> None:
     for candidate in standing(context.addresses):
         page = candidate.page
-        if not page.theme_reads_sitemap or candidate.url == page.url:
+        if not page.generator.theme_reads_sitemap or candidate.url == page.url:
             continue
         canonical = page.content.canonical
         if not canonical or context.addresses.target(page, canonical) != candidate.url:
@@ -101,7 +101,9 @@ def _overlong_urls(context: Context, log: Log) -> None:
 def _many_unlinked(context: Context, log: Log) -> None:
     pages = [one for one in context.addresses.candidates if not one.page.is_document]
     unlinked = [
-        one.page.label for one in pages if one.page.withheld and one.reason is Reason.UNLINKED
+        one.page.label
+        for one in pages
+        if one.page.sitemaps.withheld and one.reason is Reason.UNLINKED
     ]
     if len(unlinked) * _PAGES_PER_UNLINKED <= len(pages):
         return

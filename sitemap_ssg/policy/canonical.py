@@ -49,7 +49,9 @@ def _ignore_shared_canonical(addresses: Addresses) -> None:
     pages = [
         one for one in addresses.candidates if one.page.content.digest and not one.page.is_document
     ]
-    pages = [one for one in pages if not (one.page.content.refresh or one.page.old_version)]
+    pages = [
+        one for one in pages if not (one.page.content.refresh or one.page.generator.old_version)
+    ]
     naming: dict[Candidate | None, list[Candidate]] = {}
     for candidate in (one for one in pages if one.other_canonical):
         naming.setdefault(addresses.locate(candidate.other_canonical), []).append(candidate)
@@ -71,7 +73,7 @@ def _is_dead_end(named: Candidate, candidate: Candidate, addresses: Addresses) -
         return True
     if page.content.refresh:
         return addresses.follow(page, page.content.refresh) is candidate
-    return page.is_stale or (page.objection is not None and page.objection[0] in _NOT_THERE)
+    return page.plugin.is_stale or (page.objection is not None and page.objection[0] in _NOT_THERE)
 
 
 def check_base(addresses: Addresses) -> None:

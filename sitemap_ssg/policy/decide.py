@@ -83,7 +83,7 @@ class Preview:
             return None
         self._digests.add(page.content.digest)
         # Whether a header's date is a deploy's can be told only from all pages.
-        page = structs.replace(page, served=None)
+        page = structs.replace(page, crawl=structs.replace(page.crawl, last_modified=None))
         lastmod = date_of(page, self._dating).lastmod if settings.lastmod else None
         return self._maker.entry(candidate, lastmod)
 
@@ -123,12 +123,12 @@ def _list(listed: list[Candidate], context: Context, outcome: Outcome, log: Log)
         page, url = candidate.page, candidate.url
         lastmod, why, rule = dated.get(candidate, Dated())
         entry = outcome.entries[url] = maker.entry(candidate, lastmod, alternates.get(url, ()))
-        outcome.provenance[url] = Provenance(page.label, rule, why, page.is_orphan)
-        inherited = candidate.taken if page.taken_before is None else page.taken_before
+        outcome.provenance[url] = Provenance(page.label, rule, why, page.crawl.is_orphan)
+        inherited = candidate.taken if page.crawl.taken_before is None else page.crawl.taken_before
         fields = [name for name in inherited if getattr(entry, name) not in (None, ())]
         if fields and (site.is_unknown_build or site.is_crawl):
             outcome.taken[url] = taken.record(site.file_of(page), page.content.digest, fields)
-        if page.theme_reads_sitemap:
+        if page.generator.theme_reads_sitemap:
             outcome.themed.add(url)
         for warning in page.content.warnings:
             log.warn(warning, page.label)

@@ -32,7 +32,7 @@ class EntryMaker:
         """
         page, log = candidate.page, self._log
         priority, changefreq = self._context.selection.ruled(
-            candidate.path, page.path, page.source_path
+            candidate.path, page.path, page.source.path
         )
         changefreq = front_matter.hint(page, "changefreq", log) or changefreq
         news = page.content.news or candidate.inherit("news")
@@ -42,7 +42,9 @@ class EntryMaker:
         return Entry(
             url=candidate.url,
             lastmod=lastmod,
-            changefreq=changefreq or candidate.inherit("changefreq") or page.default_changefreq,
+            changefreq=changefreq
+            or candidate.inherit("changefreq")
+            or page.plugin.default_changefreq,
             priority=self._priority(candidate, front_matter.hint(page, "priority", log), priority),
             title=page.content.title,
             images=self._images(candidate),
@@ -56,7 +58,8 @@ class EntryMaker:
     ) -> float | None:
         is_unset = own is None and ruled is None and self._context.settings.priority is None
         inherited = candidate.inherit("priority") if is_unset else None
-        given = own, ruled, inherited, candidate.page.default_priority
+        page = candidate.page
+        given = own, ruled, inherited, page.plugin.default_priority, page.crawl.previous_priority
         return self._context.selection.priority(candidate.depth, *given)
 
     def _images(self, candidate: Candidate) -> tuple[Image, ...]:

@@ -165,9 +165,9 @@ class _FateRules:
             return True
         if ending.reason is Reason.LIMIT:
             return bool(settings.max_depth or settings.max_urls or settings.max_requests)
-        is_withheld = ending.reason is Reason.UNLINKED and page and page.withheld
+        is_withheld = ending.reason is Reason.UNLINKED and page and page.sitemaps.withheld
         if is_withheld and self._published.has_orphans:
             return True  # Only the `orphans` setting had listed it, and that is now off.
-        files = (page.path, page.source_path) if page else ()
+        files = (page.path, page.source.path) if page else ()
         is_too_deep = not self._site.is_crawl and 0 < settings.max_depth < urls.depth_of(path)
         return is_too_deep or self._selection.exclusion(path, *files) is not None

@@ -55,7 +55,9 @@ def alternates(
 ) -> dict[str, tuple[Alternate, ...]]:
     """Each listed URL's alternates, where it has any. `outcome` holds the skipped pages."""
     addresses, destinations = context.addresses, _Destinations(listed, context, outcome)
-    translated = [one for one in listed if one.page.translations or one.page.content.alternates]
+    translated = [
+        one for one in listed if one.page.plugin.translations or one.page.content.alternates
+    ]
     declared = {one.url: _usable(_own_pairs(one, addresses), destinations) for one in translated}
     _warn_of_plugins_codes(translated, log)
     sets = _mutual(translated, declared, addresses)
@@ -102,9 +104,10 @@ def _returned(own: str, sets: dict[str, Links]) -> Links:
 def _own_pairs(candidate: Candidate, addresses: Addresses) -> list[tuple[str, str | None]]:
     page = candidate.page
     pairs = [(code, addresses.target(page, href)) for code, href in page.content.alternates]
-    if page.translations is not None:
+    if page.plugin.translations is not None:
         known = [
-            (code, urls.of_file(addresses.base, path)) for code, path in page.translations.items()
+            (code, urls.of_file(addresses.base, path))
+            for code, path in page.plugin.translations.items()
         ]
         pairs = [*known, *(pair for pair in pairs if pair[0].lower() == DEFAULT and len(known) > 1)]
     return pairs
@@ -139,7 +142,9 @@ def is_valid_code(code: str) -> bool:
 
 def _warn_of_plugins_codes(translated: list[Candidate], log: Log) -> None:
     """A bad code in a page's own links is a finding. These are in no page."""
-    for code in dict.fromkeys(code for one in translated for code in one.page.translations or ()):
+    for code in dict.fromkeys(
+        code for one in translated for code in one.page.plugin.translations or ()
+    ):
         if not is_valid_code(code):
             log.warn(
                 "dropped hreflang codes that are not ISO codes like en, en-GB or zh-Hans", code

@@ -9,7 +9,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import languages, urls
 from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.hosting import Redirect
-from sitemap_ssg.model.page import Objection, Page
+from sitemap_ssg.model.page import CrawlFacts, Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.addresses import Addresses, Candidate
@@ -67,10 +67,10 @@ def guess_against(candidate: Candidate, context: Context) -> Objection | None:
 def _is_vouched_for(page: Page, site: Site) -> bool:
     """Whether the site's own sitemap lists the page, or in a plugin would."""
     if site.is_crawl:
-        return bool(page.mentions) and not page.is_orphan
+        return bool(page.sitemaps.mentions) and not page.crawl.is_orphan
     if site.plugin:
-        return bool(page.source_path)
-    return any(mention.entry.url for mention in page.mentions)
+        return bool(page.source.path)
+    return any(mention.entry.url for mention in page.sitemaps.mentions)
 
 
 def _stands_if_linked(candidate: Candidate, context: Context, reason: Reason) -> bool:
@@ -100,14 +100,14 @@ def _error_page(candidate: Candidate, context: Context) -> str | None:
 
 
 def _old_version(candidate: Candidate, context: Context) -> str | None:
-    if candidate.page.old_version and context.settings.versions == "current":
-        return f"the current version is {candidate.page.old_version}"
+    if candidate.page.generator.old_version and context.settings.versions == "current":
+        return f"the current version is {candidate.page.generator.old_version}"
     return None
 
 
 def _utility(candidate: Candidate, context: Context) -> str | None:
-    if candidate.page.machinery_of:
-        return f"part of {candidate.page.machinery_of}'s machinery"
+    if candidate.page.generator.machinery_of:
+        return f"part of {candidate.page.generator.machinery_of}'s machinery"
     # The home page stays, whatever it is.
     if candidate.page.content.is_login and candidate.path:
         return None if _stands_if_linked(candidate, context, Reason.UTILITY) else _ONLY_A_LOGIN
@@ -116,13 +116,13 @@ def _utility(candidate: Candidate, context: Context) -> str | None:
 
 def _stale(candidate: Candidate, context: Context) -> str | None:
     # Generators copy a document only when it has changed, so its links decide.
-    if candidate.page.is_stale and not candidate.page.is_document:
+    if candidate.page.plugin.is_stale and not candidate.page.is_document:
         return f"this {context.site.plugin} build did not write it"
     return None
 
 
 def _opt_out(candidate: Candidate, context: Context) -> str | None:
-    return front_matter.opt_out(candidate.page.metadata)
+    return front_matter.opt_out(candidate.page.source.metadata)
 
 
 def _redirect(candidate: Candidate, context: Context) -> str | None:
@@ -172,7 +172,7 @@ def _excluded(candidate: Candidate, context: Context) -> str | None:
     if candidate.page.is_document and context.settings.docs == "none":
         return "docs is none"
     return context.selection.exclusion(
-        candidate.path, candidate.page.path, candidate.page.source_path
+        candidate.path, candidate.page.path, candidate.page.source.path
     )
 
 
@@ -203,7 +203,7 @@ def _canonical(candidate: Candidate, context: Context) -> str | None:
 
 
 def _left_out_by_plugin(candidate: Candidate, context: Context) -> str | None:
-    if candidate.page.withheld and context.site.decided_by:
+    if candidate.page.sitemaps.withheld and context.site.decided_by:
         return f"the {context.site.decided_by} plugin does not list it"
     return None
 
@@ -271,5 +271,6 @@ class Screen:
 
     def __call__(self, url: str, path: str, clicks: int | None = None) -> Objection | None:
         """Why `url`, which is `path` below the base, is left out, if that can be told already."""
-        candidate = Candidate(Page(url, url, clicks=clicks, has_no_file=True), path, url)
+        page = Page(url, url, has_no_file=True, crawl=CrawlFacts(clicks))
+        candidate = Candidate(page, path, url)
         return first_objection(candidate, self._context, _ADDRESS_RULES)

@@ -40,7 +40,9 @@ class Speller:
         path = candidate.path
         if self._is_plain_file(candidate) and self._home_drops_html:
             path = path.removesuffix(".html")
-        listed = next((one.entry.url for one in candidate.page.mentions if one.entry.url), None)
+        listed = next(
+            (one.entry.url for one in candidate.page.sitemaps.mentions if one.entry.url), None
+        )
         listed = listed or self._redirected_address(candidate)
         if listed is None or listed == self._site.base_url + path:
             return path

@@ -34,7 +34,7 @@ def drop_twins(context: Context) -> None:
     for candidate in standing(context.addresses):
         page = candidate.page
         # Pages with no text may be one shell that a script fills in many ways.
-        file = page.real_file or page.file if page.file_is_output else page.real_file
+        file = page.real_file or page.source.file if page.source.is_output else page.real_file
         identity = page.content.digest if page.content.has_text else file
         if identity and (page.path or context.site.is_crawl):
             groups.setdefault(identity, []).append(candidate)
@@ -43,9 +43,15 @@ def drop_twins(context: Context) -> None:
 
     def rank(one: Candidate) -> tuple[object, ...]:
         page = one.page
-        is_known = bool(page.mentions) or one not in unlinked
+        is_known = bool(page.sitemaps.mentions) or one not in unlinked
         is_index = _is_folder(page)
-        return not page.is_alias, not is_index, not is_known, bool(page.real_file), len(one.url)
+        return (
+            not page.generator.is_alias,
+            not is_index,
+            not is_known,
+            bool(page.real_file),
+            len(one.url),
+        )
 
     for kept, *others in (sorted(group, key=rank) for group in twins):
         for other in others:
@@ -62,13 +68,15 @@ def drop_unlinked(context: Context) -> None:
     """Some candidates are listed only if a listed page links to them."""
     addresses = context.addresses
     # If the site's sitemap names a copy, it means that page to be found, under either address.
-    copies = (one for one in addresses.candidates if one.other_canonical and one.page.mentions)
+    copies = (
+        one for one in addresses.candidates if one.other_canonical and one.page.sitemaps.mentions
+    )
     originals = {after_redirects(one, addresses) for one in copies if _stands_for(one)}
     doubts = {
         candidate: doubt
         for candidate in standing(addresses)
         if candidate.path
-        and not candidate.page.is_linked
+        and not candidate.page.crawl.is_linked
         and (doubt := guess_against(candidate, context) or _doubt(candidate.page, context.settings))
         and not (doubt[0] is Reason.UNLINKED and candidate in originals)
     }
@@ -82,16 +90,16 @@ def drop_unlinked(context: Context) -> None:
 def _doubt(page: Page, settings: Settings) -> Objection | None:
     """Why a page is left out, should nothing link to it."""
     unlinked = "no listed page links to it"
-    if page.is_stale:
+    if page.plugin.is_stale:
         return Reason.STALE, f"this build did not write it, and {unlinked}"
     if page.is_document:
-        is_listed = any(mention.entry.url for mention in page.mentions)
+        is_listed = any(mention.entry.url for mention in page.sitemaps.mentions)
         return (Reason.UNLINKED, unlinked) if settings.docs == "linked" and not is_listed else None
     if page.content.is_fragment and page.path and not _is_folder(page):
         return Reason.NOT_A_PAGE, f"it is a fragment of HTML, and {unlinked}"
     if page.path.endswith(("/404.html", "/404/index.html")):
         return Reason.ERROR_PAGE, f"it is named like an error page, and {unlinked}"
-    if page.withheld and not settings.orphans:
+    if page.sitemaps.withheld and not settings.orphans:
         return Reason.UNLINKED, f"{unlinked}, and the generator's sitemap lacks it"
     return None
 

@@ -25,7 +25,7 @@ def withheld_tokens(context: Context) -> frozenset[str]:
         page, reason = candidate.page, candidate.reason
         if reason is Reason.REDIRECT and _is_spelled_by_a_sitemap(candidate):
             tokens.add(address_token(candidate.path))
-        if not page.withheld:
+        if not page.sitemaps.withheld:
             if before and page.path:
                 tokens.discard(page_token(page.path))
         elif reason is None and not context.settings.orphans:

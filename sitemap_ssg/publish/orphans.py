@@ -37,7 +37,7 @@ def _links(pages: list[Page], index: PageIndex) -> Iterator[tuple[int, str]]:
     above, seen = "", set[str]()
     for position, page in enumerate(pages):
         content = page.content
-        if page.old_version:
+        if page.generator.old_version:
             continue
         # A link such as ../a/ or /a/ has the same target on all pages with one parent folder.
         if (folder := urls.folder_above(page.url, 1)) != above or content.base_href:

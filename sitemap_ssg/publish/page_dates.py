@@ -67,7 +67,7 @@ def _pages_by_file(run: Run, folder: Path, lastmods: dict[str, date]) -> dict[Pa
     marked = (page for page in run.site.pages if page.content.markers)
     # Of the pages that symlinks make of one file, a dated one comes last and so decides.
     for page in sorted(marked, key=lambda page: page.path in lastmods):
-        if page.old_version or page.content.not_a_page:
+        if page.generator.old_version or page.content.not_a_page:
             continue  # An old version has its own sitemap, and a template is no page yet.
         file = Path(os.path.realpath(root / page.path))
         if file.is_relative_to(root):

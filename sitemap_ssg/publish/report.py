@@ -160,7 +160,7 @@ class Report:
     def _files_of(self, item: Entry | Skipped) -> dict[str, str]:
         """The page's built file and source file, except for the one that `source` already names."""
         page = self._run.page(item)
-        source_file = "" if page.file_is_output else paths.short(page.file)
+        source_file = "" if page.source.is_output else paths.short(page.source.file)
         files = {"built_file": page.path, "source_file": source_file}
         return {key: file for key, file in files.items() if file and not file.endswith(page.label)}
 

@@ -84,7 +84,7 @@ class Run(Struct):
         found = {}
         for entry in self.sorted_entries():
             page = self.page(entry)
-            own = (page.metadata or {}).get("description")
+            own = (page.source.metadata or {}).get("description")
             text = own if own and isinstance(own, str) else page.content.description
             # MkDocs' own themes write Python's None where the site has no description.
             if text and text != "None":

@@ -10,7 +10,7 @@ import pytest
 from dated import FIRST, day, filler, history
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.evidence.sources import known, space
-from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.page import Page, SourceFacts
 from sitemap_ssg.model.site import Site
 from support import BASE, needs
 
@@ -25,7 +25,7 @@ def windows_space(monkeypatch, files):
 
 
 def site_of(file):
-    page = Page(BASE + "tea/", "", path="tea/index.html", file=file)
+    page = Page(BASE + "tea/", "", path="tea/index.html", source=SourceFacts(file))
     return Site(base_url=BASE, base_from="", kind="", pages=[page])
 
 

@@ -85,7 +85,7 @@ def _differing_blocks(new: str, old: str) -> Iterator[tuple[str, str]]:
 
 
 def _html_differs(new: str, old: str, edit: Edit, use: Use) -> str:
-    is_template = not use.page.file_is_output
+    is_template = not use.page.source.is_output
     mains = [
         edit.main_contents.get(one) or reading.main_html(one, generators.THEME_PARTS, is_template)
         for one in (new, old)
@@ -139,7 +139,7 @@ def _difference(after: Reading, before: Reading, edit: Edit, page: Page) -> str:
     if any(before.code.get(key, code) != code for key, code in after.code.items()):
         return "the white space in its code differs"
     new, old = after.targets, before.targets
-    if page.file_is_output and page.content.generator:
+    if page.source.is_output and page.content.generator:
         new, old = _as_built(new), _as_built(old)
     elif posixpath.dirname(edit.path) != posixpath.dirname(edit.old_path):
         # A move rewrites relative links, so that they lead where they did.

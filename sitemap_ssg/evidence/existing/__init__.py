@@ -18,7 +18,7 @@ from sitemap_ssg.errors import file_errors
 from sitemap_ssg.evidence.existing.find import FoundSitemap, advertised_files, find, named_in_robots
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.entry import Entry, relocated
-from sitemap_ssg.model.page import Mention, Page
+from sitemap_ssg.model.page import Mention, Page, SourceFacts
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
@@ -55,7 +55,7 @@ def add(site: Site, inputs: Inputs) -> None:
     foreign = {str(found.part.path) for found in files if not _is_ours(found)}
     for page in site.pages:
         if _is_withheld(page, covered, mark, foreign):
-            page.withheld = True
+            page.sitemaps = structs.replace(page.sitemaps, withheld=True)
 
 
 def _unread_parts(site: Site, inputs: Inputs, extra: set[str | None]) -> Iterator[str]:
@@ -83,7 +83,7 @@ def _add_mentions(found: FoundSitemap, site: Site, index: PageIndex) -> None:
             _add_digest(page)
             mentions[page].append(Mention(_kept(entry, found, page, site), str(file), written))
     for page, new in mentions.items():
-        page.mentions = (*page.mentions, *new)
+        page.sitemaps = structs.replace(page.sitemaps, mentions=(*page.sitemaps.mentions, *new))
 
 
 def _is_withheld(page: Page, covered: tuple[str, ...], mark: Mark, foreign: set[str]) -> bool:
@@ -96,8 +96,10 @@ def _is_withheld(page: Page, covered: tuple[str, ...], mark: Mark, foreign: set[
         return False
     if mark.withheld and page_token(page.path) in mark.withheld:
         # What a plugin left out stays out, whoever else lists it.
-        return bool(mark.decided) or not any(listed.file in foreign for listed in page.mentions)
-    return not page.mentions and page.path.startswith(covered)
+        return bool(mark.decided) or not any(
+            listed.file in foreign for listed in page.sitemaps.mentions
+        )
+    return not page.sitemaps.mentions and page.path.startswith(covered)
 
 
 def _is_ours(found: FoundSitemap) -> bool:
@@ -139,8 +141,8 @@ def _page_for(url: str, sitemap_name: str, site: Site, index: PageIndex) -> Page
     path = index.inside(url)
     file = urls.decoded(path or "")
     if site.folder and file in site.files:  # Such as a text file, which the scan passes over.
-        location = str(site.folder / file)
-        return Page(url, file, path=file, is_document=True, file=location, file_is_output=True)
+        built = SourceFacts(str(site.folder / file), is_output=True)
+        return Page(url, file, path=file, is_document=True, source=built)
     objection = None
     if path is None:
         objection = Reason.OFF_SITE, f"{sitemap_name} lists it, outside the base URL"
@@ -159,7 +161,7 @@ def _kept(entry: Entry, found: FoundSitemap, page: Page, site: Site) -> Entry:
 
 def _add_digest(page: Page) -> None:
     """Give a document the hash of its file, by which a later run can tell that it has changed."""
-    if page.is_document and page.file and not page.content.digest:
-        with file_errors("read", page.file), open(page.file, "rb") as file:
+    if page.is_document and page.source.file and not page.content.digest:
+        with file_errors("read", page.source.file), open(page.source.file, "rb") as file:
             digest = file_digest(file, xxh3_128).hexdigest()
         page.content = structs.replace(page.content, digest=digest)

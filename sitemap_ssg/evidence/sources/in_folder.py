@@ -15,7 +15,7 @@ from sitemap_ssg.evidence.sources.space import Space
 from sitemap_ssg.generators.base import Source
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.history import History, Origin
-from sitemap_ssg.model.page import Page
+from sitemap_ssg.model.page import Page, SourceFacts
 from sitemap_ssg.model.site import Site
 
 
@@ -42,21 +42,21 @@ def _date_by_built_files(
     real_folder = os.path.realpath(folder)
     for page in site.pages:
         file = page.real_file or paths.file_in(real_folder, page.path)
-        is_sourceless = page.file_is_output or _has_only_a_copy(page, matches.get(page))
-        if file in space.tracked_output and is_sourceless and not page.old_version:
+        is_sourceless = page.source.is_output or _has_only_a_copy(page, matches.get(page))
+        if file in space.tracked_output and is_sourceless and not page.generator.old_version:
             tracked[page] = file
     shared = search.shared_nodes([page.content.text for page in tracked])
     for page, file in tracked.items():
         page.history = History(((Origin(file, why="it has no other source", shared=shared),),))
-        metadata = None if _is_readme(page.file) else page.metadata
-        page.file, page.file_is_output, page.metadata = file, True, metadata
+        metadata = None if _is_readme(page.source.file) else page.source.metadata
+        page.source = SourceFacts(file, is_output=True, metadata=metadata)
 
 
 def _has_only_a_copy(page: Page, match: Match | None) -> bool:
     """A page that is written by hand may share its text with a README, or with an old draft."""
     has_moved_on = match and match.rest and not page.content.generator
-    return _is_readme(page.file) or bool(
-        has_moved_on and not propose.is_namesake(page.file, page.path)
+    return _is_readme(page.source.file) or bool(
+        has_moved_on and not propose.is_namesake(page.source.file, page.path)
     )
 
 
@@ -86,7 +86,7 @@ def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dic
     for page in pages:
         if source := declaring.get(matches[page].declaring):
             page.objection = source.objection or page.objection
-            page.file, page.file_is_output, page.metadata = source.file, False, source.metadata
+            page.source = SourceFacts(source.file, metadata=source.metadata)
     if inputs.settings.lastmod:
         trace.add_histories(site, matches, space, inputs.settings.explain_dates)
     _find_documents(site, space)
@@ -95,8 +95,10 @@ def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dic
 
 def _has_own_content(page: Page) -> bool:
     content = page.content
-    is_other = page.is_document or page.machinery_of or content.refresh or content.not_a_page
-    return bool(page.path) and not (is_other or page.old_version)
+    is_other = (
+        page.is_document or page.generator.machinery_of or content.refresh or content.not_a_page
+    )
+    return bool(page.path) and not (is_other or page.generator.old_version)
 
 
 def _declarations(
@@ -119,7 +121,7 @@ def _declarations(
 
 def _find_documents(site: Site, space: Space) -> None:
     """A document is copied as it is, so its source has its name and its bytes."""
-    documents = [page for page in site.pages if page.is_document and page.file]
+    documents = [page for page in site.pages if page.is_document and page.source.file]
     if not documents:
         return
     by_name: dict[str, list[str]] = defaultdict(list)
@@ -127,8 +129,8 @@ def _find_documents(site: Site, space: Space) -> None:
         by_name[posixpath.basename(path)].append(space.file(path))
     for page in documents:
         namesakes = filter(os.path.isfile, by_name[posixpath.basename(page.path)])
-        copies = [file for file in namesakes if filecmp.cmp(file, page.file, shallow=False)]
+        copies = [file for file in namesakes if filecmp.cmp(file, page.source.file, shallow=False)]
         if copies := [file for file in copies if paths.slashed(file).endswith(page.path)] or copies:
             origins = tuple(Origin(file, why="it has the same bytes") for file in copies)
             page.history = History((origins,))
-            page.file, page.file_is_output = copies[0], False
+            page.source = SourceFacts(copies[0])

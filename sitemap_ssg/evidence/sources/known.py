@@ -6,6 +6,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from msgspec import structs
+
 from sitemap_ssg.base import paths
 from sitemap_ssg.disk.files import work_tree
 from sitemap_ssg.evidence.sources import trace
@@ -35,9 +37,10 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
     if space:
         tracked = set(map(space.file, space.paths))
         for page in site.pages:
-            page.file = _as_in_space(page.file, tracked, space)
+            file = _as_in_space(page.source.file, tracked, space)
+            page.source = structs.replace(page.source, file=file)
             if _is_generated_stub(page, tracked, space):
-                page.file = ""
+                page.source = structs.replace(page.source, file="")
     for page in site.pages:
         page.history = _of_own_file(page)
     # A document is copied whole, so it has no text to trace.
@@ -47,12 +50,12 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
             page.content.text,
             page.content.title,
             page.path,
-            os.path.abspath(page.file) if page.file else "",
+            os.path.abspath(page.source.file) if page.source.file else "",
             # Where text was read, a page with none shows its template's, and not its source's.
             Claim.PLUGIN if space is None or page.content.text.strip() else Claim.PATH,
         )
         for page in pages
-        if page.file or not page.members
+        if page.source.file or not page.members
     }
     matches = dict.fromkeys(pages, Match()) | trace.own_sources(candidates, None)
     trace.add_histories(site, matches, space, explains)
@@ -77,18 +80,18 @@ def _as_in_space(file: str, tracked: set[str], space: Space) -> str:
 
 def _is_generated_stub(page: Page, tracked: set[str], space: Space) -> bool:
     """Whether the source is untracked and only calls up docstrings, as those of autosummary do."""
-    if not page.dependencies or (file := os.path.realpath(page.file)) in tracked:
+    if not page.plugin.dependencies or (file := os.path.realpath(page.source.file)) in tracked:
         return False
     return work_tree(Path(file)) == Path(space.root) and bool(_FROM_CODE.search(read_text(file)))
 
 
 def _of_own_file(page: Page) -> History:
-    own = Origin(os.path.abspath(page.file), why="the generator names it")
-    return History(((own,),)) if page.file else History()
+    own = Origin(os.path.abspath(page.source.file), why="the generator names it")
+    return History(((own,),)) if page.source.file else History()
 
 
 def _with_includes(page: Page, by_name: dict[str, list[str]]) -> History:
-    text = "" if page.is_document else read_text(page.file)
+    text = "" if page.is_document else read_text(page.source.file)
     if _FROM_CODE.search(_FENCED_CODE.sub("", text)):
         return _UNSEEN
     origins = list(_of_own_file(page).origins)

@@ -74,7 +74,7 @@ def as_members(matches: Mapping[Page, Match]) -> dict[str, Origin]:
 
 def _title(page: Page, match: Match) -> bytes:
     """The page's title as a phrase; empty if it has none."""
-    text = words(str((page.metadata or {}).get("title") or match.title))
+    text = words(str((page.source.metadata or {}).get("title") or match.title))
     return phrase(text) if text else b""
 
 

@@ -111,7 +111,9 @@ def find_parts(tracings: Iterable[Tracing], space: Space, pages_sources: set[str
 def _take_named(tracings: Mapping[Page, Tracing], space: Space, pages_sources: set[str]) -> None:
     """Take what the generator read, then what the own source names, then what those name."""
     naming = {page: {one.match.declaring} - {""} for page, one in tracings.items()}
-    traced = {page: one for page, one in tracings.items() if naming[page] or one.page.dependencies}
+    traced = {
+        page: one for page, one in tracings.items() if naming[page] or one.page.plugin.dependencies
+    }
     if not traced:
         return
     names = NamedFiles(space.searched, space.top, pages_sources)
@@ -129,7 +131,10 @@ def _take_named(tracings: Mapping[Page, Tracing], space: Space, pages_sources: s
             traced[page].take({file: held[file] for file in files & held.keys()}, why, sure)
 
     searched = set(space.searched)
-    read = {page: set(map(os.path.realpath, one.page.dependencies)) for page, one in traced.items()}
+    read = {
+        page: set(map(os.path.realpath, one.page.plugin.dependencies))
+        for page, one in traced.items()
+    }
     take({page: files & searched for page, files in read.items()}, "the generator read it", True)
     # A notebook or a component at the page's path is no source, but has some of its text.
     take({page: naming[page] for page in traced}, "it is at the page's path", True)

@@ -22,7 +22,7 @@ from sitemap_ssg.finders.crawl.outages import Outages
 from sitemap_ssg.finders.crawl.pages import Answer, read_answer, without_anchor
 from sitemap_ssg.finders.crawl.scope import Scope
 from sitemap_ssg.model.content import Content
-from sitemap_ssg.model.page import Objection, Page
+from sitemap_ssg.model.page import CrawlFacts, Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import BASE_SETTING, Reply, Site
 from sitemap_ssg.settings import Settings
@@ -196,8 +196,7 @@ class Crawler:
             self.scope.base + (urls.without_tracking(moved) if moved else link.path),
             self.scope.folder + link.path,
             objection=link.objection,
-            clicks=link.clicks,
-            is_linked=link.is_in_sitemap or link.is_on_pager,
+            crawl=CrawlFacts(link.clicks, is_linked=link.is_in_sitemap or link.is_on_pager),
         )
 
     def _visited(self, link: Link, response: Response) -> Page:

@@ -12,7 +12,7 @@ from sitemap_ssg.finders.crawl.pages import Answer
 from sitemap_ssg.finders.crawl.scope import bare
 from sitemap_ssg.finders.crawl.sitemaps import Row
 from sitemap_ssg.model.content import Content
-from sitemap_ssg.model.page import Mention, Page
+from sitemap_ssg.model.page import Mention, Page, SitemapFacts
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response
@@ -181,8 +181,8 @@ def _as_it_was(page: Page, row: Row) -> Page:
     return structs.replace(
         page,
         content=Content(title=entry.title, canonical=entry.url, digest=record.digest),
-        mentions=(Mention(entry, "the previous sitemap"),),
-        taken_before=record.fields,
+        sitemaps=SitemapFacts((Mention(entry, "the previous sitemap"),)),
+        crawl=structs.replace(page.crawl, taken_before=record.fields),
     )
 
 

@@ -58,7 +58,7 @@ class Answer(Struct, dict=True):
             content=self.content,
             is_document=self.is_document,
             objection=self.objection,
-            served=_served(self.response),
+            crawl=structs.replace(page.crawl, last_modified=_last_modified(self.response)),
         )
 
     @cached_property
@@ -172,7 +172,7 @@ def _with_encoded_queries(content: Content, data: bytes, charset: str | None) ->
     )
 
 
-def _served(response: Response) -> date | None:
+def _last_modified(response: Response) -> date | None:
     modified = header_date(response, "Last-Modified")
     # Reproducible builds set every file's time to the start of 1970 or 1980.
     return modified if modified and modified.year > 1980 else None

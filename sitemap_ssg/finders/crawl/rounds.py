@@ -15,7 +15,7 @@ from sitemap_ssg.finders.crawl.scope import bare
 from sitemap_ssg.finders.crawl.sitemaps import LiveSitemaps, Row, rows_of
 from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.entry import Entry
-from sitemap_ssg.model.page import Mention, Objection, Page
+from sitemap_ssg.model.page import Mention, Objection, Page, SitemapFacts
 from sitemap_ssg.model.published import Published, Witness
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
@@ -178,7 +178,7 @@ class Rounds:
             rows.setdefault(bare(row.path), []).append((row, True))
         pages, is_bad_night = self._crawler.pages, self._is_bad_night
         for path, page in pages.items():
-            if page.objection or page.taken_before is not None:
+            if page.objection or page.crawl.taken_before is not None:
                 continue
             link, before = self._frontier.links[path], self._outages.previous.get(bare(path))
             mentions = [
@@ -188,9 +188,10 @@ class Rounds:
             is_seeded = link.is_in_sitemap and path not in reached
             if is_bad_night and before:  # The ways to it may be cut tonight.
                 is_seeded = is_seeded and before.is_seed
-                page.default_priority = before.entry.priority
-            page.mentions = _addressed(mentions, page.url if is_seeded else "", link.found_on)
-            page.is_orphan = is_seeded and not link.is_linked
+                page.crawl = structs.replace(page.crawl, previous_priority=before.entry.priority)
+            addressed = _addressed(mentions, page.url if is_seeded else "", link.found_on)
+            page.sitemaps = SitemapFacts(addressed)
+            page.crawl = structs.replace(page.crawl, is_orphan=is_seeded and not link.is_linked)
 
 
 def _addressed(mentions: list[Mention], url: str, file: str) -> tuple[Mention, ...]:

@@ -101,9 +101,9 @@ def _drop_sitemap_dates(page: Page, site: Site) -> None:
         Mention(structs.replace(said.entry, lastmod=None), said.file)
         if said.written or site.decided_by
         else said
-        for said in page.mentions
+        for said in page.sitemaps.mentions
     )
-    page.mentions = tuple(mentions)
+    page.sitemaps = structs.replace(page.sitemaps, mentions=tuple(mentions))
 
 
 def _add_routes(site: Site, files: FileCheck) -> None:

@@ -19,7 +19,7 @@ from sitemap_ssg.jobs.check.children import ExtraSitemaps
 from sitemap_ssg.jobs.check.files import Fault, FileCheck, ListedEntry
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.fate import Fate, UrlFate
-from sitemap_ssg.model.page import Mention, Page
+from sitemap_ssg.model.page import Mention, Page, SitemapFacts
 from sitemap_ssg.model.published import Published
 from sitemap_ssg.model.reasons import Reason, Skipped
 from sitemap_ssg.model.site import Site
@@ -99,10 +99,10 @@ def _apply_sitemap(crawler: "Crawler", files: FileCheck) -> dict[str, Fault]:
     # As in a crawl, a page that is both listed and linked is not skipped on a mere guess.
     for url, page in listed.items():
         in_sitemap = files.listed[url]
-        page.mentions = (
-            Mention(Entry("", alternates=in_sitemap.entry.alternates), in_sitemap.file),
-        )
-        page.is_orphan = not crawler.frontier.links[paths[url]].is_linked
+        entry = Entry("", alternates=in_sitemap.entry.alternates)
+        page.sitemaps = SitemapFacts((Mention(entry, in_sitemap.file),))
+        is_linked = crawler.frontier.links[paths[url]].is_linked
+        page.crawl = structs.replace(page.crawl, is_orphan=not is_linked)
     # If the sitemap lists only one of two identical pages, the other counts as the duplicate.
     chosen = {page.content.digest for page in listed.values() if page.content.has_text}
     for path in crawler.pages.keys() - paths.values():

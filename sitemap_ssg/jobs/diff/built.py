@@ -118,7 +118,7 @@ class BuiltFolder:
 
     def _redirects(self) -> Iterator[str]:
         for page in self.outcome.pages.values():
-            if page.content.refresh and not page.old_version:
+            if page.content.refresh and not page.generator.old_version:
                 yield page.url
         for path in self.site.hosting.redirected_paths():
             yield urls.in_full(path, self.site.base_url)

@@ -66,7 +66,7 @@ def _broken_redirects(targets: Targets, log: Log) -> None:
     redirects = {
         one.url: one
         for one in targets.skipped_for(Reason.REDIRECT, Reason.HTTP_ERROR)
-        if not context.selection.exclusion(one.path, one.page.path, one.page.source_path)
+        if not context.selection.exclusion(one.path, one.page.path, one.page.source.path)
     }
     outcome, asked = targets.outcome, Published(unlisted=set(redirects))
     for end in fates_of(asked, outcome.entries, context.site, outcome, context.settings):

@@ -44,7 +44,7 @@ def audit_canonicals(targets: Targets, log: Log) -> set[Candidate]:
             log.find(
                 "bad-canonical", targets.place(candidate, *content.ignored_canonical), _IGNORED
             )
-        if written := candidate.page.placeholder_canonical:
+        if written := candidate.page.generator.placeholder_canonical:
             log.find("bad-canonical", targets.place(candidate, written), _PRIVATE_HOST)
         if not content.canonical or content.canonical == candidate.page.url:
             continue

@@ -41,7 +41,7 @@ class Targets:
         self.judged = [
             one
             for one in context.addresses.candidates
-            if one.reason in (None, *_STILL_READ) and not one.page.old_version
+            if one.reason in (None, *_STILL_READ) and not one.page.generator.old_version
         ]
         """The pages whose links are audited."""
         site = context.site
@@ -60,7 +60,9 @@ class Targets:
         """The candidates that are skipped for one of these reasons."""
         for candidate in self.context.addresses.candidates:
             is_in_extra_urls = candidate.url in self.outcome.entries
-            if candidate.reason in reasons and not (candidate.page.old_version or is_in_extra_urls):
+            if candidate.reason in reasons and not (
+                candidate.page.generator.old_version or is_in_extra_urls
+            ):
                 yield candidate
 
     def _fault_at(self, url: str) -> Fault | None:

@@ -86,15 +86,17 @@ def _links_of(candidate: Candidate, targets: Targets) -> _Links:
 def _is_read(candidate: Candidate) -> bool:
     """Whether the page is listed and was read. One that an outage kept from a crawl was not."""
     page = candidate.page
-    return not candidate.objection and bool(page.content.digest) and page.taken_before is None
+    return not candidate.objection and bool(page.content.digest) and page.crawl.taken_before is None
 
 
 def _pages_named_by(candidate: Candidate, targets: Targets) -> set[Candidate]:
     """The translations that the page names, or that a sitemap or a plugin names for it."""
     page, addresses = candidate.page, targets.context.addresses
     named = [url for _, url in _links_of(candidate, targets)]
-    named += (link.href for mention in page.mentions for link in mention.entry.alternates)
-    named += (urls.of_file(addresses.base, path) for path in (page.translations or {}).values())
+    named += (link.href for mention in page.sitemaps.mentions for link in mention.entry.alternates)
+    named += (
+        urls.of_file(addresses.base, path) for path in (page.plugin.translations or {}).values()
+    )
     return {after_redirects(one, addresses) for one in map(targets.page_at, named) if one}
 
 
@@ -111,7 +113,7 @@ def _switchers(linking: dict[Candidate, _Links], targets: Targets) -> set[_Links
     for links, pages in carriers.items():
         named = {targets.page_at(url) for _, url in links}
         is_repeated = len(pages) > 1 and not named.issuperset(pages)
-        is_material = any(one.page.theme_reads_sitemap for one in pages)
+        is_material = any(one.page.generator.theme_reads_sitemap for one in pages)
         if is_repeated or is_material:
             leads_home = all(_is_a_home(url, targets) for _, url in links)
             if leads_home or (is_repeated and is_material):

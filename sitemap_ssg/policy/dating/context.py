@@ -47,7 +47,7 @@ class Dating:
     @cached_property
     def by_source(self) -> dict[str, Page]:
         """The pages by their own source files."""
-        return {os.path.abspath(page.file): page for page in self._pages if page.file}
+        return {os.path.abspath(page.source.file): page for page in self._pages if page.source.file}
 
 
 def is_later(moment: date | None, other: date | None) -> bool:

@@ -8,7 +8,7 @@ from sitemap_ssg.policy.dating.written import HEADERS, MODIFIED, unless_future
 
 def in_source(page: Page, dating: Dating) -> Dated | None:
     """The date of modification in the page's front matter, or in HTML that is written by hand."""
-    if page.metadata and (moment := dating.written.first(front_matter.modified(page), page)):
+    if page.source.metadata and (moment := dating.written.first(front_matter.modified(page), page)):
         return Dated(moment, "its source says so")
     return in_html(page, dating) if page.is_written_by_hand else None
 
@@ -25,7 +25,7 @@ def in_html(page: Page, dating: Dating) -> Dated | None:
 
 def in_sitemap(page: Page, dating: Dating) -> Dated | None:
     """The date in the most trusted of the site's own sitemaps that has a true one."""
-    for mention in page.mentions:
+    for mention in page.sitemaps.mentions:
         moment = mention.entry.lastmod and unless_future(
             mention.entry.lastmod, mention.file, dating.log
         )
@@ -36,7 +36,9 @@ def in_sitemap(page: Page, dating: Dating) -> Dated | None:
 
 def in_header(page: Page, dating: Dating) -> Dated | None:
     """The server's `Last-Modified`, unless that is the time of a deploy or a build."""
-    moment = page.served and unless_future(page.served, page.label, dating.log)
+    moment = page.crawl.last_modified and unless_future(
+        page.crawl.last_modified, page.label, dating.log
+    )
     moment = dating.written.unless_deploy(moment, page)
     moment = dating.written.unless_clock(moment, page, HEADERS, page.content.written)
     return Dated(moment, "its Last-Modified header says so") if moment else None

@@ -58,7 +58,7 @@ def date_of(page: Page, dating: Dating) -> Dated:
 
 
 def _why_undated(page: Page, dating: Dating) -> str:
-    has_source = page.metadata is not None and not page.file_is_output
+    has_source = page.source.metadata is not None and not page.source.is_output
     advice = page.history.obstacle or (_NO_WORD if has_source else _NO_TAG)
     return f"{_WAS_A_CLOCK}; {advice}" if dating.written.had_clock(page) else advice
 

@@ -75,7 +75,7 @@ class WrittenDates:
         """When the page was first published, by its source or else its HTML."""
         key = page.url, page.label
         if key not in self._published:  # Every listing asks for that of each of its members.
-            own = self.first(front_matter.published(page), page) if page.metadata else None
+            own = self.first(front_matter.published(page), page) if page.source.metadata else None
             self._published[key] = own or self.in_html(page, PUBLISHED)
         return self._published[key]
 
@@ -118,7 +118,7 @@ class WrittenDates:
         """The burst of a build, if one has stamped most of the dates in that place."""
         if place not in self._builds:
             if place == HEADERS:
-                values: Iterable[object] = (page.served for page in self._pages)
+                values: Iterable[object] = (page.crawl.last_modified for page in self._pages)
             elif place in (MODIFIED, PUBLISHED):
                 values = (self._text_of(page, place) for page in self._pages)
             else:
@@ -131,7 +131,7 @@ class WrittenDates:
         """The dates in each sitemap that someone else wrote."""
         found = defaultdict(list)
         for page in self._pages:
-            by_file = {one.file: one.entry.lastmod for one in page.mentions if one.written}
+            by_file = {one.file: one.entry.lastmod for one in page.sitemaps.mentions if one.written}
             for file, moment in by_file.items():
                 found[file].append(moment)
         return found
@@ -148,7 +148,7 @@ class WrittenDates:
 
     @cached_property
     def _deploy(self) -> clocks.Burst | None:
-        stamped = (page.served or page.own_commit for page in self._pages)
+        stamped = (page.crawl.last_modified or page.own_commit for page in self._pages)
         return clocks.burst_of_deploy(filter(None, stamped), len(self._pages))
 
     def _readable(self, values: Iterable[object]) -> list[date]:
