@@ -51,12 +51,12 @@ class Log:
         by_kind = sorted(self._places.items())
         return [finding_of_pages(*kind, places.values()) for kind, places in by_kind]
 
-    def warn(self, message: str, subject: str = "", *, is_ours: bool = False) -> None:
+    def warn(self, message: str, subject: str = "", *, always: bool = False) -> None:
         """Record something to fix. `subject` is the page or file that it is about.
 
-        Set `is_ours` for a fault in input meant only for this tool. That warns even if lenient.
+        Set `always` for a fault in input meant only for this tool. That warns even if lenient.
         """
-        messages = self._notes if self._is_lenient and not is_ours else self._warnings
+        messages = self._notes if self._is_lenient and not always else self._warnings
         messages.setdefault(message, {})[subject] = None
 
     def note(self, message: str, subject: str = "") -> None:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from urllib.parse import quote, unquote, urlsplit
 
 from sitemap_ssg import limits
-from sitemap_ssg.base.credentials import redact as redact
 from sitemap_ssg.base.credentials import require_clear
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError, SettingsError

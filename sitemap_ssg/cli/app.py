@@ -12,6 +12,7 @@ import click
 
 from sitemap_ssg import SettingsError, SitemapError, __version__
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.cli.terminal import say
 from sitemap_ssg.disk.streams import is_closed_pipe
 
@@ -64,7 +65,7 @@ class _Main(click.Group):
             result = super().invoke(ctx)
             sys.stdout.flush()
         except click.UsageError as error:
-            error.message = urls.redact(error.message)  # type: ignore[misc,unused-ignore]
+            error.message = redact(error.message)  # type: ignore[misc,unused-ignore]
             raise
         except SitemapError as error:
             say("error", str(error))

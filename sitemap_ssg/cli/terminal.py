@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.base.log import Level, Progress, Say
 from sitemap_ssg.settings import Settings
 
@@ -20,7 +20,7 @@ _SECONDS_BEFORE_PROGRESS = 0.3
 
 def printable(text: str) -> str:
     """The text with no password and no control character, so a site cannot steer the terminal."""
-    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], urls.redact(text))
+    return _CONTROL.sub(lambda match: repr(match[0])[1:-1], redact(text))
 
 
 def styled(level: str, text: str) -> str:

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from typing import IO
 
 from sitemap_ssg import limits
-from sitemap_ssg.base import paths, urls
+from sitemap_ssg.base import paths
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.errors import file_errors
 
 Location = str | os.PathLike[str]
@@ -19,7 +20,7 @@ Location = str | os.PathLike[str]
 def open_input(location: Location) -> Iterator[tuple[IO[bytes], str]]:
     """A file or standard input, and what to call it."""
     name = os.fspath(location)
-    with file_errors("read", urls.redact(name)):
+    with file_errors("read", redact(name)):
         if name == "-":
             yield sys.stdin.buffer, "standard input"
         else:

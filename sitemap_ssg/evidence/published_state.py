@@ -48,7 +48,7 @@ def fetch(address: str, site: Site, inputs: Inputs) -> State:
     except SitemapError as error:
         if not inputs.settings.force:
             raise SitemapError(f"{error}; --force starts a new one, without its dates") from error
-        inputs.log.warn(f"{error}; started a new one", is_ours=True)
+        inputs.log.warn(f"{error}; started a new one", always=True)
         return State()
 
 

@@ -5,6 +5,7 @@ from hashlib import blake2b
 from msgspec import structs
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.page import Page
@@ -27,7 +28,7 @@ def add(site: Site, inputs: Inputs) -> None:
     # Sources and built pages have different fingerprints, so every page would seem changed.
     if not state.is_new and state.of_sources != site.is_sources:
         kind = "a source tree" if state.of_sources else "built pages"
-        raise SitemapError(f"{urls.redact(name)} is the state of {kind}; name another file")
+        raise SitemapError(f"{redact(name)} is the state of {kind}; name another file")
     index = PageIndex(site)
     for page in site.pages:
         if page.content.text_digest:

@@ -124,7 +124,7 @@ def without_markup(body: str) -> str:
     return _MARKUP.sub(" ", body)
 
 
-def bare(text: str, name: str) -> str:
+def without_keys(text: str, name: str) -> str:
     """The text without a data file's keys, or without a program's qualifiers, as in `typing.`."""
     if is_data(name):
         return _KEY.sub(f" {_END_OF_A_VALUE} ", text)
@@ -133,5 +133,5 @@ def bare(text: str, name: str) -> str:
 
 def forms(text: str, name: str) -> set[str]:
     """The ways in which a page may show a file's text: as it is typed, bare, or rendered."""
-    plain = bare(text, name)
+    plain = without_keys(text, name)
     return {text, plain, without_markup(plain)}

@@ -14,13 +14,13 @@ from sitemap_ssg.model.content import Content
 from sitemap_ssg.sitemaps.existing import Existing
 from sitemap_ssg.web.robots import Robots
 
-Found = tuple[str | None, str]
+BaseGuess = tuple[str | None, str]
 """A base URL, if there is one, and where it was looked for."""
 
 _PAGES_TO_ASK = 1000
 
 
-def first_base(candidates: Iterable[Found | None], otherwise: str) -> tuple[str, str]:
+def first_base(candidates: Iterable[BaseGuess | None], otherwise: str) -> tuple[str, str]:
     """The first base URL that was found, and where. With none, `otherwise` is the error."""
     for base, origin in filter(None, candidates):
         if base:
@@ -45,12 +45,12 @@ def inferred(text: object) -> str | None:
     return None
 
 
-def from_config(generator: Generator | None) -> Found:
+def from_config(generator: Generator | None) -> BaseGuess:
     """The address in a generator's config file."""
     return (inferred(generator.base_url), generator.config_name) if generator else (None, "")
 
 
-def from_robots(robots_txt: bytes) -> Found:
+def from_robots(robots_txt: bytes) -> BaseGuess:
     """The folder of the `Sitemap:` line in robots.txt, else its `Host:`."""
     robots = Robots(robots_txt)
     # Of several lines, the one nearest the root is the likeliest to be the site's own.
@@ -59,7 +59,7 @@ def from_robots(robots_txt: bytes) -> Found:
     return next(filter(None, map(inferred, (*folders, host))), None), "robots.txt"
 
 
-def from_cname(folder: Path) -> Found:
+def from_cname(folder: Path) -> BaseGuess:
     """The domain in a CNAME file."""
     words = read_text(folder / "CNAME").split() if (folder / "CNAME").is_file() else []
     return (inferred(_with_https(words[0])) if words else None), "CNAME"
@@ -100,7 +100,7 @@ def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
     return agreed, is_sure and not urls.is_bare_name(base)
 
 
-def from_sitemap(existing: Existing, files: Iterable[str]) -> Found:
+def from_sitemap(existing: Existing, files: Iterable[str]) -> BaseGuess:
     """The base under which most URLs of the sitemap in a built folder are among its `files`."""
     listed = (entry.url for entry in existing.entries)
     base = site_root.base_of(listed, set(map(urls.without_index, files)))

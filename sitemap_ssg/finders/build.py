@@ -29,7 +29,7 @@ def is_markdown_only(files: list[File]) -> bool:
 
 
 def read(
-    folder: Path, files: list[File], inputs: Inputs, last_resort: base_url.Found | None
+    folder: Path, files: list[File], inputs: Inputs, last_resort: base_url.BaseGuess | None
 ) -> Site:
     """The site in `folder`. The `last_resort` is its address if nothing else gives one."""
     settings, log = inputs.settings, inputs.log
@@ -45,7 +45,7 @@ def read(
         )
     robots_txt = read_robots(folder / "robots.txt")
 
-    def bases() -> Iterator[base_url.Found | None]:
+    def bases() -> Iterator[base_url.BaseGuess | None]:
         yield settings.base_url, BASE_SETTING
         yield base_url.from_config(inputs.generator)
         agreed, is_sure = base_url.from_canonicals(contents)
@@ -85,7 +85,7 @@ def read(
         robots_txt=robots_txt,
         files=frozenset(file.path for file in files),
         folder=folder,
-        published=(folder,),
+        web_folders=(folder,),
         robots_file=folder / "robots.txt",
         ranks_by_depth=True,
     )

@@ -21,7 +21,7 @@ from sitemap_ssg.settings import Settings
 
 
 def read(
-    host: Host, written: Iterable[HostPage], inputs: Inputs, last_resort: base_url.Found | None
+    host: Host, written: Iterable[HostPage], inputs: Inputs, last_resort: base_url.BaseGuess | None
 ) -> Site:
     """Every page in the output, with what the generator and its own HTML say of it."""
     settings = inputs.settings
@@ -64,7 +64,7 @@ def read(
         zone=host.zone,
         folder=host.folder,
         project=host.project,
-        published=(host.folder, *host.published),
+        web_folders=(host.folder, *host.published),
         robots_file=host.folder / "robots.txt",
         plugin=host.name,
         menu=host.menu,
@@ -101,7 +101,7 @@ def _rebased(path: str, content: Content, host: Host) -> Content:
 
 
 def _base_from_files(
-    host: Host, robots_txt: bytes, last_resort: base_url.Found | None
+    host: Host, robots_txt: bytes, last_resort: base_url.BaseGuess | None
 ) -> tuple[str, str]:
     found = []
     if not host.base_url.strip("/"):  # A path alone says that the site is not at its host's root.

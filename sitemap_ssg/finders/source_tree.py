@@ -21,12 +21,12 @@ from sitemap_ssg.model.site import BASE_SETTING, Site
 _LEFT_TO_A_TEMPLATE = re.compile(r"\{[{%]|%7B%7B|%7B%25")
 
 
-def read(generator: Generator, inputs: Inputs, last_resort: base_url.Found | None) -> Site:
+def read(generator: Generator, inputs: Inputs, last_resort: base_url.BaseGuess | None) -> Site:
     """The pages that the generator would make of its sources."""
     settings, wanted, loader, log = inputs.settings, inputs.wanted, inputs.loader, inputs.log
     robots_txt = read_robots(generator.robots_file)
 
-    def bases() -> Iterator[base_url.Found | None]:
+    def bases() -> Iterator[base_url.BaseGuess | None]:
         yield settings.base_url, BASE_SETTING
         yield base_url.from_config(generator)
         yield base_url.from_robots(robots_txt)
@@ -76,7 +76,7 @@ def read(generator: Generator, inputs: Inputs, last_resort: base_url.Found | Non
         project=generator.root,
         ranks_by_depth=True,
         zone=generator.zone,
-        published=generator.published,
+        web_folders=generator.published,
         robots_file=generator.robots_file,
     )
 

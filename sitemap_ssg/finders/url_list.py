@@ -38,7 +38,7 @@ _first_separator = re.compile(r'(?:"[^"]*+"|[^",;|])*+([,;|])').match  # Outside
 _reads_like_a_row = re.compile(rf"[^?]*[,;|](\d{{4}}-\d\d-\d\d|({'|'.join(CHANGEFREQS)})\b)").match
 
 
-class _Row(Struct, gc=False):
+class _TableRow(Struct, gc=False):
     line: int
     cells: list[str]
     table: int
@@ -137,7 +137,7 @@ def _plain(lines: Iterator[str], name: str, base: str | None, log: Log) -> Itera
             log.note("ignored comments", f"{name}:{number}")
 
 
-def _rows(lines: Iterator[str], separator: str, name: str, log: Log) -> Iterator[_Row]:
+def _rows(lines: Iterator[str], separator: str, name: str, log: Log) -> Iterator[_TableRow]:
     """The rows with data. A header after a gap starts another table, as in Analytics' exports.
 
     Below a `url` header, only a second `url` header does: other words are a path and its title.
@@ -163,13 +163,13 @@ def _rows(lines: Iterator[str], separator: str, name: str, log: Log) -> Iterator
             if reader.line_num < _SAMPLE and names_urls(cells):
                 has_url_header = True
             if any(cells):
-                yield _Row(reader.line_num, cells, table)
+                yield _TableRow(reader.line_num, cells, table)
             is_between_rows, is_after_gap = True, not cells
     except csv.Error as error:
         raise SitemapError(f"{name}, line {reader.line_num}: not a table ({error})") from error
 
 
-def _tables(rows: Iterator[_Row], name: str, base: str | None, log: Log) -> Iterator[Declared]:
+def _tables(rows: Iterator[_TableRow], name: str, base: str | None, log: Log) -> Iterator[Declared]:
     """The entries of every table in the file. Only the first table may lack a header."""
     top = list(islice(rows, _MOST_TITLES))
     start = header_index([row.cells for row in top])

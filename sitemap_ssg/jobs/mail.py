@@ -8,6 +8,7 @@ from email.utils import formatdate, make_msgid
 from urllib.parse import unquote, urlsplit
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.settings import Settings
 
@@ -19,7 +20,7 @@ def send_report(subject: str, lines: list[str], settings: Settings) -> None:
     message["Subject"], message["From"], message["To"] = subject, sender, settings.email_report
     message["Date"] = formatdate()
     message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
-    message.set_content(urls.redact("\n".join(lines)).encode(errors="replace").decode() + "\n")
+    message.set_content(redact("\n".join(lines)).encode(errors="replace").decode() + "\n")
     server = urlsplit(settings.smtp or "")
     try:
         with _connect(settings.smtp or "", settings.timeout) as connection:

@@ -24,7 +24,7 @@ class Sitemap:
     def __init__(self, base_url: str | None = None) -> None:
         """With a `base_url`, `add` takes relative URLs, and an index can name its parts."""
         self._settings = parse_settings({"base_url": base_url})
-        self._run = Run(Site(base_url=self._settings.base_url or "", base_from="", kind=""))
+        self._run = Run(Site(base_url=self._settings.base_url or ""))
 
     def add(
         self,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.disk.streams import print_bytes
 from sitemap_ssg.errors import NothingToListError, SettingsError, SitemapError
 from sitemap_ssg.jobs import notify
@@ -73,7 +73,7 @@ def _failure_reported(plan: Plan, settings: Settings) -> Iterator[None]:
         yield
     except SitemapError as error:
         report = plan.report
-        report.error = urls.redact(str(error))
+        report.error = redact(str(error))
         report.files, report.submit, report.llms_txt, report.llms_full = [], [], None, None
         with suppress(SitemapError):  # The run's own failure matters more.
             _write_records(plan, settings, with_state=False)

@@ -24,7 +24,7 @@ class Value(NamedTuple):
     """One value of the front matter."""
 
     value: Any
-    is_ours: bool
+    is_for_sitemaps: bool
     """Its key is meant for sitemaps alone, so a bad value is surely a mistake and always warns."""
 
 
@@ -59,7 +59,11 @@ def modified(page: Page) -> Iterator[Value]:
     """The modification dates that a page declares, best first."""
     # Some themes take `lastUpdated: false` for a switch.
     values = _values(page.source.metadata, _MODIFIED)
-    return (one for one in values if one.is_ours or not (is_true(one.value) or is_false(one.value)))
+    return (
+        one
+        for one in values
+        if one.is_for_sitemaps or not (is_true(one.value) or is_false(one.value))
+    )
 
 
 def published(page: Page) -> Iterator[Value]:
@@ -69,12 +73,12 @@ def published(page: Page) -> Iterator[Value]:
 
 def hint(page: Page, name: str, log: Log) -> Any:
     """The page's own `priority` or `changefreq`."""
-    for value, is_ours in _values(page.source.metadata, (name,)):
+    for value, is_for_sitemaps in _values(page.source.metadata, (name,)):
         # At the top level, `priority: 1` or `high` ranks a task, and is no sitemap's priority.
-        if name == "priority" and not is_ours and not {".", ","} & set(str(value)):
+        if name == "priority" and not is_for_sitemaps and not {".", ","} & set(str(value)):
             continue
         try:
             return Entry.PARSERS[name](value)
         except InvalidValueError as error:
-            log.warn(f"{error}, so it is ignored", page.label, is_ours=is_ours)
+            log.warn(f"{error}, so it is ignored", page.label, always=is_for_sitemaps)
     return None

@@ -32,7 +32,7 @@ class Published(Struct, kw_only=True):
     """False for a list with no column of dates, beside which every date would seem new."""
     unlisted: set[str] = set()
     """Addresses that answered without being listed, such as those of redirects."""
-    handed_on: set[str] = set()
+    in_extra_sitemaps: set[str] = set()
     """The URLs in the sitemaps that `extra_sitemaps` names. Those are not ours to lose."""
     led_to: dict[str, str] = {}
     """By the address of each of an earlier build's redirects: where it ended."""

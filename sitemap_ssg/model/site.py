@@ -27,9 +27,9 @@ class Site(Struct, kw_only=True):
     """Everything that a finder found."""
 
     base_url: str
-    base_from: str
+    base_from: str = ""
     """Where the base came from, in words."""
-    kind: str
+    kind: str = ""
     """What was read, in words."""
     pages: list[Page] = []
     aliases: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class Site(Struct, kw_only=True):
     """The built site, where the sitemap goes by default."""
     project: Path | None = None
     """The folder of the generator's config, if that is known."""
-    published: tuple[Path, ...] = ()
+    web_folders: tuple[Path, ...] = ()
     """Folders whose files end up on the web."""
     robots_file: Path | None = None
     plugin: str = ""

@@ -88,7 +88,7 @@ def _style_against_the_theme(context: Context, log: Log) -> None:
                 "the theme looks its links up in sitemap.xml, and will not find them in this URL "
                 "style, so its instant navigation and version switch stop working",
                 page.label,
-                is_ours=bool(context.settings.url_style),
+                always=bool(context.settings.url_style),
             )
 
 

@@ -27,7 +27,7 @@ def compare(published: Published, listed: Listed) -> Diff:
     )
     return Diff(
         added=sorted(listed.keys() - before.keys()),
-        removed=sorted(before.keys() - listed.keys() - published.handed_on),
+        removed=sorted(before.keys() - listed.keys() - published.in_extra_sitemaps),
         changed=changed,
         old_size=len(before),
         dates_gained=[url for url in changed if not before[url]],

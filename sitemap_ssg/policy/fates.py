@@ -9,6 +9,7 @@ from collections.abc import Container
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.model.fate import Fate, UrlFate
 from sitemap_ssg.model.outcome import Outcome
@@ -48,7 +49,7 @@ def fates_of(
 
 def _ending(url: str, visitor: Visitor, published: Published) -> Visit:
     """The answer at `url`, with any redirects followed to their end."""
-    if url in published.handed_on:
+    if url in published.in_extra_sitemaps:
         return Visit(Fate.ELSEWHERE, "a sitemap of extra_sitemaps lists it")
     visit = visitor.visit(url)
     hops: list[Visit] = []
@@ -126,7 +127,7 @@ class _FateRules:
 
     def fate_of(self, url: str, ending: Visit) -> UrlFate:
         """The fate of a URL whose redirects, if any, have been followed to that `ending`."""
-        fate, detail = ending.fate, urls.redact(ending.detail)
+        fate, detail = ending.fate, redact(ending.detail)
         path = self._index.inside(url)
         if path is None or fate in (Fate.ELSEWHERE, Fate.RETIRED):
             return UrlFate(url, fate, ending.to, detail)

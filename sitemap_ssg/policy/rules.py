@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import languages, urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.model import front_matter
 from sitemap_ssg.model.hosting import Redirect
 from sitemap_ssg.model.page import CrawlFacts, Objection, Page
@@ -44,7 +45,7 @@ class Context(Struct, frozen=True):
         return cls(site, settings, Addresses(site), selection, rules)
 
 
-Rule = Callable[[Candidate, Context], str | None]
+SkipRule = Callable[[Candidate, Context], str | None]
 """Gives the detail of its objection, if it has one."""
 
 
@@ -133,14 +134,14 @@ def _redirect(candidate: Candidate, context: Context) -> str | None:
     may_settle = page.content.is_refresh_delayed or "#" in refresh or "?" in refresh
     if may_settle and context.addresses.follow(page, refresh) is candidate:
         return None
-    return f"sends visitors on to {context.addresses.target(page, refresh) or urls.redact(refresh)}"
+    return f"sends visitors on to {context.addresses.target(page, refresh) or redact(refresh)}"
 
 
 def _redirected_by_host(candidate: Candidate, context: Context) -> str | None:
     redirect = host_redirect(candidate, context)
     if redirect is None or not redirect.is_sure:
         return None
-    action = f"redirects it to {urls.redact(redirect.target)}" if redirect.target else "hides it"
+    action = f"redirects it to {redact(redirect.target)}" if redirect.target else "hides it"
     return f"the host {action} ({redirect.rule})"
 
 
@@ -222,7 +223,7 @@ def _too_deep(candidate: Candidate, context: Context) -> str | None:
 
 
 # What a page is comes before what it says: a redirect stub is often noindex and non-canonical too.
-RULES: tuple[tuple[Reason, Rule], ...] = (
+RULES: tuple[tuple[Reason, SkipRule], ...] = (
     (Reason.OLD_VERSION, _old_version),
     (Reason.EXCLUDED, _not_uploaded),
     (Reason.NOT_A_PAGE, _not_a_page),
@@ -251,7 +252,7 @@ _ADDRESS_RULES = [
 
 
 def first_objection(
-    candidate: Candidate, context: Context, rules: Iterable[tuple[Reason, Rule]] = RULES
+    candidate: Candidate, context: Context, rules: Iterable[tuple[Reason, SkipRule]] = RULES
 ) -> Objection | None:
     """Why the candidate is left out, if it is."""
     if candidate.page.objection:

@@ -62,7 +62,7 @@ def check_report_is_safe(run: Run, names: Names, settings: Settings) -> None:
     if not settings.report:
         return
     report = Path(settings.report).resolve()
-    for folder in run.site.published:
+    for folder in run.site.web_folders:
         check_report_is_outside(folder, report)
     # A crawl or a list has no built folder, but its sitemap may be written into one.
     if not run.site.folder and settings.output != "-" and is_web_root(names.folder):

@@ -109,7 +109,7 @@ class FileLayout:
                 f"the theme's {len(entries):,} pages are past max_urls_per_file or 50 MB, so "
                 "sitemap.xml is an index; the theme cannot read one, and its instant navigation "
                 "and version switch stop working",
-                is_ours=self._settings.max_urls_per_file < limits.URLS_PER_FILE,
+                always=self._settings.max_urls_per_file < limits.URLS_PER_FILE,
             )
         return data
 

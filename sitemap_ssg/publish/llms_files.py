@@ -48,7 +48,7 @@ class LlmsFiles:
             return None
         if path in self._sitemaps or (exists and not mark):
             problem = f"left {path} as it is, since it is not ours; remove it, or drop {setting}"
-            self._run.log.warn(problem, is_ours=True)
+            self._run.log.warn(problem, always=True)
             return None
         return path
 

@@ -40,7 +40,7 @@ def steps(run: Run, folder: Path, style: str) -> Iterator[Write]:
             continue
         if found.has_malformed:
             problem = "left a <time data-lastmod> as it is, since it holds tags or has no </time>"
-            run.log.warn(problem, page.path, is_ours=True)
+            run.log.warn(problem, page.path, always=True)
         if lastmod := lastmods.get(page.path):
             words = date_names.spelled(lastmod, style, by_path.get(page.path, ""))
             new = markers.dated(old, found, dates.to_text(lastmod), words)
@@ -74,7 +74,7 @@ def _pages_by_file(run: Run, folder: Path, lastmods: dict[str, date]) -> dict[Pa
             found[file] = page
         else:
             problem = "wrote no date into a page, since a symlink leads out of the site to it"
-            run.log.warn(problem, page.path, is_ours=True)
+            run.log.warn(problem, page.path, always=True)
     return found
 
 
@@ -86,4 +86,4 @@ def _warn_of_stale_copies(run: Run, page: Page, file: Path, unchanged_since: int
             continue
         if unchanged_since is None or os.stat(copy).st_ctime_ns < unchanged_since:
             problem = "a compressed copy lacks its page's date; compress the site after this run"
-            run.log.warn(problem, page.path + suffix, is_ours=True)
+            run.log.warn(problem, page.path + suffix, always=True)

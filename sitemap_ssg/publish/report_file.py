@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.publish.report import Report
@@ -39,8 +39,8 @@ def replaced_on_failure(settings: Settings) -> Iterator[None]:
         yield
     except SitemapError as error:
         if settings.report and _is_a_report(path := Path(settings.report)):
-            report = Report(Run(Site(base_url=settings.base_url or "", base_from="", kind="")))
-            report.error = urls.redact(str(error))
+            report = Report(Run(Site(base_url=settings.base_url or "")))
+            report.error = redact(str(error))
             with suppress(SitemapError):  # The run's own failure matters more.
                 commit(path.parent, [step(report, path)], [path])
         raise

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import inspect, structs
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.base.credentials import require_clear
+from sitemap_ssg.base.credentials import redact, require_clear
 from sitemap_ssg.base.datafile import as_bool, as_key, as_list
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import SettingsError, SitemapError, first_unknown, suggestion
@@ -127,7 +127,7 @@ def _extra_url_as_meant(item: Any) -> Any:
         return str(item)
     entry = Entry.of(item)
     if entry.lastmod and dates.is_future(entry.lastmod):
-        raise SettingsError(f"the lastmod of {quoted(urls.redact(entry.url))} is in the future")
+        raise SettingsError(f"the lastmod of {quoted(redact(entry.url))} is in the future")
     return entry.to_dict()
 
 

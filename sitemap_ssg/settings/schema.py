@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import date_names, urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.version import __version__
@@ -78,7 +79,7 @@ def _one_line(text: str) -> str:
 
 
 def _public_url(text: str) -> str:
-    if urls.redact(text) != text:
+    if redact(text) != text:
         raise SettingsError("every sitemap would show this address; leave its password out")
     return _one_line(text)
 

@@ -17,11 +17,13 @@ def published_in(
 ) -> Published:
     """The URLs that these files publish. `extra_sitemaps` is that setting, as absolute URLs."""
     published = published_by(parts[0].mark, parts[0].kind) if parts else Published()
-    published.handed_on = handed_on_in(site, on_disk, extra_sitemaps)
+    published.in_extra_sitemaps = urls_in_extra_sitemaps(site, on_disk, extra_sitemaps)
     for part in parts:
         published.add(part.entries, site.base_url)
         if part.url in extra_sitemaps:
-            published.handed_on |= {urls.in_full(page.url, site.base_url) for page in part.entries}
+            published.in_extra_sitemaps |= {
+                urls.in_full(page.url, site.base_url) for page in part.entries
+            }
     return published
 
 
@@ -33,7 +35,7 @@ def published_by(mark: Mark | None, kind: str) -> Published:
     return Published(witness=Witness.LIST if kind == "text" else Witness.OTHERS_SITEMAP)
 
 
-def handed_on_in(
+def urls_in_extra_sitemaps(
     site: Site, on_disk: ExistingSitemaps, extra_sitemaps: Collection[str]
 ) -> set[str]:
     """The URLs in those of the `extra_sitemaps` that lie in the built folder."""

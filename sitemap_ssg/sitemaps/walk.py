@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.streams import Location, open_seekable
 from sitemap_ssg.errors import SitemapError
@@ -164,7 +165,7 @@ class Walk:
         has_failed = False
         while pending:
             child = pending.popleft()
-            shown = urls.redact(child.url)
+            shown = redact(child.url)
             try:
                 location, is_new = self._locate(child, folders)
                 if is_new:
@@ -180,7 +181,7 @@ class Walk:
                 raise self._too_many()
         if first and not (self._has_reached_a_leaf or has_failed):
             reason = "it leads only to indexes, and they to each other"
-            yield FailedSitemap(urls.redact(first.url), reason, first.index, first.line)
+            yield FailedSitemap(redact(first.url), reason, first.index, first.line)
 
     def _site_folders(self, start: str, children: deque[Child]) -> set[str]:
         """The URLs of folders that are on the same site as the index at `start`."""

@@ -25,6 +25,7 @@ from yarl import URL
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.errors import InvalidValueError, SettingsError
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.cookies import Cookies, in_header
@@ -225,7 +226,7 @@ class Client:
                 f"TLS failed ({error.strerror}); if the site has none, write http:// before it"
             )
         except (aiohttp.ClientError, OSError, ValueError, zlib.error) as error:
-            problem = urls.redact(" ".join(str(error).split())) or type(error).__name__
+            problem = redact(" ".join(str(error).split())) or type(error).__name__
         return Response(url, problem=problem)
 
     def _headers(

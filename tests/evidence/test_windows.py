@@ -26,7 +26,7 @@ def windows_space(monkeypatch, files):
 
 def site_of(file):
     page = Page(BASE + "tea/", "", path="tea/index.html", source=SourceFacts(file))
-    return Site(base_url=BASE, base_from="", kind="", pages=[page])
+    return Site(base_url=BASE, pages=[page])
 
 
 def origins(site):

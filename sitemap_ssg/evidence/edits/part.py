@@ -71,13 +71,18 @@ class _Hunk:
     def short_lines(self) -> list[list[bytes]]:
         """The words of each new line that has too few for a shingle."""
         lines = set(self.new.split("\n")).difference(self.old.split("\n"))
-        bare = (words(prose.without_markup(prose.bare(line, self.path))) for line in sorted(lines))
+        bare = (
+            words(prose.without_markup(prose.without_keys(line, self.path)))
+            for line in sorted(lines)
+        )
         return [line for line in bare if 0 < len(line) < SHINGLE_WORDS]
 
     @cached_property
     def pieces(self) -> tuple[list[str], list[str]]:
         """Each version as marks and words by turns. Word `n` is piece `2n + 1`."""
-        new, old = (re.split(_WORD, prose.bare(text, self.path)) for text in (self.new, self.old))
+        new, old = (
+            re.split(_WORD, prose.without_keys(text, self.path)) for text in (self.new, self.old)
+        )
         return new, old
 
     @cached_property

@@ -49,7 +49,7 @@ class Question(Use, eq=False):
             yield "  the rest is older than another change"
 
 
-class _File(Struct, eq=False):
+class _FileSearch(Struct, eq=False):
     """The search through one file's versions, newest first."""
 
     versions: list[Version]
@@ -83,7 +83,7 @@ class Search:
         for file in files:
             self._give_up(file.judge.waiting, History(obstacle=_TOO_OLD))
 
-    def _committed(self, questions: Sequence[Question]) -> list[_File]:
+    def _committed(self, questions: Sequence[Question]) -> list[_FileSearch]:
         """The files to search, without the questions that the work tree answers."""
         by_path: dict[str, list[Question]] = defaultdict(list)
         for question in questions:
@@ -99,7 +99,7 @@ class Search:
             return self._committed(questions)
         files = []
         for (path, asked), versions in zip(by_path.items(), found, strict=True):
-            file = _File(versions, Judge(asked))
+            file = _FileSearch(versions, Judge(asked))
             if not versions:
                 is_new = not self._branch.line[-1].parents
                 obstacle = f"{path} is not committed; commit it" if is_new else _TOO_OLD
@@ -111,13 +111,13 @@ class Search:
             files.append(self._noted(file))
         return files
 
-    def _noted(self, file: _File) -> _File:
+    def _noted(self, file: _FileSearch) -> _FileSearch:
         place = file.versions[-1].commit.place
         for is_member in {question.is_member for question in file.judge.waiting}:
             self._oldest[is_member] = max(self._oldest[is_member], place)
         return file
 
-    def _find_joins(self, files: list[_File]) -> None:
+    def _find_joins(self, files: list[_FileSearch]) -> None:
         """A listing is no older than its newest member, so earlier edits need no reading."""
         members = [(file, one) for file in files for one in file.judge.waiting if one.is_member]
         earlier = self._earlier_names({file.versions[-1] for file, _ in members})
@@ -132,14 +132,14 @@ class Search:
             self._examined |= unknown
         return self._earlier
 
-    def _edited(self, file: _File) -> list[Question]:
+    def _edited(self, file: _FileSearch) -> list[Question]:
         """The questions whose text differs between the work tree and the last commit."""
         last, repository = file.versions[0], self._branch.repository
         new = read_small(next(iter(file.judge.waiting)).origin.file, limits.SOURCE_BYTES)
         [old] = [None] if last.blob in self._branch.clone.missing else repository.blobs([last.blob])
         return list(file.judge.changed_by(Edit.of(new or None, old, last.path, last.path)))
 
-    def _walk(self, files: list[_File]) -> list[_File]:
+    def _walk(self, files: list[_FileSearch]) -> list[_FileSearch]:
         """Go back through all files in step. Gives those that were followed to their first version.
 
         Going in step lets git read ahead, and lets a page's newest change end its other searches.
@@ -166,7 +166,7 @@ class Search:
         is_whole = question.origin.role in (Role.OWN, Role.INCLUDED)
         return "both versions read the same" if is_whole else "the page shows none of its changes"
 
-    def _goes_on(self, file: _File) -> bool:
+    def _goes_on(self, file: _FileSearch) -> bool:
         """Drop the questions whose pages are dated by a newer change. Tell whether any is left."""
         if file.passed == len(file.versions):
             self._give_up(file.judge.waiting, History(obstacle=_TOO_OLD))
@@ -189,7 +189,7 @@ class Search:
             new, old = (next(blobs), next(blobs)) if can_read else (None, None)
             yield Edit.of(new, old, version.path, version.old_path) if may_count else None
 
-    def _renamed(self, files: list[_File]) -> list[_File]:
+    def _renamed(self, files: list[_FileSearch]) -> list[_FileSearch]:
         """Settle the files that were truly added, and give the others their earlier versions."""
         first = {file: file.versions[file.passed] for file in files if self._goes_on(file)}
         earlier = self._earlier_names(set(first.values()))

@@ -203,7 +203,7 @@ def _size_of(file: str) -> int:
 
 
 def _words_of(file: str) -> list[bytes]:
-    body = prose.bare(prose.split(read_text(file), file).body, file)
+    body = prose.without_keys(prose.split(read_text(file), file).body, file)
     return words(prose.without_markup(body) if prose.is_prose(file) else body)
 
 

@@ -78,7 +78,7 @@ def _likeliest_form(text: str, file: str) -> set[str]:
     """One form has enough of a file's shingles for a sample to find it."""
     if prose.is_prose(file):
         return {prose.without_markup(text)}
-    return {prose.bare(text, file) if prose.is_data(file) else text}
+    return {prose.without_keys(text, file) if prose.is_data(file) else text}
 
 
 def _sample(lines: bytes) -> set[Shingle]:

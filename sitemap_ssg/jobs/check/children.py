@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.model.site import Site
@@ -35,7 +36,7 @@ def read_extra_sitemaps(walk: Walk, site: Site, folder: Path) -> ExtraSitemaps:
         try:
             extra.listed.update(_urls_in(folder / file, site, extra.failed))
         except SitemapError as error:
-            failure = FailedSitemap(urls.redact(child.url), str(error), child.index, child.line)
+            failure = FailedSitemap(redact(child.url), str(error), child.index, child.line)
             extra.failed.append(failure)
     return extra
 

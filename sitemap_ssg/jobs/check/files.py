@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import dates, urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.base.findings import Finding, finding
 from sitemap_ssg.errors import BadFileError
 from sitemap_ssg.model.entry import Entry, Video
@@ -30,7 +31,7 @@ class ListedEntry(Struct, frozen=True, gc=False):
 
     def finding(self, code: str, detail: str = "") -> Finding:
         """A finding at this entry's place, with any credentials removed from its URL."""
-        return finding(code, self.file, self.line, urls.redact(self.entry.url), detail)
+        return finding(code, self.file, self.line, redact(self.entry.url), detail)
 
 
 class FileCheck:
@@ -76,9 +77,9 @@ class FileCheck:
         )
 
     def _on_flaw(self, name: str, flaw: Flaw) -> None:
-        url, detail = urls.redact(flaw.url), flaw.detail or flaw.message
+        url, detail = redact(flaw.url), flaw.detail or flaw.message
         findings = self._formal if flaw.is_formal else self._findings
-        findings.append(finding(flaw.code, name, flaw.line, url, urls.redact(detail)))
+        findings.append(finding(flaw.code, name, flaw.line, url, redact(detail)))
 
     def _on_read(self, file: SitemapFile, children: list[tuple[Entry, int]], depth: int) -> None:
         self.first_name = self.first_name or file.name

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.credentials import redact
 from sitemap_ssg.base.findings import Finding
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError
@@ -29,7 +30,7 @@ class Checked(NamedTuple):
 def without_pages(findings: list[Finding], files: FileCheck) -> Checked:
     """The result of a check that has read only the sitemap's files."""
     outcome = Outcome(entries={url: listed.entry for url, listed in files.listed.items()})
-    return Checked(findings, Run(Site(base_url="", base_from="", kind=""), outcome))
+    return Checked(findings, Run(Site(base_url=""), outcome))
 
 
 def report_guarded(
@@ -50,5 +51,5 @@ def report_guarded(
 
 def write_report(findings: list[Finding], run: Run, target: Location, path: Path) -> None:
     """Write the report, in the format that its name asks for."""
-    report = CheckReport(run, urls.redact(os.fspath(target)), findings)
+    report = CheckReport(run, redact(os.fspath(target)), findings)
     commit(path.parent, [report_file.step(report, path)], [path])

@@ -29,7 +29,7 @@ from sitemap_ssg.publish.destination import output_inside
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.existing import Part
 from sitemap_ssg.sitemaps.names import mark_of, usual_file
-from sitemap_ssg.sitemaps.published import handed_on_in, published_in
+from sitemap_ssg.sitemaps.published import published_in, urls_in_extra_sitemaps
 
 _URLS_TO_TELL_A_BASE = 1000
 _HOST_CONFIGS = ("firebase.json", "netlify.toml", "vercel.json")
@@ -48,7 +48,7 @@ class BuiltFolder:
         # Advice on single pages is for `dir` and `check` to give.
         self.outcome = decide(site, self._settings, Log())
         self._extra = {urls.in_full(url, site.base_url) for url in self._settings.extra_sitemaps}
-        self.handed_on = handed_on_in(site, self._sitemaps, self._extra)
+        self.in_extra_sitemaps = urls_in_extra_sitemaps(site, self._sitemaps, self._extra)
 
     def listed(self) -> Published:
         """The URLs that the folder's sitemaps list, and that it really serves as pages to index.

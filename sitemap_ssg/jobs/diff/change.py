@@ -32,7 +32,7 @@ class SiteChange:
             self.earlier, self.published = earlier, earlier.published()
         else:
             self.published = PublishedReader(settings, log, site.base_url).read(old)
-        self.published.handed_on |= build.handed_on
+        self.published.in_extra_sitemaps |= build.in_extra_sitemaps
         self.published.knows_dates &= listed.knows_dates
         self.diff = compare_with_site(self.published, listed.dates, site, build.outcome, settings)
         self.lost = [gone.url for gone in self.diff.fates or () if gone.fate is Fate.LOST]

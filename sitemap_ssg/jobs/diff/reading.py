@@ -96,22 +96,22 @@ class PublishedReader:
 
     def _sitemap(self, walk: Walk, start: str, unread: list[FailedSitemap]) -> Published:
         """One sitemap with its children. Those that cannot be read are added to `unread`."""
-        published, entries, handed_on = None, [], []
+        published, entries, in_extra_sitemaps = None, [], []
         for item in walk.entries(start):
             if isinstance(item, FailedSitemap):
-                if not self._is_handed_on(item.url):
+                if not self._is_extra_sitemap(item.url):
                     unread.append(item)
                 continue
             published = published or published_by(walk.file.mark, walk.file.kind)
             entries.append(Entry(item.url, item.lastmod))
-            if self._extra_sitemaps and self._is_handed_on(walk.url_of_file):
-                handed_on.append(urls.in_full(item.url, self._base))
+            if self._extra_sitemaps and self._is_extra_sitemap(walk.url_of_file):
+                in_extra_sitemaps.append(urls.in_full(item.url, self._base))
         published = published or Published()
         published.add(entries, self._base)
-        published.handed_on.update(handed_on)
+        published.in_extra_sitemaps.update(in_extra_sitemaps)
         return published
 
-    def _is_handed_on(self, child: str) -> bool:
+    def _is_extra_sitemap(self, child: str) -> bool:
         url = urls.in_full(child.replace(LOCAL_ROOT, self._base, 1), self._base)
         return url in self._extra_sitemaps
 
@@ -154,5 +154,5 @@ def _joined(parts: list[Published], unread: list[FailedSitemap]) -> Published:
     whole, *others = parts
     for other in others:
         whole.add(Entry(url, lastmod) for url, lastmod in other.dates.items())
-        whole.handed_on |= other.handed_on
+        whole.in_extra_sitemaps |= other.in_extra_sitemaps
     return whole

@@ -45,8 +45,10 @@ class Targets:
         ]
         """The pages whose links are audited."""
         site = context.site
-        handed_on = (urls.in_full(url, site.base_url) for url in context.settings.extra_sitemaps)
-        folders = (context.addresses.inside(urls.folder_of(url)) for url in handed_on)
+        in_extra_sitemaps = (
+            urls.in_full(url, site.base_url) for url in context.settings.extra_sitemaps
+        )
+        folders = (context.addresses.inside(urls.folder_of(url)) for url in in_extra_sitemaps)
         self._other_builds = tuple(filter(None, folders))
         # Every translation of a page asks about the same addresses.
         self.page_at, self.fault_at = cache(context.addresses.visit), cache(self._fault_at)

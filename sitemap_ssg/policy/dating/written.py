@@ -26,10 +26,10 @@ HEADERS = "the Last-Modified headers"
 _NO_DATE = re.compile(r"0001-01-01|(git )?(last modified|created)$", re.I)
 
 
-def unless_future(moment: date, label: str, log: Log, *, is_ours: bool = False) -> date | None:
+def unless_future(moment: date, label: str, log: Log, *, always: bool = False) -> date | None:
     """The date; or None, with a warning, if it has not come yet."""
     if dates.is_future(moment):
-        log.warn("dropped a date that is in the future", label, is_ours=is_ours)
+        log.warn("dropped a date that is in the future", label, always=always)
         return None
     return moment
 
@@ -47,7 +47,7 @@ class WrittenDates:
 
     def first(self, values: Iterable[Value], page: Page) -> date | None:
         """The first of these dates that can be read and is not in the future."""
-        for value, is_ours in values:
+        for value, is_for_sitemaps in values:
             if _NO_DATE.match(str(value)):
                 continue
             try:
@@ -56,9 +56,9 @@ class WrittenDates:
                 problem = (
                     "dropped a date that is unreadable or ambiguous (write it like 2026-12-31)"
                 )
-                self._log.warn(problem, page.label, is_ours=is_ours)
+                self._log.warn(problem, page.label, always=is_for_sitemaps)
                 continue
-            if unless_future(moment, page.label, self._log, is_ours=is_ours):
+            if unless_future(moment, page.label, self._log, always=is_for_sitemaps):
                 return moment
         return None
 
