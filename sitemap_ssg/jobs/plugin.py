@@ -69,9 +69,11 @@ def publish_build(
         return sitemap
 
     def say(level: Level, text: str) -> None:
-        # Only a warning may fail a strict build.
-        if level == "warning" or not settings.quiet:
-            logger.log(logging.WARNING if level == "warning" else logging.INFO, "sitemap: %s", text)
+        # Only a warning may fail a strict build. Pelican 4.11 overlooks one that is sent by `log`.
+        if level == "warning":
+            logger.warning("sitemap: %s", text)
+        elif not settings.quiet:
+            logger.info("sitemap: %s", text)
 
     try:
         with tuned_for_bulk():
