@@ -117,7 +117,7 @@ def test_metadata_speaks_for_the_page():
     files = {
         "index.rst": document("Home", fields=":updated: TBD\n:priority: 2\n:date: |today|"),
         "a.rst": document("A", fields=":lastmod: 2024-01-02\n:sitemap: {priority: 0.3}"),
-        "b.md": "---\norphan: true\nsitemap: {priority: 0.4, lastmod: 2023-05-06}\n---\n# B",
+        "b.md": "---\norphan: true\nsitemap: {priority: 0.4, lastmod: '2023-05-06'}\n---\n# B",
         "c.rst": document("C", fields=":date: 2020-02-03"),
         "out.rst": document("Out", fields=":sitemap: false"),
         "out2.md": "---\norphan: true\nsitemap: false\n---\n# Out too",
