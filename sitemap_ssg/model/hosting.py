@@ -339,8 +339,10 @@ class Hosting(Struct, frozen=True):
         """What answers for a path that has no file: a path or a URL.
 
         A rule for every path counts only with `takes_catch_all`, and only if its target varies.
+        A possible host that would skip the rule has no say: the rule was written for the real one.
         """
         answers = {host.rewrite(path, takes_catch_all=takes_catch_all) for host in self.candidates}
+        answers.discard(None)
         return answers.pop() if len(answers) == 1 else None
 
     def closed_by(self, path: str, file_path: str) -> str | None:
