@@ -75,7 +75,7 @@ def doc(title="", fence="---", **fields):
 def assert_same_urls(output, least):
     """The built pages that hold a source's text are its content pages."""
     built = scan_dir(output, BASE, orphans=True)
-    sources = {page.url: page.source for page in built._run.site.pages}
+    sources = {page.url: page.label for page in built._run.site.pages}
     expected = [
         url
         for url, source in sources.items()

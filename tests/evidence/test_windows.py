@@ -48,7 +48,7 @@ def test_an_include_is_told_from_its_namesakes(windows_paths, monkeypatch, name,
 def test_a_plugins_source_is_the_file_that_git_lists(windows_paths, monkeypatch, typed):
     site = site_of(typed)
     known.trace_built(site, windows_space(monkeypatch, {"docs/tea.md": ""}), explains=False)
-    assert site.pages[0].file == "C:\\p\\docs\\tea.md"
+    assert site.pages[0].source.file == "C:\\p\\docs\\tea.md"
 
 
 @needs("git")

@@ -99,7 +99,7 @@ def naming_home(count):
 def test_a_layout_that_names_the_home_page_everywhere_is_ignored():
     result = scan(naming_home(30) | {"index.html": html(head=canonical("/"))})
     assert len(result) == 31
-    assert "layout" in result.warnings[0]
+    assert result.warnings[0].startswith("shared-canonical: Most pages name one other page")
 
 
 @pytest.mark.parametrize(
