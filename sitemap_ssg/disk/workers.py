@@ -14,7 +14,7 @@ from contextlib import ExitStack, suppress
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from sitemap_ssg.base.log import Progress
-from sitemap_ssg.base.memory import tuned_for_bulk
+from sitemap_ssg.base.memory import collector_paused
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -165,7 +165,7 @@ def receive(answer: IO[bytes]) -> Any:
 
 def serve(job: _Job, descriptor: int) -> None:
     """Run in a worker: do the job, and give its results to that file."""
-    with tuned_for_bulk():
+    with collector_paused():
         reply(list(map(*job)), descriptor)
 
 

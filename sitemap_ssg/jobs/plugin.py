@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import structs
 
 from sitemap_ssg.base.log import Level, Log
-from sitemap_ssg.base.memory import tuned_for_bulk
+from sitemap_ssg.base.memory import collector_paused
 from sitemap_ssg.errors import NoBaseUrlError, NothingToListError
 from sitemap_ssg.evidence.hosting.detect import production_url
 from sitemap_ssg.finders import plugin
@@ -76,7 +76,7 @@ def publish_build(
             logger.info("sitemap: %s", text)
 
     try:
-        with tuned_for_bulk():
+        with collector_paused():
             report = generate(produce, settings, say)
     except NoBaseUrlError:
         _show_no_dates(host, described, settings)

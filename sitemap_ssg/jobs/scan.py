@@ -6,7 +6,7 @@ from typing import Unpack
 
 from sitemap_ssg import generators
 from sitemap_ssg.base.log import Progress
-from sitemap_ssg.base.memory import tuned_for_bulk
+from sitemap_ssg.base.memory import collector_paused
 from sitemap_ssg.disk.files import require_folder, walk
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.errors import SettingsError
@@ -37,7 +37,7 @@ def scan_dir(
 def scan_with(loader: Loader, folder: Path, settings: Settings) -> Sitemap:
     """As `scan_dir`, with a loader that may remember the files of an earlier scan."""
     inputs = Inputs(settings, loader, folder=folder)
-    with tuned_for_bulk():
+    with collector_paused():
         return sitemap_of(judge(read_folder(folder, inputs), inputs), settings)
 
 

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, Progress, Say, say_as_warning
-from sitemap_ssg.base.memory import tuned_for_bulk
+from sitemap_ssg.base.memory import collector_paused
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.model.diff import Diff
 from sitemap_ssg.model.published import Published
@@ -35,7 +35,7 @@ def diff(
     from sitemap_ssg.jobs.diff.moves import find_moves
 
     settings, log = settings_for("diff", options, settings), Log()
-    with tuned_for_bulk():
+    with collector_paused():
         build = built_folder(new, settings, log, progress)
         if build is None:
             return diff_of_sitemaps(old, new, settings, say)

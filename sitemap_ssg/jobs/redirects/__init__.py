@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack, get_args
 
 from sitemap_ssg.base.log import Log, Progress, Say, quoted, say_as_warning
-from sitemap_ssg.base.memory import tuned_for_bulk
+from sitemap_ssg.base.memory import collector_paused
 from sitemap_ssg.disk.streams import Location
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.jobs.diff.built import BuiltFolder, built_folder
@@ -75,7 +75,7 @@ def redirects(
     `old` is what `diff` takes. Nothing is written until the result's `write` is called.
     """
     settings, log = settings_for("redirects", options, settings), Log()
-    with tuned_for_bulk():
+    with collector_paused():
         build = built_folder(new, settings, log, progress)
         if build is None:
             raise SettingsError(
