@@ -26,7 +26,7 @@ _Job = tuple[Callable[[Any], Any], Sequence[Any]]
 _ITEMS_TIMED = 40
 # About what a worker takes to start, and so the least work that is worth giving it.
 SECONDS_TO_FORK = 0.01
-SECONDS_TO_START = 0.08
+SECONDS_TO_START = 0.15
 # A worker reads its job as bytes before its slow imports, so that the parent, which is writing the
 # job to a pipe, need not wait for them.
 _BOOT = """
