@@ -41,8 +41,8 @@ Step = Write | Remove
 class _Transaction:
     def __init__(self, named: Collection[Path]) -> None:
         self._named = named
-        self._staged: dict[Path, Path] = {}
-        """By the name in the plan: the file that is really replaced."""
+        self._staged: dict[Path, tuple[Path, Path]] = {}
+        """By the name in the plan: the new file, and the file that it is to replace."""
         self._early: set[Path] = set()
         self._removals: list[Path] = []
 
@@ -54,31 +54,21 @@ class _Transaction:
         if holds(path, data):
             return
         with file_errors("write", path):
-            if path.is_dir():
-                other = usual_file(path.parent) if path.name in USUAL_NAMES else None
-                raise SitemapError(
-                    f"cannot write {path}: it is a folder; delete it after each build, or "
-                    + (
-                        f"replace the site's sitemap with -o {other}"
-                        if other
-                        else "write another file"
-                    )
-                )
             if path.exists() and not path.is_file():
-                raise SitemapError(
-                    f"cannot write {path}: it is not a regular file (-o - is standard output)"
-                )
-            target = self._staged[path] = _behind(path) if path in self._named else path
+                raise SitemapError(f"cannot write {path}: {_why_no_file(path)}")
+            target = _behind(path) if path in self._named else path
+            staging = target.with_name(f".{target.name}{_STAGING_SUFFIX}")
+            self._staged[path] = staging, target
             target.parent.mkdir(parents=True, exist_ok=True)
-            _staging(target).unlink(missing_ok=True)
-            with _staging(target).open("xb") as file:
+            staging.unlink(missing_ok=True)
+            with staging.open("xb") as file:
                 _take_access_of(target, file.fileno())
                 file.write(data)
                 file.flush()
                 if step.is_synced:
                     os.fsync(file.fileno())  # Some file systems report a full disk only now.
             if step.modified_ns is not None and step.modified_ns < (now := time.time_ns()):
-                os.utime(_staging(target), ns=(now, step.modified_ns))
+                os.utime(staging, ns=(now, step.modified_ns))
 
     def remove(self, path: Path) -> None:
         """Delete a file once every new one is in place."""
@@ -91,21 +81,25 @@ class _Transaction:
 
     def commit(self) -> None:
         for path in sorted(self._staged, key=lambda path: path not in self._early):
-            target = self._staged[path]
+            staging, target = self._staged[path]
             with file_errors("write", path):
-                _staging(target).replace(target)  # This never writes through a symlink.
+                staging.replace(target)  # This never writes through a symlink.
         for path in self._removals:
             with file_errors("remove", path):
                 path.unlink(missing_ok=True)
 
     def discard(self) -> None:
-        for target in self._staged.values():
+        for staging, _ in self._staged.values():
             with suppress(OSError):
-                _staging(target).unlink(missing_ok=True)
+                staging.unlink(missing_ok=True)
 
 
-def _staging(path: Path) -> Path:
-    return path.with_name(f".{path.name}{_STAGING_SUFFIX}")
+def _why_no_file(path: Path) -> str:
+    if not path.is_dir():
+        return "it is not a regular file (-o - is standard output)"
+    other = usual_file(path.parent) if path.name in USUAL_NAMES else None
+    mend = f"replace the site's sitemap with -o {other}" if other else "write another file"
+    return f"it is a folder; delete it after each build, or {mend}"
 
 
 def _behind(path: Path) -> Path:
