@@ -12,7 +12,20 @@ from processes import posix_only
 from samples import BREWING, PICKING, SERVING, STORING, lastmods, prose
 from sitemap_ssg import scan_dir
 from sitemap_ssg.evidence.sources.own_source import Candidates, Claim, own_source
-from support import BASE, commit, field, listed, noon, pages, paths, run, sitemap, urlset, write
+from support import (
+    BASE,
+    commit,
+    field,
+    html,
+    listed,
+    noon,
+    pages,
+    paths,
+    run,
+    sitemap,
+    urlset,
+    write,
+)
 
 
 def test_zensical_gets_git_dates():
@@ -267,3 +280,21 @@ def test_a_file_that_only_has_an_api_pages_names_in_another_order_does_not_date_
     commit("p", LATE, {"tests/contract.json": str({name: name for name in names})})
     shown = " ".join(f"{name} {name}() {text}" for name, text in zip(names, texts, strict=True))
     assert dates({"api.html": shown}) == {"api.html": noon(EARLY)}
+
+
+STUB = "Kettle\n======\n\n.. toctree::\n   :maxdepth: 2\n\n   install\n   usage\n"
+
+
+def test_a_stub_of_another_site_dates_no_page():
+    home = html(f"<main><h1>Kettle</h1><p>{BREWING}</p></main>")
+    commit("p", "2020-01-10", {"www/index.html": home, "docs/index.rst": STUB})
+    commit("p", "2024-06-01", {"docs/index.rst": STUB + "   recipes\n"})
+    assert lastmods("p/www") == {"": noon("2020-01-10")}
+
+
+def test_a_stub_dates_its_page_where_the_text_of_another_bears_out_the_paths():
+    commit("p", "2020-01-10", {"docs/index.rst": STUB, "docs/usage.rst": BREWING})
+    commit("p", "2024-06-01", {"docs/index.rst": STUB + "   recipes\n"})
+    built = {"index.html": "<h1>Kettle</h1>Usage", "usage.html": BREWING}
+    site = write("p/site", {name: html(f"<main>{body}</main>") for name, body in built.items()})
+    assert lastmods(site) == {"": noon("2024-06-01"), "usage.html": noon("2020-01-10")}

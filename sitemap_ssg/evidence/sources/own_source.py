@@ -79,6 +79,8 @@ class Match(Struct, frozen=True):
     """The source has a template's tag or the like, or has no text of its own."""
     is_build: bool = False
     """The source is a whole HTML document, and so may be a build that was committed."""
+    is_by_path_alone: bool = False
+    """The source is a stub, and nothing but its path speaks for it."""
     shares: tuple[tuple[str, float], ...] = ()
     """Each file that was refused, with the share of its shingles that the page shows."""
 
@@ -243,8 +245,9 @@ def _match_of(contest: _Contest) -> Match:
     refused = tuple((fit.file.name, fit.shown) for fit in contest.fits if fit not in winners)
     # The front matter of a stub, or of a program such as a notebook, is the page's even if another
     # file has the text. So is that of a file which the user or the generator named.
-    is_surely_its_own = page.claim >= Claim.USER and not winners
-    speaks = contest.proposes_a_stub or not prose.is_prose(page.proposed) or is_surely_its_own
+    is_named = page.claim >= Claim.USER
+    is_program = not prose.is_prose(page.proposed)
+    speaks = contest.proposes_a_stub or is_program or (is_named and not winners)
     declaring = page.proposed if speaks and contest.proposed not in contest.confirmed else ""
     if not winners:
         return Match((), declaring, b" ".join(text), len(text), shares=refused)
@@ -255,8 +258,15 @@ def _match_of(contest: _Contest) -> Match:
         declaring=declaring or file.name,
         rest=_rest(text, winners[0]),
         may_take_text_in=not file.words or file.takes_text_in,
+        is_by_path_alone=not is_named and _has_only_its_path(contest),
         shares=refused,
     )
+
+
+def _has_only_its_path(contest: _Contest) -> bool:
+    if contest.confirmed or contest.proposed is None:
+        return False
+    return not _words_are_shown_and_none_is_better(contest, contest.proposed)
 
 
 def likeness(file: str, path: str) -> tuple[int, int]:

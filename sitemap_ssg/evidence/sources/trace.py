@@ -25,7 +25,7 @@ _UNTRACED = (
 
 def own_sources(candidates: Mapping[Page, Candidates], space: Space | None) -> dict[Page, Match]:
     """Each page's own source: one of its candidates, or else the file that its text finds."""
-    matches = _matches(candidates)
+    matches = _without_chance_stubs(_matches(candidates), candidates)
     lost = {
         page: match.rest or b" ".join(words(candidates[page].text))
         for page, match in matches.items()
@@ -50,6 +50,24 @@ def own_sources(candidates: Mapping[Page, Candidates], space: Space | None) -> d
     return matches | {
         page: one for page, one in found.items() if len(one.rest) == least_rest[one.sources[0]]
     }
+
+
+def _without_chance_stubs(
+    matches: dict[Page, Match], candidates: Mapping[Page, Candidates]
+) -> dict[Page, Match]:
+    """A stub's path proves nothing unless some page's text bears out that sources have such paths.
+
+    Otherwise a docs/index.rst with a toctree would date the home page of any site beside it.
+    """
+    at_their_paths = [
+        match for page, match in matches.items() if candidates[page].proposed in match.sources
+    ]
+    if not all(match.is_by_path_alone for match in at_their_paths):
+        return matches
+    doubted = (page for page, match in matches.items() if match.is_by_path_alone)
+    return matches | _matches(
+        {page: structs.replace(candidates[page], proposed="") for page in doubted}
+    )
 
 
 def _matches(candidates: Mapping[Page, Candidates]) -> dict[Page, Match]:
