@@ -91,6 +91,8 @@ class SitemapFacts(Struct, frozen=True, gc=False):
     """The most trusted first."""
     withheld: bool = False
     """The generator's own sitemap left the page out."""
+    was_added: bool = False
+    """It has no file, but the owner had our plugin list it, so something else answers for it."""
 
 
 class Page(Struct, eq=False, gc=False):

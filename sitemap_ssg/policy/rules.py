@@ -192,7 +192,8 @@ def _robots(candidate: Candidate, context: Context) -> str | None:
 
 def _missing(candidate: Candidate, context: Context) -> str | None:
     site, page = context.site, candidate.page
-    if page.has_no_file and not site.serves_without_file(candidate.path):
+    is_unexplained = page.has_no_file and not page.sitemaps.was_added
+    if is_unexplained and not site.serves_without_file(candidate.path):
         return f"{page.label} lists it, but it has no file, and no server or rewrite answers for it"
     return None
 

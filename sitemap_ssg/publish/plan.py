@@ -20,7 +20,7 @@ from sitemap_ssg.publish.transaction import Step, Write
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.settings.secrets import indexnow_key
 from sitemap_ssg.sitemaps.common import Frame, render_text
-from sitemap_ssg.sitemaps.mark import Mark, page_token
+from sitemap_ssg.sitemaps.mark import Mark, address_token, page_token
 from sitemap_ssg.sitemaps.names import mark_of, names_a_folder, names_for, whole_set
 from sitemap_ssg.sitemaps.published import published_in
 
@@ -178,6 +178,13 @@ def _frame_for(run: Run, settings: Settings, home: str, format: str) -> Frame:
         state=outcome.state is not None,
         published=page_token(state_path.as_posix()) if state_path else "",
         orphans=settings.orphans and bool(site.pages),
+        added=_added_tokens(run) if site.plugin else frozenset(),
     )
     languages = run.languages() if format == "html" or settings.split_by == "language" else {}
     return Frame(mark, home, settings.pretty, taken=outcome.taken, languages=languages)
+
+
+def _added_tokens(run: Run) -> frozenset[str]:
+    """`check` and `diff` cannot read a plugin's options, and would take these URLs for missing."""
+    added = (url for url, entry in run.outcome.entries.items() if not run.page(entry).path)
+    return frozenset(address_token(url.removeprefix(run.site.base_url)) for url in added)

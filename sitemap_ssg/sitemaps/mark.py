@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from sitemap_ssg import limits
 
 MARK_BYTES = 4 * limits.MB
-"""How much of a file to read for its mark, which grows with each withheld page."""
+"""How much of a file to read for its mark, which grows with each token in it."""
 
 _TEXT = "Written by sitemap-ssg"
 _PATTERN = re.compile(rb"(?:<!--|/\*) " + _TEXT.encode() + rb"((?:; [a-z]+=[\w,-]+)*) (?:-->|\*/)")
@@ -42,6 +42,8 @@ class Mark(Struct, frozen=True):
     """The token of the path at which the run put its state file into the site."""
     orphans: bool = False
     """The `orphans` setting was on, so a run without it means to drop the pages that it added."""
+    added: frozenset[str] = frozenset()
+    """The `address_token` of each URL with no file that a plugin's options or its hook added."""
 
     def __str__(self) -> str:
         fields = structs.asdict(self).items()

@@ -58,9 +58,9 @@ class SitemapFile:
         # file is then refused before any entry is given out.
         self.size = sum(map(len, self.chunks()))
         self._head = next(self.chunks(), b"")
-        # Our mark is a one-line comment near the top. If it lists thousands of withheld pages,
-        # that line runs past the first chunk.
-        is_mark_long = b"; withheld=" in self._head
+        # Our mark is a one-line comment near the top. If it lists thousands of tokens, that line
+        # runs past the first chunk.
+        is_mark_long = b"; withheld=" in self._head or b"; added=" in self._head
         self.mark = find_mark(b"".join(islice(self.chunks(), 64)) if is_mark_long else self._head)
 
     @property

@@ -1,5 +1,6 @@
 """`check --strict` passes what the plugins write, where their dates look like a clock's."""
 
+import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -57,3 +58,17 @@ def test_a_finding_fails_no_strict_build():
     mkdocs_project.project(mkdocs_project.PAGES | {"theme/main.html": layout}, theme)
     assert "hidden-home" in mkdocs_project.build("--strict")
     assert mkdocs_project.codes("p/site", 0) == {"hidden-home"}
+
+
+def test_urls_that_the_plugins_options_add_are_neither_missing_nor_lost():
+    mkdocs_project.project(plugins="[sitemap: {extra_urls: [/app/, '/find?q=a']}]")
+    mkdocs_project.build()
+    shutil.copytree("p/site", "old")
+    sitemap("check", "p/site", "--strict")
+    for old in ("old", "old/sitemap.xml"):
+        sitemap("diff", old, "p/site", "--strict")
+    shutil.rmtree("p/site/a")
+    assert mkdocs_project.codes("p/site", 1) == {"missing"}
+    mkdocs_project.project()
+    mkdocs_project.build()
+    assert "/app/  lost" in sitemap("diff", "old", "p/site", "--strict", status=1).output

@@ -22,7 +22,7 @@ from sitemap_ssg.model.page import Mention, Page, SourceFacts
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
-from sitemap_ssg.sitemaps.mark import Mark, page_token
+from sitemap_ssg.sitemaps.mark import Mark, address_token, page_token
 
 
 def add(site: Site, inputs: Inputs) -> None:
@@ -56,6 +56,8 @@ def add(site: Site, inputs: Inputs) -> None:
     for page in site.pages:
         if _is_withheld(page, covered, mark, foreign):
             page.sitemaps = structs.replace(page.sitemaps, withheld=True)
+        elif page.has_no_file and address_token(site.path_of(page)) in mark.added:
+            page.sitemaps = structs.replace(page.sitemaps, was_added=True)
 
 
 def _unread_parts(site: Site, inputs: Inputs, extra: set[str | None]) -> Iterator[str]:
