@@ -205,3 +205,17 @@ def test_examples(page, serve, monkeypatch):
                 main.commands[arguments[0]].make_context(
                     arguments[0], arguments[1:], click.Context(main)
                 )
+
+
+def test_the_architecture_names_only_files_and_names_that_exist():
+    package = ROOT / "sitemap_ssg"
+    code = " ".join(file.read_text(encoding="utf-8") for file in package.rglob("*.py"))
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    names = set(re.findall(r"`([\w/.]+)`", re.sub(r"```.*?```", "", text, flags=re.S)))
+    files = {name for name in names if name.endswith((".py", "/")) and name != "/"}
+    assert len(files) > 40
+    assert [
+        name for name in files if not any(package.rglob(name)) and not (ROOT / name).exists()
+    ] == []
+    identifiers = {name.rpartition(".")[2] for name in names - files if re.match("_?[A-Z]", name)}
+    assert [name for name in identifiers if not re.search(rf"\b{name}\b", code)] == []
