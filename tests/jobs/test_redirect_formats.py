@@ -111,6 +111,15 @@ def test_a_browser_follows_a_stub(browser, serve):
         assert browser.url.endswith("/#part")
 
 
+def test_a_stub_stays_true_when_the_site_changes_its_domain():
+    site("old", {"a/": page("A")})
+    site("site", {"x/a/": page("A")})
+    sitemap("redirects", "old", "site", "-f", "html", "-o", "static")
+    stub = Path("static/a/index.html").read_text()
+    assert '<link rel="canonical" href="../x/a/">' in stub
+    assert urlsplit(BASE).netloc not in stub
+
+
 def test_stubs_replace_no_file_and_stay_in_their_folder():
     site("old", {f"{name}/": page(name) for name in ("a", "file/b", "link/c", "d")})
     site("site", {f"x/{name}/": page(name) for name in ("a", "file/b", "link/c", "d")})

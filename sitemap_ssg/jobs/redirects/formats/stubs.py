@@ -20,11 +20,11 @@ _STUB = """\
 <head>
 <meta charset="utf-8">
 <title>Moved</title>
-<link rel="canonical" href="{url}">
+<link rel="canonical" href="{href}">
 <meta http-equiv="refresh" content="0; url={href}">
 </head>
 <body>
-<p>This page has moved to <a href="{href}">{url}</a>.</p>
+<p>This page <a href="{href}">has moved</a>.</p>
 <script>location.replace(document.links[0].href + location.search + location.hash)</script>
 </body>
 </html>
@@ -81,11 +81,11 @@ def _is_plain_name(name: str) -> bool:
 
 
 def _stub(move: Move) -> bytes:
-    """The link is relative, so that it works in a preview too."""
+    """The links name no host, so that they work in a preview and after a change of domain."""
     old, href = on_host(move.url), on_host(move.to)
     # A host may or may not add a slash to `a`, so nothing can be relative to that.
     if old.lower().endswith(("/", *urls.PAGE_SUFFIXES)):
         folder, name = posixpath.split(href)
         href = f"{posixpath.relpath(folder, posixpath.dirname(old))}/{name}"
         href = href if href.startswith(".") else f"./{href}"  # Or `a:b/` would be a scheme.
-    return _STUB.format(url=escape(move.to), href=escape(href)).encode()
+    return _STUB.format(href=escape(href)).encode()
