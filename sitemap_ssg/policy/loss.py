@@ -56,7 +56,7 @@ def require_own_urls(changes: Diff) -> None:
     if changes.is_all_elsewhere:
         raise SitemapError(
             "none of the old URLs is below this build's base URL; check the site's address, "
-            "or give it with --base-url"
+            "or give it with --base-url; if the site is moving, compare a build for its old address"
         )
 
 

@@ -110,7 +110,7 @@ class Run(Struct):
     @property
     def way_to_ask(self) -> str:
         """How the user gets the reason for each page. A generator's own -v does not reach us."""
-        return "our verbose option" if self.site.plugin else "-v"
+        return "the plugin's verbose option" if self.site.plugin else "-v"
 
     def why_empty(self) -> str:
         """Why there is no entry."""

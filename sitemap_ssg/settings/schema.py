@@ -189,7 +189,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         Group.PUBLISHING, "Write why each page is in or out, as .json or .html.", "FILE")] = None
     indexnow_key_file: Annotated[bool, Option(
         Group.PUBLISHING, "Write the IndexNow key file, from SITEMAP_INDEXNOW_KEY, "
-        "beside the sitemap.")] = False
+        "into the site's root.")] = False
     ping: Annotated[bool, Option(
         Group.PUBLISHING, "Send the changed URLs to IndexNow at once. Use it only when you write "
         "into a live web root.")] = False

@@ -342,7 +342,7 @@ def on_post_build(config):
 
 def test_the_summary_names_the_option_that_says_why():
     project()
-    assert "Dated   0 of 3 (our verbose option says why)" in build()
+    assert "Dated   0 of 3 (the plugin's verbose option says why)" in build()
     project(plugins="[sitemap: {verbose: true}]")
     assert f"listed   {BASE}a/  no date: " in build()
 

@@ -78,6 +78,7 @@ def test_the_sitemaps_output_in_a_config_is_not_for_redirects(moved):
         ("old site -o netlify.toml", 2, "no format of redirects"),
         ("old site -o vercel.json -f netlify", 2, "format vercel, and not netlify"),
         ("other.xml site", 1, "none of the old URLs"),
+        ("other.xml site", 1, "compare a build for its old address"),
     ],
 )
 def test_wrong_arguments(moved, arguments, status, cause):

@@ -36,10 +36,10 @@ _HOME_IS = {
 }
 _UNDATED_BY = {
     SHALLOW: (
-        "This is a shallow clone, so git cannot date every page. Fetch the whole history "
-        "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab), or keep a state file."
+        "This is a shallow clone. Fetch the whole history (fetch-depth: 0 on GitHub, "
+        "GIT_DEPTH: 0 on GitLab), or keep a state file. These pages have no date."
     ),
-    NO_GIT: "Pages are undated because git is not installed. Install it, or keep a state file.",
+    NO_GIT: "git is not installed. Install it, or keep a state file. These pages have no date.",
 }
 # A link to a file whose name starts like this is not judged, since the run may yet write that file.
 _OUTPUTS = ("sitemap", "llms")
