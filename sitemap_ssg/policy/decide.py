@@ -41,13 +41,13 @@ def decide(site: Site, settings: Settings, log: Log) -> Outcome:
     for rule in WHOLE_SITE_RULES:
         rule(context)
     advise(context, log)
-    outcome = Outcome()
+    outcome = Outcome(withheld=withheld_tokens(context))
+    _admit_extra_urls(context)
     for candidate in addresses.candidates:
         if candidate.objection:
             outcome.skipped.append(
                 Skipped(candidate.url, candidate.page.label, *candidate.objection)
             )
-    outcome.withheld = withheld_tokens(context)
     outcome.pages = {(one.url, one.page.label): one.page for one in addresses.candidates}
     _list(list(standing(addresses)), context, outcome, log)
     add_extra_urls(outcome, site.base_url, context.selection, settings)
@@ -101,6 +101,17 @@ def _judge(candidate: Candidate, context: Context, speller: Speller) -> None:
             if not content.canonical:
                 read_canonical(candidate, context.addresses)
     candidate.objection = first_objection(candidate, context)
+
+
+def _admit_extra_urls(context: Context) -> None:
+    """List each skipped page that `extra_urls` names as any other, with its date and images."""
+    named = {entry.url for entry in context.settings.extra_entries(context.site.base_url)}
+    if named:
+        named.difference_update(candidate.url for candidate in standing(context.addresses))
+        for candidate in context.addresses.candidates:
+            if candidate.url in named and candidate.page.content.has_text:
+                candidate.objection = None
+                named.remove(candidate.url)  # Two files may have one URL.
 
 
 def _check_readable(addresses: Addresses) -> None:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from samples import BREWING, PICKING, STORING, lastmods, prose, scan
+from sitemap_ssg import scan_dir
 from support import BASE, commit, field, html, json_ld, links, noon, sitemap, write
 
 
@@ -205,3 +206,15 @@ def test_an_undated_page_of_plain_html_says_what_would_date_it():
         assert advice in plain
         assert advice in stamped
     assert ["time of a build" in line for line in (plain, stamped)] == [False, True]
+
+
+def test_a_page_that_extra_urls_rescues_keeps_its_date_and_images():
+    commit("p", "2020-01-10", {"docs/index.md": BREWING, "docs/500.md": STORING})
+    built = {"index.html": prose(BREWING), "500.html": prose(STORING + '<img src="tin.jpg">')}
+    site = write("p/site", built)
+    assert [one.reason for one in scan_dir(site, BASE).skipped] == ["error-page"]
+    result = scan_dir(site, BASE, extra_urls=["/500.html"])
+    rescued = result.entries[1]
+    assert (rescued.url, str(rescued.lastmod)[:10]) == (BASE + "500.html", "2020-01-10")
+    assert [image.url for image in rescued.images] == [BASE + "tin.jpg"]
+    assert result.skipped == []
