@@ -373,6 +373,9 @@ def test_a_shallow_clone_is_no_finding_with_a_state_file_or_a_dated_sitemap(clon
     )
     write("site", {"sitemap.xml": urlset(*dated)})
     assert check("site", base_url=BASE) == []
+    said = sitemap("dir", "site", "--base-url", BASE, "-q").stderr
+    assert "shallow clone" in said
+    assert "may have changed since the date that they got: a.html, b.html, index.html" in said
 
 
 def test_a_repository_without_git(clone):

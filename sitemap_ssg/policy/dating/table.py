@@ -18,6 +18,10 @@ _NO_TAG = (
     'nothing says when it changed; a <meta property="article:modified_time"> tag, a commit in '
     "git, or --state would date it"
 )
+_MAY_BE_TOO_OLD = (
+    "this is a shallow clone; fetch the whole history (fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on "
+    "GitLab), or keep a state file. These pages may have changed since the date that they got"
+)
 _WAS_A_CLOCK = "its only date is the time of a build or a deploy, which was dropped"
 DECLARED_LONG_AGO = timedelta(days=365)
 """An author may leave a date alone for small edits, but one so far behind is likely forgotten."""
@@ -76,7 +80,10 @@ def date_pages(
         if dated.rule == "declared":
             _doubt_declared(page, dated, log)
         elif page.history.obstacle == SHALLOW and not (state and state.can_date(page)):
-            log.note(SHALLOW)
+            if dated.lastmod:
+                log.warn(_MAY_BE_TOO_OLD, page.label)
+            else:
+                log.note(SHALLOW)
         if state:
             kept = state.date_for(
                 page, dated.lastmod, is_declared=dated.rule in ("declared", "members")
