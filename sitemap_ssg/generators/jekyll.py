@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -186,7 +187,7 @@ class Jekyll(Generator):
 
     def _collection(self, path: str) -> tuple[str, str]:
         """The collection that a file is in, if any, and its path there."""
-        inner = path.removeprefix(f"{self.setting('collections_dir', '')}/")
+        inner = self._in_collections_dir(path)
         if match := POST_FOLDER.match(inner):
             return match[2], inner
         name, _, rest = inner.partition("/")
@@ -196,20 +197,41 @@ class Jekyll(Generator):
 
     def _defaults(self, path: str, kind: str) -> dict[str, Any]:
         """The front matter that the config's `defaults` give to a file of this kind."""
+        if kind != "pages":
+            path = self._in_collections_dir(path)
         values: dict[str, Any] = {}
+        for prefixes, scope, given in self._default_rules:
+            if scope.get("type", kind) == kind and path.startswith(prefixes):
+                values = merged(values, given)
+        if kind == "pages":
+            # Jekyll decides whether to publish a plain page from its own front matter alone.
+            values.pop("published", None)
+        return values
+
+    @cached_property
+    def _default_rules(self) -> list[tuple[tuple[str, ...], dict[str, Any], dict[str, Any]]]:
+        """For each rule of `defaults`: how the paths that it covers start, its scope and values."""
         rules = [
-            (as_mapping(rule.get("scope")), rule)
+            (as_mapping(rule.get("scope")), lower_keys(as_mapping(rule.get("values"))))
             for rule in map(as_mapping, as_list(self.setting("defaults")))
         ]
         # The most specific rule comes last, and wins: the longest path, then one with a type.
         rules.sort(key=lambda pair: (len(str(pair[0].get("path") or "")), "type" in pair[0]))
-        for scope, rule in rules:
-            folder = str(scope.get("path") or "").strip("/")
-            if scope.get("type", kind) != kind:
-                continue
-            if folder in ("", ".") or fnmatch(path, folder) or fnmatch(path, folder + "/*"):
-                values = merged(values, lower_keys(as_mapping(rule.get("values"))))
-        return values
+        return [(self._prefixes(str(scope.get("path") or "")), scope, own) for scope, own in rules]
+
+    def _prefixes(self, scope: str) -> tuple[str, ...]:
+        """Jekyll takes a scope's path, or each match of its `*`, as a prefix: wip covers wipe/."""
+        paths = [scope]
+        if "*" in scope and not Path(scope).anchor:
+            # Ruby reads `**` as `*`, except as a whole folder name.
+            glob = re.sub(r"\*{2,}(?!/)|(?<=[^/])\*{2,}", "*", scope)
+            paths = [path.relative_to(self.content).as_posix() for path in self.content.glob(glob)]
+        return tuple(map(self._in_collections_dir, paths))
+
+    def _in_collections_dir(self, path: str) -> str:
+        """The path from `collections_dir`, if the site has that folder and the path is in it."""
+        folder = self.setting("collections_dir")
+        return path.removeprefix(f"{folder}/") if folder else path
 
     def _objection(self, collection: str, metadata: dict[str, Any]) -> Objection | None:
         if metadata.get("redirect_to"):

@@ -52,6 +52,23 @@ defaults:
     assert_same_urls("p/_site", 13)
 
 
+@needs("jekyll")
+@pytest.mark.parametrize("folder", ["", "c"])
+def test_which_files_a_default_covers(folder):
+    config = f"url: {BASE}\ncollections_dir: '{folder}'\ncollections: {{n: {{output: true}}}}\n"
+    config += "defaults:\n"
+    for scope in ("later/", "wip", "/root", ".", "_n/a", "c/_n/b"):
+        config += f"  - {{scope: {{path: '{scope}'}}, values: {{published: false}}}}\n"
+    for scope in ("old", "g/*/x", "h/**.md", "k/**/z*.md", "/*"):
+        config += f"  - {{scope: {{path: '{scope}'}}, values: {{permalink: '/moved/:path/'}}}}\n"
+    pages = "index later/a older/a g/1/x/a g/1/xy/a g/2/xy/a g/1/2/x/a h/a h/s/a k/z k/a/b/z".split()
+    posts = [f"{name}/_posts/2020-01-01-a" for name in ("later", "laterx", "wipe", "root")]
+    files = pages + [f"{folder or '.'}/{name}" for name in (*posts, "_n/ab", "_n/b", "_n/c")]
+    write("p", {"_config.yml": config} | {f"{name}.md": doc("T") for name in files})
+    run("jekyll", "build", cwd="p")
+    assert_same_urls("p/_site", 14)
+
+
 @pytest.mark.slow
 @needs("jekyll")
 @pytest.mark.parametrize("config", ["", "show_drafts: true\nunpublished: true"])
