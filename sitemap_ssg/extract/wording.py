@@ -7,7 +7,8 @@ from turbohtml import Document, Text
 from sitemap_ssg.base import urls
 
 _STAMP = re.compile(
-    r"\b\d\d?:\d\d:\d\d[\d.]*|T\d\d:\d\d:\d\d[\d.]*|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b[0-9a-f]{12,}\b",
+    r"\b\d\d?:\d\d:\d\d[\d.]*|T\d\d:\d\d:\d\d[\d.]*|\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b[0-9a-f]{12,}\b"
+    r"|\b[12]\d{9}(?:\.\d+)?\b",  # A Unix time.
     re.I,
 )
 

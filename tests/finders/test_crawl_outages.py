@@ -126,10 +126,9 @@ def test_maintenance_of_one_section_fails_the_run(night, answer):
 
 def echo(request):
     head = f"<title>Error at {request.path}</title>" + canonical(request.path)
-    return html(
-        f"Sorry, {request.path} cannot be shown. Try again at 12:00:{next(_requests) % 60:02}.",
-        head,
-    )
+    number = next(_requests)
+    stamps = f"12:00:{number % 60:02} ({1_700_000_000.5 + number})"
+    return html(f"Sorry, {request.path} cannot be shown. Try again at {stamps}.", head)
 
 
 def test_an_error_that_repeats_the_path_fails_the_run(night):
