@@ -145,6 +145,14 @@ fetch("/api", {method: "POST", body: location.pathname + " " + before.filter(Boo
 </script>"""
 
 
+def test_a_302_that_only_adds_a_slash_costs_no_second_request(serve):
+    routes = {f"/{name}": moved(f"/{name}/", 302) for name in NAMES}
+    routes |= {f"/{name}/": prose(f"About {name}.") for name in NAMES}
+    server = serve({"/": prose("Home.", links(*NAMES))} | routes)
+    assert listed(crawl(server.url), server.url) == ["", "a/", "b/", "c/"]
+    assert [server.paths.count(f"/{name}/") for name in NAMES] == [1, 1, 1]
+
+
 def reporting(request):
     cookie = f"server={request.path}; Path=/" + ("; HttpOnly" if request.path == "/a" else "")
     return 200, {"Set-Cookie": cookie}, html(request.path + links("a") + REPORTS)

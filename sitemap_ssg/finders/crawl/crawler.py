@@ -251,7 +251,8 @@ class Crawler:
         A redirect that ends elsewhere gives None. Its target is a page of its own, and is read
         without the cookies, which may have chosen a language.
         """
-        if not response.is_temporary_redirect:
+        # Some hosts, such as GitLab Pages, add a folder's slash by a 302. That never leads back.
+        if not response.is_temporary_redirect or response.redirect == response.url + "/":
             return None
         asked: list[tuple[str, dict[str, str]]] = []
         while (target := response.redirect) and len(asked) < limits.REDIRECTS:
