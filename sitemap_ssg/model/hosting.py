@@ -250,6 +250,10 @@ class WebHostRules(Struct, frozen=True):
                     break
                 if route.beats_files and not route.is_doubtful:
                     return route.rule
+        # Owners name a page as its links do, so `/pay` is meant to close `pay.html` too.
+        for route, _ in self.routes.matching(file_path.removesuffix(".html")):
+            if route.action == "password" and route.only_path:
+                return route.rule
         return None
 
     def ignored_by(self, file: str) -> str | None:

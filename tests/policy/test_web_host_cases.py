@@ -111,6 +111,11 @@ def test_a_password_on_the_file_closes_its_other_spellings():
     assert reasons(scan(pages(*SITE) | files)) == {"pay": "utility"}
 
 
+@pytest.mark.parametrize(("path", "expected"), [("/pay", {"pay.html": "utility"}), ("/pay/*", {})])
+def test_a_password_on_a_clean_address_closes_the_file(path, expected):
+    assert skipped({"site/_headers": f"{path}\n Basic-Auth: a:b"}, *SITE, "pay.html") == expected
+
+
 def test_a_plugin_leaves_out_a_page_with_a_password():
     files = {"docs/staff/pay.md": "# Pay", "docs/_headers": PASSWORD}
     mkdocs_project.project(mkdocs_project.PAGES | files)
