@@ -61,7 +61,9 @@ def test_which_files_a_default_covers(folder):
         config += f"  - {{scope: {{path: '{scope}'}}, values: {{published: false}}}}\n"
     for scope in ("old", "g/*/x", "h/**.md", "k/**/z*.md", "/*"):
         config += f"  - {{scope: {{path: '{scope}'}}, values: {{permalink: '/moved/:path/'}}}}\n"
-    pages = "index later/a older/a g/1/x/a g/1/xy/a g/2/xy/a g/1/2/x/a h/a h/s/a k/z k/a/b/z".split()
+    pages = (
+        "index later/a older/a g/1/x/a g/1/xy/a g/2/xy/a g/1/2/x/a h/a h/s/a k/z k/a/b/z".split()
+    )
     posts = [f"{name}/_posts/2020-01-01-a" for name in ("later", "laterx", "wipe", "root")]
     files = pages + [f"{folder or '.'}/{name}" for name in (*posts, "_n/ab", "_n/b", "_n/c")]
     write("p", {"_config.yml": config} | {f"{name}.md": doc("T") for name in files})

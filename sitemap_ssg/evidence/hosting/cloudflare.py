@@ -10,14 +10,9 @@ from sitemap_ssg.base.datafile import as_list, is_true
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.evidence.hosting import plain_files, syntax
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import (
-    SAME_PATH,
-    HeaderRule,
-    IgnoreRule,
-    Route,
-    Spellings,
-    WebHostRules,
-)
+from sitemap_ssg.model.host_rules import SAME_PATH, HeaderRule, IgnoreRule, Route
+from sitemap_ssg.model.host_spellings import Spellings
+from sitemap_ssg.model.hosting import WebHostRules
 
 # These are Cloudflare's own limits. It serves the pages of any rule that is past them.
 MOST_STATIC_RULES = 2_000

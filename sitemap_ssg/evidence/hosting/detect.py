@@ -13,7 +13,8 @@ from sitemap_ssg.base.log import Log
 from sitemap_ssg.errors import SettingsError
 from sitemap_ssg.evidence.hosting import cloudflare, github, gitlab, json_hosts, netlify
 from sitemap_ssg.evidence.hosting.reading import SiteFolders
-from sitemap_ssg.model.hosting import Hosting, Spellings, WebHostRules
+from sitemap_ssg.model.host_spellings import Spellings
+from sitemap_ssg.model.hosting import Hosting, WebHostRules
 
 
 class _WebHost(Struct, frozen=True):

@@ -1,7 +1,8 @@
 """GitHub Pages, which has no config: it only adds the slash to a folder's address."""
 
 from sitemap_ssg.evidence.hosting.reading import SiteFolders
-from sitemap_ssg.model.hosting import Spellings, WebHostRules
+from sitemap_ssg.model.host_spellings import Spellings
+from sitemap_ssg.model.hosting import WebHostRules
 
 
 def sign(site: SiteFolders) -> str:

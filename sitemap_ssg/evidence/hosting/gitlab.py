@@ -7,7 +7,8 @@ from pathlib import Path
 from sitemap_ssg.base import urls
 from sitemap_ssg.evidence.hosting import plain_files, syntax
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import Spellings, WebHostRules
+from sitemap_ssg.model.host_spellings import Spellings
+from sitemap_ssg.model.hosting import WebHostRules
 
 _FILE = ".gitlab-ci.yml"
 _STATUSES = (200, 301, 302)

@@ -10,14 +10,9 @@ from sitemap_ssg import limits
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import syntax
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import (
-    SAME_PATH,
-    HeaderRule,
-    IgnoreRule,
-    Route,
-    Spellings,
-    WebHostRules,
-)
+from sitemap_ssg.model.host_rules import SAME_PATH, HeaderRule, IgnoreRule, Route
+from sitemap_ssg.model.host_spellings import Spellings
+from sitemap_ssg.model.hosting import WebHostRules
 
 _Config = dict[str, Any]
 

@@ -9,7 +9,9 @@ from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import plain_files, syntax
 from sitemap_ssg.evidence.hosting.plain_files import Block, Written
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import HeaderRule, Route, Spellings, WebHostRules
+from sitemap_ssg.model.host_rules import HeaderRule, Route
+from sitemap_ssg.model.host_spellings import Spellings
+from sitemap_ssg.model.hosting import WebHostRules
 
 _FILE = "netlify.toml"
 _PRETTY_URLS = Spellings(file=("", ".html"), folder=("/", "/index.html"))

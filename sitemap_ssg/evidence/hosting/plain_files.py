@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
-from sitemap_ssg.model.hosting import Route
+from sitemap_ssg.model.host_rules import Route
 
 NOT_A_RULE = "is not like '/old /new 301'"
 _PAIR = re.compile(r"([\w.\[\]-]+)=")

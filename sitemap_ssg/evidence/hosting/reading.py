@@ -15,14 +15,9 @@ from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.log import Log, quoted
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.evidence.hosting.syntax import Syntax
-from sitemap_ssg.model.hosting import (
-    HeaderRule,
-    IgnoreRule,
-    Route,
-    RuleList,
-    Spellings,
-    WebHostRules,
-)
+from sitemap_ssg.model.host_rules import HeaderRule, IgnoreRule, Route, RuleList
+from sitemap_ssg.model.host_spellings import Spellings
+from sitemap_ssg.model.hosting import WebHostRules
 from sitemap_ssg.model.path_pattern import PathPattern, compile_pattern
 
 HEADERS = ("x-robots-tag", "link", "refresh")

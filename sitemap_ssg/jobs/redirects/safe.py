@@ -11,7 +11,8 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import quoted
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.jobs.redirects.formats.base import Format, Standing, on_host
-from sitemap_ssg.model.hosting import Route, RuleList, WebHostRules
+from sitemap_ssg.model.host_rules import Route, RuleList
+from sitemap_ssg.model.hosting import WebHostRules
 from sitemap_ssg.model.move import Move
 from sitemap_ssg.model.path_pattern import compile_pattern, encoded
 

@@ -1,0 +1,40 @@
+"""Which spellings of a page's address a web host serves: `/a.html`, `/a` or `/a/`."""
+
+import re
+
+from msgspec import Struct
+
+
+class Spellings(Struct, frozen=True):
+    """The endings after a page's stem that answer 200, the host's favourite first."""
+
+    file: tuple[str, ...] = (".html", "", "/")
+    """For `b.html`, after `/b`."""
+    folder: tuple[str, ...] = ("/", "", "/index.html")
+    """For `a/index.html`, after `/a`."""
+    dot_means_file: bool = False
+    """No slash is added to `/v1.2`, and it is taken off `/v1.2/`."""
+    shadowed: frozenset[str] = frozenset()
+    """Stems of files that a folder of the same name hides, unless `.html` is written."""
+    rewritable: tuple[str, ...] = ()
+    """Endings for `b.html` that are neither served nor redirected, so a rewrite can serve them."""
+
+    def served(self, file_path: str, path: str) -> str:
+        """`path`, or the spelling to use if that one does not answer 200."""
+        if file_path.endswith("/"):
+            stem, endings, possible = file_path[:-1], self.folder, _EVERY.folder
+        elif file_path.endswith(".html"):
+            stem, possible = file_path.removesuffix(".html"), _EVERY.file
+            endings = (".html",) if stem in self.shadowed else self.file
+        else:
+            return path
+        if path == "/" or path not in [stem + ending for ending in possible]:
+            return path
+        name = stem.rpartition("/")[2]
+        if self.dot_means_file and "/" in endings and "." in name:
+            loses_slash = re.search(r".\.\w+$", name)
+            endings = ("", *endings[1:]) if loses_slash else (*endings, "")
+        return path if path[len(stem) :] in endings else stem + endings[0] or "/"
+
+
+_EVERY = Spellings()
