@@ -9,7 +9,7 @@ from urllib.parse import quote
 from sitemap_ssg.base.datafile import as_list, is_true
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.evidence.hosting import plain_files, syntax
-from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
+from sitemap_ssg.evidence.hosting.reading import RuleCollector, SiteFolders
 from sitemap_ssg.model.host_rules import SAME_PATH, HeaderRule, IgnoreRule, Route
 from sitemap_ssg.model.host_spellings import Spellings
 from sitemap_ssg.model.hosting import WebHostRules
@@ -42,12 +42,12 @@ def sign(site: SiteFolders) -> str:
 
 def read(site: SiteFolders) -> list[WebHostRules]:
     """How Cloudflare would serve the site."""
-    rules = Rules(site)
+    rules = RuleCollector(site)
     settings = _wrangler(site)[1]
     html_handling = settings.get("html_handling", "")
     lines = plain_files.lines(rules, "redirects")
     for source, route in followed(lines, site.log, handles_html=html_handling != "none"):
-        rules.route(source, syntax.one_splat, route)
+        rules.add_route(source, syntax.one_splat, route)
     _read_headers(rules)
     # Pages uploads every file. Only the upload of a Worker's assets reads `.assetsignore`.
     if not ("pages_build_output_dir" in settings or is_true(os.environ.get("CF_PAGES"))):
@@ -57,8 +57,8 @@ def read(site: SiteFolders) -> list[WebHostRules]:
     for key, target in (("exclude", ""), ("include", SAME_PATH)):
         route = Route("rewrite", target, f"_routes.json:{key}")
         for source in as_list(functions.get(key)):
-            if rules.has_room("redirects", route.rule):
-                rules.route(source, syntax.segments, route)
+            if rules.take_room("redirects", route.rule):
+                rules.add_route(source, syntax.segments, route)
     return [rules.finished(_HTML_HANDLING.get(html_handling, _DEFAULT))]
 
 
@@ -124,7 +124,7 @@ def _normalised(source: str) -> str:
     return quote(re.split("[?#]", source)[0], safe=string.punctuation, errors="replace")
 
 
-def _read_headers(rules: Rules) -> None:
+def _read_headers(rules: RuleCollector) -> None:
     blocks = plain_files.header_blocks(rules)
     for block in blocks[_MOST_HEADER_RULES:]:
         rules.site.log.note(
@@ -138,17 +138,17 @@ def _read_headers(rules: Rules) -> None:
         if path and not source.startswith("http://"):
             rule = HeaderRule(tuple(block.adds), tuple(block.removes), block.where)
             is_doubtful = not syntax.is_as_sent(path)
-            rules.header(path, syntax.one_splat, rule, is_doubtful=is_doubtful)
+            rules.add_header(path, syntax.one_splat, rule, is_doubtful=is_doubtful)
 
 
-def _read_assetsignore(rules: Rules) -> None:
+def _read_assetsignore(rules: RuleCollector) -> None:
     file = rules.site.published(".assetsignore")
     if file is None:
         return
     for number, line in enumerate((rules.site.text(file) or "").split("\n"), 1):
         if line.strip() and not line.startswith("#"):
             rule = IgnoreRule(f".assetsignore:{number}", is_ignored=not line.startswith("!"))
-            rules.ignore(line.rstrip().removeprefix("!"), syntax.gitignore, rule, file.parent)
+            rules.add_ignore(line.rstrip().removeprefix("!"), syntax.gitignore, rule, file.parent)
 
 
 def _wrangler(site: SiteFolders) -> tuple[str, dict[str, str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.evidence.hosting import plain_files, syntax
-from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
+from sitemap_ssg.evidence.hosting.reading import RuleCollector, SiteFolders
 from sitemap_ssg.model.host_spellings import Spellings
 from sitemap_ssg.model.hosting import WebHostRules
 
@@ -34,9 +34,9 @@ def read(site: SiteFolders) -> list[WebHostRules]:
 
 def redirects(site: SiteFolders, spellings: Spellings) -> WebHostRules:
     """The rules alone, which take no walk through the built folder."""
-    rules = Rules(site)
+    rules = RuleCollector(site)
     for where, rule in plain_files.redirects(rules):
         path = plain_files.own_path(rule.source, site)
         if path and rule.status in _STATUSES and not (rule.is_forced or rule.conditions):
-            rules.route(path, syntax.segments, rule.route(where))
+            rules.add_route(path, syntax.segments, rule.route(where))
     return rules.finished(spellings)

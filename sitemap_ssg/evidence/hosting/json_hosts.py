@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sitemap_ssg import limits
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import syntax
-from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
+from sitemap_ssg.evidence.hosting.reading import RuleCollector, SiteFolders
 from sitemap_ssg.model.host_rules import SAME_PATH, HeaderRule, IgnoreRule, Route
 from sitemap_ssg.model.host_spellings import Spellings
 from sitemap_ssg.model.hosting import WebHostRules
@@ -53,7 +53,7 @@ def read_vercel(site: SiteFolders) -> list[WebHostRules]:
     is_programmed = ".vercel" in site.built.parts or any(site.configs(*_VERCEL_PROGRAMS))
     if (config.get("routes") or is_programmed) and not clean:
         spellings = Spellings()
-    rules = Rules(site)
+    rules = RuleCollector(site)
     _read_rules(rules, "vercel.json", config)
     return [rules.finished(spellings)]
 
@@ -65,13 +65,13 @@ def firebase_sign(site: SiteFolders) -> str:
 
 def read_firebase(site: SiteFolders) -> list[WebHostRules]:
     """How each Firebase site that publishes the built folder would serve it."""
-    first, sites = Rules(site), []
+    first, sites = RuleCollector(site), []
     for config, root in _firebase_configs(site):
         rules = first.for_next_site()
         _read_rules(rules, "firebase.json", config or {})
         for index, source in enumerate(as_list((config or {}).get("ignore"))):
             rule = IgnoreRule(f"firebase.json:ignore[{index}]")
-            rules.ignore(source, syntax.file_glob, rule, root)
+            rules.add_ignore(source, syntax.file_glob, rule, root)
         sites.append(rules.finished(Spellings() if config is None else _FIREBASE[_style(config)]))
     return sites or [WebHostRules()]
 
@@ -113,7 +113,7 @@ def _style(config: _Config) -> tuple[bool, bool | None]:
     return is_true(config.get("cleanUrls")), False if is_false(slash) else is_true(slash) or None
 
 
-def _read_rules(rules: Rules, file: str, config: _Config) -> None:
+def _read_rules(rules: RuleCollector, file: str, config: _Config) -> None:
     is_firebase = file == "firebase.json"
     usual = syntax.glob if is_firebase else syntax.path_to_regexp
     for key in ("redirects", "rewrites", "headers"):
@@ -128,20 +128,20 @@ def _read_rules(rules: Rules, file: str, config: _Config) -> None:
             if key == "headers":
                 rule = _header_rule(entry, where)
                 if "regex" in entry:  # Firebase's open-source server finds it anywhere in the path.
-                    rules.header(source, ".*(?:{}).*".format, rule, is_doubtful=True)
-                rules.header(source, written, rule, is_doubtful=is_doubtful)
+                    rules.add_header(source, ".*(?:{}).*".format, rule, is_doubtful=True)
+                rules.add_header(source, written, rule, is_doubtful=is_doubtful)
             elif has_condition:
                 continue
             elif key == "rewrites" and entry.keys() & {"function", "run", "dynamicLinks"}:
-                rules.route(source, written, Route("rewrite", SAME_PATH, where))
+                rules.add_route(source, written, Route("rewrite", SAME_PATH, where))
             elif not isinstance(target, str) or not target:
-                rules.broken(where, "has no destination")
+                rules.warn_of_broken(where, "has no destination")
             elif key == "redirects":
                 needs = tuple(_REQUIRED_PLACEHOLDER.findall(target)) if is_firebase else ()
                 route = Route("redirect", target, where, True, status=_status(entry), needs=needs)
-                rules.route(source, written, replace(route, is_doubtful=is_doubtful))
+                rules.add_route(source, written, replace(route, is_doubtful=is_doubtful))
             else:
-                rules.route(source, written, Route("rewrite", target, where))
+                rules.add_route(source, written, Route("rewrite", target, where))
 
 
 def _is_doubtful_on_firebase(key: str, entry: _Config, source: str) -> bool:

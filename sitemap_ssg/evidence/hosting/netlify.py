@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true
 from sitemap_ssg.evidence.hosting import plain_files, syntax
-from sitemap_ssg.evidence.hosting.plain_files import Block, Written
-from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
+from sitemap_ssg.evidence.hosting.plain_files import HeaderBlock, WrittenRedirect
+from sitemap_ssg.evidence.hosting.reading import RuleCollector, SiteFolders
 from sitemap_ssg.model.host_rules import HeaderRule, Route
 from sitemap_ssg.model.host_spellings import Spellings
 from sitemap_ssg.model.hosting import WebHostRules
@@ -26,7 +26,7 @@ def sign(site: SiteFolders) -> str:
 
 def read(site: SiteFolders) -> list[WebHostRules]:
     """How Netlify would serve the site."""
-    rules, config = Rules(site), _config(site) or {}
+    rules, config = RuleCollector(site), _config(site) or {}
     # The headers go first, since a password is asked for before any redirect is followed.
     for block in [*plain_files.header_blocks(rules), *_toml_headers(rules, config)]:
         _add_headers(rules, block)
@@ -39,19 +39,21 @@ def read(site: SiteFolders) -> list[WebHostRules]:
     return [rules.finished(Spellings() if is_false(html.get("pretty_urls")) else _PRETTY_URLS)]
 
 
-def _add_headers(rules: Rules, block: Block) -> None:
+def _add_headers(rules: RuleCollector, block: HeaderBlock) -> None:
     path = plain_files.own_path(block.source, rules.site)
     if path is None:
         return
     if any(name == "basic-auth" for name, _ in block.adds):
-        rules.route(path, syntax.segments_in_any_case, Route("password", "", block.where, True))
+        rules.add_route(path, syntax.segments_in_any_case, Route("password", "", block.where, True))
     # Netlify's parser takes only a path here, though people write whole URLs too.
     is_doubtful = path != block.source or not syntax.is_as_sent(path)
     rule = HeaderRule(tuple(block.adds), (), block.where)
-    rules.header(path, syntax.segments_in_any_case, rule, is_doubtful=is_doubtful)
+    rules.add_header(path, syntax.segments_in_any_case, rule, is_doubtful=is_doubtful)
 
 
-def _add_redirect(rules: Rules, where: str, rule: Written, *, is_repeated: bool) -> None:
+def _add_redirect(
+    rules: RuleCollector, where: str, rule: WrittenRedirect, *, is_repeated: bool
+) -> None:
     path = plain_files.own_path(rule.source, rules.site)
     if path is None:
         return
@@ -63,10 +65,12 @@ def _add_redirect(rules: Rules, where: str, rule: Written, *, is_repeated: bool)
         if not (rule.conditions == {"role"} and rule.status == 200 and rule.is_forced and is_valid):
             return
         route = Route("role", "", where, True)
-    rules.route(path, syntax.final_splat, replace(route, is_doubtful=is_doubtful))
+    rules.add_route(path, syntax.final_splat, replace(route, is_doubtful=is_doubtful))
 
 
-def _toml_redirects(rules: Rules, config: dict[str, Any]) -> Iterator[tuple[str, Written]]:
+def _toml_redirects(
+    rules: RuleCollector, config: dict[str, Any]
+) -> Iterator[tuple[str, WrittenRedirect]]:
     """Netlify still reads the older names of `from`, `to` and `query`."""
     for where, entry in rules.entries(_FILE, config, "redirects"):
         source = entry.get("from", entry.get("origin"))
@@ -76,15 +80,18 @@ def _toml_redirects(rules: Rules, config: dict[str, Any]) -> Iterator[tuple[str,
         conditions = {name.lower() for name in as_mapping(entry.get("conditions"))}
         conditions |= {"query"} if query else set()
         if not (isinstance(source, str) and isinstance(target, str)):
-            rules.broken(where, "needs 'from' and 'to'")
+            rules.warn_of_broken(where, "needs 'from' and 'to'")
         elif len(status) != 3 or not status.isdecimal():
-            rules.broken(where, "has a status that is not like 301")
+            rules.warn_of_broken(where, "has a status that is not like 301")
         else:
             is_forced = is_true(entry.get("force"))
-            yield where, Written(source, target, int(status), is_forced, frozenset(conditions))
+            yield (
+                where,
+                WrittenRedirect(source, target, int(status), is_forced, frozenset(conditions)),
+            )
 
 
-def _toml_headers(rules: Rules, config: dict[str, Any]) -> Iterator[Block]:
+def _toml_headers(rules: RuleCollector, config: dict[str, Any]) -> Iterator[HeaderBlock]:
     for where, entry in rules.entries(_FILE, config, "headers"):
         source, values = entry.get("for"), entry.get("values")
         if isinstance(source, str) and isinstance(values, dict):
@@ -93,9 +100,9 @@ def _toml_headers(rules: Rules, config: dict[str, Any]) -> Iterator[Block]:
                 for name in values
                 for value in as_list(values[name])
             ]
-            yield Block(where, source.strip(), adds)
+            yield HeaderBlock(where, source.strip(), adds)
         else:
-            rules.broken(where, "needs 'for' and 'values'")
+            rules.warn_of_broken(where, "needs 'for' and 'values'")
 
 
 def _config(site: SiteFolders) -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sitemap_ssg.base import urls
-from sitemap_ssg.evidence.hosting.reading import Rules, SiteFolders
+from sitemap_ssg.evidence.hosting.reading import RuleCollector, SiteFolders
 from sitemap_ssg.model.host_rules import Route
 
 NOT_A_RULE = "is not like '/old /new 301'"
@@ -16,7 +16,7 @@ _RULE = re.compile(r"(\S+)(?: ((?:/|https?://)\S*))?(?: ([2-5][0-9][0-9])(!?)(.*
 _HEADER = re.compile(r"!\s*([\w-]+)|([\w-]+)\s*:(.*)")
 
 
-class Written(Struct, frozen=True):
+class WrittenRedirect(Struct, frozen=True):
     """A rule of `_redirects` or netlify.toml, as it is written."""
 
     source: str
@@ -36,7 +36,7 @@ class Written(Struct, frozen=True):
         return Route(action, self.target, where, self.is_forced, status=self.status)
 
 
-class Block(Struct, frozen=True):
+class HeaderBlock(Struct, frozen=True):
     """A path in `_headers`, with the lines below it."""
 
     where: str
@@ -73,7 +73,7 @@ def words_of(line: str) -> list[str]:
     return re.split(r"\s#", line, maxsplit=1)[0].split()
 
 
-def redirects(rules: Rules) -> Iterator[tuple[str, Written]]:
+def redirects(rules: RuleCollector) -> Iterator[tuple[str, WrittenRedirect]]:
     """The rules of `_redirects` in Netlify's grammar, each with where it stands."""
     for where, line in lines(rules, "redirects"):
         source, *rest = words_of(line)
@@ -83,25 +83,25 @@ def redirects(rules: Rules) -> Iterator[tuple[str, Written]]:
         _, target, status, force, garbage = found.groups("") if found else [""] * 5
         is_readable = target or status == "200"
         if (garbage or not is_readable) and not conditions:
-            rules.broken(where, NOT_A_RULE)
+            rules.warn_of_broken(where, NOT_A_RULE)
         if not is_readable:
             continue
         code = int(status or 301)
-        yield where, Written(source, target, code, bool(force), conditions, bool(garbage))
+        yield where, WrittenRedirect(source, target, code, bool(force), conditions, bool(garbage))
 
 
-def header_blocks(rules: Rules) -> list[Block]:
+def header_blocks(rules: RuleCollector) -> list[HeaderBlock]:
     """The blocks of `_headers`. No line is ever quoted in a message, as it may hold a password."""
-    blocks: list[Block] = []
+    blocks: list[HeaderBlock] = []
     for where, line in lines(rules, "headers"):
         header = _HEADER.fullmatch(line)
         if line.startswith("/") or urls.is_web(line):
-            blocks.append(Block(where, line))
+            blocks.append(HeaderBlock(where, line))
         elif not header or not blocks:
-            rules.broken(where, "is neither a path nor a header below one")
+            rules.warn_of_broken(where, "is neither a path nor a header below one")
             if " " not in line or "/" in line.split()[0]:
                 # It may be a mistyped path, whose headers must not go to the path above it.
-                blocks.append(Block(where, ""))
+                blocks.append(HeaderBlock(where, ""))
         elif header[1]:
             blocks[-1].removes.append(header[1].lower())
         elif value := header[3].strip():
@@ -109,16 +109,16 @@ def header_blocks(rules: Rules) -> list[Block]:
     return [block for block in blocks if block.source and (block.adds or block.removes)]
 
 
-def lines(rules: Rules, kind: str) -> Iterator[tuple[str, str]]:
+def lines(rules: RuleCollector, kind: str) -> Iterator[tuple[str, str]]:
     """The lines of `_redirects` or `_headers` that are not blank or comments, with their places."""
     file = rules.site.published(f"_{kind}")
     text = rules.site.text(file) if file else ""
     if text is None and kind == "redirects":
         # The rules that could not be read would come before any others.
-        rules.route("/.*", str, Route("unknown", rule="_redirects"))
+        rules.add_route("/.*", str, Route("unknown", rule="_redirects"))
     for number, line in enumerate(map(str.strip, (text or "").split("\n")), 1):
         if line and not line.startswith("#"):
             where = f"_{kind}:{number}"
-            if not rules.has_room(kind, where):
+            if not rules.take_room(kind, where):
                 return
             yield where, line

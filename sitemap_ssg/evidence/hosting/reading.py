@@ -93,7 +93,7 @@ class SiteFolders(Struct, frozen=True):
             return None
 
 
-class Rules:
+class RuleCollector:
     """Gathers one host's rules in their order."""
 
     def __init__(self, site: SiteFolders) -> None:
@@ -107,9 +107,9 @@ class Rules:
             for kind in ("redirects", "headers", "ignores")
         }
 
-    def for_next_site(self) -> "Rules":
+    def for_next_site(self) -> "RuleCollector":
         """No rules yet, and the room that is left: the limits hold for a whole file."""
-        rules = Rules(self.site)
+        rules = RuleCollector(self.site)
         rules._rooms = self._rooms
         return rules
 
@@ -119,18 +119,18 @@ class Rules:
         """Each table in a config's list, with where it stands, such as `vercel.json:headers[0]`."""
         for index, entry in enumerate(datafile.as_list(config.get(key))):
             where = f"{file}:{key}[{index}]"
-            if not self.has_room("headers" if key == "headers" else "redirects", where):
+            if not self.take_room("headers" if key == "headers" else "redirects", where):
                 return
             if isinstance(entry, dict):
                 yield where, entry
             else:
-                self.broken(where, "is not a table of settings")
+                self.warn_of_broken(where, "is not a table of settings")
 
-    def broken(self, where: str, problem: str) -> None:
+    def warn_of_broken(self, where: str, problem: str) -> None:
         """Warn of a rule that no host could follow."""
         self.site.log.warn(f"a web host's rule {problem}, and is ignored", where)
 
-    def route(self, source: object, syntax: Syntax, route: Route) -> None:
+    def add_route(self, source: object, syntax: Syntax, route: Route) -> None:
         """Add a rule that answers a request."""
         pattern, is_understood = self._pattern("redirects", source, syntax, route.rule)
         if pattern and is_understood:
@@ -144,7 +144,7 @@ class Rules:
             # It may keep a page from a later redirect. One that itself takes the page away cannot.
             self._routes.append((pattern, Route("unknown", rule=route.rule)))
 
-    def header(
+    def add_header(
         self, source: object, syntax: Syntax, rule: HeaderRule, *, is_doubtful: bool = False
     ) -> None:
         """Add a rule for headers, unless it has none that bear on a sitemap."""
@@ -160,16 +160,16 @@ class Rules:
         if pattern:
             self._headers.append((pattern, HeaderRule(adds, removes, rule.rule)))
 
-    def ignore(self, source: object, syntax: Syntax, rule: IgnoreRule, root: Path) -> None:
+    def add_ignore(self, source: object, syntax: Syntax, rule: IgnoreRule, root: Path) -> None:
         """Add a rule for the files that are not uploaded. Its paths start from `root`."""
-        if not self.has_room("ignores", rule.rule):
+        if not self.take_room("ignores", rule.rule):
             return
         self._uploaded_as = "/".join(["", *self.site.built.relative_to(root).parts, ""])
         pattern, is_understood = self._pattern("ignores", source, syntax, rule.rule)
         if pattern and (is_understood or not rule.is_ignored):
             self._ignores.append((pattern, rule))
 
-    def has_room(self, kind: str, where: str, what: str = "rules") -> bool:
+    def take_room(self, kind: str, where: str, what: str = "rules") -> bool:
         """Count one rule. False, with a warning the first time, once a limit is passed."""
         room = self._rooms[kind]
         if min(room.values()) < 0:
@@ -200,7 +200,7 @@ class Rules:
     ) -> tuple[PathPattern | None, bool]:
         """The pattern and True; or, for one not understood, all that it might cover and False."""
         if not isinstance(source, str) or not source or re.search("[\ud800-\udfff]", source):
-            self.broken(where, "has no path")
+            self.warn_of_broken(where, "has no path")
             return None, False
         try:
             if len(source) > limits.HOST_PATTERN_LENGTH:
@@ -218,5 +218,5 @@ class Rules:
             start = re.match(r"(/[\w-]+(?=/[^?*{]|/\*))*", source[: limits.HOST_PATTERN_LENGTH])
             reach = start[0] if start and "|" not in source else ""
             pattern, is_understood = compile_pattern(reach + ".*"), False
-        is_kept = pattern.paths or self.has_room(kind, where, "wildcard rules")
+        is_kept = pattern.paths or self.take_room(kind, where, "wildcard rules")
         return pattern if is_kept else None, is_understood

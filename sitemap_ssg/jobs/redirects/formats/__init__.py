@@ -8,7 +8,7 @@ from sitemap_ssg.jobs.redirects.formats.base import FileFormat
 from sitemap_ssg.jobs.redirects.formats.mkdocs import MkDocsRedirects
 from sitemap_ssg.jobs.redirects.formats.netlify import Netlify
 from sitemap_ssg.jobs.redirects.formats.nginx import Nginx
-from sitemap_ssg.jobs.redirects.formats.table import Table
+from sitemap_ssg.jobs.redirects.formats.table import Csv
 from sitemap_ssg.jobs.redirects.formats.vercel import Vercel
 from sitemap_ssg.model.hosting import Hosting
 
@@ -17,7 +17,7 @@ FILE_FORMATS: dict[str, type[FileFormat]] = {
     "vercel": Vercel,
     "nginx": Nginx,
     "mkdocs": MkDocsRedirects,
-    "csv": Table,
+    "csv": Csv,
 }
 _BY_NAME = {
     "_redirects": "netlify",

@@ -63,7 +63,7 @@ def on_host(url: str) -> str:
     return url[len(urls.origin(url)) :] or "/"
 
 
-def inert(url: str) -> str:
+def escaped_path(url: str) -> str:
     """As `on_host`, with every character escaped that some host reads as syntax."""
     return quote(on_host(url), safe="/%@,=&")
 
@@ -73,7 +73,7 @@ def spellings_of(url: str) -> list[str]:
     path = on_host(url)
     if "%2F" in path:  # That is not the same as a slash.
         return [path]
-    return list(dict.fromkeys((path, encoded(path), inert(url))))
+    return list(dict.fromkeys((path, encoded(path), escaped_path(url))))
 
 
 def ending_in_a_line_break(text: str) -> str:

@@ -12,7 +12,7 @@ from sitemap_ssg.jobs.redirects.formats.base import (
     FileFormat,
     Standing,
     ending_in_a_line_break,
-    inert,
+    escaped_path,
     on_host,
     spellings_of,
 )
@@ -109,7 +109,7 @@ class Netlify(FileFormat):
                 move.url,
             )
         sources = (re.sub(wildcard, _escaped, path) for path in spellings_of(move.url))
-        return [f"{old} {inert(move.to)} 301" for old in dict.fromkeys(sources)]
+        return [f"{old} {escaped_path(move.to)} 301" for old in dict.fromkeys(sources)]
 
 
 def _escaped(found: re.Match[str]) -> str:

@@ -12,7 +12,7 @@ from sitemap_ssg.jobs.redirects.formats.base import (
     FileFormat,
     Standing,
     ending_in_a_line_break,
-    inert,
+    escaped_path,
     on_host,
 )
 from sitemap_ssg.model.move import Move
@@ -60,7 +60,7 @@ class Nginx(FileFormat):
         """At the end of the site's `server` block, or of a file that such a block includes."""
         lines = [
             f'location = "{_quoted(urls.decoded(on_host(move.url)))}" '
-            f'{{ return 301 "{inert(move.to)}{_KEEPS_THE_QUERY}"; }}\n'
+            f'{{ return 301 "{escaped_path(move.to)}{_KEEPS_THE_QUERY}"; }}\n'
             for move in moves
         ]
         server = self._server(text)

@@ -17,7 +17,7 @@ from sitemap_ssg.model.move import Move
 _HEADER = re.compile(r'\s*"?from"? *([,;\t]) *"?to\b', re.I)
 
 
-class Table(FileFormat):
+class Csv(FileFormat):
     """Whole URLs, and the evidence for each pair."""
 
     takes_queries = True

@@ -13,7 +13,7 @@ from sitemap_ssg.evidence.hosting import syntax
 from sitemap_ssg.jobs.redirects.formats.base import (
     FileFormat,
     Standing,
-    inert,
+    escaped_path,
     on_host,
     spellings_of,
 )
@@ -63,7 +63,7 @@ class Vercel(FileFormat):
             sources += [respelled] if respelled != path and is_free else []
         for source in sources:
             escaped = _SYNTAX.sub(r"\\\g<0>", source)
-            yield {"source": escaped, "destination": inert(move.to), "permanent": True}
+            yield {"source": escaped, "destination": escaped_path(move.to), "permanent": True}
 
 
 def _config(text: str) -> dict[str, Any]:
