@@ -153,6 +153,18 @@ def test_a_302_that_only_adds_a_slash_costs_no_second_request(serve):
     assert [server.paths.count(f"/{name}/") for name in NAMES] == [1, 1, 1]
 
 
+def test_a_test_for_cookies_may_redirect_for_good(serve):
+    def page(request):
+        gate = 301, {"Location": "/check?for=a", "Set-Cookie": "ok=1; Path=/"}, ""
+        return prose("About a.") if cookie_of(request) else gate
+
+    def check(request):
+        return moved("/a") if cookie_of(request) else (403, {}, "")
+
+    server = serve({"/": prose("Home.", links("a")), "/a": page, "/check?for=a": check})
+    assert listed(crawl(server.url), server.url) == ["", "a"]
+
+
 def reporting(request):
     cookie = f"server={request.path}; Path=/" + ("; HttpOnly" if request.path == "/a" else "")
     return 200, {"Set-Cookie": cookie}, html(request.path + links("a") + REPORTS)

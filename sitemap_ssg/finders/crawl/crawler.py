@@ -251,8 +251,10 @@ class Crawler:
         A redirect that ends elsewhere gives None. Its target is a page of its own, and is read
         without the cookies, which may have chosen a language.
         """
+        first = response.redirect or ""
+        tests_a_cookie = "?" in first and response.cookies.for_url(first)  # As in `?cookie=1`.
         # Some hosts, such as GitLab Pages, add a folder's slash by a 302. That never leads back.
-        if not response.is_temporary_redirect or response.redirect == response.url + "/":
+        if not (response.is_temporary_redirect or tests_a_cookie) or first == response.url + "/":
             return None
         asked: list[tuple[str, dict[str, str]]] = []
         while (target := response.redirect) and len(asked) < limits.REDIRECTS:
