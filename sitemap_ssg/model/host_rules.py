@@ -97,9 +97,9 @@ class RuleList(Generic[_Rule]):
         if not self._rules:
             return []
         path = encoded(path)
-        small = path.lower()
-        likely = [i for needle, found in self._by_needle.items() if needle in small for i in found]
-        likely += self._by_path.get(small, [])
+        lower = path.lower()
+        likely = [i for needle, group in self._by_needle.items() if needle in lower for i in group]
+        likely += self._by_path.get(lower, [])
         if not likely:
             return []
         matches = self._matches_in_time(path, sorted(likely))
@@ -113,8 +113,9 @@ class RuleList(Generic[_Rule]):
         return [(self._rules[index][1], groups) for index, groups in matches.items()]
 
     def _matches_in_time(self, path: str, indexes: list[int]) -> dict[int, dict[str, str]]:
-        """Fail the run if the rules are too slow, so that no result ever depends on timing.
+        """The placeholders' values for each of the rules at `indexes` that covers the path.
 
+        Rules that are too slow fail the run, so that no result ever depends on timing.
         Each path earns some time, and what it does not need is saved up for a slower one.
         """
         earned = self._spare_seconds + limits.HOST_MILLISECONDS_PER_PATH / 1000

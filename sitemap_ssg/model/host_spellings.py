@@ -34,7 +34,9 @@ class Spellings(Struct, frozen=True):
         if self.dot_means_file and "/" in endings and "." in name:
             loses_slash = re.search(r".\.\w+$", name)
             endings = ("", *endings[1:]) if loses_slash else (*endings, "")
-        return path if path[len(stem) :] in endings else stem + endings[0] or "/"
+        if path.removeprefix(stem) in endings:
+            return path
+        return (stem + endings[0]) or "/"
 
 
 _EVERY = Spellings()

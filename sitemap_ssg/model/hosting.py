@@ -76,8 +76,8 @@ class WebHostRules(Struct, frozen=True):
 
     def closed_by(self, path: str, file_path: str) -> str | None:
         """As `Hosting.closed_by`, for this host."""
-        for each, actions in ((path, ("password", "role")), (file_path, ("password",))):
-            for route, _ in self.routes.matching(each):
+        for address, actions in ((path, ("password", "role")), (file_path, ("password",))):
+            for route, _ in self.routes.matching(address):
                 if route.action not in actions:
                     break
                 if route.beats_files and not route.is_doubtful:
@@ -95,10 +95,10 @@ class WebHostRules(Struct, frozen=True):
         path = urls.quote_path(self.uploaded_as + file)
         folders = [path[: slash.end()] for slash in re.finditer("(?<=.)/", path)]
         # As in a .gitignore, the last rule decides, and nothing comes back from an ignored folder.
-        for each in [*folders, path]:
-            for rule, _ in self.ignore_rules.matching(each)[-1:]:
-                if rule.is_ignored:
-                    return rule.rule
+        for part in [*folders, path]:
+            rules = [rule for rule, _ in self.ignore_rules.matching(part)]
+            if rules and rules[-1].is_ignored:
+                return rules[-1].rule
         return None
 
     def headers(self, path: str) -> list[tuple[str, str]]:
@@ -130,25 +130,24 @@ class Hosting(Struct, frozen=True):
     def hiding_no_file(self, configs: tuple[str, ...]) -> "Hosting":
         """The same host, with the rules of the config files so named giving way to files."""
 
-        def milder(route: Route) -> Route:
-            is_theirs = route.rule.startswith(configs)
-            return structs.replace(route, beats_files=False) if is_theirs else route
+        def yielding(route: Route) -> Route:
+            is_from_config = route.rule.startswith(configs)
+            return structs.replace(route, beats_files=False) if is_from_config else route
 
-        hosts = (structs.replace(one, routes=one.routes.changed(milder)) for one in self.candidates)
-        return structs.replace(self, candidates=tuple(hosts))
+        hosts = tuple(
+            structs.replace(host, routes=host.routes.changed(yielding)) for host in self.candidates
+        )
+        return structs.replace(self, candidates=hosts)
 
     def redirected_paths(self) -> set[str]:
         """The paths that a redirect names one by one, with no wildcard."""
         routes = (route for host in self.candidates for route in host.routes)
-        return {one.only_path for one in routes if one.action == "redirect" and one.only_path}
+        return {route.only_path for route in routes if route.action == "redirect"} - {""}
 
     def needs_extension(self, file: str, path: str) -> bool:
         """Whether the host answers 404 for `path`, since that leaves out the `.html` of `file`."""
-        if (
-            not self.name
-            or path.endswith(".html")
-            or not urls.without_index(file).endswith(".html")
-        ):
+        omits_html = urls.without_index(file).endswith(".html") and not path.endswith(".html")
+        if not (self.name and omits_html):
             return False
         return all(
             host.spellings.file == (".html",) and not host.routes.matching(path)
@@ -197,4 +196,4 @@ class Hosting(Struct, frozen=True):
 
 
 def _filled(text: str, groups: dict[str, str]) -> str:
-    return _PLACEHOLDER.sub(lambda found: groups.get(found[1], found[0]), text)
+    return _PLACEHOLDER.sub(lambda name: groups.get(name[1], name[0]), text)

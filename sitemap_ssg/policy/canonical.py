@@ -1,6 +1,7 @@
 """What a page's canonical link means for its address."""
 
 from sitemap_ssg.base import urls
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.addresses import Addresses, Candidate
@@ -46,24 +47,27 @@ def _ignore_shared_canonical(addresses: Addresses) -> None:
     Such links come from a layout with a fixed address in it. Pages with the same text count as
     one, since copies may rightly name their original.
     """
-    pages = [
-        one for one in addresses.candidates if one.page.content.digest and not one.page.is_document
-    ]
-    pages = [
-        one for one in pages if not (one.page.content.refresh or one.page.generator.old_version)
-    ]
+    pages = list(filter(_has_own_text, addresses.candidates))
+    texts = _count_texts(pages)
     naming: dict[Candidate | None, list[Candidate]] = {}
-    for candidate in (one for one in pages if one.other_canonical):
-        naming.setdefault(addresses.locate(candidate.other_canonical), []).append(candidate)
+    for candidate in pages:
+        if candidate.other_canonical:
+            naming.setdefault(addresses.locate(candidate.other_canonical), []).append(candidate)
     for named, group in naming.items():
-        different = len({one.page.content.digest for one in group})
-        if (
-            named
-            and different >= _MANY_PAGES
-            and different * 2 > len({one.page.content.digest for one in pages})
-        ):
+        if named and is_most(_count_texts(group), texts, at_least=_MANY_PAGES):
             for candidate in group:
                 candidate.other_canonical, candidate.broken_canonical = "", SHARED
+
+
+def _has_own_text(candidate: Candidate) -> bool:
+    """Whether the page was read, and is not a document, a stub or part of an old version."""
+    page = candidate.page
+    is_other_kind = page.is_document or page.content.refresh or page.generator.old_version
+    return bool(page.content.digest) and not is_other_kind
+
+
+def _count_texts(candidates: list[Candidate]) -> int:
+    return len({candidate.page.content.digest for candidate in candidates})
 
 
 def _is_dead_end(named: Candidate, candidate: Candidate, addresses: Addresses) -> bool:
@@ -80,7 +84,7 @@ def check_base(addresses: Addresses) -> None:
     """Refuse a base that the whole site contradicts. A few pages may name originals elsewhere."""
     elsewhere, listed = [], 0
     for candidate in addresses.candidates:
-        reason = candidate.objection[0] if candidate.objection else None
+        reason = candidate.reason
         if reason is Reason.CANONICAL and addresses.inside(candidate.other_canonical) is None:
             elsewhere.append(candidate.other_canonical)
         elif reason is None and not candidate.page.is_document:

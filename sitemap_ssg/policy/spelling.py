@@ -40,10 +40,8 @@ class Speller:
         path = candidate.path
         if self._is_plain_file(candidate) and self._home_drops_html:
             path = path.removesuffix(".html")
-        listed = next(
-            (one.entry.url for one in candidate.page.sitemaps.mentions if one.entry.url), None
-        )
-        listed = listed or self._redirected_address(candidate)
+        mentioned = (mention.entry.url for mention in candidate.page.sitemaps.mentions)
+        listed = next(filter(None, mentioned), None) or self._redirected_address(candidate)
         if listed is None or listed == self._site.base_url + path:
             return path
         candidate.taken.add("url")

@@ -48,7 +48,7 @@ class Visitor:
     def __init__(self, site: Site, outcome: Outcome, listed: Container[str]) -> None:
         """`listed` may differ from the outcome's entries, if another run wrote the sitemap."""
         self._site, self._entries, self._listed = site, outcome.entries, listed
-        self._skipped = {(one.url, one.source): one for one in outcome.skipped}
+        self._skipped = {(page.url, page.source): page for page in outcome.skipped}
         # That a sitemap names a URL does not make a page of it.
         pages = {
             key: page
@@ -138,11 +138,12 @@ class Visitor:
         skipped = self._skipped.get(key)
         if skipped is None:
             return self._at_entry(key[0])
+        reason = skipped.reason
         return (
             self._onward(url, position, skipped)
             or self._failure(page, skipped)
             or self._still_served(url, page, skipped)
-            or Visit(Fate.HIDDEN, f"{skipped.reason}: {skipped.detail}", None, page, skipped.reason)
+            or Visit(Fate.HIDDEN, f"{reason}: {skipped.detail}", page=page, reason=reason)
         )
 
     def _onward(self, url: str, position: int, skipped: Skipped) -> Visit | None:
@@ -150,11 +151,9 @@ class Visitor:
         page = self._pages[position]
         if not page.content.refresh:
             # The host has a rule for another spelling of the page, to which this one leads.
-            is_ruled = skipped.reason is Reason.REDIRECT and skipped.url != url
-            detail = "another spelling"
-            return (
-                Visit(Fate.REDIRECTED, detail, skipped.url, is_permanent=True) if is_ruled else None
-            )
+            if skipped.reason is Reason.REDIRECT and skipped.url != url:
+                return Visit(Fate.REDIRECTED, "another spelling", skipped.url, is_permanent=True)
+            return None
         target = self.index.target(page, page.content.refresh)
         if target is None:
             return Visit(Fate.BROKEN_REDIRECT, f"the stub {page.label} names no web address")

@@ -34,11 +34,14 @@ def _projects(built: Path) -> list[Path]:
 
 def _rewritten_address(page: Page, site: Site) -> str | None:
     """The address in the page's canonical link, if the host rewrites that to the page's file."""
-    url = page.content.canonical and urls.resolve(page.url, page.content.canonical)
-    path = urls.below(site.base_url, url) if url and url != page.url else None
-    target = site.hosting.rewrite(site.on_host(path), takes_catch_all=True) if path else None
-    inner = target and urls.below(site.base_url, urls.resolve(site.base_url, target) or "")
-    if not path or inner is None:
+    url = urls.resolve(page.url, page.content.canonical) if page.content.canonical else None
+    if not url or url == page.url or not (path := urls.below(site.base_url, url)):
+        return None
+    target = site.hosting.rewrite(site.on_host(path), takes_catch_all=True)
+    if not target:
+        return None
+    inner = urls.below(site.base_url, urls.resolve(site.base_url, target) or "")
+    if inner is None:
         return None
     is_this_file = urls.without_index(page.path) in urls.spellings(urls.decoded(inner))
     return site.base_url + path if is_this_file else None

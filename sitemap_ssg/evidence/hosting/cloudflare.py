@@ -6,6 +6,8 @@ import string
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from sitemap_ssg.base.datafile import as_list, is_true
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.evidence.hosting import plain_files, syntax
@@ -103,14 +105,10 @@ def followed(
         if problem:
             log.note(f"Cloudflare skips a rule that {problem}", where)
         elif status == "200":
-            yield source, Route("rewrite", target, where, True)
+            yield source, Route("rewrite", target, where, beats_files=True)
         else:
-            is_doubtful = not syntax.is_as_sent(source)
-            code = int(status)
-            yield (
-                source,
-                Route("redirect", target, where, True, status=code, is_doubtful=is_doubtful),
-            )
+            route = Route("redirect", target, where, beats_files=True, status=int(status))
+            yield source, replace(route, is_doubtful=not syntax.is_as_sent(source))
 
 
 def looks_like_a_loop(source: str, target: str, *, handles_html: bool = True) -> bool:

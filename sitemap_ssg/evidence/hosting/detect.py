@@ -64,10 +64,14 @@ def read_hosting(
         )
     elif site.published("_redirects") or site.published("_headers"):
         # What only Cloudflare would skip is not worth a message while it may not be the host.
-        [first], [second] = netlify.read(site), cloudflare.read(replace(site, log=Log()))
+        [on_netlify], [on_cloudflare] = (
+            netlify.read(site),
+            cloudflare.read(replace(site, log=Log())),
+        )
         # GitLab reads no `_headers`, so a site that has the file means it for one of the others.
-        third = replace(gitlab.redirects(site, Spellings()), header_rules=first.header_rules)
-        candidates = (first, second, third)
+        on_gitlab = gitlab.redirects(site, Spellings())
+        on_gitlab = replace(on_gitlab, header_rules=on_netlify.header_rules)
+        candidates = (on_netlify, on_cloudflare, on_gitlab)
     return Hosting(candidates=candidates)
 
 

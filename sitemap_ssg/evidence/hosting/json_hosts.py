@@ -43,8 +43,10 @@ def vercel_sign(site: SiteFolders) -> str:
 
 def read_vercel(site: SiteFolders) -> list[WebHostRules]:
     """How Vercel would serve the site."""
-    [config] = _vercel_configs(site) or [None if any(site.configs("vercel.json")) else {}]
-    if config is None:
+    configs = _vercel_configs(site)
+    config = configs[0] if configs else {}
+    is_for_another_folder = not configs and any(site.configs("vercel.json"))
+    if config is None or is_for_another_folder:
         return [WebHostRules()]
     clean, slash = _style(config)
     spellings = replace(_VERCEL[clean, slash], dot_means_file=slash is True)
@@ -98,28 +100,30 @@ def _firebase_configs(site: SiteFolders) -> list[tuple[_Config | None, Path]]:
         if len(sites) > limits.HOST_SITES:
             site.log.warn(f"{file}: over the limit of {limits.HOST_SITES} sites; it is ignored")
             return [(None, site.built)]
-        ours: list[tuple[_Config | None, Path]] = [
-            (each, root)
-            for each in sites
-            if isinstance(each, dict) and (root := site.published_by(file, each.get("public")))
+        publishing: list[tuple[_Config | None, Path]] = [
+            (entry, root)
+            for entry in sites
+            if isinstance(entry, dict) and (root := site.published_by(file, entry.get("public")))
         ]
-        if ours:
-            return ours
+        if publishing:
+            return publishing
     return []
 
 
 def _style(config: _Config) -> tuple[bool, bool | None]:
+    """The config's `cleanUrls` and `trailingSlash`. The second is None where it is not set."""
     slash = config.get("trailingSlash")
-    return is_true(config.get("cleanUrls")), False if is_false(slash) else is_true(slash) or None
+    is_set = is_true(slash) or is_false(slash)
+    return is_true(config.get("cleanUrls")), is_true(slash) if is_set else None
 
 
 def _read_rules(rules: RuleCollector, file: str, config: _Config) -> None:
     is_firebase = file == "firebase.json"
-    usual = syntax.glob if is_firebase else syntax.path_to_regexp
+    host_syntax = syntax.glob if is_firebase else syntax.path_to_regexp
     for key in ("redirects", "rewrites", "headers"):
         for where, entry in rules.entries(file, config, key):
             source = entry.get("regex", entry.get("source", entry.get("glob")))
-            written = str if "regex" in entry else usual
+            to_regex = str if "regex" in entry else host_syntax
             target = entry.get("destination")
             has_condition = bool(entry.get("has") or entry.get("missing"))
             is_doubtful = has_condition or not syntax.is_as_sent(str(source))
@@ -129,25 +133,27 @@ def _read_rules(rules: RuleCollector, file: str, config: _Config) -> None:
                 rule = _header_rule(entry, where)
                 if "regex" in entry:  # Firebase's open-source server finds it anywhere in the path.
                     rules.add_header(source, ".*(?:{}).*".format, rule, is_doubtful=True)
-                rules.add_header(source, written, rule, is_doubtful=is_doubtful)
+                rules.add_header(source, to_regex, rule, is_doubtful=is_doubtful)
             elif has_condition:
                 continue
             elif key == "rewrites" and entry.keys() & {"function", "run", "dynamicLinks"}:
-                rules.add_route(source, written, Route("rewrite", SAME_PATH, where))
+                rules.add_route(source, to_regex, Route("rewrite", SAME_PATH, where))
             elif not isinstance(target, str) or not target:
                 rules.warn_of_broken(where, "has no destination")
             elif key == "redirects":
                 needs = tuple(_REQUIRED_PLACEHOLDER.findall(target)) if is_firebase else ()
-                route = Route("redirect", target, where, True, status=_status(entry), needs=needs)
-                rules.add_route(source, written, replace(route, is_doubtful=is_doubtful))
+                route = Route("redirect", target, where, beats_files=True, status=_status(entry))
+                route = replace(route, needs=needs, is_doubtful=is_doubtful)
+                rules.add_route(source, to_regex, route)
             else:
-                rules.add_route(source, written, Route("rewrite", target, where))
+                rules.add_route(source, to_regex, Route("rewrite", target, where))
 
 
 def _is_doubtful_on_firebase(key: str, entry: _Config, source: str) -> bool:
     """Whether Firebase's open-source server may not apply the rule where we would."""
     # That server decodes the path for its redirects, and not for its headers.
-    if "%" in source if key == "redirects" else not syntax.is_as_sent(source):
+    may_differ = "%" in source if key == "redirects" else not syntax.is_as_sent(source)
+    if may_differ:
         return True
     if "regex" in entry or not re.search(r"/:\w", "/" + source):
         return False

@@ -44,7 +44,9 @@ def _add_headers(rules: RuleCollector, block: HeaderBlock) -> None:
     if path is None:
         return
     if any(name == "basic-auth" for name, _ in block.adds):
-        rules.add_route(path, syntax.segments_in_any_case, Route("password", "", block.where, True))
+        rules.add_route(
+            path, syntax.segments_in_any_case, Route("password", rule=block.where, beats_files=True)
+        )
     # Netlify's parser takes only a path here, though people write whole URLs too.
     is_doubtful = path != block.source or not syntax.is_as_sent(path)
     rule = HeaderRule(tuple(block.adds), (), block.where)
@@ -64,7 +66,7 @@ def _add_redirect(
         is_valid = rule.target or path.endswith("/*")
         if not (rule.conditions == {"role"} and rule.status == 200 and rule.is_forced and is_valid):
             return
-        route = Route("role", "", where, True)
+        route = Route("role", rule=where, beats_files=True)
     rules.add_route(path, syntax.final_splat, replace(route, is_doubtful=is_doubtful))
 
 

@@ -60,12 +60,12 @@ def own_path(source: str, site: SiteFolders) -> str | None:
         return "/" + source.removeprefix("/")
     origin = urls.origin(source)
     # The scheme counts too: a rule that sends http to https leaves an https site alone.
-    labels, ours = (each.lower().split(".") for each in (origin, urls.origin(site.base_url)))
-    is_ours = len(labels) == len(ours) and all(
+    labels, own_labels = origin.lower().split("."), urls.origin(site.base_url).lower().split(".")
+    is_own_origin = len(labels) == len(own_labels) and all(
         label == own or re.fullmatch(r"(https://)?:\w+", label)  # As in `:project.pages.dev`.
-        for label, own in zip(labels, ours, strict=True)
+        for label, own in zip(labels, own_labels, strict=True)
     )
-    return source.removeprefix(origin) or "/" if is_ours else None
+    return (source.removeprefix(origin) or "/") if is_own_origin else None
 
 
 def words_of(line: str) -> list[str]:
@@ -78,9 +78,10 @@ def redirects(rules: RuleCollector) -> Iterator[tuple[str, WrittenRedirect]]:
     for where, line in lines(rules, "redirects"):
         source, *rest = words_of(line)
         names = {pair[1].lower() for word in rest if (pair := _PAIR.match(word))}
-        found = _RULE.fullmatch(" ".join([source, *(one for one in rest if not _PAIR.match(one))]))
+        plain_words = [word for word in rest if not _PAIR.match(word)]
+        match = _RULE.fullmatch(" ".join([source, *plain_words]))
         conditions = frozenset(names - {"sign", "signed"})  # These only sign a proxied request.
-        _, target, status, force, garbage = found.groups("") if found else [""] * 5
+        _, target, status, force, garbage = match.groups("") if match else [""] * 5
         is_readable = target or status == "200"
         if (garbage or not is_readable) and not conditions:
             rules.warn_of_broken(where, NOT_A_RULE)

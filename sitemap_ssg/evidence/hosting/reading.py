@@ -20,7 +20,7 @@ from sitemap_ssg.model.host_spellings import Spellings
 from sitemap_ssg.model.hosting import WebHostRules
 from sitemap_ssg.model.path_pattern import PathPattern, compile_pattern
 
-HEADERS = ("x-robots-tag", "link", "refresh")
+_HEADERS = ("x-robots-tag", "link", "refresh")
 _JSON_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.S)
 # No rule names this path, so a pattern that covers it covers anything.
 _NOWHERE = "/".join(["zq7"] * 9)
@@ -61,8 +61,8 @@ class SiteFolders(Struct, frozen=True):
             return self.built
         # Hosts take a leading slash to mean the project's folder.
         named = (config.parent / folder, config.parent / folder.replace("\\", "/").lstrip("/"))
-        real = (Path(os.path.realpath(each)) for each in named)
-        return next((each for each in real if each in self.roots), None)
+        real = (Path(os.path.realpath(path)) for path in named)
+        return next((path for path in real if path in self.roots), None)
 
     def text(self, file: Path) -> str | None:
         """A file's text, in which a stray byte spoils only its line; None after a warning."""
@@ -84,7 +84,7 @@ class SiteFolders(Struct, frozen=True):
         try:
             if file.suffix == ".toml":
                 return datafile.from_toml(text)
-            bare = _JSON_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+            bare = _JSON_COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
             if isinstance(data := datafile.from_json(bare), dict):
                 return data
             raise datafile.DataError("not a JSON object", 1)
@@ -134,11 +134,15 @@ class RuleCollector:
         """Add a rule that answers a request."""
         pattern, is_understood = self._pattern("redirects", source, syntax, route.rule)
         if pattern and is_understood:
-            probes = () if pattern.paths else (self.site.folder + _NOWHERE + end for end in "/x")
-            is_catch_all = any(RuleList([(pattern, route)]).matching(path) for path in probes)
-            # A host that ignores a final slash has two paths. The one as written stands for both.
-            path = pattern.paths[-1 if str(source).endswith("/") else 0] if pattern.paths else ""
-            route = replace(route, is_catch_all=is_catch_all, only_path=path)
+            if pattern.paths:
+                # A host that ignores a final slash has two paths. Keep the path that was written.
+                route = replace(
+                    route, only_path=pattern.paths[-1 if str(source).endswith("/") else 0]
+                )
+            else:
+                probes = (self.site.folder + _NOWHERE + end for end in ("/", "x"))
+                is_catch_all = any(map(RuleList([(pattern, route)]).matching, probes))
+                route = replace(route, is_catch_all=is_catch_all)
             self._routes.append((pattern, route))
         elif pattern and (route.action == "rewrite" or not route.beats_files):
             # It may keep a page from a later redirect. One that itself takes the page away cannot.
@@ -148,8 +152,8 @@ class RuleCollector:
         self, source: object, syntax: Syntax, rule: HeaderRule, *, is_doubtful: bool = False
     ) -> None:
         """Add a rule for headers, unless it has none that bear on a sitemap."""
-        adds = tuple((name, value) for name, value in rule.adds if name in HEADERS)
-        removes = tuple(name for name in rule.removes if name in HEADERS)
+        adds = tuple((name, value) for name, value in rule.adds if name in _HEADERS)
+        removes = tuple(name for name in rule.removes if name in _HEADERS)
         if not (adds or removes):
             return
         pattern, is_understood = self._pattern("headers", source, syntax, rule.rule)
@@ -219,4 +223,4 @@ class RuleCollector:
             reach = start[0] if start and "|" not in source else ""
             pattern, is_understood = compile_pattern(reach + ".*"), False
         is_kept = pattern.paths or self.take_room(kind, where, "wildcard rules")
-        return pattern if is_kept else None, is_understood
+        return (pattern if is_kept else None), is_understood

@@ -5,6 +5,7 @@ Each function raises `InvalidValueError` for what it cannot translate.
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sitemap_ssg.errors import InvalidValueError
 from sitemap_ssg.model.path_pattern import ANY_CASE, encoded
@@ -29,8 +30,19 @@ _GITIGNORE = re.compile(r"(?<=/)\*\*/|(?<=/)\*\*$|\[[^\]]+\]|\\?.", re.S)
 # Paths are percent-encoded, so one character may be several escapes.
 _ONE_CHARACTER = "(?:[^/%]|%[0-7].|%[C-F].(?:%[89AB].)+)"
 _GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": _ONE_CHARACTER}
-# What opens a list of options: its separator, its closing bracket, and the regex to close it with.
-_GLOB_LISTS = {"{": ",})", "@(": "|))", "?(": "|))?", "+(": "|))+", "*(": "|))*"}
+
+
+class _GlobList(NamedTuple):
+    """A list of options in a glob, such as `{a,b}` or `+(a|b)`."""
+
+    separator: str
+    closer: str
+    repeat: str
+
+
+_GLOB_LISTS = {"{": _GlobList(",", "}", "")} | {
+    f"{sign}(": _GlobList("|", ")", sign.strip("@")) for sign in "@?+*"
+}
 
 
 def is_as_sent(source: str) -> bool:
@@ -88,22 +100,22 @@ def path_to_regexp(source: str) -> str:
     return _PARAMETER.sub(_parameter, source)
 
 
-def _parameter(found: re.Match[str]) -> str:
-    if found["letter"] and found[0] not in "{}*+?)":
-        return re.escape(found["letter"])
+def _parameter(match: re.Match[str]) -> str:
+    if match["letter"] and match[0] not in "{}*+?)":
+        return re.escape(match["letter"])
     before, after = (
         re.escape(re.sub(r"\\(.)", r"\1", text or ""))
-        for text in (found["before"] or found["lead"], found["after"])
+        for text in (match["before"] or match["lead"], match["after"])
     )
-    count = found["count"]
-    if not (found["name"] or found["regex"]):
-        if found["brace"]:
+    count = match["count"]
+    if not (match["name"] or match["regex"]):
+        if match["brace"]:
             return f"(?:{before}{after}){count}"
-        raise InvalidValueError(f"{found[0] or '('!r} is not supported there")
-    body = f"(?:{found['regex'] or '[^/]+?'})"
+        raise InvalidValueError(f"{match[0] or '('!r} is not supported there")
+    body = f"(?:{match['regex'] or '[^/]+?'})"
     if count in ("*", "+"):
         body += f"(?:{after}{before}{body})*"
-    group = before + (f"(?P<{found['name']}>{body})" if found["name"] else f"({body})") + after
+    group = before + (f"(?P<{match['name']}>{body})" if match["name"] else f"({body})") + after
     return f"(?:{group})?" if count in ("*", "?") else group
 
 
@@ -138,7 +150,7 @@ def gitignore(source: str) -> str:
 
 def _glob(source: str) -> str:
     regex = ""
-    lists: list[str] = []
+    lists: list[_GlobList] = []
     # `!(a|b)` as a whole segment is any name but those.
     if excluding := re.fullmatch(r"/?((?:[\w.-]+/)*)!\(([^()]*)\)(/.*)?", source):
         folder, names, rest = excluding.groups("")
@@ -151,8 +163,10 @@ def _glob(source: str) -> str:
         if token in _GLOB_LISTS:
             lists.append(_GLOB_LISTS[token])
             regex += "(?:"
-        elif lists and token in lists[-1][:2]:
-            regex += "|" if token == lists[-1][0] else lists.pop()[2:]
+        elif lists and token == lists[-1].separator:
+            regex += "|"
+        elif lists and token == lists[-1].closer:
+            regex += ")" + lists.pop().repeat
         elif token in ("!(", "(") or token.startswith("{"):
             raise InvalidValueError(f"{token!r} is not supported there")
         elif token.startswith("/:"):

@@ -26,13 +26,15 @@ _BY_NAME = {
     "*docs*.y*ml": "mkdocs",
     "*.csv": "csv",
 }
-_OTHERS_FILES = ("*.toml", "firebase.json", ".htaccess", "_headers")
+_UNSUPPORTED_FILES = ("*.toml", "firebase.json", ".htaccess", "_headers")
 
 
 def of_host(hosting: Hosting) -> str:
     """The format that the site's host reads, and otherwise CSV."""
-    if hosting.name in ("vercel", "firebase", "github"):
-        return "vercel" if hosting.name == "vercel" else "csv"
+    if hosting.name == "vercel":
+        return "vercel"
+    if hosting.name in ("firebase", "github"):
+        return "csv"
     # With no name, there are candidates if the site has a `_redirects` or a `_headers`.
     return "netlify" if hosting.candidates else "csv"
 
@@ -40,9 +42,9 @@ def of_host(hosting: Hosting) -> str:
 def of_file(file: Path, chosen: str | None) -> str | None:
     """The `chosen` format, or the one that the file's name tells. The two must agree."""
     name = file.name.lower()
-    if any(fnmatch(name, pattern) for pattern in _OTHERS_FILES):
+    if any(fnmatch(name, pattern) for pattern in _UNSUPPORTED_FILES):
         raise SettingsError(f"no format of redirects is that of {file}; name another file")
-    told = next((one for pattern, one in _BY_NAME.items() if fnmatch(name, pattern)), None)
+    told = next((_BY_NAME[pattern] for pattern in _BY_NAME if fnmatch(name, pattern)), None)
     if told and chosen not in (None, told):
         raise SettingsError(f"{file} is named like a file of the format {told}, and not {chosen}")
     return chosen or told

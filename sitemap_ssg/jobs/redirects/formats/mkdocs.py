@@ -38,8 +38,9 @@ class MkDocsRedirects(StubFormat, FileFormat):
     def added(self, text: str, moves: Sequence[Move]) -> str:
         """The plugin is added too if the file lacks it."""
         rules = {self._old_source(move.url): self._target(move.to) for move in moves}
-        for old in (old for old in rules if not old.endswith(".md")):
-            self.log.warn(_NO_MARKDOWN, old)
+        for old in rules:
+            if not old.endswith(".md"):
+                self.log.warn(_NO_MARKDOWN, old)
         if not text.strip():
             return "plugins:\n" + yaml_text.dumped([{_PLUGIN: {_MAPS: rules}}], 2)
         wanted = _maps(text) | rules
@@ -64,7 +65,7 @@ class MkDocsRedirects(StubFormat, FileFormat):
             project = inputs.generator or next(filter(None, projects), None)
             if isinstance(project, MkDocs):
                 sources = project.all_sources(inputs.loader)
-                return {_key(one.url): one.path for one in sources if one.rendering}
+                return {_key(source.url): source.path for source in sources if source.rendering}
         return {}
 
     def _target(self, url: str) -> str:
@@ -93,8 +94,8 @@ def _maps(text: str) -> dict[str, Any]:
     config = from_yaml(text, foreign=True) or {}
     if not isinstance(config, dict):
         raise DataError("it is no config of MkDocs")
-    plugins = (as_mapping(one) for one in as_list(config.get("plugins")))
-    options = next((as_mapping(one[_PLUGIN]) for one in plugins if _PLUGIN in one), {})
+    plugins = map(as_mapping, as_list(config.get("plugins")))
+    options = next((as_mapping(plugin[_PLUGIN]) for plugin in plugins if _PLUGIN in plugin), {})
     return as_mapping(options.get(_MAPS))
 
 

@@ -32,7 +32,7 @@ class _Directive(Struct):
     """Where the brace that closes its block stands."""
 
     def named(self, name: str) -> "list[_Directive]":
-        return [one for one in self.block if one.words[:1] == [name]]
+        return [inner for inner in self.block if inner.words[:1] == [name]]
 
 
 class Nginx(FileFormat):
@@ -48,10 +48,10 @@ class Nginx(FileFormat):
         server = self._server(text)
         for location in server.named("location"):
             if (path := "".join(location.words[1:])).startswith("="):
-                returned = [one.words[-1] for one in location.named("return") if one.words[2:]]
+                returned = [rule.words[-1] for rule in location.named("return") if rule.words[2:]]
                 target = returned[0].removesuffix(_KEEPS_THE_QUERY) if returned else ""
                 yield Standing(re.escape(urls.quote_path(path[1:])), target)
-        for words in (one.words for one in server.named("rewrite") if one.words[2:]):
+        for words in (rule.words for rule in server.named("rewrite") if rule.words[2:]):
             start = "" if words[1].startswith("^") else ".*"
             pattern = words[1][:-1] if words[1].endswith("$") else words[1] + ".*"
             yield Standing(start + pattern, words[2].removesuffix("?"))
@@ -74,15 +74,19 @@ class Nginx(FileFormat):
     def _server(self, text: str) -> _Directive:
         """The block in which the rules belong. It has no words if that is the whole file."""
         file = _parsed(text)
-        servers = [one for outer in (file, *file.named("http")) for one in outer.named("server")]
+        servers = file.named("server")
+        for http in file.named("http"):
+            servers += http.named("server")
         if not (servers or file.named("http") or file.named("events")):
             return file
         # A server with a `return` of its own only sends visitors on, as from http to https.
-        servers = [one for one in servers if not one.named("return")]
+        servers = [server for server in servers if not server.named("return")]
         if len(servers) > 1:
             host = urlsplit(self.site.base_url).hostname
             servers = [
-                one for one in servers if any(host in it.words for it in one.named("server_name"))
+                server
+                for server in servers
+                if any(host in names.words for names in server.named("server_name"))
             ]
         if len(servers) != 1:
             raise DataError(
@@ -106,7 +110,8 @@ def _parsed(text: str) -> _Directive:
             unclosed.pop().end = token.start()
         elif token["end"]:
             unclosed[-1].block.append(directive := _Directive(words))
-            unclosed += [directive] if token["end"] == "{" else []
+            if token["end"] == "{":
+                unclosed.append(directive)
             words = []
         elif not token[0].startswith("#"):
             words.append(re.sub(r"""\\(["'\\])""", r"\1", token["word"] or token["quoted"]))

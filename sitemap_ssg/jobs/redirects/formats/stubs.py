@@ -64,10 +64,10 @@ class Stubs(StubFormat):
         for move in moves:
             file = self.file_of(move.url)
             path, data = folder / file, _stub(move)
-            inner = (folder / above for above in Path(file).parents[:-1])
+            parents = (folder / parent for parent in Path(file).parents[:-1])
             if file in taken:  # `a/` and `a/index.html` were both published.
                 continue
-            if os.path.lexists(path) or any(one.is_symlink() or one.is_file() for one in inner):
+            if os.path.lexists(path) or any(up.is_symlink() or up.is_file() for up in parents):
                 if not holds(path, data):
                     self.log.warn("wrote no stub where a file or a link is in the way", str(path))
                 continue

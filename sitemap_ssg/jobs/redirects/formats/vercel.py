@@ -37,8 +37,8 @@ class Vercel(FileFormat):
     def added(self, text: str, moves: Sequence[Move]) -> str:
         """They go last, since no rule that is there answers for a lost URL."""
         text = text if text.strip() else "{\n}\n"
-        found = re.search(r'^[ \t]+(?=")', text, re.M)
-        indent = found[0] if found else "  "
+        first_indent = re.search(r'^[ \t]+(?=")', text, re.M)
+        indent = first_indent[0] if first_indent else "  "
         rules = ",\n".join(
             indent * 2 + json.dumps(rule) for move in moves for rule in self._rules(move)
         )
@@ -60,7 +60,8 @@ class Vercel(FileFormat):
             as_built = path if path.endswith(("/", ".html")) else path + "/"
             respelled = self.site.hosting.spelling(as_built, path)
             is_free = self.index.position(urls.origin(move.url) + respelled) is None
-            sources += [respelled] if respelled != path and is_free else []
+            if respelled != path and is_free:
+                sources.append(respelled)
         for source in sources:
             escaped = _SYNTAX.sub(r"\\\g<0>", source)
             yield {"source": escaped, "destination": escaped_path(move.to), "permanent": True}
@@ -79,8 +80,8 @@ def _end_of(text: str, key: str) -> int:
     place, end = text.index("{") + 1, 0
 
     def skip(start: int) -> int:
-        found = between.match(text, start)
-        return found.end() if found else start
+        gap = between.match(text, start)
+        return gap.end() if gap else start
 
     while text[skip(place)] != "}":
         name, place = decoder.raw_decode(text, skip(place))
