@@ -27,19 +27,21 @@ class Route(Struct, frozen=True):
     """
     target: str = ""
     rule: str = ""
+    """Where the rule stands, such as `_redirects:3`."""
     beats_files: bool = False
+    """The rule applies even where a file exists at the path."""
     is_catch_all: bool = False
     status: int = 200
     only_path: str = ""
-    """The path that it covers, if it has no wildcard."""
+    """The one path that the rule covers, if its pattern has no wildcard."""
     is_doubtful: bool = False
-    """The host may not apply it where we would, so it is never the reason to drop a page."""
+    """The host may read the rule otherwise than we do, so it never drops a page."""
     needs: tuple[str, ...] = ()
-    """It is doubtful too wherever one of these placeholders has no value."""
+    """The rule is also doubtful for a path that leaves any of these placeholders empty."""
 
     @property
     def size(self) -> int:
-        """The length of the text that applying it fills in."""
+        """The length of the text that is filled in when the rule applies."""
         return len(self.target)
 
 
@@ -52,12 +54,12 @@ class HeaderRule(Struct, frozen=True):
 
     @property
     def size(self) -> int:
-        """The length of the text that applying it fills in or compares."""
+        """The length of the text that is filled in or compared when the rule applies."""
         return sum(len(name + value) for name, value in self.adds) + len(self.removes)
 
 
 class IgnoreRule(Struct, frozen=True):
-    """A rule that keeps files from being uploaded, or that brings some of those back."""
+    """A rule that keeps files from being uploaded, or that lets ignored files through again."""
 
     rule: str
     is_ignored: bool = True
@@ -65,7 +67,7 @@ class IgnoreRule(Struct, frozen=True):
 
 
 class RuleList(Generic[_Rule]):
-    """Rules in their order, indexed so that a path is tried against few of them."""
+    """Rules in their order, indexed so that a path is tried against only a few rules."""
 
     def __init__(
         self, rules: Sequence[tuple[PathPattern, _Rule]] = (), log: Log | None = None

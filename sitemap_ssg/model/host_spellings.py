@@ -6,12 +6,15 @@ from msgspec import Struct
 
 
 class Spellings(Struct, frozen=True):
-    """The endings after a page's stem that answer 200, the host's favourite first."""
+    """The endings that answer 200, with the ending that the host prefers first.
+
+    A page's stem is its path without any ending: `/b` for `b.html`, and `/a` for `a/index.html`.
+    """
 
     file: tuple[str, ...] = (".html", "", "/")
-    """For `b.html`, after `/b`."""
+    """The endings for a file such as `b.html`."""
     folder: tuple[str, ...] = ("/", "", "/index.html")
-    """For `a/index.html`, after `/a`."""
+    """The endings for a folder's page, such as `a/index.html`."""
     dot_means_file: bool = False
     """No slash is added to `/v1.2`, and it is taken off `/v1.2/`."""
     shadowed: frozenset[str] = frozenset()
@@ -20,7 +23,7 @@ class Spellings(Struct, frozen=True):
     """Endings for `b.html` that are neither served nor redirected, so a rewrite can serve them."""
 
     def served(self, file_path: str, path: str) -> str:
-        """`path`, or the spelling to use if that one does not answer 200."""
+        """`path` if the host serves the page at `file_path` there, or else the host's spelling."""
         if file_path.endswith("/"):
             stem, endings, possible = file_path[:-1], self.folder, _EVERY.folder
         elif file_path.endswith(".html"):

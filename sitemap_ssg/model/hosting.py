@@ -20,10 +20,11 @@ class Redirect(Struct, frozen=True):
     """What a host answers instead of serving a path."""
 
     target: str
-    """Where it leads; empty if the answer is an error, such as 404."""
+    """Where the redirect leads; empty if the answer is an error, such as 404."""
     rule: str
     """Where the rule stands, such as `_redirects:3`."""
     is_sure: bool
+    """Every possible host would answer so, and no rule that we could not read comes first."""
     status: int
 
 
@@ -67,7 +68,7 @@ class WebHostRules(Struct, frozen=True):
         for route, groups in self.routes.matching(path):
             if route.action == "rewrite":
                 target = _filled(route.target, groups)
-                # One that sends every path to the same file says nothing about any of them.
+                # A rule that sends every path to the same file says nothing about this path.
                 counts = not route.is_catch_all or (takes_catch_all and target != route.target)
                 return target if counts and target else None
             if route.action not in _PASSED_OVER:
@@ -112,7 +113,7 @@ class WebHostRules(Struct, frozen=True):
 
 
 class Hosting(Struct, frozen=True):
-    """The site's web host. Where several are possible, only what they agree on is sure."""
+    """The site's web host. If several hosts are possible, only their common answer is sure."""
 
     name: str = ""
     """Empty if the host is not known."""
@@ -128,7 +129,7 @@ class Hosting(Struct, frozen=True):
         return answers.pop() if len(answers) == 1 else path
 
     def hiding_no_file(self, configs: tuple[str, ...]) -> "Hosting":
-        """The same host, with the rules of the config files so named giving way to files."""
+        """A copy in which no rule from the files named in `configs` wins over a built file."""
 
         def yielding(route: Route) -> Route:
             is_from_config = route.rule.startswith(configs)
@@ -171,10 +172,10 @@ class Hosting(Struct, frozen=True):
         return first
 
     def rewrite(self, path: str, *, takes_catch_all: bool = False) -> str | None:
-        """What answers for a path that has no file: a path or a URL.
+        """The path or URL whose content the host serves for a path that has no file.
 
         A rule for every path counts only with `takes_catch_all`, and only if its target varies.
-        A possible host that would skip the rule has no say: the rule was written for the real one.
+        A possible host that would skip the rule is not asked, as the rule is for the real host.
         """
         answers = {host.rewrite(path, takes_catch_all=takes_catch_all) for host in self.candidates}
         answers.discard(None)
@@ -184,7 +185,7 @@ class Hosting(Struct, frozen=True):
         """The rule by which only visitors who have signed in see the page at `path`.
 
         A private page must not be published on a guess. So one possible host is enough, and a
-        password counts even if it covers only the `file_path`.
+        password counts even if it covers only the `file_path`, with or without `.html`.
         """
         rules = (host.closed_by(path, file_path) for host in self.candidates)
         return next(filter(None, rules), None)

@@ -36,12 +36,12 @@ _PLAIN_TEXT = re.compile(rf"\^?({_LETTER}+?)(/\?)?\$?")
 
 
 class PathPattern(Struct, frozen=True):
-    """A compiled pattern. Make one with `compile_pattern`."""
+    """A compiled pattern. `compile_pattern` makes it."""
 
     paths: tuple[str, ...] = ()
     """If the pattern is plain text, these are all the paths that match."""
     needle: str = ""
-    """Otherwise every match holds this text, in some case. It rules out most paths cheaply."""
+    """Otherwise, text that every match holds once it is in lower case. It rules paths out fast."""
     compiled: "regex.Pattern[str] | None" = None
     names: tuple[str, ...] = ()
     """The name of each group, in order. It is empty for a group that has only a number."""
@@ -72,7 +72,7 @@ def encoded(path: str) -> str:
 
 
 def compile_pattern(expression: str) -> PathPattern:
-    """Raises `InvalidValueError` for what is not supported, or is past a limit."""
+    """Compile a regex. Raises `InvalidValueError` if it is not supported or is past a limit."""
     ignores_case = expression.startswith(ANY_CASE)
     expression = expression.removeprefix(ANY_CASE)
     if plain := _PLAIN_TEXT.fullmatch(expression):
@@ -101,12 +101,15 @@ def _for_encoded_paths(token: re.Match[str]) -> str:
         raise InvalidValueError(f"{token[0]!r} is not supported there")
     if token["text"]:
         return f"(?:{re.escape(_text_of(token[0]))})"
-    # Names are kept apart, since hosts allow some that `regex` does not, such as `1`.
+    # A group loses its name here, since hosts allow names that `regex` does not, such as `1`.
     return "(" if token["group"] else token[0]
 
 
 def _check_size(tokens: list[re.Match[str]]) -> None:
-    """Compiling has no timeout, and it writes out a repeated part as often as that must occur."""
+    """Refuse a pattern that would take too long to compile.
+
+    Compiling has no timeout, and `regex` writes out `(ab){500}` as 500 copies of the group.
+    """
     sizes, last = [0], 0  # The size of each group that is open, and of what a repeat would follow.
     for token in tokens:
         if token["group"] or token["open"]:

@@ -9,19 +9,19 @@ from sitemap_ssg.policy.addresses import Addresses, Candidate
 NOT_HTTP, MISSING, SHARED = "not http(s)", "missing", "shared"
 """The values of `Candidate.broken_canonical`."""
 _MANY_PAGES = 10
-"""Fewer different pages than this may well name one page on purpose."""
+"""If fewer different pages than this share a canonical link, that may well be on purpose."""
 _NOT_THERE = (Reason.HTTP_ERROR, Reason.ERROR_PAGE)
 
 
 def read_canonicals(addresses: Addresses) -> None:
-    """Read every page's link, and ignore those that are a layout's bug."""
+    """Read every page's canonical link, and ignore the links that are a layout's bug."""
     for candidate in addresses.candidates:
         read_canonical(candidate, addresses)
     _ignore_shared_canonical(addresses)
 
 
 def read_canonical(candidate: Candidate, addresses: Addresses) -> None:
-    """Take the link's spelling of the page's URL, or note that it names another page or none."""
+    """Record on the candidate whether its canonical link names itself, another page or nothing."""
     page = candidate.page
     if page.objection or not page.content.canonical:
         return
@@ -81,7 +81,11 @@ def _is_dead_end(named: Candidate, candidate: Candidate, addresses: Addresses) -
 
 
 def check_base(addresses: Addresses) -> None:
-    """Refuse a base that the whole site contradicts. A few pages may name originals elsewhere."""
+    """Raise if the canonical links show that the base URL is wrong.
+
+    That takes more links to another site than listed pages, and no listed page whose link agrees
+    with the base. A few pages may rightly name originals elsewhere.
+    """
     elsewhere, listed = [], 0
     for candidate in addresses.candidates:
         reason = candidate.reason

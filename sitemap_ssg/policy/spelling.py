@@ -10,10 +10,10 @@ from sitemap_ssg.sitemaps.mark import address_token
 
 
 class Speller:
-    """Chooses a page's spelling. The first of these that says anything about it decides.
+    """Chooses the spelling of a page's address.
 
-    They are the `url_style` setting, the web host, the canonical link, the site's own sitemap, the
-    links of the home page, and the file's name.
+    The first of the following that has an answer decides: the `url_style` setting, the web host,
+    the canonical link, the site's own sitemap, the links of the home page, and the file's name.
     """
 
     def __init__(self, site: Site, settings: Settings, addresses: Addresses) -> None:
@@ -23,7 +23,7 @@ class Speller:
         """Settle the candidate's path and URL, once its canonical link has been read."""
         page = candidate.page
         if page.is_document or page.has_no_file or self._site.is_crawl:
-            candidate.inherit("url")  # It may be listed only because a sitemap lists it.
+            candidate.inherit("url")  # Record that the URL may come from a sitemap alone.
         if self._style is None:
             if not candidate.is_spelled:
                 candidate.path = self._as_the_site_has_it(candidate)
@@ -48,7 +48,7 @@ class Speller:
         return listed.removeprefix(self._site.base_url)
 
     def _redirected_address(self, candidate: Candidate) -> str | None:
-        """The address that a sitemap we replaced gave the page, if the host still redirects it."""
+        """The page's address in a sitemap that we replaced, if the host still redirects that."""
         site, file = self._site, urls.quote_path(candidate.page.path)
         if site.withheld_before and site.hosting.candidates:
             for path in (urls.styled(file, "bare"), urls.styled(file, "slash"), file):
@@ -76,7 +76,7 @@ class Speller:
         return candidate.path if path is None else path
 
     def _is_plain_file(self, candidate: Candidate) -> bool:
-        """Whether it is `a.html` in a built folder, with no `a/` beside it to take the URL `a`."""
+        """Whether the page is like `a.html`, with no `a/` beside it, and of no known generator."""
         file = candidate.page.path
         return (
             self._site.is_unknown_build
@@ -86,7 +86,7 @@ class Speller:
 
     @cached_property
     def _home_drops_html(self) -> bool:
-        """Whether the home page links to such files without `.html`, and never in another way."""
+        """Whether the home page links to plain files, and always without `.html`."""
         home = self._addresses.locate(self._site.base_url)
         if home is None:
             return False

@@ -30,7 +30,7 @@ class Visit(Struct, frozen=True, gc=False):
     reason: Reason | None = None
     """Why the page is skipped, if it is hidden."""
     is_permanent: bool = False
-    """It is a 301, a 308 or an instant stub."""
+    """The redirect is a 301, a 308 or an instant stub."""
     is_guess: bool = False
     """Only a request could show whether the address answers."""
 
@@ -49,7 +49,7 @@ class Visitor:
         """`listed` may differ from the outcome's entries, if another run wrote the sitemap."""
         self._site, self._entries, self._listed = site, outcome.entries, listed
         self._skipped = {(page.url, page.source): page for page in outcome.skipped}
-        # That a sitemap names a URL does not make a page of it.
+        # A skipped URL with no file is known only from a sitemap, so no visitor meets a page there.
         pages = {
             key: page
             for key, page in outcome.pages.items()
@@ -76,7 +76,7 @@ class Visitor:
         return self._without_file(url, path)
 
     def _at_entry(self, url: str) -> Visit:
-        """At a page that the policy would list at `url`."""
+        """The answer at `url`, where the policy would list a page."""
         if url in self._listed:
             return Visit(Fate.SERVED, "the same page", url)
         position = self.index.position(url)
@@ -95,7 +95,7 @@ class Visitor:
         return filter(self._listed.__contains__, (self._site.base_url + path for path in paths))
 
     def _position(self, url: str) -> int | None:
-        """Where the page stands that is served at `url`, unless its file is never uploaded."""
+        """The index of the page that is served at `url`; None if it has no uploaded file."""
         position = self.index.served(url)
         return None if position is None or self._ignored_by(position) else position
 
@@ -118,7 +118,7 @@ class Visitor:
     ) -> Redirect | None:
         """The host's rule that answers in place of the address.
 
-        If only some of the possible hosts would apply it, a file stays. Where there is no file,
+        If only some of the possible hosts would apply it, a file is served. Where there is no file,
         the rule counts, since the owner wrote it for the host that really serves the site.
         """
         site = self._site
@@ -147,10 +147,10 @@ class Visitor:
         )
 
     def _onward(self, url: str, position: int, skipped: Skipped) -> Visit | None:
-        """The redirect that a skipped page is, whichever reason came first for it."""
+        """The answer if a skipped page redirects, even if it was skipped for another reason."""
         page = self._pages[position]
         if not page.content.refresh:
-            # The host has a rule for another spelling of the page, to which this one leads.
+            # `url` leads to another spelling of the page, and the host redirects that spelling.
             if skipped.reason is Reason.REDIRECT and skipped.url != url:
                 return Visit(Fate.REDIRECTED, "another spelling", skipped.url, is_permanent=True)
             return None
@@ -168,7 +168,7 @@ class Visitor:
         return Visit(Fate.REDIRECTED, detail, target, page, is_permanent=is_permanent)
 
     def _failure(self, page: Page, skipped: Skipped) -> Visit | None:
-        """What a crawl was told in place of a page."""
+        """The answer if a crawl got an error or a soft 404 in place of the page."""
         is_soft_404 = skipped.reason is Reason.ERROR_PAGE and page.objection is not None
         if not (skipped.reason is Reason.HTTP_ERROR or is_soft_404):
             return None

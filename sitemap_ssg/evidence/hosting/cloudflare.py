@@ -16,7 +16,7 @@ from sitemap_ssg.model.host_rules import SAME_PATH, HeaderRule, IgnoreRule, Rout
 from sitemap_ssg.model.host_spellings import Spellings
 from sitemap_ssg.model.hosting import WebHostRules
 
-# These are Cloudflare's own limits. It serves the pages of any rule that is past them.
+# These are Cloudflare's own limits. It skips a rule that is past them, and serves the page.
 MOST_STATIC_RULES = 2_000
 MOST_DYNAMIC_RULES = 100
 _MOST_HEADER_RULES = 100
@@ -69,7 +69,8 @@ def followed(
 ) -> Iterator[tuple[str, Route]]:
     """The source and route of each rule of `_redirects` that Cloudflare does not skip.
 
-    `lines` come with where they stand. The log is told of each rule that is skipped.
+    Each of `lines` is a place, such as `_redirects:3`, and its text.
+    The log is told of each rule that is skipped.
     """
     static, dynamic, seen = 0, 0, set()
     for where, line in lines:
@@ -84,7 +85,7 @@ def followed(
             continue
         source = "/" + _normalised(written).removeprefix("/")
         target, status = rest[0], rest[1] if rest[1:] else "302"
-        # From the first wildcard on, every rule counts as dynamic, even one that is not valid.
+        # From the first wildcard on, every rule counts as dynamic, even an invalid rule.
         if dynamic or WILDCARD.search(source):
             dynamic += 1
         else:

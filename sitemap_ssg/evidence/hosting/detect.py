@@ -22,7 +22,10 @@ class _WebHost(Struct, frozen=True):
     """Names the file that shows that this host serves the site, if there is one."""
     read: Callable[[SiteFolders], list[WebHostRules]]
     variables: tuple[str, ...] = ()
-    """One is true in the host's own builds. GitHub's and GitLab's CI deploy to any host."""
+    """Environment variables that only the host's own builds set.
+
+    GitHub and GitLab have none, since their CI deploys to any host.
+    """
     domain: str = ""
     """The host serves every site below this domain."""
 
@@ -63,7 +66,7 @@ def read_hosting(
             "that they agree on are applied; name yours with the hosting setting"
         )
     elif site.published("_redirects") or site.published("_headers"):
-        # What only Cloudflare would skip is not worth a message while it may not be the host.
+        # Cloudflare may not be the host, so its notes on skipped rules go to an unread log.
         [on_netlify], [on_cloudflare] = (
             netlify.read(site),
             cloudflare.read(replace(site, log=Log())),
@@ -109,7 +112,7 @@ def _by_variables() -> dict[str, str]:
 
 
 def _by_domain(site: SiteFolders) -> dict[str, str]:
-    """The address outweighs another host's files, which may be for previews or left over."""
+    """The host that the base URL names. Another host's files may be for previews, or stale."""
     return {
         name: host.sign(site) or "the base URL"
         for name, host in _WEB_HOSTS.items()
@@ -122,7 +125,10 @@ def _by_files(site: SiteFolders) -> dict[str, str]:
 
 
 def _deploys_gitlab_pages() -> bool:
-    """Every GitLab job has `CI_PAGES_URL`, with or without Pages, and a branch's is a preview's."""
+    """Whether this is a GitLab job on the default branch of a project that uses Pages.
+
+    `CI_PAGES_URL` alone proves nothing. Every job has it, and on a branch it may be a preview's.
+    """
     branch = os.environ.get("CI_COMMIT_BRANCH")
     if not branch or branch != os.environ.get("CI_DEFAULT_BRANCH"):
         return False

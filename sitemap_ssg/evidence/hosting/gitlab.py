@@ -33,7 +33,7 @@ def read(site: SiteFolders) -> list[WebHostRules]:
 
 
 def redirects(site: SiteFolders, spellings: Spellings) -> WebHostRules:
-    """The rules alone, which take no walk through the built folder."""
+    """GitLab's reading of `_redirects`. Unlike `read`, this does not walk the built folder."""
     rules = RuleCollector(site)
     for where, rule in plain_files.redirects(rules):
         path = plain_files.own_path(rule.source, site)

@@ -16,7 +16,7 @@ from sitemap_ssg.model.hosting import WebHostRules
 
 _Config = dict[str, Any]
 
-# By `cleanUrls` and `trailingSlash`, of which the second may be left out.
+# The keys are `cleanUrls` and `trailingSlash`, which is None where it is not set.
 _VERCEL = {
     (False, None): Spellings((".html",), rewritable=("", "/")),
     (False, False): Spellings((".html",), ("", "/index.html"), rewritable=("",)),
@@ -79,7 +79,7 @@ def read_firebase(site: SiteFolders) -> list[WebHostRules]:
 
 
 def _vercel_configs(site: SiteFolders) -> list[_Config | None]:
-    """The nearest config that is for this site, if any. None stands for a broken one."""
+    """A list of the nearest config for this site, or an empty list. A broken config is None."""
     for file in site.configs("vercel.json"):
         config = site.data(file)
         if config is None or site.published_by(file, config.get("outputDirectory")):
@@ -88,9 +88,9 @@ def _vercel_configs(site: SiteFolders) -> list[_Config | None]:
 
 
 def _firebase_configs(site: SiteFolders) -> list[tuple[_Config | None, Path]]:
-    """The sites that publish this folder, from the nearest file with any, and what each uploads.
+    """The config of each Firebase site that publishes the built folder, and the folder it uploads.
 
-    None stands for a broken config.
+    They come from the nearest firebase.json that has any. None stands for a broken config.
     """
     for file in site.configs("firebase.json"):
         config = site.data(file)
@@ -163,7 +163,7 @@ def _is_doubtful_on_firebase(key: str, entry: _Config, source: str) -> bool:
 
 
 def _header_rule(entry: _Config, where: str) -> HeaderRule:
-    """A later value replaces an earlier one, from this rule or from another."""
+    """The rule for an entry of `headers`. Its values replace earlier values of the same name."""
     values = {
         str(header.get("key")).strip().lower(): header["value"].strip()
         for header in map(as_mapping, as_list(entry.get("headers")))
@@ -173,7 +173,7 @@ def _header_rule(entry: _Config, where: str) -> HeaderRule:
 
 
 def _status(redirect: _Config) -> int:
-    """From Vercel's `statusCode` or `permanent`, or Firebase's `type`. Unsaid, it is permanent."""
+    """The status from Vercel's `statusCode` or `permanent`, or Firebase's `type`; or else 308."""
     named = str(redirect.get("statusCode", redirect.get("type")))
     if named in ("301", "302", "303", "307", "308"):
         return int(named)

@@ -73,7 +73,7 @@ def _add_redirect(
 def _toml_redirects(
     rules: RuleCollector, config: dict[str, Any]
 ) -> Iterator[tuple[str, WrittenRedirect]]:
-    """Netlify still reads the older names of `from`, `to` and `query`."""
+    """The redirects of netlify.toml. Netlify still reads older keys, such as `origin`."""
     for where, entry in rules.entries(_FILE, config, "redirects"):
         source = entry.get("from", entry.get("origin"))
         status = str(entry.get("status", 301)).removesuffix("!")  # Here a `!` forces nothing.
@@ -108,7 +108,7 @@ def _toml_headers(rules: RuleCollector, config: dict[str, Any]) -> Iterator[Head
 
 
 def _config(site: SiteFolders) -> dict[str, Any] | None:
-    """The nearest config that is for this site; an empty one if it is broken."""
+    """The nearest config that is for this site; a broken config is empty."""
     for file in site.configs(_FILE):
         config = site.data(file) or {}
         build = _build(config)

@@ -26,10 +26,10 @@ class WrittenRedirect(Struct, frozen=True):
     conditions: frozenset[str]
     """The names of its conditions and query parameters, in lower case."""
     is_garbled: bool = False
-    """Something follows its status that one parser passes over and another refuses."""
+    """Stray text follows the status. Netlify's parsers disagree on whether the rule counts."""
 
     def route(self, where: str) -> Route:
-        """What the rule does, which its status tells."""
+        """The rule as a route. Its status tells a rewrite from a redirect or an error."""
         if self.status >= 400:
             return Route("error", "", where, self.is_forced, status=self.status)
         action: Literal["redirect", "rewrite"] = "redirect" if self.status >= 300 else "rewrite"

@@ -56,7 +56,7 @@ class SiteFolders(Struct, frozen=True):
         return filter(os.path.isfile, (folder / name for folder in folders for name in names))
 
     def published_by(self, config: Path, folder: object) -> Path | None:
-        """Which of the `roots` the config publishes; None if it names another `folder`."""
+        """Which of the `roots` a config publishes, given its `folder` setting; None if neither."""
         if not isinstance(folder, str) or not folder.isprintable():
             return self.built
         # Hosts take a leading slash to mean the project's folder.
@@ -94,7 +94,7 @@ class SiteFolders(Struct, frozen=True):
 
 
 class RuleCollector:
-    """Gathers one host's rules in their order."""
+    """Gathers one host's rules in their order, and counts them against the limits."""
 
     def __init__(self, site: SiteFolders) -> None:
         self.site = site
@@ -108,7 +108,7 @@ class RuleCollector:
         }
 
     def for_next_site(self) -> "RuleCollector":
-        """No rules yet, and the room that is left: the limits hold for a whole file."""
+        """An empty collector that shares this one's counts, as the limits are for a whole file."""
         rules = RuleCollector(self.site)
         rules._rooms = self._rooms
         return rules
@@ -145,7 +145,8 @@ class RuleCollector:
                 route = replace(route, is_catch_all=is_catch_all)
             self._routes.append((pattern, route))
         elif pattern and (route.action == "rewrite" or not route.beats_files):
-            # It may keep a page from a later redirect. One that itself takes the page away cannot.
+            # A rule that we cannot read may serve the page, so later redirects are not sure.
+            # A redirect that beats files is left out, since it can never serve the page.
             self._routes.append((pattern, Route("unknown", rule=route.rule)))
 
     def add_header(
@@ -158,7 +159,8 @@ class RuleCollector:
             return
         pattern, is_understood = self._pattern("headers", source, syntax, rule.rule)
         if is_doubtful or not is_understood:
-            # It gives no header, but if it could lift a noindex, it does so wherever it may reach.
+            # An unsure rule must not drop a page. So it adds no header, but it still removes a
+            # header wherever it may apply, unless it would only replace that with a noindex.
             repeated = [name for name, value in adds if "noindex" in value.lower()]
             adds, removes = (), tuple(name for name in removes if name not in repeated)
         if pattern:
@@ -174,7 +176,7 @@ class RuleCollector:
             self._ignores.append((pattern, rule))
 
     def take_room(self, kind: str, where: str, what: str = "rules") -> bool:
-        """Count one rule. False, with a warning the first time, once a limit is passed."""
+        """Count one rule, and return whether it is within the limits. Warns once if it is not."""
         room = self._rooms[kind]
         if min(room.values()) < 0:
             return False
@@ -186,7 +188,7 @@ class RuleCollector:
         return room[what] >= 0
 
     def finished(self, spellings: Spellings) -> WebHostRules:
-        """The rules, ready to be asked."""
+        """The gathered rules, as the host's answers to requests."""
         # A rule that was not read might have lifted an earlier noindex, or brought a file back.
         headers = self._headers if min(self._rooms["headers"].values()) >= 0 else []
         ignores = self._ignores if min(self._rooms["ignores"].values()) >= 0 else []
@@ -202,7 +204,11 @@ class RuleCollector:
     def _pattern(
         self, kind: str, source: object, syntax: Syntax, where: str
     ) -> tuple[PathPattern | None, bool]:
-        """The pattern and True; or, for one not understood, all that it might cover and False."""
+        """The compiled `source`, and whether it was understood.
+
+        If it was not, the pattern covers every path that the source might. The pattern is None if
+        the source is no path, or is past a limit.
+        """
         if not isinstance(source, str) or not source or re.search("[\ud800-\udfff]", source):
             self.warn_of_broken(where, "has no path")
             return None, False

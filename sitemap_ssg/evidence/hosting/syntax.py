@@ -46,7 +46,7 @@ _GLOB_LISTS = {"{": _GlobList(",", "}", "")} | {
 
 
 def is_as_sent(source: str) -> bool:
-    """Whether a source is spelled as a request is, where `é` is `%C3%A9`. Hosts compare the two."""
+    """Whether a pattern is spelled as requests are, with `%C3%A9` for `é`. If not, it may miss."""
     if re.search("//|[^!-~]", source):
         return False
     return all(text == encoded(text) for text in re.findall("(?:%[0-9A-Fa-f]{2})+", source))
@@ -130,7 +130,7 @@ def glob(source: str) -> str:
 
 
 def file_glob(source: str) -> str:
-    """A glob for files, from the uploaded folder. One that names a folder matches nothing in it."""
+    """A glob for files, from the uploaded folder. A folder's name matches none of its files."""
     if source.startswith(("/", "!")):
         raise InvalidValueError(f"the upload matches no file to a leading {source[0]!r}")
     return "(?!.*/$)" + _glob(source.removeprefix("./").replace("%", "%25"))

@@ -20,14 +20,14 @@ class Standing(Struct, frozen=True):
     pattern: str
     """A regex for the paths that it answers for, from the host's root."""
     target: str
-    """Empty if it is no redirect."""
+    """Empty if the rule is not a redirect."""
 
 
 class Format:
     """One way to write redirects, for one site."""
 
     takes_queries = False
-    """Whether a rule can be for one query, and not for all at its path."""
+    """Whether a rule can tell `/a?x=1` from `/a?x=2`."""
 
     def __init__(self, build: BuiltFolder, log: Log) -> None:
         self.build, self.site, self.log = build, build.site, log
@@ -51,7 +51,7 @@ class FileFormat(Format, ABC):
 
     @abstractmethod
     def added(self, text: str, moves: Sequence[Move]) -> str:
-        """The text with a rule for each move, and with all that it had. It may be empty."""
+        """The file's `text`, which may be empty, with a rule added for each move."""
 
     def limits_passed(self, text: str) -> Iterable[str]:
         """Each limit of a host that a file with this text is past."""
@@ -69,7 +69,10 @@ def escaped_path(url: str) -> str:
 
 
 def spellings_of(url: str) -> list[str]:
-    """For a host that compares paths as they are sent: links spell `$` or `:` in either way."""
+    """The URL's path, with and without escapes for characters such as `$` and `:`.
+
+    Links use either spelling, and some hosts compare a path just as it is sent.
+    """
     path = on_host(url)
     if "%2F" in path:  # That is not the same as a slash.
         return [path]

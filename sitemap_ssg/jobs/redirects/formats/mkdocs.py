@@ -27,7 +27,7 @@ _NO_MARKDOWN = (
 
 
 class MkDocsRedirects(StubFormat, FileFormat):
-    """A target is its source where the project is found, and otherwise its whole URL."""
+    """Names a target by its source file if the MkDocs project is found, and else by its URL."""
 
     def standing(self, text: str) -> Iterator[Standing]:
         """The plugin's map in a mkdocs.yml."""
@@ -36,7 +36,7 @@ class MkDocsRedirects(StubFormat, FileFormat):
             yield Standing(re.escape(self._address(str(old)).rstrip("/")) + "/?", target)
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
-        """The plugin is added too if the file lacks it."""
+        """The config with the moves in the plugin's map. The plugin is added if it is missing."""
         rules = {self._old_source(move.url): self._target(move.to) for move in moves}
         for old in rules:
             if not old.endswith(".md"):
@@ -70,7 +70,7 @@ class MkDocsRedirects(StubFormat, FileFormat):
 
     def _target(self, url: str) -> str:
         source = self._sources.get(_key(self.below_base(url)), "#")
-        return url if "#" in source else source  # To the plugin, that starts a fragment.
+        return url if "#" in source else source  # The plugin reads `#` as a fragment.
 
     def _old_source(self, url: str) -> str:
         """A source that MkDocs would build to the stub's file; or else that file."""
@@ -100,7 +100,7 @@ def _maps(text: str) -> dict[str, Any]:
 
 
 def _with_rules(text: str, rules: dict[str, str]) -> str:
-    """Whatever is missing on the way down to the map is added with it."""
+    """The config with `rules` added, and `plugins`, `redirects` or its map if they are missing."""
     root, plugin = yaml_text.compose(text), {_PLUGIN: {_MAPS: rules}}
     plugins = yaml_text.member(root, "plugins")
     if plugins is None or isinstance(plugins, ScalarNode):

@@ -33,7 +33,7 @@ class Netlify(FileFormat):
     """How many rules stand before the first wildcard, with those that are about to be added."""
 
     def standing(self, text: str) -> list[Standing]:
-        """Rules with a condition are left out, and on Cloudflare so are those that it skips."""
+        """The file's rules, except for rules with a condition and rules that Cloudflare skips."""
         lines = _RULE.findall(text)
         rules = list(map(words_of, lines))
         if rules and not any(_is_address(old) for old, *_ in rules):
@@ -53,7 +53,7 @@ class Netlify(FileFormat):
         return standing
 
     def obstacle(self, move: Move) -> str | None:
-        """Why Cloudflare would skip the move's rule. A move that passes takes up its room."""
+        """Why Cloudflare would skip the move's rule. A rule that fits is counted as added."""
         if self.site.hosting.name != "cloudflare":
             return None
         lines = self._lines(move)
@@ -67,7 +67,7 @@ class Netlify(FileFormat):
         return None
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
-        """The first rule that matches wins, so ours go before any with a wildcard."""
+        """The text with the new rules before any wildcard rule, since the first match wins."""
         lines = "".join(line + "\n" for move in moves for line in self._lines(move))
         first = next((rule for rule in _RULE.finditer(text) if _has_wildcard(rule[1])), None)
         if first is None:
@@ -79,7 +79,7 @@ class Netlify(FileFormat):
         return text[:place] + lines + text[place:]
 
     def limits_passed(self, text: str) -> Iterator[str]:
-        """Of the site's host; or, if that is not known, of each that reads the file."""
+        """The passed limits of the site's host, or of every possible host if that is unknown."""
         rules, host = _RULE.findall(text), self.site.hosting.name
         if host in ("cloudflare", ""):
             static = _count_static(rules)
@@ -97,7 +97,7 @@ class Netlify(FileFormat):
                 yield f"GitLab reads no _redirects of over {_GITLAB_BYTES // 1024} KB"
 
     def _lines(self, move: Move) -> list[str]:
-        """The file has no way to quote, so a `*` or a placeholder's `:` can only be escaped."""
+        """The move's rules. The file cannot quote a `*` or a `:`, so they are percent-encoded."""
         # To Cloudflare, a placeholder may start within a segment too.
         wildcard = (
             r"\*|/:" if self.site.hosting.name in ("netlify", "gitlab") else r"\*|:[A-Za-z]|/:"

@@ -36,15 +36,15 @@ class _Directive(Struct):
 
 
 class Nginx(FileFormat):
-    """An exact `location` is text to nginx, and beats every other kind wherever it stands."""
+    """Writes `location =` blocks, which nginx reads as plain text and prefers to all others."""
 
     def obstacle(self, move: Move) -> str | None:
-        """nginx compares the decoded path."""
+        """Refuse a path that cannot be typed once it is decoded, which is how nginx compares it."""
         is_text = urls.decoded(move.url).isprintable()
         return None if is_text else "its path holds what cannot be typed in a config"
 
     def standing(self, text: str) -> Iterator[Standing]:
-        """The exact locations, of which nginx refuses a second, and the server's rewrites."""
+        """The server's `location =` blocks, which must not be repeated, and its rewrites."""
         server = self._server(text)
         for location in server.named("location"):
             if (path := "".join(location.words[1:])).startswith("="):
@@ -57,7 +57,7 @@ class Nginx(FileFormat):
             yield Standing(start + pattern, words[2].removesuffix("?"))
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
-        """At the end of the site's `server` block, or of a file that such a block includes."""
+        """The text with the rules at the end of the site's `server` block, or else of the file."""
         lines = [
             f'location = "{_quoted(urls.decoded(on_host(move.url)))}" '
             f'{{ return 301 "{escaped_path(move.to)}{_KEEPS_THE_QUERY}"; }}\n'

@@ -32,7 +32,7 @@ _STUB = """\
 
 
 class StubFormat(Format):
-    """A format that comes down to a file at each old address."""
+    """A format that puts a stub, which is a page that redirects, at each old address."""
 
     def file_of(self, url: str) -> str:
         """The stub's path below the built site."""
@@ -41,7 +41,7 @@ class StubFormat(Format):
         return path if is_file else posixpath.join(path, "index.html")
 
     def obstacle(self, move: Move) -> str | None:
-        """A stub needs a plain name of its own, which a host serves as HTML."""
+        """Why the move can have no stub: it needs a free, plain name that is served as HTML."""
         path, file = self.below_base(move.url), self.file_of(move.url)
         names = file.split("/")
         if _OTHER_FILE.search(path) or path.lower().endswith(urls.DOCUMENT_SUFFIXES):
@@ -81,7 +81,7 @@ def _is_plain_name(name: str) -> bool:
 
 
 def _stub(move: Move) -> bytes:
-    """The links name no host, so that they work in a preview and after a change of domain."""
+    """The stub's HTML. Its links name no host, so they work in a preview and on a new domain."""
     old, href = on_host(move.url), on_host(move.to)
     # A host may or may not add a slash to `a`, so nothing can be relative to that.
     if old.lower().endswith(("/", *urls.PAGE_SUFFIXES)):

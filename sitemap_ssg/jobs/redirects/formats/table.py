@@ -1,4 +1,7 @@
-"""CSV, for a spreadsheet or a host's bulk import. A cell starts with a scheme, so is no formula."""
+"""CSV, for a spreadsheet or a host's bulk import.
+
+No cell can be taken for a formula, since each URL starts with its scheme.
+"""
 
 import csv
 import io
@@ -18,7 +21,7 @@ _HEADER = re.compile(r'\s*"?from"? *([,;\t]) *"?to\b', re.I)
 
 
 class Csv(FileFormat):
-    """Whole URLs, and the evidence for each pair."""
+    """Each row holds the old URL, the new URL, and the evidence that paired them."""
 
     takes_queries = True
 
@@ -33,7 +36,7 @@ class Csv(FileFormat):
                 yield Standing(re.escape(on_host(old)), target)
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
-        """They go last."""
+        """The text with a row for each move at its end."""
         rows = io.StringIO()
         writer = csv.writer(rows, delimiter=_delimiter(text), lineterminator="\n")
         writer.writerows((move.url, move.to, move.by) for move in moves)

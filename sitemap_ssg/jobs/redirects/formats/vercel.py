@@ -27,7 +27,7 @@ class Vercel(FileFormat):
     """New rules are put into the text, so that the rest of the file keeps its layout."""
 
     def standing(self, text: str) -> Iterator[Standing]:
-        """Those with a condition are left out."""
+        """The file's redirects, except for redirects with a condition."""
         for rule in map(as_mapping, _config(text).get("redirects", [])):
             if not (rule.get("has") or rule.get("missing")):
                 with suppress(InvalidValueError):
@@ -35,7 +35,7 @@ class Vercel(FileFormat):
                     yield Standing(pattern, str(rule.get("destination")))
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
-        """They go last, since no rule that is there answers for a lost URL."""
+        """The text with the new rules last. No earlier rule can match a URL that is lost."""
         text = text if text.strip() else "{\n}\n"
         first_indent = re.search(r'^[ \t]+(?=")', text, re.M)
         indent = first_indent[0] if first_indent else "  "
@@ -48,12 +48,12 @@ class Vercel(FileFormat):
         return _appended(text, text.rindex("}"), member, "")
 
     def limits_passed(self, text: str) -> Iterator[str]:
-        """Vercel refuses to deploy such a file."""
+        """The limit on redirects, past which Vercel refuses to deploy."""
         if len(_config(text).get("redirects", [])) > _MOST_RULES:
             yield f"Vercel takes only {_MOST_RULES:,} redirects"
 
     def _rules(self, move: Move) -> Iterator[dict[str, object]]:
-        """`cleanUrls` and `trailingSlash` respell a path before any rule sees it."""
+        """The move's rules, also for its path as `cleanUrls` or `trailingSlash` respell it."""
         path = on_host(move.url)
         sources = spellings_of(move.url)
         if self.site.hosting.name == "vercel":

@@ -28,7 +28,7 @@ def dumped(value: object, column: int) -> str:
 
 
 def extended(text: str, node: Node, more: Mapping[str, object] | list[object]) -> str:
-    """The text with more items in a collection, or with those in place of an empty value."""
+    """The text with `more` added to the collection `node`, or in place of its empty value."""
     start, end = node.start_mark.index, node.end_mark.index
     if not node.value or isinstance(node, ScalarNode):
         line = text[text.rfind("\n", 0, start) + 1 : start]
@@ -51,7 +51,7 @@ def _in_flow(value: object) -> str:
 
 
 def _end_of_last_value(node: Node) -> int:
-    """A block ends only where the next thing starts, after the comments that belong to that."""
+    """Where the node's last value ends. A block's own end mark is after any following comments."""
     last = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
     is_block = isinstance(last, CollectionNode) and not last.flow_style
     return _end_of_last_value(last) if is_block else int(last.end_mark.index)
