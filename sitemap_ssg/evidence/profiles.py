@@ -32,7 +32,9 @@ def add(site: Site, inputs: Inputs) -> None:
     )
     folders = {path.rpartition("/")[0] + "/" for path in files}
     paths = {*files, *(above for folder in folders for above in ancestors(folder))}
-    signs = tuple(filter(None, (sign for one in PROFILES for sign in (*one.signs, one.sure_sign))))
+    signs = tuple(
+        filter(None, (sign for profile in PROFILES for sign in (*profile.signs, profile.sure_sign)))
+    )
     paths = {path for path in paths if path.endswith(signs)}
     for profile in PROFILES:
         if site.folder and profile.has_server and profile.has_server(site.folder.resolve()):

@@ -19,14 +19,14 @@ class Head:
         self.news_directives: list[str] = []
         self.alternates: list[tuple[str, str]] = []
         self.adjacent: list[str] = []
-        self.scripts: list[str] = []
+        self.jsonld: list[str] = []
         self.script_ids: list[str] = []
         self.frames: list[str] = []
         self.areas: list[str] = []
-        self.code: list[Element] = []
+        self.scripts_and_styles: list[Element] = []
         """Every script and style."""
         self.asks_password = False
-        self.programs: list[Element] = []
+        self.scripts: list[Element] = []
         """The scripts that are not JSON-LD."""
         self._canonicals: list[Element] = []
         self.title = self.base = self.generator = ""
@@ -98,7 +98,7 @@ class Head:
 
     def _other(self, element: Element) -> None:
         if element.tag == "style":
-            self.code.append(element)
+            self.scripts_and_styles.append(element)
         elif element.tag == "input":
             self.asks_password |= (element.attr("type") or "").lower() == "password"
         elif element.tag != "area":
@@ -107,10 +107,10 @@ class Head:
             self.areas.append(href)
 
     def _script(self, element: Element) -> None:
-        self.code.append(element)
+        self.scripts_and_styles.append(element)
         if (element.attr("type") or "").strip().lower().startswith("application/ld+json"):
-            self.scripts.append(element.text)
+            self.jsonld.append(element.text)
         else:
-            self.programs.append(element)
+            self.scripts.append(element)
             if name := element.attr("id"):
                 self.script_ids.append(name)

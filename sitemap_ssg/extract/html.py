@@ -49,11 +49,11 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     data, document, date_markers = _without_date(data, charset)
     head = Head(document)
     warnings: list[str] = []
-    objects = jsonld.parse(head.scripts, warnings.append)
+    objects = jsonld.parse(head.jsonld, warnings.append)
     language = (document.root.attr("lang") or "").strip() if document.root else ""
     root_id = (document.root.attr("id") or "") if document.root else ""
     links = _links(document, head, wanted.link_attrs)
-    form = shape.shape_of(document, data, head)
+    page_shape = shape.shape_of(document, data, head)
     has_images = wanted.images and document.find("img") is not None
     needs_main = has_images or wanted.videos or wanted.text or wanted.fingerprint
     main = main_content(document) if needs_main else document
@@ -72,11 +72,11 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         base_href=head.base,
         canonical=canonical,
         ignored_canonical=ignored_canonical,
-        refresh=form.refresh,
-        is_refresh_delayed=form.is_refresh_delayed,
-        not_a_page=form.not_a_page,
-        has_text=form.has_text,
-        is_shell=form.is_shell,
+        refresh=page_shape.refresh,
+        is_refresh_delayed=page_shape.is_refresh_delayed,
+        not_a_page=page_shape.not_a_page,
+        has_text=page_shape.has_text,
+        is_shell=page_shape.is_shell,
         is_fragment=shape.is_fragment(data),
         is_login=login.is_most,
         is_bare_login=login.is_all,
@@ -114,7 +114,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
 
 def jsonld_scripts(html: str | bytes) -> list[str]:
     """The text of each JSON-LD script in a page."""
-    return Head(parse(html)).scripts
+    return Head(parse(html)).jsonld
 
 
 def first_heading(html: str) -> str:
@@ -168,7 +168,7 @@ def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
 
 def _scripts(head: Head, root_id: str, words: tuple[str, ...]) -> tuple[str, ...]:
     """Only the start of each script is searched, since some pages hold megabytes of them."""
-    scripts = [script.attr("src") or script.text for script in head.programs]
+    scripts = [script.attr("src") or script.text for script in head.scripts]
     starts = " ".join([root_id, *(script[:_START_OF_A_SCRIPT] for script in scripts)])
     return tuple(scripts) if any(word in starts for word in words) else ()
 
@@ -183,22 +183,22 @@ def _videos(
     found = jsonld.videos(objects)
     for element in main.iter_elements(("video", "iframe")):
         title = element.attr("title") or element.attr("aria-label") or ""
-        source = element.attr("data-src") or element.attr("src") or ""
+        src = element.attr("data-src") or element.attr("src") or ""
         if element.tag == "iframe":
-            found += embedded_video(source, title)
+            found += embedded_video(src, title)
             continue
-        if not source and (child := element.select_one("source[src]")):
-            source = child.attr("src") or ""
-        if source.startswith(("blob:", "data:")) or not source:
+        if not src and (child := element.select_one("source[src]")):
+            src = child.attr("src") or ""
+        if src.startswith(("blob:", "data:")) or not src:
             warnings.append("dropped a <video> that has no address")
         else:
-            found.append(Video(element.attr("poster") or "", title, content_loc=source))
+            found.append(Video(element.attr("poster") or "", title, content_loc=src))
     return merge_videos(found, head.meta, head.title)
 
 
 def _with_digest(content: Content, main: Element | Document) -> Content:
     text = "".join(main.text.split()).encode(errors="replace")
-    targets = (one.attr("src") or one.attr("href") or "" for one in main.select("[src], a[href]"))
+    targets = (tag.attr("src") or tag.attr("href") or "" for tag in main.select("[src], a[href]"))
     digest = blake2b(text, digest_size=8).hexdigest()
     return structs.replace(content, text_digest=digest, targets=tuple(targets))
 

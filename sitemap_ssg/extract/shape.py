@@ -75,8 +75,8 @@ def shape_of(document: Document, data: bytes | str, head: Head) -> Shape:
     body, title = document.find("body"), head.title
     if body is None:  # A frameset.
         return Shape()
-    code = [script.text for script in head.programs]
-    for element in head.code:
+    code = [script.text for script in head.scripts]
+    for element in head.scripts_and_styles:
         if element.closest("body"):
             element.extract()
     text = _start_of_text(body)
@@ -84,8 +84,11 @@ def shape_of(document: Document, data: bytes | str, head: Head) -> Shape:
         return Shape(not_a_page="a template that was not rendered")
     target, is_delayed = "", False
     if refresh := head.refresh:
-        value, is_for_few = refresh.attr("content") or "", refresh.closest("noscript") is not None
-        target = refresh_target(value, len(text) > _STUB_CHARACTERS, is_for_few)
+        value, is_in_noscript = (
+            refresh.attr("content") or "",
+            refresh.closest("noscript") is not None,
+        )
+        target = refresh_target(value, len(text) > _STUB_CHARACTERS, is_in_noscript)
         is_delayed = bool(target) and has_delay(value)
     if len(text) > _SCRIPT_STUB_CHARACTERS or body.select_one(_MEDIA) or isinstance(data, str):
         return Shape(refresh=target, has_text=bool(text), is_refresh_delayed=is_delayed)
@@ -102,21 +105,21 @@ def shape_of(document: Document, data: bytes | str, head: Head) -> Shape:
     return Shape(not_a_page="it has no text, media or script" if is_blank else "", has_text=False)
 
 
-def refresh_target(value: str, is_full_page: bool = False, is_for_few: bool = False) -> str:
+def refresh_target(value: str, is_full_page: bool = False, is_in_noscript: bool = False) -> str:
     """Where the value of a `Refresh` tag or header sends visitors, as browsers read it."""
-    found = _REFRESH.match(value)
-    if found is None:
+    match = _REFRESH.match(value)
+    if match is None:
         return ""
     # A full page may also send on the few without scripts, or those who stay idle for minutes.
-    if is_full_page and (is_for_few or int(found[1] or 0) > _PROMPT_SECONDS):
+    if is_full_page and (is_in_noscript or int(match[1] or 0) > _PROMPT_SECONDS):
         return ""
-    return (found[2] or found[3] or found[4] or "").strip()
+    return (match[2] or match[3] or match[4] or "").strip()
 
 
 def has_delay(refresh: str) -> bool:
     """Whether a `Refresh` waits. Search engines then take it for a temporary redirect."""
-    found = _REFRESH.match(refresh)
-    return found is not None and int(found[1] or 0) > 0
+    match = _REFRESH.match(refresh)
+    return match is not None and int(match[1] or 0) > 0
 
 
 def login_in(main: Element | Document) -> Login:
@@ -124,12 +127,14 @@ def login_in(main: Element | Document) -> Login:
     if not main.select_one("input[type=password i]"):
         return Login()
     has_gauge = main.select_one("meter, progress, canvas, output") is not None
-    forms_own = "label, legend, h1, h2, [hidden], [style*='display:none'], [style*='display: none']"
+    form_parts = (
+        "label, legend, h1, h2, [hidden], [style*='display:none'], [style*='display: none']"
+    )
     # Some frameworks put the whole page in one form, so only a short form is part of the login.
     for form in main.select("form"):
         if len("".join(form.text.split())) < 2 * _LOGIN_CHARACTERS:
             form.decompose()
-    is_most = len("".join(main.remove(forms_own).text.split())) < _LOGIN_CHARACTERS
+    is_most = len("".join(main.remove(form_parts).text.split())) < _LOGIN_CHARACTERS
     return Login(is_most, is_most and not (has_gauge or main.remove("a, button").text.strip()))
 
 
@@ -157,6 +162,6 @@ def _is_template(body: Element, title: str) -> bool:
 
 
 def _script_target(code: str) -> str:
-    found = _LEAVES.search(code) if len(code) < _STUB_CHARACTERS else None
-    is_sure = found and not _MAY_STAY.search(code.replace(found[2], ""))
-    return found[2].replace("\\/", "/") if found and is_sure and found[2][0] not in "#?" else ""
+    match = _LEAVES.search(code) if len(code) < _STUB_CHARACTERS else None
+    is_sure = match and not _MAY_STAY.search(code.replace(match[2], ""))
+    return match[2].replace("\\/", "/") if match and is_sure and match[2][0] not in "#?" else ""

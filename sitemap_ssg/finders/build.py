@@ -61,8 +61,8 @@ def read(
 
     base, base_from = base_url.first_base(bases(), base_url.unknown_in(folder))
     if settings.base_url:
-        _doubt_base(base, contents, log)
-    _doubt_folder(folder, contents, log)
+        _note_wrong_base(base, contents, log)
+    _warn_of_wrong_folder(folder, contents, log)
     pages = [
         Page(
             url=urls.of_file(base, _as_served(file.path, settings)),
@@ -91,7 +91,7 @@ def read(
     )
 
 
-def _doubt_folder(folder: Path, contents: dict[str, Content], log: Log) -> None:
+def _warn_of_wrong_folder(folder: Path, contents: dict[str, Content], log: Log) -> None:
     """Warn if the folder seems to be a project that holds the built site, and not that site."""
     if "index.html" in contents or "index.htm" in contents:
         return
@@ -100,7 +100,7 @@ def _doubt_folder(folder: Path, contents: dict[str, Content], log: Log) -> None:
         log.warn(f"there is no index.html in {folder}; if the site is {inner}, name that folder")
 
 
-def _doubt_base(base: str, contents: dict[str, Content], log: Log) -> None:
+def _note_wrong_base(base: str, contents: dict[str, Content], log: Log) -> None:
     """On the right host but in the wrong folder, every canonical link would just seem broken."""
     home = contents.get("index.html", _UNREAD).canonical
     if urls.is_web(home) and urls.below(base, urls.without_index(home)):

@@ -38,8 +38,8 @@ def _read_next_scripts(content: Content) -> Content:
     if content.root_id != _NEXT_ERROR or content.has_text:
         return content
     code = "\n".join(content.scripts)
-    if found := _NEXT_REDIRECT.search(code):
-        target = re.sub(r"\\+u([0-9a-f]{4})", lambda escape: chr(int(escape[1], 16)), found[1])
+    if match := _NEXT_REDIRECT.search(code):
+        target = re.sub(r"\\+u([0-9a-f]{4})", lambda escape: chr(int(escape[1], 16)), match[1])
         return structs.replace(content, refresh=content.refresh or target)
     # Up to version 14, a real page that only the browser can render gets that shell too. Its
     # scripts then hold the whole page, with the build's id, and no row for an error.
@@ -57,7 +57,7 @@ GATSBY = Profile(
 NEXT = Profile(
     name="Next.js",
     signs=("_next/",),
-    machinery=rf"_(not-found|error)(/|\.html)|{_ROUTE_PATTERN}",
+    machinery=rf"_(not-match|error)(/|\.html)|{_ROUTE_PATTERN}",
     script_word=_NEXT_ERROR,
     read_scripts=_read_next_scripts,
     has_server=_next_has_server,

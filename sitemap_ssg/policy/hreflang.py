@@ -30,7 +30,9 @@ class _Destinations:
     @cached_property
     def _visitor(self) -> Visitor:
         """Made when needed: on most sites, every link leads straight to a listed page."""
-        return Visitor(self._context.site, self._outcome, {one.url for one in self._listed})
+        return Visitor(
+            self._context.site, self._outcome, {candidate.url for candidate in self._listed}
+        )
 
     def direct(self, url: str) -> str | None:
         """The listed address of the page at `url`. Another site's URL is taken as it is."""
@@ -56,24 +58,32 @@ def alternates(
     """Each listed URL's alternates, where it has any. `outcome` holds the skipped pages."""
     addresses, destinations = context.addresses, _Destinations(listed, context, outcome)
     translated = [
-        one for one in listed if one.page.plugin.translations or one.page.content.alternates
+        candidate
+        for candidate in listed
+        if candidate.page.plugin.translations or candidate.page.content.alternates
     ]
-    declared = {one.url: _usable(_own_pairs(one, addresses), destinations) for one in translated}
+    declared = {
+        candidate.url: _usable(_own_pairs(candidate, addresses), destinations)
+        for candidate in translated
+    }
     _warn_of_plugins_codes(translated, log)
     sets = _mutual(translated, declared, addresses)
     # Where a page's own links come to nothing, those in the site's sitemap count.
     inherited = {
-        one: [(other.hreflang, other.href) for other in links]
-        for one in listed
-        if not sets.get(one.url) and (links := one.inherit("alternates"))
+        candidate: [(other.hreflang, other.href) for other in links]
+        for candidate in listed
+        if not sets.get(candidate.url) and (links := candidate.inherit("alternates"))
     }
     if inherited:
-        declared |= {one.url: _usable(pairs, destinations) for one, pairs in inherited.items()}
+        declared |= {
+            candidate.url: _usable(pairs, destinations) for candidate, pairs in inherited.items()
+        }
         sets = _mutual([*translated, *inherited], declared, addresses)
-    for one, pairs in inherited.items():
-        if len(pairs) > max(len(sets[one.url]), 1):
+    for candidate, pairs in inherited.items():
+        if len(pairs) > max(len(sets[candidate.url]), 1):
             log.note(
-                "dropped hreflang links that are not returned, or lead to no listed page", one.url
+                "dropped hreflang links that are not returned, or lead to no listed page",
+                candidate.url,
             )
     return {
         url: tuple(Alternate(*link) for link in sorted(links.items()))
@@ -143,7 +153,7 @@ def is_valid_code(code: str) -> bool:
 def _warn_of_plugins_codes(translated: list[Candidate], log: Log) -> None:
     """A bad code in a page's own links is a finding. These are in no page."""
     for code in dict.fromkeys(
-        code for one in translated for code in one.page.plugin.translations or ()
+        code for candidate in translated for code in candidate.page.plugin.translations or ()
     ):
         if not is_valid_code(code):
             log.warn(

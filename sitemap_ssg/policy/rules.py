@@ -74,7 +74,7 @@ def _is_vouched_for(page: Page, site: Site) -> bool:
     return any(mention.entry.url for mention in page.sitemaps.mentions)
 
 
-def _stands_if_linked(candidate: Candidate, context: Context, reason: Reason) -> bool:
+def _may_stay_if_linked(candidate: Candidate, context: Context, reason: Reason) -> bool:
     """Such a page passes here, and `drop_unlinked` has the last word."""
     guess = guess_against(candidate, context)
     return bool(guess and guess[0] is reason and _is_vouched_for(candidate.page, context.site))
@@ -82,18 +82,18 @@ def _stands_if_linked(candidate: Candidate, context: Context, reason: Reason) ->
 
 def _error_code(candidate: Candidate, context: Context) -> str:
     """Such as 404 or 50x, if the page is named so at the root of a site or a language."""
-    found = _ERROR_PAGE.fullmatch(urls.without_index(candidate.page.path or candidate.path))
-    if found and (
-        not found[1]
-        or languages.is_language_folder(found[1])
-        or f"{found[1]}/sitemap.xml" in context.site.files
+    match = _ERROR_PAGE.fullmatch(urls.without_index(candidate.page.path or candidate.path))
+    if match and (
+        not match[1]
+        or languages.is_language_folder(match[1])
+        or f"{match[1]}/sitemap.xml" in context.site.files
     ):
-        return found[2]
+        return match[2]
     return ""
 
 
 def _error_page(candidate: Candidate, context: Context) -> str | None:
-    if _error_code(candidate, context) and not _stands_if_linked(
+    if _error_code(candidate, context) and not _may_stay_if_linked(
         candidate, context, Reason.ERROR_PAGE
     ):
         return _NAMED_LIKE_AN_ERROR
@@ -111,7 +111,7 @@ def _utility(candidate: Candidate, context: Context) -> str | None:
         return f"part of {candidate.page.generator.machinery_of}'s machinery"
     # The home page stays, whatever it is.
     if candidate.page.content.is_login and candidate.path:
-        return None if _stands_if_linked(candidate, context, Reason.UTILITY) else _ONLY_A_LOGIN
+        return None if _may_stay_if_linked(candidate, context, Reason.UTILITY) else _ONLY_A_LOGIN
     return None
 
 

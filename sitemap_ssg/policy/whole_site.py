@@ -39,18 +39,18 @@ def drop_twins(context: Context) -> None:
         if identity and (page.path or context.site.is_crawl):
             groups.setdefault(identity, []).append(candidate)
     twins = [group for group in groups.values() if len(group) > 1]
-    unlinked = _unlinked({one for group in twins for one in group}, context.addresses)
+    unlinked = _unlinked({candidate for group in twins for candidate in group}, context.addresses)
 
-    def rank(one: Candidate) -> tuple[object, ...]:
-        page = one.page
-        is_known = bool(page.sitemaps.mentions) or one not in unlinked
+    def rank(candidate: Candidate) -> tuple[object, ...]:
+        page = candidate.page
+        is_known = bool(page.sitemaps.mentions) or candidate not in unlinked
         is_index = _is_folder(page)
         return (
             not page.generator.is_alias,
             not is_index,
             not is_known,
             bool(page.real_file),
-            len(one.url),
+            len(candidate.url),
         )
 
     for kept, *others in (sorted(group, key=rank) for group in twins):
@@ -69,15 +69,22 @@ def drop_unlinked(context: Context) -> None:
     addresses = context.addresses
     # If the site's sitemap names a copy, it means that page to be found, under either address.
     copies = (
-        one for one in addresses.candidates if one.other_canonical and one.page.sitemaps.mentions
+        candidate
+        for candidate in addresses.candidates
+        if candidate.other_canonical and candidate.page.sitemaps.mentions
     )
-    originals = {after_redirects(one, addresses) for one in copies if _stands_for(one)}
+    originals = {
+        after_redirects(candidate, addresses) for candidate in copies if _leads_on_to(candidate)
+    }
     doubts = {
         candidate: doubt
         for candidate in standing(addresses)
         if candidate.path
         and not candidate.page.crawl.is_linked
-        and (doubt := guess_against(candidate, context) or _doubt(candidate.page, context.settings))
+        and (
+            doubt := guess_against(candidate, context)
+            or _objection_if_unlinked(candidate.page, context.settings)
+        )
         and not (doubt[0] is Reason.UNLINKED and candidate in originals)
     }
     for candidate in _unlinked(set(doubts), addresses, trusts_them=False):
@@ -87,7 +94,7 @@ def drop_unlinked(context: Context) -> None:
             candidate.inherit("url")  # Once our sitemap replaces the site's, it must vouch for it.
 
 
-def _doubt(page: Page, settings: Settings) -> Objection | None:
+def _objection_if_unlinked(page: Page, settings: Settings) -> Objection | None:
     """Why a page is left out, should nothing link to it."""
     unlinked = "no listed page links to it"
     if page.plugin.is_stale:
@@ -109,16 +116,18 @@ def _unlinked(
 ) -> set[Candidate]:
     """Those that no other listed page links to.
 
-    Unless it `trusts_them`, the links on one of them count only once that one is linked.
+    Unless it `trusts_them`, the links on candidate of them count only once that candidate is linked.
     """
     if sought:
-        linkers = [one for one in standing(addresses) if trusts_them or one not in sought]
+        linkers = [
+            candidate for candidate in standing(addresses) if trusts_them or candidate not in sought
+        ]
         _follow_links(linkers, sought, addresses)
     return sought
 
 
 def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: Addresses) -> None:
-    stubs = (one for one in addresses.candidates if _stands_for(one))
+    stubs = (candidate for candidate in addresses.candidates if _leads_on_to(candidate))
     leads_to = {
         candidate: end
         for candidate in (*waiting, *stubs)
@@ -129,7 +138,9 @@ def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: 
     names |= {_last_segment(candidate.page.url) for candidate in leads_to}
     # The search ends once all are found, so the pages that spell out a name are taken first.
     if len(names) <= _FEW_NAMES:
-        linkers.sort(key=lambda one: any(map(one.page.content.links.__contains__, names)))
+        linkers.sort(
+            key=lambda candidate: any(map(candidate.page.content.links.__contains__, names))
+        )
     names |= {"", ".", ".."}
     irrelevant: set[str] = set()
     while linkers and waiting:
@@ -147,7 +158,7 @@ def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: 
                 linkers.append(leads_to[linked])
 
 
-def _stands_for(candidate: Candidate) -> str:
+def _leads_on_to(candidate: Candidate) -> str:
     """The address that counts in place of a stub, or of a copy that yields to its canonical."""
     is_copy = candidate.objection is not None and candidate.objection[0] is Reason.CANONICAL
     return candidate.other_canonical if is_copy else candidate.page.content.refresh
@@ -156,7 +167,7 @@ def _stands_for(candidate: Candidate) -> str:
 def after_redirects(candidate: Candidate, addresses: Addresses) -> Candidate:
     """The page that counts in place of a stub or a copy. Any other page stands for itself."""
     for _ in range(limits.REDIRECTS):
-        href = _stands_for(candidate)
+        href = _leads_on_to(candidate)
         if not (href and (target := addresses.follow(candidate.page, href))):
             break
         candidate = target

@@ -102,17 +102,17 @@ class SitemapFile:
         return self._from_xml(start) if start.startswith("<") else self._from_text()
 
     def _from_text(self) -> Iterator[Entry]:
-        found, first_stray = False, None
+        has_url, first_stray = False, None
         for text in map(str.strip, text_lines(self.chunks(), self.name)):
             self._records.line += 1
             if urls.is_web(text):
-                found = True
+                has_url = True
                 yield Entry(text)
             elif text and not text.startswith("#"):
                 first_stray = first_stray or text
                 message = "skipped a line that is not an absolute URL"
                 self._on_flaw(Flaw("not-a-url", message, self.line, text[:200]))
-        if not found:
+        if not has_url:
             problem = f"it starts with {quoted(first_stray)}" if first_stray else "it is empty"
             raise BadFileError(f"{self.name} is not a sitemap: {problem}")
 
@@ -156,7 +156,7 @@ class SitemapFile:
         except etree.XMLSyntaxError as error:
             # A prefix with no xmlns does not stop the parser, which raises for it only at the end.
             errors = parser.feed_error_log.filter_from_errors()
-            fatal = next((one for one in errors if one.domain_name != "NAMESPACE"), None)
+            fatal = next((logged for logged in errors if logged.domain_name != "NAMESPACE"), None)
             if fatal or not (outline and is_whole):
                 problem = fatal.message.strip() if fatal else "it ends early"
                 line = max(fatal.line if fatal else 0, 1) + self._lines_skipped
@@ -197,7 +197,7 @@ class SitemapFile:
         if b"\0" in self._head[:8]:  # UTF-16, in which a byte is not a character.
             yield from self.chunks()
             return
-        space = found[0] if (found := _LEADING_SPACE.match(self._head)) else b""
+        space = match[0] if (match := _LEADING_SPACE.match(self._head)) else b""
         self._lines_skipped = space.count(b"\n")
         if space.removeprefix(b"\xef\xbb\xbf") and self._head.startswith(b"<?xml ", len(space)):
             self._records.tolerate("malformed", "nothing may stand before the XML declaration", 1)
@@ -218,15 +218,15 @@ class SitemapFile:
         end, start, pieces = data.rfind(b">") + 1, 0, []
         needs_scan = b"&" in data or b"<!" in data
         matches = _CDATA_OR_RAW_AMPERSAND.finditer(data, 0, end) if needs_scan else ()
-        for found in matches:
-            if found[0] == b"&":
-                piece = data[start : found.end()]
+        for match in matches:
+            if match[0] == b"&":
+                piece = data[start : match.end()]
                 line += piece.count(b"\n")
-                self._report_ampersand(_ENTITY.match(data, found.start()), line)
+                self._report_ampersand(_ENTITY.match(data, match.start()), line)
                 pieces += [piece, b"amp;"]
-                start = found.end()
-            elif not found[0].endswith(b"-->" if found[0].startswith(b"<!--") else b"]]>"):
-                end = found.start()
+                start = match.end()
+            elif not match[0].endswith(b"-->" if match[0].startswith(b"<!--") else b"]]>"):
+                end = match.start()
         return b"".join([*pieces, data[start:end]]), data[end:]
 
     def _report_ampersand(self, entity: re.Match[bytes] | None, line: int) -> None:
@@ -249,5 +249,5 @@ class SitemapFile:
 def _declared_encoding(head: bytes) -> bytes:
     if b"\0" in head[:8]:
         return b"utf-16"
-    found = re.search(rb"<\?xml[^>]*encoding=['\"]([^'\"]*)", head[:200])
-    return found[1] if found else b"utf-8"
+    match = re.search(rb"<\?xml[^>]*encoding=['\"]([^'\"]*)", head[:200])
+    return match[1] if match else b"utf-8"

@@ -20,12 +20,12 @@ class Cookies:
     def for_url(self, url: str) -> dict[str, str]:
         """The values to send there, by name."""
         jar = self._jars.get(urls.origin(url))
-        found = jar.filter_cookies(URL(url, encoded=True)) if jar else {}
-        return {name: cookie.coded_value for name, cookie in found.items()}
+        matching = jar.filter_cookies(URL(url, encoded=True)) if jar else {}
+        return {name: cookie.coded_value for name, cookie in matching.items()}
 
     def for_scripts(self, url: str) -> dict[str, str]:
         """As `for_url`, without the cookies that are `HttpOnly`."""
-        hidden = {one.key for one in self._jars.get(urls.origin(url), ()) if one["httponly"]}
+        hidden = {kept.key for kept in self._jars.get(urls.origin(url), ()) if kept["httponly"]}
         return {name: value for name, value in self.for_url(url).items() if name not in hidden}
 
     def keep(self, url: str, cookies: SimpleCookie) -> None:
@@ -35,8 +35,8 @@ class Cookies:
             self._jars[origin] = CookieJar(unsafe=True, quote_cookie=False)
         jar = self._jars[origin]
         for name, cookie in cookies.items():
-            others = (one for one in jar if one.key != name)
-            size = sum(len(f"{one.key}={one.coded_value}; ") for one in (*others, cookie))
+            others = (kept for kept in jar if kept.key != name)
+            size = sum(len(f"{kept.key}={kept.coded_value}; ") for kept in (*others, cookie))
             if size <= limits.COOKIE_BYTES:  # Servers refuse a request with too long a header.
                 jar.update_cookies({name: cookie}, URL(url, encoded=True))
 

@@ -63,7 +63,7 @@ class Client:
             and (settings.user or settings.header)
             and not parse_url(urls.with_scheme(start))["password"]
         )
-        self._yet_to_ask = set(self._trusted) if is_waiting else set()
+        self._awaiting_401 = set(self._trusted) if is_waiting else set()
         self._slowdown = self._next_start = 0.0
         self._proxy = cache(_proxy_for)
 
@@ -130,8 +130,8 @@ class Client:
         cookies = Cookies()
         for _ in range(redirects + 1):
             response = await self.ask(url, limit, cookies=cookies)
-            if response.status == 401 and urls.origin(url) in self._yet_to_ask:
-                self._yet_to_ask.remove(urls.origin(url))
+            if response.status == 401 and urls.origin(url) in self._awaiting_401:
+                self._awaiting_401.remove(urls.origin(url))
                 response = await self.ask(url, limit, cookies=cookies)
             if not response.redirect:
                 return response
@@ -247,7 +247,7 @@ class Client:
 
     def may_have_secrets(self, url: str) -> bool:
         """Whether the password and the headers go to that URL's origin."""
-        return urls.origin(url) in self._trusted - self._yet_to_ask
+        return urls.origin(url) in self._trusted - self._awaiting_401
 
     def _credentials(self, url: str) -> dict[str, str]:
         origin, pattern = urls.origin(url), self._settings.auth_match

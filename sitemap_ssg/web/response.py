@@ -37,7 +37,7 @@ class Response(Struct):
     """Asking again would not help."""
     cookies: Cookies = field(default_factory=Cookies)
     """Those of the page so far. Whoever follows its redirect passes them on."""
-    lacks: str = ""
+    failed_origin: str = ""
     """For a rendered page: another origin that answered one of its scripts with an outage."""
 
     @property
@@ -66,10 +66,10 @@ class Response(Struct):
     @property
     def charset(self) -> str | None:
         """The encoding that the Content-Type header names, if any."""
-        found = re.search(
+        match = re.search(
             r"charset=[\"']?([\w.:-]+)", self.headers.get("Content-Type", ""), re.I | re.ASCII
         )
-        return found[1] if found else None
+        return match[1] if match else None
 
     def close(self) -> None:
         """Discard the body, which may be held in a temporary file."""

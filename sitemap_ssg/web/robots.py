@@ -19,11 +19,11 @@ _EXPIRY = re.compile(
 def header_directives(value: str, agents: tuple[str, ...] = _OUR_AGENTS) -> str:
     """An `X-Robots-Tag` value without what it says to other agents."""
     kept, start, applies = [], 0, True
-    for found in _AGENT.finditer(value := value.lower()):
-        if found[1] not in _WITH_VALUE:
+    for match in _AGENT.finditer(value := value.lower()):
+        if match[1] not in _WITH_VALUE:
             if applies:
-                kept.append(value[start : found.start()])
-            start, applies = found.end(), found[1] in agents
+                kept.append(value[start : match.start()])
+            start, applies = match.end(), match[1] in agents
     if applies:
         kept.append(value[start:])
     return ",".join(kept).strip(", ")
@@ -46,8 +46,8 @@ def says(directives: Iterable[str], word: str) -> bool:
 def has_expired(directives: Iterable[str]) -> bool:
     """Whether an `unavailable_after` directive names a time that has passed."""
     for value in directives:
-        if found := _EXPIRY.search(value):
+        if match := _EXPIRY.search(value):
             with suppress(InvalidValueError):  # Search engines ignore a date that they cannot read.
-                if not dates.is_future(dates.instant(dates.parse(found[1].upper()))):
+                if not dates.is_future(dates.instant(dates.parse(match[1].upper()))):
                     return True
     return False

@@ -21,13 +21,13 @@ _BEFORE_PATH = re.compile(r"^(?:[^/?]*//[^/?]*)?/?")
 _TO_ESCAPE = re.compile(rb"%[0-9a-fA-F]{2}|[\x80-\xff]")
 
 
-class _Rule(NamedTuple):
+class _PathRule(NamedTuple):
     """An `Allow` or `Disallow` line. Of those that match, the greatest decides."""
 
     length: int
     allows: bool
     pieces: list[str]
-    """The text between the pattern's stars. A final `$` is a line break, as in `_Rules.allows`."""
+    """The text between the pattern's stars. A final `$` is a line break, as in `_AgentRules.allows`."""
 
     def matches(self, path: str) -> bool:
         """Whether the path starts with the first piece, and has the others in order."""
@@ -41,17 +41,17 @@ class _Rule(NamedTuple):
         return True
 
 
-class _Rules:
+class _AgentRules:
     """One agent's rules. Many are filed by a few of their letters, so that a path meets few."""
 
     def __init__(self, lines: Iterable[tuple[str, bool]]) -> None:
-        self._by_key: dict[str, list[_Rule]] = {"": []}
+        self._by_key: dict[str, list[_PathRule]] = {"": []}
         distinct = sorted(set(lines))
         for pattern, allows in distinct:
             pieces = re.split(r"\*+", re.sub(r"\$$", "\n", pattern))
             keys = (key for piece in pieces for key in _keys(piece) if len(distinct) > _FEW_RULES)
             rarest = min(keys, key=lambda key: len(self._by_key.get(key, ())), default="")
-            self._by_key.setdefault(rarest, []).append(_Rule(len(pattern), allows, pieces))
+            self._by_key.setdefault(rarest, []).append(_PathRule(len(pattern), allows, pieces))
 
     def allows(self, path: str) -> bool:
         path += "\n"  # Marks the end with something that no path holds.
@@ -78,7 +78,7 @@ class Robots:
         self._groups: list[list[tuple[str, bool]]] = [[]]
         self._groups_of: dict[str, set[int]] = {}
         self._delays: dict[str, float] = {}
-        self._rules: dict[str, _Rules] = {}
+        self._rules: dict[str, _AgentRules] = {}
         if len(data) >= limits.ROBOTS_BYTES:  # A rule that is cut short would cover more paths.
             data = data[: max(data.rfind(end, 0, limits.ROBOTS_BYTES) for end in b"\r\n") + 1]
         self._read(data)
@@ -89,7 +89,9 @@ class Robots:
             return True
         if agent not in self._rules:
             numbers = self._groups_of.get(self._name_for(agent), ())
-            self._rules[agent] = _Rules(line for one in numbers for line in self._groups[one])
+            self._rules[agent] = _AgentRules(
+                line for number in numbers for line in self._groups[number]
+            )
         path = _BEFORE_PATH.sub("/", url.partition("#")[0])
         return self._rules[agent].allows(_escaped(path.encode(errors="replace")))
 
@@ -152,5 +154,5 @@ def _patterns(pattern: str, allows: bool) -> Iterator[tuple[str, bool]]:
 def _escaped(path: bytes) -> str:
     """In ASCII, with escapes in upper case. Google decodes none, so `%61` is not `a`."""
     return _TO_ESCAPE.sub(
-        lambda found: found[0].upper() if len(found[0]) > 1 else b"%%%X" % ord(found[0]), path
+        lambda match: match[0].upper() if len(match[0]) > 1 else b"%%%X" % ord(match[0]), path
     ).decode()

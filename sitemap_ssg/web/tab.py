@@ -55,7 +55,7 @@ class Tab:
         self._timeout = asyncio.timeout(None)
         self._loading: set[asyncio.Task[Loaded | None]] = set()
         self._requests = 0
-        self._leaves_for = self._problem = self._lacks = ""
+        self._leaves_for = self._problem = self._failed_origin = ""
 
     async def render(self, browser: playwright.Browser, stub_target: StubTarget) -> Response:
         """The page as its scripts leave it, the redirect that they make, or the failure.
@@ -103,7 +103,7 @@ class Tab:
             {"Content-Type": "text/html; charset=utf-8", "Content-Length": str(len(html))}
         )
         return structs.replace(
-            self._response, headers=headers, body=BytesIO(html), lacks=self._lacks
+            self._response, headers=headers, body=BytesIO(html), failed_origin=self._failed_origin
         )
 
     async def _show_cookies(self) -> None:
@@ -131,7 +131,7 @@ class Tab:
         shown = urls.normalise(page.url)
         if shown is None:
             self._problem = "its script left for an address that is not http(s)"
-        elif _place(shown) != _place(url):  # A router has changed the address.
+        elif _bare_url(shown) != _bare_url(url):  # A router has changed the address.
             self._leaves_for = self._leaves_for or shown
         if self._problem or self._leaves_for:
             return b""
@@ -215,7 +215,7 @@ class Tab:
             self._problem = f"it needs {url}: {loaded[0].problem}"
         elif loaded and loaded[0].is_outage and loaded[0].status:
             # Only an answer counts. A counter of visitors that never answers would hold every date.
-            self._lacks = urls.origin(url)
+            self._failed_origin = urls.origin(url)
         return loaded if loaded and loaded[0].status else None
 
 
@@ -227,5 +227,5 @@ async def _fulfil(route: playwright.Route, response: Response, body: bytes) -> N
     await route.fulfill(status=response.status, headers=shown, body=body)
 
 
-def _place(url: str) -> str:
+def _bare_url(url: str) -> str:
     return urls.styled(url.partition("?")[0], "bare")

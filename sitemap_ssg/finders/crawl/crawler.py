@@ -16,7 +16,7 @@ from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.finders.crawl.extractor import Extractor
 from sitemap_ssg.finders.crawl.fetcher import Fetcher
-from sitemap_ssg.finders.crawl.frontier import Frontier, Link, Screen
+from sitemap_ssg.finders.crawl.frontier import Frontier, Link, UrlFilter
 from sitemap_ssg.finders.crawl.not_found import SOFT_404, NotFound
 from sitemap_ssg.finders.crawl.outages import Outages
 from sitemap_ssg.finders.crawl.pages import Answer, read_answer, without_anchor
@@ -44,7 +44,7 @@ class Crawler:
         start: str,
         settings: Settings,
         wanted: Wanted,
-        screen_for: Callable[[Site], Screen],
+        screen_for: Callable[[Site], UrlFilter],
         log: Log,
         *,
         exact: bool = False,
@@ -62,11 +62,11 @@ class Crawler:
         """By path: the URLs of the previous sitemap that no link led to, and where they lead."""
         self.moved: dict[str, str] = {}
         """By path: the other spelling of its URL at which alone the server gives a page."""
-        self._ends: set[str] = set()
+        self._redirect_ends: set[str] = set()
         """The URLs at which a temporary redirect has ended."""
 
-        self._first = None if exact else fetcher.reach(start)
-        reached = self._first.url if self._first else start
+        self._start_response = None if exact else fetcher.start_page(start)
+        reached = self._start_response.url if self._start_response else start
         fetcher.obey_crawl_delay(reached)
         self.scope = Scope(start, reached, settings)
         self.site = Site(
@@ -84,7 +84,9 @@ class Crawler:
         self._start = Link(self.scope.path_of(reached) or "", 0)
         if reached != start:
             self.moved[self._start.path] = reached
-        if self._first:  # It is visited even if it is excluded, since all links come from it.
+        if (
+            self._start_response
+        ):  # It is visited even if it is excluded, since all links come from it.
             self.frontier.queue(self._start)
         else:
             self.frontier.add(start, 0)
@@ -92,7 +94,7 @@ class Crawler:
     def visit(self, wanted: Callable[[], int | None] = lambda: None) -> Iterator[Page]:
         """Every page that can be reached. `wanted` gives how many more a limit leaves room for."""
         waiting: deque[tuple[Link, Future[Response]]] = deque()
-        announced = 0
+        read_ahead = 0
         while True:
             # No page is asked for while a nearer one, which may hold a shorter way, is unread.
             while (
@@ -107,11 +109,11 @@ class Crawler:
                 yield self.pages[link.path]
             if not waiting:
                 return
-            if self._extractor.wants_notice and announced <= _READ_AHEAD:
-                coming = islice(waiting, announced, announced + 2 * _READ_AHEAD)
-                announced += self._extractor.expect([future for _, future in coming])
+            if self._extractor.should_read_ahead and read_ahead <= _READ_AHEAD:
+                coming = islice(waiting, read_ahead, read_ahead + 2 * _READ_AHEAD)
+                read_ahead += self._extractor.read_ahead([future for _, future in coming])
             link, future = waiting.popleft()
-            announced = max(announced - 1, 0)
+            read_ahead = max(read_ahead - 1, 0)
             self.pages[link.path] = self._visited(link, self.fetcher.wait(future))
             yield self.pages[link.path]
 
@@ -184,10 +186,10 @@ class Crawler:
 
     def _request(self, link: Link) -> Future[Response]:
         self.requests += 1
-        if link is not self._start or self._first is None:
+        if link is not self._start or self._start_response is None:
             return self.fetcher.submit(self.scope.folder + link.path)
         future: Future[Response] = Future()
-        future.set_result(self._first)
+        future.set_result(self._start_response)
         return future
 
     def _page(self, link: Link) -> Page:
@@ -204,14 +206,14 @@ class Crawler:
         page, response = self._page(link), answer.response
         self._note_reply(page, answer)
         is_start = link.path == self._start.path
-        if kept := self.outages.judge(link.path, page, answer, is_start=is_start):
+        if kept := self.outages.note_failure(link.path, page, answer, is_start=is_start):
             return kept
         if response.problem:
             is_too_large = response.status < 300 and not response.is_outage
             reason = Reason.LIMIT if is_too_large else Reason.HTTP_ERROR
             return self._broken(page, link, reason, response.problem)
-        is_missing = self.not_found.is_answer(answer, is_start=is_start)
-        self.outages.compare(link.path, answer, is_missing=is_missing)
+        is_missing = self.not_found.matches(answer, is_start=is_start)
+        self.outages.note_answer(link.path, answer, is_missing=is_missing)
         if target := response.redirect:
             return self._redirected(page, link, target)
         if is_missing and not is_start and self.scope.folder + link.path != self.scope.root:
@@ -267,13 +269,13 @@ class Crawler:
         if not response.redirect and self._is_at(response.url, link):
             return response
         response.close()
-        self._ends.add(response.url)
+        self._redirect_ends.add(response.url)
         return None
 
     def _may_lead_back(self, url: str) -> bool:
         """Whether a redirect's target may be requested, and is not known to be a page itself."""
         path = self.scope.path_of(url)
-        if url in self._ends:
+        if url in self._redirect_ends:
             return False
         if path is None:  # Only another site that the start page went through is worth a request.
             others = self.fetcher.start_origins - {urls.origin(self.scope.folder)}

@@ -12,8 +12,8 @@ from sitemap_ssg.extract.html import Wanted, extract
 from sitemap_ssg.model.content import Content
 from sitemap_ssg.web.response import Response
 
-_MOMENT = 0.02
-_LARGEST = limits.MB  # Several pages are held in memory while they wait.
+_SECONDS_TO_WAIT = 0.02
+_LARGEST_PAGE = limits.MB  # Several pages are held in memory while they wait.
 SHARE_OF_THE_TIME = 0.15
 """Below this, a crawl mostly waits for its server, and another process would not help."""
 
@@ -25,19 +25,19 @@ class Extractor:
         self._extract = partial(_extract, wanted)
         self._assistant = Assistant(self._extract)
         self._start, self._seconds = time.perf_counter(), 0.0
-        self.wants_notice = False
+        self.should_read_ahead = False
         """Whether it pays to tell `expect` of the answers that come next."""
         self.close = self._assistant.close
 
-    def expect(self, coming: list[Future[Response]]) -> int:
+    def read_ahead(self, coming: list[Future[Response]]) -> int:
         """Start on those of the next answers that are there in a moment, and say how many."""
-        wait(coming, _MOMENT)
+        wait(coming, _SECONDS_TO_WAIT)
         arrived = [future.result() for future in takewhile(Future.done, coming)]
         for response in arrived:
             if response.body and not response.problem:
-                data = response.body.read(_LARGEST)
+                data = response.body.read(_LARGEST_PAGE)
                 response.body.seek(0)
-                if len(data) < _LARGEST:
+                if len(data) < _LARGEST_PAGE:
                     self._assistant.ask((data, response.charset))
         return len(arrived)
 
@@ -53,7 +53,7 @@ class Extractor:
         now = time.perf_counter()
         self._seconds += now - start
         if self._seconds > max(workers.SECONDS_TO_START, SHARE_OF_THE_TIME * (now - self._start)):
-            self.wants_notice = workers.cores() > 1
+            self.should_read_ahead = workers.cores() > 1
         return content
 
 

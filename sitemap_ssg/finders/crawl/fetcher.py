@@ -121,7 +121,7 @@ class Fetcher:
             )
         self._client.delay = max(self._client.delay, delay)
 
-    def reach(self, url: str) -> Response:
+    def start_page(self, url: str) -> Response:
         """The start page, wherever it redirects to."""
         typed, cookies = url, Cookies()
         for _ in range(limits.REDIRECTS + 1):
@@ -146,7 +146,7 @@ class Fetcher:
     def _refuse_other_site(self, typed: str, target: str) -> None:
         """A preview or a protected site that leads elsewhere has most likely asked for a login."""
         base = self._settings.base_url
-        is_expected = any(urls.is_same_site(target, one) for one in (typed, base) if one)
+        is_expected = any(urls.is_same_site(target, url) for url in (typed, base) if url)
         if (base or self._client.has_secrets) and not is_expected:
             raise SitemapError(
                 f"the start page redirects to another site, {urls.origin(target)}, so nothing was "

@@ -17,7 +17,7 @@ from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web import robots
 
-Screen = Callable[[str, str, int], Objection | None]
+UrlFilter = Callable[[str, str, int], Objection | None]
 """Takes a URL, its path and its clicks. Says why it is out, if that is plain without its page."""
 
 
@@ -44,10 +44,10 @@ class Link(Struct, gc=False):
 class Frontier:
     """A queue for each number of clicks from the start."""
 
-    def __init__(self, scope: Scope, screen: Screen, settings: Settings, log: Log) -> None:
+    def __init__(self, scope: Scope, screen: UrlFilter, settings: Settings, log: Log) -> None:
         self._scope, self._screen, self._settings, self._log = scope, screen, settings, log
         self._seen_urls: set[str] = set()
-        self._above, self._seen_from_there = "", set[str]()
+        self._seen_folder, self._seen_hrefs = "", set[str]()
         """A folder, and the links already followed that mean the same in each folder below it."""
         self._levels: dict[int, deque[Link]] = {}
         self._refused: list[Link] = []
@@ -99,7 +99,7 @@ class Frontier:
 
     def _endlessness(self, link: Link) -> Objection | None:
         if link.redirects > limits.REDIRECTS:
-            detail: str | None = f"more than {limits.REDIRECTS} redirects in a row"
+            detail: str | None = f"extra_clicks than {limits.REDIRECTS} redirects in a row"
         else:
             detail = self._scope.endlessness(link.path, link.clicks)
         if detail is None:
@@ -111,10 +111,10 @@ class Frontier:
     def follow(self, content: Content, url: str, parent: Link) -> None:
         """Queue all that the page at `url` leads to."""
         base = (content.base_href and urls.resolve(url, content.base_href)) or url
-        for href, more in ((content.canonical, 0), (content.refresh, 1)):
+        for href, extra_clicks in ((content.canonical, 0), (content.refresh, 1)):
             target = href and urls.resolve(base, href)
             if target and not self._is_only_live_spelling(target, url):
-                self.add(target, parent.clicks + more, url)
+                self.add(target, parent.clicks + extra_clicks, url)
         if robots.says(content.directives, "nofollow") and self._settings.respect_robots:
             return
         hrefs = dict.fromkeys(
@@ -125,9 +125,9 @@ class Frontier:
             )
         )
         # Neighbours come one after another, and their menus lead to the same places.
-        if (above := urls.folder_above(base, 1)) != self._above:
-            self._above, self._seen_from_there = above, set()
-        for href in filterfalse(self._seen_from_there.__contains__, hrefs):
+        if (above := urls.folder_above(base, 1)) != self._seen_folder:
+            self._seen_folder, self._seen_hrefs = above, set()
+        for href in filterfalse(self._seen_hrefs.__contains__, hrefs):
             target = urls.resolve(base, href) if href and href[0] != "#" else None
             if target and target not in self._seen_urls:
                 link = self.add(target, parent.clicks + 1, url)
@@ -138,7 +138,7 @@ class Frontier:
                     link.is_linked = True
                     link.is_on_pager |= self._scope.is_pager(parent.path)
             if href.startswith(("../", "/", "#", *urls.WEB_SCHEMES)):
-                self._seen_from_there.add(href)
+                self._seen_hrefs.add(href)
         if self._settings.query == "strip":
             for pager in self._pagers.on(content, url, base):
                 self.add(pager, parent.clicks + 1, url, is_pager=True)

@@ -25,11 +25,11 @@ class NotFound:
     def __init__(self, fetcher: Fetcher, scope: Scope, read: Callable[[Response], Answer]) -> None:
         self._fetcher, self._scope, self._read = fetcher, scope, read
         self._is_the_whole_app = False
-        self._original: str | None = None
+        self._start_canonical: str | None = None
         """The page that the start page names as canonical. It may well read the same."""
 
     @cached_property
-    def _first(self) -> Answer:
+    def _probe(self) -> Answer:
         return self._ask(self._scope.root + NO_SUCH_PAGE)
 
     def _ask(self, url: str, cookies: Cookies | None = None) -> Answer:
@@ -39,9 +39,9 @@ class NotFound:
         )
 
     @cached_property
-    def _last(self) -> Answer | None:
+    def _error_page(self) -> Answer | None:
         """The page on which that request ends, if it is an error page."""
-        answer = self._first
+        answer = self._probe
         for _ in range(limits.REDIRECTS):
             if target := answer.response.redirect:
                 answer = self._ask(target, answer.response.cookies)
@@ -50,34 +50,36 @@ class NotFound:
         is_error = NO_SUCH_PAGE in path or _SAYS_ERROR.search(f"{path} {answer.content.title}")
         return answer if is_error and answer.content.digest else None
 
-    def is_answer(self, answer: Answer, *, is_start: bool = False) -> bool:
+    def matches(self, answer: Answer, *, is_start: bool = False) -> bool:
         """Whether the server would say the same if the page did not exist."""
         url, content = answer.response.url, answer.content
         if target := answer.response.redirect:
-            return target == self._first.response.redirect
-        model = self._last
-        if model is None or not content.digest:
+            return target == self._probe.response.redirect
+        error_page = self._error_page
+        if error_page is None or not content.digest:
             return False
         if is_start:
-            self._original = content.canonical and urls.resolve(url, content.canonical)
-            self._is_the_whole_app = content.digest == model.content.digest
-        elif self._original and self._scope.path_of(self._original) == self._scope.path_of(url):
+            self._start_canonical = content.canonical and urls.resolve(url, content.canonical)
+            self._is_the_whole_app = content.digest == error_page.content.digest
+        elif self._start_canonical and self._scope.path_of(
+            self._start_canonical
+        ) == self._scope.path_of(url):
             return False
-        if not (content.has_text and model.content.has_text):
+        if not (content.has_text and error_page.content.has_text):
             # Without its script, an app's one shell does not tell which of its pages exist.
-            return content.digest == model.content.digest and not self._is_the_whole_app
+            return content.digest == error_page.content.digest and not self._is_the_whole_app
         return (
-            self._reads_alike(content.title, model.content.title, url)
-            and _fixed_links(model) <= _fixed_links(answer)
-            and self._reads_alike(answer.wording, model.wording, url)
+            self._reads_alike(content.title, error_page.content.title, url)
+            and _fixed_links(error_page) <= _fixed_links(answer)
+            and self._reads_alike(answer.wording, error_page.wording, url)
         )
 
-    def _reads_alike(self, text: str, model: str, url: str) -> bool:
+    def _reads_alike(self, text: str, error_page: str, url: str) -> bool:
         """An error page may repeat the address that was asked for, in one form or another."""
         path = url.removeprefix(self._scope.root)
         plain = path.partition("?")[0]
         forms = {path, plain, urls.decoded(path), urls.decoded(plain), urls.file_name(url)}
-        expected = {model.replace(NO_SUCH_PAGE, form) for form in forms}
+        expected = {error_page.replace(NO_SUCH_PAGE, form) for form in forms}
         return without_stamps(text) in map(without_stamps, expected)
 
 

@@ -10,14 +10,14 @@ from sitemap_ssg.extract.wording import without_address, without_stamps
 from sitemap_ssg.finders.crawl.fetcher import Fetcher
 from sitemap_ssg.finders.crawl.pages import Answer
 from sitemap_ssg.finders.crawl.scope import bare
-from sitemap_ssg.finders.crawl.sitemaps import Row
+from sitemap_ssg.finders.crawl.sitemaps import SitemapRow
 from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.page import Mention, Page, SitemapFacts
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response
 
-_FAILURES_BORNE = 0.05
+_TOLERATED_SHARE = 0.05
 # On a small site, one or two pages are over that share, and may just be broken by themselves.
 _FEWEST_TO_FAIL = 3
 # Early in a crawl few URLs are known, so a few failures would seem a large share.
@@ -31,7 +31,7 @@ class Outages:
 
     def __init__(self, fetcher: Fetcher, start: str, settings: Settings, log: Log) -> None:
         self._fetcher, self._start, self._settings, self._log = fetcher, start, settings, log
-        self.previous: dict[str, Row] = {}
+        self.previous: dict[str, SitemapRow] = {}
         """By `bare` path, as its URL style may differ."""
         self.failures: dict[str, str] = {}
         """What went wrong, by path, where the server could not say whether a page exists."""
@@ -39,24 +39,24 @@ class Outages:
         """The paths of pages that answered, but perhaps not with their own content."""
         self._refused: dict[str, str] = {}
         """The failures that may also be meant, such as a 403."""
-        self._silences = 0
-        self._start_is_closed = False
+        self._unanswered = 0
+        self._start_has_end_tag = False
         self._first_with: dict[Hashable, str] = {}
         self._alike: dict[Hashable, dict[str, str]] = {}
-        self._outlines: set[int] = set()
+        self._summaries: set[int] = set()
         self._first_echo: dict[int, str] = {}
         self._echoes: dict[int, set[str]] = {}
 
-    def judge(self, path: str, page: Page, answer: Answer, *, is_start: bool) -> Page | None:
+    def note_failure(self, path: str, page: Page, answer: Answer, *, is_start: bool) -> Page | None:
         """If the answer is a failure, count it. Gives the page as it was, if it was listed."""
         response, row = answer.response, self.previous.get(bare(path))
-        self._count_silence(response)
+        self._count_unanswered(response)
         if is_start:
-            self._start_is_closed = answer.is_closed
-        if response.lacks:
+            self._start_has_end_tag = answer.has_end_tag
+        if response.failed_origin:
             self.doubted.add(path)
             held = "so a state file moves no date of the pages that use it"
-            self._log.warn(f"{response.lacks} had an outage, {held}", page.label)
+            self._log.warn(f"{response.failed_origin} had an outage, {held}", page.label)
         if response.is_outage:
             problem = response.problem
         elif row and (problem := self._refusal(path, answer)):
@@ -73,17 +73,17 @@ class Outages:
         if answer.is_empty or (self._settings.render and answer.content.is_shell):
             return "the answer is empty"
         # HTML may leave out its end tag, but a site's pages mostly agree on that.
-        if self._start_is_closed and answer.is_open:
+        if self._start_has_end_tag and answer.lacks_end_tag:
             if answer.seems_cut_off:
                 return "the answer is cut off"
             self.doubted.add(path)
         return ""
 
-    def _count_silence(self, response: Response) -> None:
+    def _count_unanswered(self, response: Response) -> None:
         """A large site would take hours to pass 5%, so see whether the server is there at all."""
-        self._silences = 0 if response.status else self._silences + 1
-        if self._silences == _FEWEST_TO_STOP:
-            self._silences = 0
+        self._unanswered = 0 if response.status else self._unanswered + 1
+        if self._unanswered == _FEWEST_TO_STOP:
+            self._unanswered = 0
             if not self._fetcher.is_answering(self._start):
                 raise SitemapError(f"the server has stopped answering: {response.problem}")
 
@@ -94,12 +94,12 @@ class Outages:
         if _is_outage(failed, total) and (is_final or failed >= _FEWEST_TO_STOP):
             may_force = not _is_outage(sure, total)
             raise SitemapError(
-                f"{failed:,} of {total:,} pages failed, which is over {_FAILURES_BORNE:.0%}, "
+                f"{failed:,} of {total:,} pages failed, which is over {_TOLERATED_SHARE:.0%}, "
                 f"so nothing was written: {some(self.failures.values())}"
                 + ("; if they are meant to go, pass --force" if may_force else "")
             )
 
-    def compare(
+    def note_answer(
         self, path: str, answer: Answer, *, is_missing: bool, is_linked: bool = True
     ) -> None:
         """Note what a page of the previous sitemap says now. Raises at a maintenance page.
@@ -120,19 +120,19 @@ class Outages:
             self._group(content.digest, path, is_sudden=True, is_doubt=True)
             # Pages that only read the same may always have. Most differ in facts that are at hand.
             dates = content.modified, content.published
-            outline = hash((content.title, content.links, content.canonical, dates))
-            if outline in self._outlines or not is_linked:
-                words = outline, hash(without_stamps(answer.wording))
+            summary = hash((content.title, content.links, content.canonical, dates))
+            if summary in self._summaries or not is_linked:
+                words = summary, hash(without_stamps(answer.wording))
                 self._group(words, path, is_sudden=not is_linked, is_doubt=False)
-            self._outlines.add(outline)
+            self._summaries.add(summary)
             self._note_echo(path, answer)
 
     def _note_echo(self, path: str, answer: Answer) -> None:
         """Group the pages that read the same but for their own address."""
         url, content = answer.response.url, answer.content
         # Reading all the words is costly, and nearly every real page has a title of its own.
-        outline = hash((without_address(content.title, url), content.links.count("\n")))
-        first = self._first_echo.setdefault(outline, path)
+        summary = hash((without_address(content.title, url), content.links.count("\n")))
+        first = self._first_echo.setdefault(summary, path)
         if first != path:
             words = hash(without_stamps(without_address(answer.wording, url)))
             self._echoes.setdefault(words, {first}).add(path)
@@ -158,7 +158,7 @@ class Outages:
                 "if that is meant, pass --force"
             )
 
-    def settle(self, pages: dict[str, Page], total: int) -> None:
+    def finish(self, pages: dict[str, Page], total: int) -> None:
         """Once all `total` pages are in: raise if too many failed, else give each its verdict."""
         self.check_failures(total, is_final=True)
         is_forced = _is_outage(len(self.failures), total)
@@ -173,10 +173,10 @@ class Outages:
 
 
 def _is_outage(failed: int, total: int) -> bool:
-    return failed >= _FEWEST_TO_FAIL and failed > _FAILURES_BORNE * total
+    return failed >= _FEWEST_TO_FAIL and failed > _TOLERATED_SHARE * total
 
 
-def _as_it_was(page: Page, row: Row) -> Page:
+def _as_it_was(page: Page, row: SitemapRow) -> Page:
     entry, record = row.entry, row.record
     return structs.replace(
         page,

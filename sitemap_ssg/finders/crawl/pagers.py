@@ -32,7 +32,7 @@ class Pagers:
             if target and (href in content.adjacent or _is_pager(target, url))
         ]
         # Past its end, a listing or a calendar may go on for ever with the same links.
-        shown = hash((url.partition("?")[0], frozenset(one.partition("?")[0] for one in hrefs)))
+        shown = hash((url.partition("?")[0], frozenset(href.partition("?")[0] for href in hrefs)))
         if pagers and shown not in self._shown:
             self._shown.add(shown)
             yield from pagers

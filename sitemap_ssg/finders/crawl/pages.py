@@ -76,14 +76,16 @@ class Answer(Struct, dict=True):
         return has_no_body or bool(self.content.not_a_page)
 
     @property
-    def is_closed(self) -> bool:
+    def has_end_tag(self) -> bool:
         """Whether it has the end tag of a document."""
         return b"</html" in self.data or b"</HTML" in self.data
 
     @property
-    def is_open(self) -> bool:
+    def lacks_end_tag(self) -> bool:
         """Whether it has the start tag of a document, and not the end tag."""
-        return re.search(rb"<html[\s>]", self.data[:4096], re.I) is not None and not self.is_closed
+        return (
+            re.search(rb"<html[\s>]", self.data[:4096], re.I) is not None and not self.has_end_tag
+        )
 
     @property
     def seems_cut_off(self) -> bool:
@@ -126,7 +128,7 @@ def without_anchor(url: str, content: Content) -> str:
         return url
     path, _, query = url.partition("?")
     kept = "&".join(
-        one for one in query.split("&") if one.partition("=")[0] != content.anchor_parameter
+        pair for pair in query.split("&") if pair.partition("=")[0] != content.anchor_parameter
     )
     return f"{path}?{kept}" if kept else path
 
@@ -157,8 +159,8 @@ def _with_encoded_queries(content: Content, data: bytes, charset: str | None) ->
     if encoding is None or encoding.name.startswith("utf-"):
         return content
 
-    def character(found: re.Match[str]) -> str:
-        return quote(encoding.codec_info.encode(found[0], "xmlcharrefreplace")[0])
+    def character(match: re.Match[str]) -> str:
+        return quote(encoding.codec_info.encode(match[0], "xmlcharrefreplace")[0])
 
     def encoded(text: str) -> str:
         return _QUERY.sub(lambda query: re.sub(r"[^\0-\x7f]+", character, query[0]), text)

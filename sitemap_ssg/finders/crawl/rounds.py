@@ -12,7 +12,7 @@ from sitemap_ssg.finders.crawl.crawler import Crawler
 from sitemap_ssg.finders.crawl.not_found import SOFT_404
 from sitemap_ssg.finders.crawl.pages import Answer
 from sitemap_ssg.finders.crawl.scope import bare
-from sitemap_ssg.finders.crawl.sitemaps import LiveSitemaps, Row, rows_of
+from sitemap_ssg.finders.crawl.sitemaps import LiveSitemaps, SitemapRow, rows_of
 from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.entry import Entry
 from sitemap_ssg.model.page import Mention, Objection, Page, SitemapFacts
@@ -45,7 +45,7 @@ class Rounds:
         self.served_copy.add(row.entry for row in served)
         extra = {entry.url for entry in settings.extra_entries(crawler.scope.base)}
         self._outages.previous = {bare(row.path): row for row in rows if row.entry.url not in extra}
-        self._has_lost_links = False
+        self._unlinked_url_failed = False
 
     def visit(self, wanted: Callable[[], int | None]) -> Iterator[Page]:
         """Every page, as it is found. Afterwards the crawler's pages are complete."""
@@ -55,13 +55,13 @@ class Rounds:
             self._live.read_inner(path for path in reached if self._is_page(path))
         self._add_seeds()
         yield from self._visit(wanted)
-        if not self._is_bad_night and self._frontier.nearest() is None:
-            self._ask_for_unmet()
-        if self._is_bad_night:  # A page that failed may have been the only link to others.
+        if not self._may_lack_pages and self._frontier.nearest() is None:
+            self._ask_for_unlinked()
+        if self._may_lack_pages:  # A page that failed may have been the only link to others.
             self._add_previous()
             yield from self._visit(wanted)
-        self._outages.settle(self._crawler.pages, self._crawler.requests)
-        self._describe(reached)
+        self._outages.finish(self._crawler.pages, self._crawler.requests)
+        self._add_sitemap_facts(reached)
 
     def _visit(self, wanted: Callable[[], int | None]) -> Iterator[Page]:
         for page in self._crawler.visit(wanted):
@@ -73,16 +73,16 @@ class Rounds:
         return path in self._crawler.pages and not self._crawler.pages[path].objection
 
     @property
-    def _is_bad_night(self) -> bool:
+    def _may_lack_pages(self) -> bool:
         outages = self._outages
         return (
             self._live.has_failed
-            or self._has_lost_links
+            or self._unlinked_url_failed
             or any((outages.failures, outages.doubted))
         )
 
     @property
-    def _stand_ins(self) -> list[Row]:
+    def _fallback_rows(self) -> list[SitemapRow]:
         """What our last sitemap took from the site's own, if that cannot be had now."""
         is_away = self._live.has_failed or not self._live.rows
         previous = (
@@ -94,33 +94,37 @@ class Rounds:
         # Where max_depth has cut the crawl, a page that was not reached may lie beyond it.
         depth = self._settings.max_depth
         least = depth + 1 if depth and self._frontier.unvisited() else 1
-        for row in (*self._live.rows, *self._stand_ins):
+        for row in (*self._live.rows, *self._fallback_rows):
             if row.is_seed and not self._scope.is_never_a_page(row.path):
                 clicks = max(least, urls.depth_of(row.path))
                 if row.path not in self._frontier.links and not self._is_restyled(row):
                     self._frontier.add(row.entry.url, clicks, row.file, is_in_sitemap=True)
 
-    def _is_restyled(self, row: Row) -> bool:
+    def _is_restyled(self, row: SitemapRow) -> bool:
         """Whether we, or the real host, only spell a page that was found in another way."""
         is_spelled_freely = row.mark or self._scope.is_preview
         return bool(is_spelled_freely) and any(map(self._is_page, urls.spellings(row.path)))
 
-    def _vanished(self) -> list[Row]:
+    def _unvisited_previous(self) -> list[SitemapRow]:
         seen = {bare(link.path) for link in self._frontier.links.values() if link.is_done}
         return [row for path, row in self._outages.previous.items() if path not in seen]
 
-    def _ask_for_unmet(self) -> None:
+    def _ask_for_unlinked(self) -> None:
         """Ask for each previous URL that no link leads to any more, to learn what became of it."""
         crawler, links = self._crawler, self._frontier.links
         previous = (row.path for row in self._outages.previous.values())
-        paths = [path for path in previous if not any(one in links for one in urls.spellings(path))]
+        paths = [
+            path
+            for path in previous
+            if not any(spelling in links for spelling in urls.spellings(path))
+        ]
         for _ in range(limits.REDIRECTS + 1):  # Each turn follows the redirects of the last.
             targets: dict[str | None, None] = {}
             for link, answer in crawler.ask_aside(filter(self._may_ask, paths)):
                 if answer.response.is_outage:
-                    self._has_lost_links = True
+                    self._unlinked_url_failed = True
                     return
-                target = self._keep_unmet(link.path, answer)
+                target = self._set_unlinked_aside(link.path, answer)
                 targets[target and self._scope.path_of(target)] = None
             paths = [
                 path for path in targets if path and path not in links and path not in crawler.aside
@@ -131,14 +135,14 @@ class Rounds:
             self._crawler.set_aside(path, objection)
         return objection is None
 
-    def _keep_unmet(self, path: str, answer: Answer) -> str | None:
+    def _set_unlinked_aside(self, path: str, answer: Answer) -> str | None:
         """Keep the answer as a page that is left out. Gives the URL to which it leads, if any."""
         crawler, response, content = self._crawler, answer.response, answer.content
         if response.problem:
             crawler.set_aside(path, (Reason.HTTP_ERROR, response.problem))
             return None
-        is_missing = crawler.not_found.is_answer(answer)
-        self._outages.compare(path, answer, is_missing=is_missing, is_linked=False)
+        is_missing = crawler.not_found.matches(answer)
+        self._outages.note_answer(path, answer, is_missing=is_missing, is_linked=False)
         target = response.redirect or (
             content.refresh and urls.resolve(response.url, content.refresh)
         )
@@ -146,10 +150,10 @@ class Rounds:
             onward = Content(refresh=target, is_refresh_delayed=content.is_refresh_delayed)
             crawler.set_aside(path, (Reason.REDIRECT, f"redirects to {target}"), onward)
             return target
-        objection = SOFT_404 if is_missing else answer.objection or self._why_unmet
+        objection = SOFT_404 if is_missing else answer.objection or self._why_unlinked
         crawler.set_aside(path, objection, is_document=answer.is_document)
-        is_bereft = content.has_text and objection[0] is Reason.UNLINKED
-        if is_bereft and bare(path) in self._outages.previous:
+        is_still_served = content.has_text and objection[0] is Reason.UNLINKED
+        if is_still_served and bare(path) in self._outages.previous:
             self._log.warn(
                 "some pages still answer, but nothing links to them any more; "
                 "to keep them listed, link to them or name them in extra_urls",
@@ -158,7 +162,7 @@ class Rounds:
         return None
 
     @cached_property
-    def _why_unmet(self) -> Objection:
+    def _why_unlinked(self) -> Objection:
         if self._frontier.unvisited():
             return Reason.LIMIT, "no link within max_depth leads to it"
         return Reason.UNLINKED, "no page links to it any more"
@@ -166,17 +170,17 @@ class Rounds:
     def _add_previous(self) -> None:
         # How far they are is unknown, so nothing is found through them that a limit would forbid.
         farthest = max(link.clicks for link in self._frontier.links.values())
-        for row in self._vanished():
+        for row in self._unvisited_previous():
             clicks = self._settings.max_depth or min(farthest + 1, urls.depth_of(row.path) + 1)
             self._frontier.add(row.entry.url, clicks, "the previous sitemap", is_in_sitemap=True)
 
-    def _describe(self, reached: set[str]) -> None:
-        rows: dict[str, list[tuple[Row, bool]]] = {}
-        for row in sorted(self._live.rows, key=lambda one: bool(one.mark)):
+    def _add_sitemap_facts(self, reached: set[str]) -> None:
+        rows: dict[str, list[tuple[SitemapRow, bool]]] = {}
+        for row in sorted(self._live.rows, key=lambda row: bool(row.mark)):
             rows.setdefault(bare(row.path), []).append((row, False))
-        for row in self._stand_ins:
+        for row in self._fallback_rows:
             rows.setdefault(bare(row.path), []).append((row, True))
-        pages, is_bad_night = self._crawler.pages, self._is_bad_night
+        pages, may_lack_pages = self._crawler.pages, self._may_lack_pages
         for path, page in pages.items():
             if page.objection or page.crawl.taken_before is not None:
                 continue
@@ -186,17 +190,18 @@ class Rounds:
                 for row, is_outage in rows.get(bare(path), ())
             ]
             is_seeded = link.is_in_sitemap and path not in reached
-            if is_bad_night and before:  # The ways to it may be cut tonight.
+            if may_lack_pages and before:  # The ways to it may be cut tonight.
                 is_seeded = is_seeded and before.is_seed
                 page.crawl = structs.replace(page.crawl, previous_priority=before.entry.priority)
-            addressed = _addressed(mentions, page.url if is_seeded else "", link.found_on)
+            addressed = _with_url(mentions, page.url if is_seeded else "", link.found_on)
             page.sitemaps = SitemapFacts(addressed)
             page.crawl = structs.replace(page.crawl, is_orphan=is_seeded and not link.is_linked)
 
 
-def _addressed(mentions: list[Mention], url: str, file: str) -> tuple[Mention, ...]:
+def _with_url(mentions: list[Mention], url: str, file: str) -> tuple[Mention, ...]:
     """The server has settled the spelling, so an address is taken only where no link gave it."""
     mentions = mentions or ([Mention(Entry(""), file)] if url else [])
     return tuple(
-        structs.replace(one, entry=structs.replace(one.entry, url=url)) for one in mentions
+        structs.replace(mention, entry=structs.replace(mention.entry, url=url))
+        for mention in mentions
     )

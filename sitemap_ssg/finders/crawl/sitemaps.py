@@ -29,7 +29,7 @@ _NO_RECORD = taken.Taken("", frozenset())
 _VERSION = re.compile(r"v?\d{1,2}(\.\w+)*|latest|stable")
 
 
-class Row(Struct, frozen=True, gc=False):
+class SitemapRow(Struct, frozen=True, gc=False):
     """One entry of a sitemap, for a page within the crawl."""
 
     path: str
@@ -55,7 +55,7 @@ class Row(Struct, frozen=True, gc=False):
         return Mention(structs.replace(self.record.of(self.entry, digest), lastmod=None), self.file)
 
 
-def rows_of(parts: Iterable[Part], scope: Scope) -> list[Row]:
+def rows_of(parts: Iterable[Part], scope: Scope) -> list[SitemapRow]:
     """The entries of a sitemap on disk."""
     return [
         _with_record(row, part.records)
@@ -65,13 +65,13 @@ def rows_of(parts: Iterable[Part], scope: Scope) -> list[Row]:
     ]
 
 
-def _row(entry: Entry, file: str, mark: Mark | None, scope: Scope) -> Row | None:
+def _row(entry: Entry, file: str, mark: Mark | None, scope: Scope) -> SitemapRow | None:
     entry = relocated(entry, scope.public)
     path = scope.path_of(entry.url)
-    return None if path is None else Row(path, entry, file, mark)
+    return None if path is None else SitemapRow(path, entry, file, mark)
 
 
-def _with_record(row: Row, records: dict[str, taken.Taken]) -> Row:
+def _with_record(row: SitemapRow, records: dict[str, taken.Taken]) -> SitemapRow:
     """A record goes by the address at which the page was found, whatever the URL style."""
     for path in (*urls.spellings(row.path), row.path + "index.html") if records else ():
         if record := records.get(page_token(path)):
@@ -87,10 +87,10 @@ class LiveSitemaps:
         everything = structs.replace(settings, recursive_depth=0)
         self._walk = Walk(scope.root, everything, Log(), follow=True, own_only=True, get=self._get)
         # The pages of a sitemap that the user hands on whole are not this crawl's to list.
-        self._handed_on = {urls.resolve(scope.base, url) for url in settings.extra_sitemaps}
+        self._extra_sitemaps = {urls.resolve(scope.base, url) for url in settings.extra_sitemaps}
         self._records: dict[str, taken.Taken] = {}
-        self._last = Response("")
-        self.rows: list[Row] = []
+        self._last_response = Response("")
+        self.rows: list[SitemapRow] = []
         self.has_failed = False
         """One that is, or may be, there could not be read."""
 
@@ -119,12 +119,12 @@ class LiveSitemaps:
     def _read(self, url: str, *, is_named: bool = False) -> None:
         if not is_named and (self.has_failed or not self._fetcher.allows(url)):
             return
-        found: list[Row] = []
+        found: list[SitemapRow] = []
         try:
             found.extend(self._rows_at(url))
         except SitemapError as error:
             self._fetcher.check_time()
-            last = self._last
+            last = self._last_response
             is_damaged = last.status == 200 and last.content_type.endswith("/xml")
             if is_named or last.is_outage or is_damaged:
                 self._failed(str(error), last.status)
@@ -134,22 +134,27 @@ class LiveSitemaps:
         if file.mark:
             self._records |= taken.find(b"".join(file.chunks()))
 
-    def _rows_at(self, url: str) -> Iterator[Row]:
+    def _rows_at(self, url: str) -> Iterator[SitemapRow]:
         asked, written = None, None
         for item in self._walk.entries(url, on_read=self._keep_records):
             if isinstance(item, FailedSitemap):
                 self._fetcher.check_time()
-                self._failed(item.reason, self._last.status)
-                if not self._last.status:  # Each further child would wait as long.
+                self._failed(item.reason, self._last_response.status)
+                if not self._last_response.status:  # Each further child would wait as long.
                     return
                 continue
             file = self._walk.file
-            if asked is not self._last:
-                asked, written = self._last, None if file.mark else _time_of(self._last)
+            if asked is not self._last_response:
+                asked, written = (
+                    self._last_response,
+                    None if file.mark else _time_of(self._last_response),
+                )
             if (
                 file.kind == "urlset"  # Text cannot be marked, so it may be our own output.
                 and (row := _row(item, file.name, file.mark, self._scope))
-                and not (self._handed_on and self._scope.public(file.name) in self._handed_on)
+                and not (
+                    self._extra_sitemaps and self._scope.public(file.name) in self._extra_sitemaps
+                )
             ):
                 yield structs.replace(row, written=written)
 
@@ -158,8 +163,8 @@ class LiveSitemaps:
         self.has_failed |= status not in (404, 410)
 
     def _get(self, url: str, limit: int) -> Response:
-        self._last = self._fetcher.file(self._served_at(url), limit)
-        return self._last
+        self._last_response = self._fetcher.file(self._served_at(url), limit)
+        return self._last_response
 
     def _served_at(self, url: str) -> str:
         """A preview names its sitemaps by their public address, but has its own."""
