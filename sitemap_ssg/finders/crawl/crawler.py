@@ -17,6 +17,7 @@ from sitemap_ssg.extract.html import Wanted
 from sitemap_ssg.finders.crawl.extractor import Extractor
 from sitemap_ssg.finders.crawl.fetcher import Fetcher
 from sitemap_ssg.finders.crawl.frontier import Frontier, Link, UrlFilter
+from sitemap_ssg.finders.crawl.locator import Locator
 from sitemap_ssg.finders.crawl.not_found import SOFT_404, NotFound
 from sitemap_ssg.finders.crawl.outages import Outages
 from sitemap_ssg.finders.crawl.pages import Answer, read_answer, without_anchor
@@ -55,15 +56,11 @@ class Crawler:
         """
         self.fetcher, self._settings, self._log = fetcher, settings, log
         self._extractor = Extractor(wanted)
-        self.requests = 0
+        self._page_requests = 0
         self.pages: dict[str, Page] = {}
         """By path."""
         self.aside: dict[str, Page] = {}
         """By path: the URLs of the previous sitemap that no link led to, and where they lead."""
-        self.moved: dict[str, str] = {}
-        """By path: the other spelling of its URL at which alone the server gives a page."""
-        self._redirect_ends: set[str] = set()
-        """The URLs at which a temporary redirect has ended."""
 
         self._start_response = None if exact else fetcher.start_page(start)
         reached = self._start_response.url if self._start_response else start
@@ -79,6 +76,8 @@ class Crawler:
             is_crawl=True,
         )
         self.frontier = Frontier(self.scope, screen_for(self.site), settings, log)
+        self._locator = Locator(fetcher, self.scope, self.frontier, self.pages)
+        self.moved = self._locator.moved
         self.outages = Outages(fetcher, reached, settings, log)
         self.not_found = NotFound(fetcher, self.scope, self.read)
         self._start = Link(self.scope.path_of(reached) or "", 0)
@@ -90,6 +89,11 @@ class Crawler:
             self.frontier.queue(self._start)
         else:
             self.frontier.add(start, 0)
+
+    @property
+    def requests(self) -> int:
+        """How many requests count towards `max_requests` so far."""
+        return self._page_requests + self._locator.detour_requests
 
     def visit(self, wanted: Callable[[], int | None] = lambda: None) -> Iterator[Page]:
         """Every page that can be reached. `wanted` gives how many more a limit leaves room for."""
@@ -152,7 +156,7 @@ class Crawler:
                 self.site.is_cut_short |= bool(links)
                 return
             link, future = waiting.popleft()
-            answer = self.read(self._settled(link, self.fetcher.wait(future)))
+            answer = self.read(self._locator.final_response(link, self.fetcher.wait(future)))
             self._note_reply(self._page(link), answer)
             yield link, answer
 
@@ -185,7 +189,7 @@ class Crawler:
         return room if wanted is None else min(room, wanted)
 
     def _request(self, link: Link) -> Future[Response]:
-        self.requests += 1
+        self._page_requests += 1
         if link is not self._start or self._start_response is None:
             return self.fetcher.submit(self.scope.folder + link.path)
         future: Future[Response] = Future()
@@ -202,7 +206,7 @@ class Crawler:
         )
 
     def _visited(self, link: Link, response: Response) -> Page:
-        answer = self.read(self._settled(link, response))
+        answer = self.read(self._locator.final_response(link, response))
         page, response = self._page(link), answer.response
         self._note_reply(page, answer)
         is_start = link.path == self._start.path
@@ -225,65 +229,6 @@ class Crawler:
         if self.scope.is_pager(link.path):
             return structs.replace(page, objection=(Reason.EXCLUDED, "it is a pager with a query"))
         return answer.describe(page)
-
-    def _settled(self, link: Link, response: Response) -> Response:
-        """The answer at the spelling that the server wants: with index.html, or with a session."""
-        for path in _other_spellings(link) if response.status in (403, 404) else ():
-            if not (other := self.fetcher.page(self.scope.folder + path)).problem:
-                self.moved[link.path], response = other.url, other
-                break
-        for _ in range(limits.REDIRECTS):
-            target = response.redirect
-            if not target:
-                return response
-            if not self._is_at(target, link):
-                return self._after_detour(link, response) or response
-            self.moved[link.path] = target
-            response = self.fetcher.page(target, response.cookies)
-        return Response(response.url, response.status, problem="it redirects to itself")
-
-    def _is_at(self, url: str, link: Link) -> bool:
-        is_served_here = urls.below(self.scope.folder, url) is not None
-        path = self.scope.path_of(url, is_pager=self.scope.is_pager(link.path))
-        return is_served_here and path == link.path
-
-    def _after_detour(self, link: Link, response: Response) -> Response | None:
-        """The page, if its redirect only fetches a cookie and then leads back to it.
-
-        A redirect that ends elsewhere gives None. Its target is a page of its own, and is read
-        without the cookies, which may have chosen a language.
-        """
-        first = response.redirect or ""
-        tests_a_cookie = "?" in first and response.cookies.for_url(first)  # As in `?cookie=1`.
-        # Some hosts, such as GitLab Pages, add a folder's slash by a 302. That never leads back.
-        if not (response.is_temporary_redirect or tests_a_cookie) or first == response.url + "/":
-            return None
-        asked: list[tuple[str, dict[str, str]]] = []
-        while (target := response.redirect) and len(asked) < limits.REDIRECTS:
-            request = target, response.cookies.for_url(target)
-            if request in asked or not (self._is_at(target, link) or self._may_lead_back(target)):
-                return None
-            asked.append(request)
-            self.requests += 1
-            response = self.fetcher.page(target, response.cookies)
-        if not response.redirect and self._is_at(response.url, link):
-            return response
-        response.close()
-        self._redirect_ends.add(response.url)
-        return None
-
-    def _may_lead_back(self, url: str) -> bool:
-        """Whether a redirect's target may be requested, and is not known to be a page itself."""
-        path = self.scope.path_of(url)
-        if url in self._redirect_ends:
-            return False
-        if path is None:  # Only another site that the start page went through is worth a request.
-            others = self.fetcher.start_origins - {urls.origin(self.scope.folder)}
-            return urls.origin(url) in others and self.fetcher.allows(url)
-        if path in self.pages and not self.pages[path].objection:
-            return False
-        is_wanted = not (self.scope.is_never_a_page(path) or self.frontier.exclusion(path))
-        return is_wanted and urls.below(self.scope.folder, url) is not None
 
     def _redirected(self, page: Page, link: Link, target: str) -> Page:
         is_login = _is_login_for(page.label, target)
@@ -318,13 +263,3 @@ def _is_login_for(url: str, target: str) -> bool:
         own in urls.decoded(value) and (_WAY_BACK.fullmatch(name) or _LOGIN_PATH.search(path))
         for name, value in parse_qsl(query)
     )
-
-
-def _other_spellings(link: Link) -> list[str]:
-    if "?" in link.path:
-        return []
-    names_index = urls.without_index(link.written) != link.written
-    written = [link.path + urls.file_name(link.written)] if names_index else []
-    # A sitemap's URL style may not be the server's.
-    is_from_sitemap = link.is_in_sitemap and link.found_on
-    return [*written, *[*urls.spellings(link.path)][1:]] if is_from_sitemap else written
