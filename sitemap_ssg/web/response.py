@@ -76,6 +76,14 @@ class Response(Struct):
         if self.body:
             self.body.close()
 
+    def peek(self, size: int = -1) -> bytes:
+        """The body, or its first `size` bytes. It can still be read afterwards."""
+        if self.body is None:
+            return b""
+        data = self.body.read(size)
+        self.body.seek(0)
+        return data
+
     def read(self) -> bytes:
         """The whole body, or no bytes if there is none. This closes it, so call it only once."""
         if self.body is None:

@@ -7,8 +7,6 @@ from concurrent.futures import Future
 from itertools import islice
 from urllib.parse import parse_qsl
 
-from msgspec import structs
-
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log, count
@@ -30,7 +28,7 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response
 
 _ANSWERS_WAITING_PER_SLOT = 8
-_READ_AHEAD = 8
+_READ_AHEAD = 8  # Once the extractor is no more than this many pages ahead, it is given more.
 _UNREAD = Content()
 _LOGIN_PATH = re.compile(r"(\b|_)(log[-_]?(in|on)|sign[-_]?in|o?auth|sso)\b", re.I)
 _WAY_BACK = re.compile(r"next|continue|came_from|(return|callback)[-_]?(to|ur[il])", re.I)
@@ -95,8 +93,8 @@ class Crawler:
         """How many requests count towards `max_requests` so far."""
         return self._page_requests + self._locator.detour_requests
 
-    def visit(self, wanted: Callable[[], int | None] = lambda: None) -> Iterator[Page]:
-        """Every page that can be reached. `wanted` gives how many more a limit leaves room for."""
+    def visit(self, still_wanted: Callable[[], int | None] = lambda: None) -> Iterator[Page]:
+        """Every page that can be reached. `still_wanted` says how many more a limit allows."""
         waiting: deque[tuple[Link, Future[Response]]] = deque()
         read_ahead = 0
         while True:
@@ -104,7 +102,7 @@ class Crawler:
             while (
                 (clicks := self.frontier.nearest()) is not None
                 and (not waiting or clicks <= waiting[0][0].clicks)
-                and len(waiting) < self._room(wanted(), len(waiting))
+                and len(waiting) < self._room(still_wanted(), len(waiting))
             ):
                 link = self.frontier.take(clicks)
                 waiting.append((link, self._request(link)))
@@ -170,14 +168,15 @@ class Crawler:
     ) -> None:
         """Keep what is known of a path that no link led to, as a page that is left out."""
         page = self._page(Link(path, 0, objection=objection))
-        self.aside[path] = structs.replace(page, content=content, is_document=is_document)
+        page.content, page.is_document = content, is_document
+        self.aside[path] = page
 
     def _note_reply(self, page: Page, answer: Answer) -> None:
         response = answer.response
         if response.status != 200 or answer.objection:
             self.site.replies[page.label] = Reply(response.status, response.content_type)
 
-    def _room(self, wanted: int | None, waiting: int) -> int:
+    def _room(self, still_wanted: int | None, waiting: int) -> int:
         room = self._settings.concurrency * _ANSWERS_WAITING_PER_SLOT
         if self._settings.max_requests:
             room = min(room, waiting + self._settings.max_requests - self.requests)
@@ -186,7 +185,7 @@ class Crawler:
                 f"the crawl passed the limit of {limits.CRAWL_REQUESTS:,} requests; "
                 "skip an endless part with --exclude, or set --max-requests"
             )
-        return room if wanted is None else min(room, wanted)
+        return room if still_wanted is None else min(room, still_wanted)
 
     def _request(self, link: Link) -> Future[Response]:
         self._page_requests += 1
@@ -224,11 +223,14 @@ class Crawler:
             return self._broken(page, link, *SOFT_404)
         if (whole := without_anchor(page.label, answer.content)) != page.label:
             self.frontier.add(whole, link.clicks, link.found_on)
-            return structs.replace(page, objection=(Reason.DUPLICATE, f"a heading in {whole}"))
+            page.objection = Reason.DUPLICATE, f"a heading in {whole}"
+            return page
         self.frontier.follow(answer.content, response.url, link)
         if self.scope.is_pager(link.path):
-            return structs.replace(page, objection=(Reason.EXCLUDED, "it is a pager with a query"))
-        return answer.describe(page)
+            page.objection = Reason.EXCLUDED, "it is a pager with a query"
+        else:
+            answer.describe(page)
+        return page
 
     def _redirected(self, page: Page, link: Link, target: str) -> Page:
         is_login = _is_login_for(page.label, target)
@@ -244,15 +246,15 @@ class Crawler:
         if onward and link.is_linked:
             onward.is_linked = True
         reason = Reason.OFF_SITE if self.scope.path_of(target) is None else Reason.REDIRECT
-        return structs.replace(
-            page, content=Content(refresh=target), objection=(reason, f"redirects to {target}")
-        )
+        page.content, page.objection = Content(refresh=target), (reason, f"redirects to {target}")
+        return page
 
     def _broken(self, page: Page, link: Link, reason: Reason, problem: str) -> Page:
         detail = problem + (f", linked from {link.found_on}" if link.found_on else "")
         message = "skipped a page that is too large" if reason is Reason.LIMIT else "broken link"
         self._log.warn(message, f"{page.label} ({detail})")
-        return structs.replace(page, objection=(reason, detail))
+        page.objection = reason, detail
+        return page
 
 
 def _is_login_for(url: str, target: str) -> bool:

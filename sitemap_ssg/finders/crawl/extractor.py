@@ -35,8 +35,7 @@ class Extractor:
         arrived = [future.result() for future in takewhile(Future.done, coming)]
         for response in arrived:
             if response.body and not response.problem:
-                data = response.body.read(_LARGEST_PAGE)
-                response.body.seek(0)
+                data = response.peek(_LARGEST_PAGE)
                 if len(data) < _LARGEST_PAGE:
                     self._assistant.ask((data, response.charset))
         return len(arrived)

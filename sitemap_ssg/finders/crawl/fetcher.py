@@ -73,8 +73,9 @@ class Fetcher:
         """The answer, unless the crawl's time runs out first."""
         while True:
             self.check_time()
+            seconds_left = self._deadline - time.monotonic() if self._deadline else None
             with suppress(TimeoutError):
-                return future.result(self._deadline and self._deadline - time.monotonic())
+                return future.result(seconds_left)
             if future.done():
                 return future.result()
 
@@ -167,9 +168,6 @@ def _awaits_cookies(response: Response, values: list[str]) -> bool:
     """
     if response.is_temporary_redirect:
         return True
-    data = (response.redirect or "").encode()
-    if response.body:
-        data = response.body.read()
-        response.body.seek(0)
+    data = response.redirect.encode() if response.redirect else response.peek()
     ids = (value for value in values if len(value) >= _SHORTEST_SESSION_ID)
     return any(f"={value}".encode(errors="replace") in data for value in ids)

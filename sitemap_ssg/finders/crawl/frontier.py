@@ -10,6 +10,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.finders.crawl.pagers import Pagers
+from sitemap_ssg.finders.crawl.pages import link_base
 from sitemap_ssg.finders.crawl.scope import Scope
 from sitemap_ssg.model.content import Content
 from sitemap_ssg.model.page import Objection
@@ -81,7 +82,9 @@ class Frontier:
                 link.clicks = clicks
                 self.queue(link)
             return link
-        link = self.links[path] = Link(path, clicks, found_on, url, redirects, is_in_sitemap)
+        link = self.links[path] = Link(
+            path, clicks, found_on, written=url, redirects=redirects, is_in_sitemap=is_in_sitemap
+        )
         link.objection = objection or self.exclusion(path) or self._endlessness(link)
         if link.objection:
             link.is_done = True
@@ -110,20 +113,15 @@ class Frontier:
 
     def follow(self, content: Content, url: str, parent: Link) -> None:
         """Queue all that the page at `url` leads to."""
-        base = (content.base_href and urls.resolve(url, content.base_href)) or url
+        base = link_base(content, url)
         for href, extra_clicks in ((content.canonical, 0), (content.refresh, 1)):
             target = href and urls.resolve(base, href)
             if target and not self._is_only_live_spelling(target, url):
                 self.add(target, parent.clicks + extra_clicks, url)
         if robots.says(content.directives, "nofollow") and self._settings.respect_robots:
             return
-        hrefs = dict.fromkeys(
-            (
-                *content.links.split("\n"),
-                *content.adjacent,
-                *(href for _, href in content.alternates),
-            )
-        )
+        translations = (href for _, href in content.alternates)
+        hrefs = dict.fromkeys((*content.links.split("\n"), *content.adjacent, *translations))
         # Neighbours come one after another, and their menus lead to the same places.
         if (above := urls.folder_above(base, 1)) != self._seen_folder:
             self._seen_folder, self._seen_hrefs = above, set()

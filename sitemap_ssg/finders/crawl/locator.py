@@ -25,10 +25,11 @@ class Locator:
 
     def final_response(self, link: Link, response: Response) -> Response:
         """The answer at the spelling that the server wants: with index.html, or with a session."""
-        for path in _other_spellings(link) if response.status in (403, 404) else ():
-            if not (other := self._fetcher.page(self._scope.folder + path)).problem:
-                self.moved[link.path], response = other.url, other
-                break
+        if response.status in (403, 404):
+            for path in _other_spellings(link):
+                if not (other := self._fetcher.page(self._scope.folder + path)).problem:
+                    self.moved[link.path], response = other.url, other
+                    break
         for _ in range(limits.REDIRECTS):
             target = response.redirect
             if not target:
@@ -86,8 +87,9 @@ class Locator:
 def _other_spellings(link: Link) -> list[str]:
     if "?" in link.path:
         return []
-    names_index = urls.without_index(link.written) != link.written
-    written = [link.path + urls.file_name(link.written)] if names_index else []
-    # A sitemap's URL style may not be the server's.
-    is_from_sitemap = link.is_in_sitemap and link.found_on
-    return [*written, *[*urls.spellings(link.path)][1:]] if is_from_sitemap else written
+    paths = []
+    if urls.without_index(link.written) != link.written:
+        paths.append(link.path + urls.file_name(link.written))
+    if link.is_in_sitemap and link.found_on:  # A sitemap's URL style may not be the server's.
+        paths += list(urls.spellings(link.path))[1:]
+    return paths

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from msgspec import structs
 
 from sitemap_ssg.base.log import Log, some
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.wording import without_address, without_stamps
 from sitemap_ssg.finders.crawl.fetcher import Fetcher
@@ -150,8 +151,9 @@ class Outages:
         group[_without_query(path)] = "/" + path
         if is_doubt:
             self.doubted |= {first, path}
-        is_most = len(group) >= _FEWEST_ALIKE and len(group) * 2 > len(self.previous)
-        if (is_most or (is_sudden and len(group) >= _MANY_ALIKE)) and not self._settings.force:
+        are_most = is_most(len(group), len(self.previous), at_least=_FEWEST_ALIKE)
+        are_many = is_sudden and len(group) >= _MANY_ALIKE
+        if (are_most or are_many) and not self._settings.force:
             raise SitemapError(
                 f"pages of the previous sitemap now give one and the same answer, like a "
                 f"maintenance page, so nothing was written: {some(group.values())}; "
@@ -178,12 +180,10 @@ def _is_outage(failed: int, total: int) -> bool:
 
 def _as_it_was(page: Page, row: SitemapRow) -> Page:
     entry, record = row.entry, row.record
-    return structs.replace(
-        page,
-        content=Content(title=entry.title, canonical=entry.url, digest=record.digest),
-        sitemaps=SitemapFacts((Mention(entry, "the previous sitemap"),)),
-        crawl=structs.replace(page.crawl, taken_before=record.fields),
-    )
+    page.content = Content(title=entry.title, canonical=entry.url, digest=record.digest)
+    page.sitemaps = SitemapFacts((Mention(entry, "the previous sitemap"),))
+    page.crawl = structs.replace(page.crawl, taken_before=record.fields)
+    return page
 
 
 def _without_query(path: str) -> str:

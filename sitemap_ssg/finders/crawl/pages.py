@@ -23,7 +23,10 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_START_TAG = re.compile(rb"<html[\s>]", re.I)
 _QUERY = re.compile(r"\?[^#\n]*")
+# Reproducible builds set every file's time to the start of 1970 or 1980.
+_LAST_PLACEHOLDER_YEAR = 1980
 
 
 def is_document(response: Response, settings: Settings) -> bool:
@@ -31,9 +34,9 @@ def is_document(response: Response, settings: Settings) -> bool:
     if re.search(settings.doc_types, response.content_type):
         return True
     is_download = response.headers.get("Content-Disposition", "").lower().startswith("attachment")
-    is_unlabelled = response.content_type == "application/octet-stream" and urls.file_name(
-        response.url
-    ).lower().endswith(urls.DOCUMENT_SUFFIXES)
+    is_unlabelled = response.content_type == "application/octet-stream" and (
+        urls.file_name(response.url).lower().endswith(urls.DOCUMENT_SUFFIXES)
+    )
     return (is_download or is_unlabelled) and settings.doc_types == Settings().doc_types
 
 
@@ -51,15 +54,11 @@ class Answer(Struct, dict=True):
     is_document: bool = False
     objection: Objection | None = None
 
-    def describe(self, page: Page) -> Page:
-        """`page`, with what this successful answer says of it."""
-        return structs.replace(
-            page,
-            content=self.content,
-            is_document=self.is_document,
-            objection=self.objection,
-            crawl=structs.replace(page.crawl, last_modified=_last_modified(self.response)),
-        )
+    def describe(self, page: Page) -> None:
+        """Fill in `page` with what this successful answer says of it."""
+        page.content, page.objection = self.content, self.objection
+        page.is_document = self.is_document
+        page.crawl = structs.replace(page.crawl, last_modified=_last_modified(self.response))
 
     @cached_property
     def wording(self) -> str:
@@ -83,9 +82,7 @@ class Answer(Struct, dict=True):
     @property
     def lacks_end_tag(self) -> bool:
         """Whether it has the start tag of a document, and not the end tag."""
-        return (
-            re.search(rb"<html[\s>]", self.data[:4096], re.I) is not None and not self.has_end_tag
-        )
+        return _START_TAG.search(self.data[:4096]) is not None and not self.has_end_tag
 
     @property
     def seems_cut_off(self) -> bool:
@@ -118,8 +115,14 @@ def stub_target(response: Response, data: bytes) -> str | None:
     """The URL to which a page sends its visitors, if its bytes alone show that."""
     wanted = Wanted(images=False, script_words=SCRIPT_WORDS)
     content = with_scripts_read(extract(data, wanted, response.charset))
-    base = (content.base_href and urls.resolve(response.url, content.base_href)) or response.url
+    base = link_base(content, response.url)
     return urls.resolve(base, content.refresh) if content.refresh else None
+
+
+def link_base(content: Content, url: str) -> str:
+    """The URL to which the links in the page at `url` are relative."""
+    base = urls.resolve(url, content.base_href) if content.base_href else None
+    return base or url
 
 
 def without_anchor(url: str, content: Content) -> str:
@@ -176,8 +179,7 @@ def _with_encoded_queries(content: Content, data: bytes, charset: str | None) ->
 
 def _last_modified(response: Response) -> date | None:
     modified = header_date(response, "Last-Modified")
-    # Reproducible builds set every file's time to the start of 1970 or 1980.
-    return modified if modified and modified.year > 1980 else None
+    return modified if modified and modified.year > _LAST_PLACEHOLDER_YEAR else None
 
 
 def header_date(response: Response, name: str) -> date | None:

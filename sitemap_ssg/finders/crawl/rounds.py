@@ -30,11 +30,8 @@ class Rounds:
     ) -> None:
         """`replaced` are the files of the sitemap that the run will replace."""
         self._crawler, self._settings, self._log = crawler, settings, log
-        self._frontier, self._outages, self._scope = (
-            crawler.frontier,
-            crawler.outages,
-            crawler.scope,
-        )
+        self._frontier, self._scope = crawler.frontier, crawler.scope
+        self._outages = crawler.outages
         self._live = LiveSitemaps(crawler.fetcher, crawler.scope, settings, log)
         if settings.sitemap_seeds:
             self._live.read_named(crawler.site.robots_txt)
@@ -47,24 +44,24 @@ class Rounds:
         self._outages.previous = {bare(row.path): row for row in rows if row.entry.url not in extra}
         self._unlinked_url_failed = False
 
-    def visit(self, wanted: Callable[[], int | None]) -> Iterator[Page]:
+    def visit(self, still_wanted: Callable[[], int | None]) -> Iterator[Page]:
         """Every page, as it is found. Afterwards the crawler's pages are complete."""
-        yield from self._visit(wanted)
+        yield from self._visit(still_wanted)
         reached = set(self._frontier.links)
         if self._settings.sitemap_seeds:
             self._live.read_inner(path for path in reached if self._is_page(path))
         self._add_seeds()
-        yield from self._visit(wanted)
+        yield from self._visit(still_wanted)
         if not self._may_lack_pages and self._frontier.nearest() is None:
             self._ask_for_unlinked()
         if self._may_lack_pages:  # A page that failed may have been the only link to others.
             self._add_previous()
-            yield from self._visit(wanted)
+            yield from self._visit(still_wanted)
         self._outages.finish(self._crawler.pages, self._crawler.requests)
         self._add_sitemap_facts(reached)
 
-    def _visit(self, wanted: Callable[[], int | None]) -> Iterator[Page]:
-        for page in self._crawler.visit(wanted):
+    def _visit(self, still_wanted: Callable[[], int | None]) -> Iterator[Page]:
+        for page in self._crawler.visit(still_wanted):
             known = len(self._frontier.links), len(self._outages.previous), len(self._live.rows)
             self._outages.check_failures(max(known))
             yield page
@@ -74,21 +71,16 @@ class Rounds:
 
     @property
     def _may_lack_pages(self) -> bool:
-        outages = self._outages
-        return (
-            self._live.has_failed
-            or self._unlinked_url_failed
-            or any((outages.failures, outages.doubted))
-        )
+        has_bad_pages = bool(self._outages.failures or self._outages.doubted)
+        return has_bad_pages or self._live.has_failed or self._unlinked_url_failed
 
     @property
     def _fallback_rows(self) -> list[SitemapRow]:
         """What our last sitemap took from the site's own, if that cannot be had now."""
         is_away = self._live.has_failed or not self._live.rows
-        previous = (
-            self._outages.previous.values() if is_away and self._settings.sitemap_seeds else ()
-        )
-        return [row for row in previous if row.record.fields]
+        if not (is_away and self._settings.sitemap_seeds):
+            return []
+        return [row for row in self._outages.previous.values() if row.record.fields]
 
     def _add_seeds(self) -> None:
         # Where max_depth has cut the crawl, a page that was not reached may lie beyond it.
@@ -112,23 +104,21 @@ class Rounds:
     def _ask_for_unlinked(self) -> None:
         """Ask for each previous URL that no link leads to any more, to learn what became of it."""
         crawler, links = self._crawler, self._frontier.links
-        previous = (row.path for row in self._outages.previous.values())
         paths = [
-            path
-            for path in previous
-            if not any(spelling in links for spelling in urls.spellings(path))
+            row.path
+            for row in self._outages.previous.values()
+            if links.keys().isdisjoint(urls.spellings(row.path))
         ]
         for _ in range(limits.REDIRECTS + 1):  # Each turn follows the redirects of the last.
-            targets: dict[str | None, None] = {}
+            targets = []
             for link, answer in crawler.ask_aside(filter(self._may_ask, paths)):
                 if answer.response.is_outage:
                     self._unlinked_url_failed = True
                     return
-                target = self._set_unlinked_aside(link.path, answer)
-                targets[target and self._scope.path_of(target)] = None
-            paths = [
-                path for path in targets if path and path not in links and path not in crawler.aside
-            ]
+                if target := self._set_unlinked_aside(link.path, answer):
+                    targets.append(target)
+            onward = dict.fromkeys(filter(None, map(self._scope.path_of, targets)))
+            paths = [path for path in onward if path not in links and path not in crawler.aside]
 
     def _may_ask(self, path: str) -> bool:
         if objection := self._frontier.exclusion(path):
@@ -143,9 +133,9 @@ class Rounds:
             return None
         is_missing = crawler.not_found.matches(answer)
         self._outages.note_answer(path, answer, is_missing=is_missing, is_linked=False)
-        target = response.redirect or (
-            content.refresh and urls.resolve(response.url, content.refresh)
-        )
+        target = response.redirect
+        if not target and content.refresh:
+            target = urls.resolve(response.url, content.refresh)
         if target:
             onward = Content(refresh=target, is_refresh_delayed=content.is_refresh_delayed)
             crawler.set_aside(path, (Reason.REDIRECT, f"redirects to {target}"), onward)
@@ -200,7 +190,8 @@ class Rounds:
 
 def _with_url(mentions: list[Mention], url: str, file: str) -> tuple[Mention, ...]:
     """The server has settled the spelling, so an address is taken only where no link gave it."""
-    mentions = mentions or ([Mention(Entry(""), file)] if url else [])
+    if url and not mentions:
+        return (Mention(Entry(url), file),)
     return tuple(
         structs.replace(mention, entry=structs.replace(mention.entry, url=url))
         for mention in mentions

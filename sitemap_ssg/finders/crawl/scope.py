@@ -59,7 +59,7 @@ class Scope:
     def is_never_a_page(self, path: str) -> bool:
         """Whether the path is not worth a request, as it ends in one of `skip_extensions`."""
         # Cloudflare puts such links into pages, and answers for them itself.
-        if self.folder.count("/") == 3 and path.startswith("cdn-cgi/"):
+        if path.startswith("cdn-cgi/") and self.folder == urls.origin(self.folder) + "/":
             return True
         name = path.partition("?")[0].rpartition("/")[2].lower()
         return "." in name and name.rpartition(".")[2] in self._settings.skip_extensions

@@ -73,7 +73,9 @@ def _row(entry: Entry, file: str, mark: Mark | None, scope: Scope) -> SitemapRow
 
 def _with_record(row: SitemapRow, records: dict[str, taken.Taken]) -> SitemapRow:
     """A record goes by the address at which the page was found, whatever the URL style."""
-    for path in (*urls.spellings(row.path), row.path + "index.html") if records else ():
+    if not records:
+        return row
+    for path in (*urls.spellings(row.path), row.path + "index.html"):
         if record := records.get(page_token(path)):
             return structs.replace(row, record=record)
     return row
@@ -135,7 +137,7 @@ class LiveSitemaps:
             self._records |= taken.find(b"".join(file.chunks()))
 
     def _rows_at(self, url: str) -> Iterator[SitemapRow]:
-        asked, written = None, None
+        dated_response, written = None, None
         for item in self._walk.entries(url, on_read=self._keep_records):
             if isinstance(item, FailedSitemap):
                 self._fetcher.check_time()
@@ -144,19 +146,17 @@ class LiveSitemaps:
                     return
                 continue
             file = self._walk.file
-            if asked is not self._last_response:
-                asked, written = (
-                    self._last_response,
-                    None if file.mark else _time_of(self._last_response),
-                )
-            if (
-                file.kind == "urlset"  # Text cannot be marked, so it may be our own output.
-                and (row := _row(item, file.name, file.mark, self._scope))
-                and not (
-                    self._extra_sitemaps and self._scope.public(file.name) in self._extra_sitemaps
-                )
-            ):
+            if dated_response is not self._last_response:  # The time is parsed once for each file.
+                dated_response = self._last_response
+                written = None if file.mark else _time_of(dated_response)
+            # A text sitemap cannot hold our mark, so it may be our own output.
+            if file.kind != "urlset" or self._is_extra(file):
+                continue
+            if row := _row(item, file.name, file.mark, self._scope):
                 yield structs.replace(row, written=written)
+
+    def _is_extra(self, file: SitemapFile) -> bool:
+        return bool(self._extra_sitemaps) and self._scope.public(file.name) in self._extra_sitemaps
 
     def _failed(self, problem: str, status: int) -> None:
         self._log.warn("could not read a sitemap of the site", problem)
