@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from itertools import product
 
 from sitemap_ssg import limits
 from sitemap_ssg.base.log import Log
@@ -68,21 +69,21 @@ class Browser:
         # Chromium's sandbox refuses root, and many containers and CI runners refuse the sandbox.
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         problems = []
-        for sandbox in (False,) if is_root else (True, False):
-            for program in programs:
-                try:
-                    self._chromium = await self._driver.chromium.launch(
-                        executable_path=program,
-                        args=_NO_NETWORK,
-                        chromium_sandbox=sandbox,
-                        handle_sigint=False,
-                    )
-                except playwright.Error as error:
-                    problems.append(error.message.partition("\n")[0])
-                    continue
-                if not sandbox:
-                    self._log.note("the browser ran without its sandbox, which it cannot have here")
-                return
+        sandboxes = (False,) if is_root else (True, False)
+        for sandbox, program in product(sandboxes, programs):
+            try:
+                self._chromium = await self._driver.chromium.launch(
+                    executable_path=program,
+                    args=_NO_NETWORK,
+                    chromium_sandbox=sandbox,
+                    handle_sigint=False,
+                )
+            except playwright.Error as error:
+                problems.append(error.message.partition("\n")[0])
+                continue
+            if not sandbox:
+                self._log.note("the browser ran without its sandbox, which it cannot have here")
+            return
         raise SettingsError(f"{_TO_INSTALL} ({problems[0]})")
 
     async def _close(self) -> None:

@@ -34,7 +34,10 @@ from sitemap_ssg.web.response import Response, download
 Result = TypeVar("Result")
 
 _FIRST_BACKOFF = 0.25
-_SLOWEST_PACE = 5.0
+# Each 429 doubles the seconds between requests, within these bounds. Each good answer shortens
+# them by the factor, until they are too short to matter.
+_FIRST_SLOWDOWN, _MOST_SLOWDOWN = 0.1, 5.0
+_RECOVERY_FACTOR, _NEGLIGIBLE_SLOWDOWN = 0.8, 0.01
 _LONGEST_HEADER = 64 * 1024
 _MOST_HEADERS = 2_000
 
@@ -168,11 +171,12 @@ class Client:
                     data=post,
                 )
                 if not response.is_outage:
-                    self._slowdown = self._slowdown * 0.8 if self._slowdown > 0.01 else 0
+                    is_slowed = self._slowdown > _NEGLIGIBLE_SLOWDOWN
+                    self._slowdown = self._slowdown * _RECOVERY_FACTOR if is_slowed else 0
                     break
                 pause = max(_retry_after(response), _FIRST_BACKOFF * 2**attempt)
                 if response.status == 429:
-                    self._slowdown = min(max(self._slowdown * 2, 0.1), _SLOWEST_PACE)
+                    self._slowdown = min(max(self._slowdown * 2, _FIRST_SLOWDOWN), _MOST_SLOWDOWN)
                 if attempt == retries or pause > limits.RETRY_AFTER_SECONDS or response.is_final:
                     break
                 if response.status == 429:  # "Too many requests" pauses every request.
@@ -234,13 +238,15 @@ class Client:
     ) -> CIMultiDict[str]:
         """A request's `own` headers, with the secrets that may go to its origin."""
         headers = CIMultiDict(own)
-        headers.update(self._credentials(url))
-        for line in self._settings.header if self.may_have_secrets(url) else ():
-            name, _, value = line.partition(": ")
-            if name.lower() == "cookie":
-                cookies = cookies | in_header(value)
-            else:
-                headers[name] = value
+        if self.may_have_secrets(url):
+            if self._authorization and self._matches_auth_pattern(url):
+                headers["Authorization"] = self._authorization
+            for line in self._settings.header:
+                name, _, value = line.partition(": ")
+                if name.lower() == "cookie":
+                    cookies = cookies | in_header(value)
+                else:
+                    headers[name] = value
         if cookies:
             headers["Cookie"] = "; ".join(map("=".join, cookies.items()))
         return headers
@@ -249,13 +255,9 @@ class Client:
         """Whether the password and the headers go to that URL's origin."""
         return urls.origin(url) in self._trusted - self._awaiting_401
 
-    def _credentials(self, url: str) -> dict[str, str]:
-        origin, pattern = urls.origin(url), self._settings.auth_match
-        if not self._authorization or not self.may_have_secrets(url):
-            return {}
-        if pattern and not re.search(pattern, url[len(origin) :]):
-            return {}
-        return {"Authorization": self._authorization}
+    def _matches_auth_pattern(self, url: str) -> bool:
+        pattern = self._settings.auth_match
+        return not pattern or re.search(pattern, url[len(urls.origin(url)) :]) is not None
 
 
 def _authorization(start: str, settings: Settings) -> str | None:

@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from sitemap_ssg import limits
@@ -15,10 +16,14 @@ from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response
 from sitemap_ssg.web.robots import Robots
 
-Loaded = tuple[Response, bytes]
-"""An answer, and its body."""
-
 _SCRIPT_BYTES_KEPT = 64 * limits.MB
+
+
+class Loaded(NamedTuple):
+    """An answer, and its body."""
+
+    response: Response
+    body: bytes
 
 
 class Resources:
@@ -41,9 +46,10 @@ class Resources:
     ) -> Loaded | None:
         """As `load`, but a script that is the same for every page is fetched once."""
         loaded = self._scripts.get(url) or await self.load(url, page, headers, cookies)
-        if loaded and _is_reusable(loaded[0], page) and url not in self._scripts and self._room > 0:
+        may_keep = url not in self._scripts and self._room > 0
+        if loaded and may_keep and _is_reusable(loaded.response, page):
             self._scripts[url] = loaded
-            self._room -= len(loaded[1])
+            self._room -= len(loaded.body)
         return loaded
 
     async def load(
@@ -64,7 +70,7 @@ class Resources:
             is_own = urls.origin(url) == urls.origin(page)
             rules = await self._rules(urls.origin(url))
             if isinstance(rules, Response):
-                return rules, b""
+                return Loaded(rules, b"")
             if not rules.allows(url, self._settings.user_agent):
                 if is_own:
                     self._log.warn("robots.txt disallows what pages need to be rendered", url)
@@ -74,7 +80,7 @@ class Resources:
                 url, limits.PAGE_BYTES, cookies=cookies, headers=headers, post=post, retries=retries
             )
             if not (target := response.redirect):
-                return response, response.read()
+                return Loaded(response, response.read())
             if urls.origin(target) != urls.origin(url):  # A script may have added a token.
                 headers = {name: headers[name] for name in ("accept", "origin") if name in headers}
             url, post = target, post if response.status in (307, 308) else None

@@ -27,7 +27,7 @@ class _PathRule(NamedTuple):
     length: int
     allows: bool
     pieces: list[str]
-    """The text between the pattern's stars. A final `$` is a line break, as in `_AgentRules.allows`."""
+    """The text between the pattern's stars. A final `$` is a line break, which ends each path."""
 
     def matches(self, path: str) -> bool:
         """Whether the path starts with the first piece, and has the others in order."""
@@ -47,9 +47,10 @@ class _AgentRules:
     def __init__(self, lines: Iterable[tuple[str, bool]]) -> None:
         self._by_key: dict[str, list[_PathRule]] = {"": []}
         distinct = sorted(set(lines))
+        is_indexed = len(distinct) > _FEW_RULES
         for pattern, allows in distinct:
             pieces = re.split(r"\*+", re.sub(r"\$$", "\n", pattern))
-            keys = (key for piece in pieces for key in _keys(piece) if len(distinct) > _FEW_RULES)
+            keys = [key for piece in pieces for key in _keys(piece)] if is_indexed else []
             rarest = min(keys, key=lambda key: len(self._by_key.get(key, ())), default="")
             self._by_key.setdefault(rarest, []).append(_PathRule(len(pattern), allows, pieces))
 
@@ -98,7 +99,7 @@ class Robots:
     def crawl_delay(self, agent: str) -> float:
         """The seconds that the agent is asked to wait between requests; 0 if it is not asked."""
         delay = self._delays.get(self._name_for(agent), 0)
-        return delay if delay > 0 else 0
+        return delay if delay > 0 else 0  # This also rules out `nan`.
 
     def _read(self, data: bytes) -> None:
         without_delay: list[str] = []

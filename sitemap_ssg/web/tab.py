@@ -43,6 +43,8 @@ _QUIET_ROUNDS = 3
 _MOST_ROUNDS = 40
 _ROUND_SECONDS = 0.02
 _SECONDS_TO_CLOSE = 5
+# A request to another host, which may only count visitors, gets this share of the page's timeout.
+_SHARE_FOR_OTHER_HOSTS = 1 / 3
 
 
 class Tab:
@@ -203,20 +205,24 @@ class Tab:
         )
         task = asyncio.create_task(work)
         self._loading.add(task)
-        # Another host, which may only count visitors, must not use up the page's time.
-        await asyncio.wait(
-            [task], timeout=None if is_own else self._settings.timeout / 3 + resources.pause
-        )
+        patience = self._settings.timeout * _SHARE_FOR_OTHER_HOSTS + resources.pause
+        await asyncio.wait([task], timeout=None if is_own else patience)
         self._loading.discard(task)
-        loaded = None if task.cancel() or task.cancelled() else task.result()
-        if loaded and is_own and "Set-Cookie" in loaded[0].headers:
+        if task.cancel() or task.cancelled():  # It was given up, here or as the tab closed.
+            return None
+        if loaded := task.result():
+            await self._note_answer(url, loaded.response, is_own=is_own)
+        return loaded if loaded and loaded.response.status else None
+
+    async def _note_answer(self, url: str, response: Response, *, is_own: bool) -> None:
+        """Pass on the cookies that a script's request has got, and record an outage."""
+        if is_own and "Set-Cookie" in response.headers:
             await self._show_cookies()
-        if loaded and loaded[0].is_outage and is_own:
-            self._problem = f"it needs {url}: {loaded[0].problem}"
-        elif loaded and loaded[0].is_outage and loaded[0].status:
-            # Only an answer counts. A counter of visitors that never answers would hold every date.
+        if response.is_outage and is_own:
+            self._problem = f"it needs {url}: {response.problem}"
+        elif response.is_outage and response.status:
+            # Silence does not count, or a dead analytics host would keep every date from moving.
             self._failed_origin = urls.origin(url)
-        return loaded if loaded and loaded[0].status else None
 
 
 async def _fulfil(route: playwright.Route, response: Response, body: bytes) -> None:
