@@ -6,7 +6,7 @@ import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
-from time import sleep
+from threading import Event
 
 import pytest
 
@@ -162,11 +162,25 @@ def test_no_page_leads_to_a_file(found):
     assert "/leaked" not in site.paths
 
 
-def test_a_page_that_never_rests_and_a_host_that_hangs_are_borne(serve):
-    other = serve({"*": lambda request: sleep(60)})
-    code = f"setInterval(() => fetch('/poll'), 10); fetch('{other.url}count')"
+def test_a_page_that_never_rests_and_a_host_that_hangs_are_borne(serve, monkeypatch):
+    from sitemap_ssg.web import tab
+
+    # The page gets ten minutes, and the other host still about a second. So neither the page's time
+    # nor its number of requests runs out on a machine that is slow, or fast.
+    assert tab._SHARE_FOR_OTHER_HOSTS <= 1 / 2
+    monkeypatch.setattr(tab, "_SHARE_FOR_OTHER_HOSTS", tab._SHARE_FOR_OTHER_HOSTS / 200)
+    monkeypatch.setattr("sitemap_ssg.limits.RENDER_REQUESTS", sys.maxsize)
+    test_is_over = Event()
+    other = serve({"*": lambda request: test_is_over.wait() and None})
+    # Each poll waits for the last, so none pile up.
+    code = f"(function poll() {{ fetch('/poll').then(poll) }})(); fetch('{other.url}count')"
     server = serve({"/": running(code), "/poll": "{}"})
-    assert len(crawl(server.url, render=True, timeout=24).entries) == 1
+    try:
+        assert len(crawl(server.url, render=True, timeout=600).entries) == 1
+    finally:
+        test_is_over.set()
+    assert server.paths.count("/poll") > 1
+    eventually(lambda: other.paths)
 
 
 def browsers():
