@@ -61,6 +61,10 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     site_name, title = head.meta.get("og:site_name", ""), head.title
     login = _login(parse(data, charset), wanted) if head.asks_password else shape.Login()
     canonical, ignored_canonical = head.canonical()
+    videos = _videos(main, head, objects, warnings) if wanted.videos else ()
+    news = None
+    if wanted.news and not says(head.news_directives, "noindex"):
+        news = jsonld.news(objects, warnings.append, site_name, language, title, published)
     content = Content(
         title=title,
         description=head.meta.get("description") or head.meta.get("og:description", ""),
@@ -90,10 +94,8 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         adjacent=tuple(head.adjacent),
         images=_images(main) if has_images else (),
         alternates=tuple(head.alternates),
-        videos=_videos(main, head, objects, warnings) if wanted.videos else (),
-        news=jsonld.news(objects, warnings.append, site_name, language, title, published)
-        if wanted.news and not says(head.news_directives, "noindex")
-        else None,
+        videos=videos,
+        news=news,
         warnings=tuple(warnings),
     )
     if wanted.fingerprint or wanted.text:

@@ -84,11 +84,12 @@ def shape_of(document: Document, data: bytes | str, head: Head) -> Shape:
         return Shape(not_a_page="a template that was not rendered")
     target, is_delayed = "", False
     if refresh := head.refresh:
-        value, is_in_noscript = (
-            refresh.attr("content") or "",
-            refresh.closest("noscript") is not None,
+        value = refresh.attr("content") or ""
+        target = refresh_target(
+            value,
+            is_full_page=len(text) > _STUB_CHARACTERS,
+            is_in_noscript=refresh.closest("noscript") is not None,
         )
-        target = refresh_target(value, len(text) > _STUB_CHARACTERS, is_in_noscript)
         is_delayed = bool(target) and has_delay(value)
     if len(text) > _SCRIPT_STUB_CHARACTERS or body.select_one(_MEDIA) or isinstance(data, str):
         return Shape(refresh=target, has_text=bool(text), is_refresh_delayed=is_delayed)
@@ -105,7 +106,7 @@ def shape_of(document: Document, data: bytes | str, head: Head) -> Shape:
     return Shape(not_a_page="it has no text, media or script" if is_blank else "", has_text=False)
 
 
-def refresh_target(value: str, is_full_page: bool = False, is_in_noscript: bool = False) -> str:
+def refresh_target(value: str, *, is_full_page: bool, is_in_noscript: bool = False) -> str:
     """Where the value of a `Refresh` tag or header sends visitors, as browsers read it."""
     match = _REFRESH.match(value)
     if match is None:
@@ -163,5 +164,9 @@ def _is_template(body: Element, title: str) -> bool:
 
 def _script_target(code: str) -> str:
     match = _LEAVES.search(code) if len(code) < _STUB_CHARACTERS else None
-    is_sure = match and not _MAY_STAY.search(code.replace(match[2], ""))
-    return match[2].replace("\\/", "/") if match and is_sure and match[2][0] not in "#?" else ""
+    if match is None:
+        return ""
+    target = match[2]
+    if target[0] in "#?" or _MAY_STAY.search(code.replace(target, "")):
+        return ""
+    return target.replace("\\/", "/")

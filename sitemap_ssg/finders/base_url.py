@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sitemap_ssg.base import site_root, urls
 from sitemap_ssg.base.datafile import read_text
+from sitemap_ssg.base.majority import is_most
 from sitemap_ssg.errors import NoBaseUrlError, SettingsError
 from sitemap_ssg.generators import PLACEHOLDERS
 from sitemap_ssg.generators.base import Generator
@@ -38,9 +39,11 @@ def unknown_in(folder: Path) -> str:
 
 def inferred(text: object) -> str | None:
     """An address that a file gives, unless it is a preview's, a placeholder or none at all."""
+    if not (isinstance(text, str) and urls.is_web(text.strip())):
+        return None
     with suppress(SettingsError):
-        base = urls.as_base(text) if isinstance(text, str) and urls.is_web(text.strip()) else None
-        if base and not (urls.is_loopback(base) or urls.origin(base) in PLACEHOLDERS):
+        base = urls.as_base(text)
+        if not (urls.is_loopback(base) or urls.origin(base) in PLACEHOLDERS):
             return base
     return None
 
@@ -71,7 +74,8 @@ def _with_https(host: str) -> str:
 
 def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
     """What the canonical links agree on, and whether that is surely the whole site's address."""
-    sample = {*[*contents][:: len(contents) // _PAGES_TO_ASK + 1], "index.html"} & contents.keys()
+    step = len(contents) // _PAGES_TO_ASK + 1
+    sample = {*list(contents)[::step], "index.html"} & contents.keys()
     pages = {
         path: contents[path]
         for path in sample
@@ -89,13 +93,14 @@ def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
     )
     base = site_root.winner(votes)
     covered = [path for path, url in links.items() if base and urls.below(base, url) is not None]
-    if base is None or len(covered) * 2 <= len(links):
+    if base is None or not is_most(len(covered), len(links)):
         return None, False
     # Posts that name their originals elsewhere agree too, but the home page is never one of them.
-    is_sure = "index.html" in covered or (
-        "index.html" not in pages and len(covered) * 2 > len(pages)
+    is_sure = (
+        "index.html" in covered if "index.html" in pages else is_most(len(covered), len(pages))
     )
-    agreed = inferred(base) if is_sure or len(covered) * 2 >= len(pages) else None
+    are_most_uncovered = is_most(len(pages) - len(covered), len(pages))
+    agreed = inferred(base) if is_sure or not are_most_uncovered else None
     # A host with no dot is more likely the build machine's, so any other address goes first.
     return agreed, is_sure and not urls.is_bare_name(base)
 

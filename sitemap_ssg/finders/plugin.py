@@ -42,10 +42,11 @@ def read(
         contents = {path: _rebased(path, content, host) for path, content in contents.items()}
     robots_txt = read_robots(host.folder / "robots.txt")
     own_base = urls.as_base(host.base_url) if urls.is_web(host.base_url) else None
-    base, base_from = (
-        (settings.base_url, BASE_SETTING) if settings.base_url else (own_base, host.base_from)
-    )
-    if base is None:
+    if settings.base_url:
+        base, base_from = settings.base_url, BASE_SETTING
+    elif own_base:
+        base, base_from = own_base, host.base_from
+    else:
         base, base_from = _base_from_files(host, robots_txt, last_resort)
     here = os.getcwd()
     pages = [
@@ -79,10 +80,9 @@ def _posix(path: str) -> str:
 def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -> bool:
     # A page's name may have no extension, and another plugin may have kept it from being saved.
     is_bare_page = bool(page.metadata) and "." not in path.rpartition("/")[2]
-    is_wanted = (
-        is_page(path, settings.page_extensions) or is_document(path) or is_bare_page
-    ) and "/." not in "/" + path
-    return is_wanted and os.path.isfile(os.path.join(folder, path))
+    is_wanted = is_page(path, settings.page_extensions) or is_document(path) or is_bare_page
+    is_hidden = "/." in "/" + path
+    return is_wanted and not is_hidden and os.path.isfile(os.path.join(folder, path))
 
 
 def _is_older(path: str, host: Host) -> bool:

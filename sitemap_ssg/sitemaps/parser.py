@@ -117,9 +117,11 @@ class SitemapFile:
             raise BadFileError(f"{self.name} is not a sitemap: {problem}")
 
     def _from_xml(self, start: str) -> Iterator[Entry]:
-        first = next(entries := self._parsed(start, guesses=False), None)
+        entries = self._parsed(start, guesses=False)
+        first = next(entries, None)
         if not first and self._outline and self._outline.may_guess:
-            first = next(entries := self._parsed(start, guesses=True), None)
+            entries = self._parsed(start, guesses=True)
+            first = next(entries, None)
         if first:
             return chain([first], entries)
         if self._outline and not self._outline.is_known:
@@ -147,7 +149,8 @@ class SitemapFile:
                 for event, element in parser.read_events():
                     outline = outline or self._opened(element, guesses)
                     is_whole = event == "end" and element is outline.root
-                self._check_entry_size(pending := pending + len(chunk))
+                pending += len(chunk)
+                self._check_entry_size(pending)
                 if outline and not is_whole:
                     yield from outline.drain(is_closed=False)
                     pending = 0 if outline.has_advanced else pending
@@ -158,19 +161,23 @@ class SitemapFile:
             errors = parser.feed_error_log.filter_from_errors()
             fatal = next((logged for logged in errors if logged.domain_name != "NAMESPACE"), None)
             if fatal or not (outline and is_whole):
-                problem = fatal.message.strip() if fatal else "it ends early"
-                line = max(fatal.line if fatal else 0, 1) + self._lines_skipped
-                fault = self._wrong_encoding(fatal.type_name if fatal else "")
-                fault = fault or f"the XML is cut off or broken ({problem})"
-                raise BadFileError(f"{self.name}, line {line}: {fault}", line) from error
+                raise self._broken_xml(fatal) from error
         self._report_namespaces(parser)
         yield from outline.drain(is_closed=True)
+
+    def _broken_xml(self, fatal: etree._LogEntry | None) -> BadFileError:
+        """The error to raise for the parser's `fatal` one. With None, the file only ends early."""
+        problem = fatal.message.strip() if fatal else "it ends early"
+        line = max(fatal.line if fatal else 0, 1) + self._lines_skipped
+        fault = self._wrong_encoding(fatal.type_name if fatal else "")
+        fault = fault or f"the XML is cut off or broken ({problem})"
+        return BadFileError(f"{self.name}, line {line}: {fault}", line)
 
     def _wrong_encoding(self, error_type: str) -> str:
         """What is wrong, if the parser's error comes from the file's encoding."""
         declared = _declared_encoding(self._head).decode("ascii", "replace")
         # A declaration that can be read byte by byte is not in an encoding with wider units.
-        is_too_wide = b"\0" not in self._head[:8] and re.match(r"(?i)utf-?(16|32)|ucs", declared)
+        is_too_wide = not _is_utf16(self._head) and re.match(r"(?i)utf-?(16|32)|ucs", declared)
         if is_too_wide or "ENCODING" in error_type:
             return (
                 f"it cannot be read in its encoding, {quoted(declared)}; "
@@ -188,13 +195,13 @@ class SitemapFile:
         return self._outline
 
     def _report_namespaces(self, parser: etree.XMLPullParser) -> None:
-        for error in islice(parser.feed_error_log.filter_from_errors(), 1):
+        if error := next(iter(parser.feed_error_log.filter_from_errors()), None):
             message = f"read past a fault that others stop at ({error.message.strip()})"
             line = error.line + self._lines_skipped
             self._on_flaw(Flaw("namespace", message, line, detail=error.message.strip()))
 
     def _repaired_chunks(self) -> Iterator[bytes]:
-        if b"\0" in self._head[:8]:  # UTF-16, in which a byte is not a character.
+        if _is_utf16(self._head):  # The repairs work on bytes, which are no characters here.
             yield from self.chunks()
             return
         space = match[0] if (match := _LEADING_SPACE.match(self._head)) else b""
@@ -216,9 +223,9 @@ class SitemapFile:
         The split is at the last point that is not inside a reference, CDATA or a comment.
         """
         end, start, pieces = data.rfind(b">") + 1, 0, []
-        needs_scan = b"&" in data or b"<!" in data
-        matches = _CDATA_OR_RAW_AMPERSAND.finditer(data, 0, end) if needs_scan else ()
-        for match in matches:
+        if b"&" not in data and b"<!" not in data:  # This is much faster than the regex.
+            return data[:end], data[end:]
+        for match in _CDATA_OR_RAW_AMPERSAND.finditer(data, 0, end):
             if match[0] == b"&":
                 piece = data[start : match.end()]
                 line += piece.count(b"\n")
@@ -246,8 +253,13 @@ class SitemapFile:
             )
 
 
+def _is_utf16(head: bytes) -> bool:
+    """Whether a file's first characters are wider than a byte, and so hold a zero byte."""
+    return b"\0" in head[:8]
+
+
 def _declared_encoding(head: bytes) -> bytes:
-    if b"\0" in head[:8]:
+    if _is_utf16(head):
         return b"utf-16"
     match = re.search(rb"<\?xml[^>]*encoding=['\"]([^'\"]*)", head[:200])
     return match[1] if match else b"utf-8"
