@@ -27,19 +27,11 @@ def add(site: Site, inputs: Inputs) -> None:
     samples = {
         (page.content.generator, page.content.script_ids): page.content for page in site.pages
     }
-    files = (
-        {urls.decoded(site.path_of(page)) for page in site.pages} if site.is_crawl else site.files
-    )
-    folders = {path.rpartition("/")[0] + "/" for path in files}
-    paths = {*files, *(above for folder in folders for above in ancestors(folder))}
-    signs = tuple(
-        filter(None, (sign for profile in PROFILES for sign in (*profile.signs, profile.sure_sign)))
-    )
-    paths = {path for path in paths if path.endswith(signs)}
+    paths = _possible_signs(site)
     for profile in PROFILES:
         if site.folder and profile.has_server and profile.has_server(site.folder.resolve()):
             site.server = site.server or profile.name
-        roots = profile.roots(paths) if profile.signs else set()
+        roots = profile.roots(paths)
         is_named = any(map(profile.made_page, samples.values()))
         if is_named and not (roots or profile.is_often_nested):
             roots = {""}
@@ -48,6 +40,19 @@ def add(site: Site, inputs: Inputs) -> None:
                 _apply(profile, page, roots, site)
     if not site.plugin and any(page.generator.theme_reads_sitemap for page in site.pages):
         _leave_inner_themes(site, names_for(inputs.settings, site.folder).subfolder(site.folder))
+
+
+def _possible_signs(site: Site) -> set[str]:
+    """The paths of the site's files and folders that end like a sign of any profile."""
+    files = (
+        {urls.decoded(site.path_of(page)) for page in site.pages} if site.is_crawl else site.files
+    )
+    folders = {path.rpartition("/")[0] + "/" for path in files}
+    paths = {*files, *(above for folder in folders for above in ancestors(folder))}
+    signs = tuple(
+        sign for profile in PROFILES for sign in (*profile.signs, profile.sure_sign) if sign
+    )
+    return {path for path in paths if path.endswith(signs)}
 
 
 def _move_to_real_host(page: Page, host: str) -> None:
@@ -73,11 +78,11 @@ def _leave_inner_themes(site: Site, output_folder: str) -> None:
     }
     is_at_root = any("/" not in path for path in themed.values())
     for page, path in themed.items():
-        inner = (
-            folder for folder in ancestors(path)[:0:-1] if folder + USUAL_NAMES[0] in site.files
-        )
-        own = next(inner, None)
-        if not (own == output_folder if own else is_at_root):
+        deepest_first = reversed(ancestors(path)[1:])
+        with_sitemap = (folder for folder in deepest_first if folder + USUAL_NAMES[0] in site.files)
+        nearest = next(with_sitemap, None)
+        reads_our_sitemap = nearest == output_folder if nearest else is_at_root
+        if not reads_our_sitemap:
             page.generator = structs.replace(page.generator, theme_reads_sitemap=False)
 
 

@@ -43,7 +43,9 @@ SCRIPT_WORDS = tuple(profile.script_word for profile in PROFILES if profile.scri
 
 def with_scripts_read(content: Content) -> Content:
     """A page's facts, with what the profiles make of its scripts."""
-    for profile in PROFILES if content.scripts or content.root_id else ():
+    if not (content.scripts or content.root_id):
+        return content
+    for profile in PROFILES:
         if profile.read_scripts:
             content = profile.read_scripts(content)
     return content

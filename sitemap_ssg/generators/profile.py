@@ -54,12 +54,15 @@ class Profile(Struct, frozen=True, kw_only=True):
 
     def roots(self, paths: Iterable[str]) -> set[str]:
         """The folders that it made, by the `paths` of all files and folders in a site."""
-        signs = (*self.signs, self.sure_sign) if self.sure_sign else self.signs
-        found: Counter[str] = Counter()
-        for path in (path for path in paths if path.endswith(signs)):
-            for sign in (sign for sign in signs if f"/{path}".endswith(f"/{sign}")):
-                found[path.removesuffix(sign)] += self.signs_needed if sign == self.sure_sign else 1
-        return {folder for folder, number in found.items() if number >= self.signs_needed}
+        weights = dict.fromkeys(self.signs, 1)
+        if self.sure_sign:
+            weights[self.sure_sign] = self.signs_needed
+        scores: Counter[str] = Counter()
+        for path in paths:
+            for sign, weight in weights.items():
+                if f"/{path}".endswith(f"/{sign}"):
+                    scores[path.removesuffix(sign)] += weight
+        return {folder for folder, score in scores.items() if score >= self.signs_needed}
 
     def made_page(self, content: Content) -> bool:
         """Whether a page says that this generator or theme made it."""

@@ -119,7 +119,8 @@ def _own_pairs(candidate: Candidate, addresses: Addresses) -> list[tuple[str, st
             (code, urls.of_file(addresses.base, path))
             for code, path in page.plugin.translations.items()
         ]
-        pairs = [*known, *(pair for pair in pairs if pair[0].lower() == DEFAULT and len(known) > 1)]
+        defaults = [(code, url) for code, url in pairs if code.lower() == DEFAULT]
+        pairs = [*known, *defaults] if len(known) > 1 else [*known]
     return pairs
 
 
@@ -152,9 +153,8 @@ def is_valid_code(code: str) -> bool:
 
 def _warn_of_plugins_codes(translated: list[Candidate], log: Log) -> None:
     """A bad code in a page's own links is a finding. These are in no page."""
-    for code in dict.fromkeys(
-        code for candidate in translated for code in candidate.page.plugin.translations or ()
-    ):
+    codes = (code for candidate in translated for code in candidate.page.plugin.translations or ())
+    for code in dict.fromkeys(codes):
         if not is_valid_code(code):
             log.warn(
                 "dropped hreflang codes that are not ISO codes like en, en-GB or zh-Hans", code
@@ -172,12 +172,11 @@ def _confirmed(candidate: Candidate, declared: dict[str, Links], addresses: Addr
         return {}
     if own not in mutual.values():
         code = _own_code(candidate, [declared.get(url, {}) for url in mutual.values()])
-        # A language switcher links every page to the home pages, so its language is taken already.
-        if (
-            code is None
-            or code in links
-            or any(taken[:2] == code[:2] for taken in links.keys() - mutual)
-        ):
+        if code is None or code in links:
+            return {}
+        # A language switcher links every page to the home pages. One of those links, which is not
+        # returned, then has the page's language already.
+        if any(taken[:2] == code[:2] for taken in links.keys() - mutual):
             return {}
         mutual[code] = own
     return mutual | ({DEFAULT: links[DEFAULT]} if DEFAULT in links else {})

@@ -83,21 +83,22 @@ def _may_stay_if_linked(candidate: Candidate, context: Context, reason: Reason) 
 def _error_code(candidate: Candidate, context: Context) -> str:
     """Such as 404 or 50x, if the page is named so at the root of a site or a language."""
     match = _ERROR_PAGE.fullmatch(urls.without_index(candidate.page.path or candidate.path))
-    if match and (
-        not match[1]
-        or languages.is_language_folder(match[1])
-        or f"{match[1]}/sitemap.xml" in context.site.files
-    ):
-        return match[2]
-    return ""
+    if match is None:
+        return ""
+    folder, code = match.groups()
+    is_at_a_root = (
+        not folder
+        or languages.is_language_folder(folder)
+        or f"{folder}/sitemap.xml" in context.site.files
+    )
+    return code if is_at_a_root else ""
 
 
 def _error_page(candidate: Candidate, context: Context) -> str | None:
-    if _error_code(candidate, context) and not _may_stay_if_linked(
-        candidate, context, Reason.ERROR_PAGE
-    ):
-        return _NAMED_LIKE_AN_ERROR
-    return None
+    if not _error_code(candidate, context):
+        return None
+    may_stay = _may_stay_if_linked(candidate, context, Reason.ERROR_PAGE)
+    return None if may_stay else _NAMED_LIKE_AN_ERROR
 
 
 def _old_version(candidate: Candidate, context: Context) -> str | None:
@@ -151,12 +152,9 @@ def host_redirect(candidate: Candidate, context: Context) -> Redirect | None:
     if not site.hosting.candidates:
         return None
     redirect = site.hosting.redirect(site.on_host(candidate.path), has_file=not page.has_no_file)
-    leads_back = (
-        redirect
-        and redirect.target
-        and context.addresses.follow(page, redirect.target) is candidate
-    )
-    return None if leads_back else redirect
+    if redirect is None or not redirect.target:
+        return redirect
+    return None if context.addresses.follow(page, redirect.target) is candidate else redirect
 
 
 def _not_uploaded(candidate: Candidate, context: Context) -> str | None:
@@ -185,9 +183,8 @@ def _noindex(candidate: Candidate, context: Context) -> str | None:
 
 
 def _robots(candidate: Candidate, context: Context) -> str | None:
-    return (
-        None if context.robots.allows(candidate.url, context.agent) else "robots.txt disallows it"
-    )
+    is_allowed = context.robots.allows(candidate.url, context.agent)
+    return None if is_allowed else "robots.txt disallows it"
 
 
 def _missing(candidate: Candidate, context: Context) -> str | None:
@@ -211,11 +208,8 @@ def _left_out_by_plugin(candidate: Candidate, context: Context) -> str | None:
 
 
 def _invalid(candidate: Candidate, context: Context) -> str | None:
-    return (
-        f"the URL has {len(candidate.url):,} characters"
-        if len(candidate.url) >= limits.URL_LENGTH
-        else None
-    )
+    length = len(candidate.url)
+    return f"the URL has {length:,} characters" if length >= limits.URL_LENGTH else None
 
 
 def _too_deep(candidate: Candidate, context: Context) -> str | None:
@@ -248,7 +242,9 @@ RULES: tuple[tuple[Reason, SkipRule], ...] = (
 
 # These can judge a URL that nobody has fetched, or that has no page behind it.
 _ADDRESS_RULES = [
-    row for row in RULES if row[1] in (_redirected_by_host, _excluded, _robots, _invalid, _too_deep)
+    (reason, rule)
+    for reason, rule in RULES
+    if rule in (_redirected_by_host, _excluded, _robots, _invalid, _too_deep)
 ]
 
 

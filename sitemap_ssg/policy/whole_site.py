@@ -1,6 +1,6 @@
 """The rules that need every page: duplicates, what is linked, twins, and the limit on count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
@@ -34,20 +34,20 @@ def drop_twins(context: Context) -> None:
     for candidate in standing(context.addresses):
         page = candidate.page
         # Pages with no text may be one shell that a script fills in many ways.
-        file = page.real_file or page.source.file if page.source.is_output else page.real_file
+        file = page.real_file or (page.source.file if page.source.is_output else "")
         identity = page.content.digest if page.content.has_text else file
         if identity and (page.path or context.site.is_crawl):
             groups.setdefault(identity, []).append(candidate)
     twins = [group for group in groups.values() if len(group) > 1]
-    unlinked = _unlinked({candidate for group in twins for candidate in group}, context.addresses)
+    members = {candidate for group in twins for candidate in group}
+    unlinked = _unlinked(members, standing(context.addresses), context.addresses)
 
     def rank(candidate: Candidate) -> tuple[object, ...]:
         page = candidate.page
         is_known = bool(page.sitemaps.mentions) or candidate not in unlinked
-        is_index = _is_folder(page)
         return (
             not page.generator.is_alias,
-            not is_index,
+            not _is_folder(page),
             not is_known,
             bool(page.real_file),
             len(candidate.url),
@@ -76,18 +76,16 @@ def drop_unlinked(context: Context) -> None:
     originals = {
         after_redirects(candidate, addresses) for candidate in copies if _leads_on_to(candidate)
     }
-    doubts = {
-        candidate: doubt
-        for candidate in standing(addresses)
-        if candidate.path
-        and not candidate.page.crawl.is_linked
-        and (
-            doubt := guess_against(candidate, context)
-            or _objection_if_unlinked(candidate.page, context.settings)
-        )
-        and not (doubt[0] is Reason.UNLINKED and candidate in originals)
-    }
-    for candidate in _unlinked(set(doubts), addresses, trusts_them=False):
+    doubts: dict[Candidate, Objection] = {}
+    for candidate in standing(addresses):
+        page = candidate.page
+        if not candidate.path or page.crawl.is_linked:
+            continue
+        doubt = guess_against(candidate, context) or _objection_if_unlinked(page, context.settings)
+        if doubt and not (doubt[0] is Reason.UNLINKED and candidate in originals):
+            doubts[candidate] = doubt
+    trusted = (candidate for candidate in standing(addresses) if candidate not in doubts)
+    for candidate in _unlinked(set(doubts), trusted, addresses):
         candidate.objection = doubts.pop(candidate)
     for candidate in doubts:
         if guess_against(candidate, context):
@@ -112,21 +110,15 @@ def _objection_if_unlinked(page: Page, settings: Settings) -> Objection | None:
 
 
 def _unlinked(
-    sought: set[Candidate], addresses: Addresses, *, trusts_them: bool = True
+    sought: set[Candidate], trusted: Iterable[Candidate], addresses: Addresses
 ) -> set[Candidate]:
-    """Those that no other listed page links to.
+    """The `sought` candidates to which no other page links.
 
-    Unless it `trusts_them`, the links on candidate of them count only once that candidate is linked.
+    The links on the `trusted` pages count, and so do those on each sought page that is linked.
     """
-    if sought:
-        linkers = [
-            candidate for candidate in standing(addresses) if trusts_them or candidate not in sought
-        ]
-        _follow_links(linkers, sought, addresses)
-    return sought
-
-
-def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: Addresses) -> None:
+    if not sought:
+        return set()
+    waiting, linkers = set(sought), list(trusted)
     stubs = (candidate for candidate in addresses.candidates if _leads_on_to(candidate))
     leads_to = {
         candidate: end
@@ -156,11 +148,12 @@ def _follow_links(linkers: list[Candidate], waiting: set[Candidate], addresses: 
             ):
                 waiting.remove(leads_to[linked])
                 linkers.append(leads_to[linked])
+    return waiting
 
 
 def _leads_on_to(candidate: Candidate) -> str:
     """The address that counts in place of a stub, or of a copy that yields to its canonical."""
-    is_copy = candidate.objection is not None and candidate.objection[0] is Reason.CANONICAL
+    is_copy = candidate.reason is Reason.CANONICAL
     return candidate.other_canonical if is_copy else candidate.page.content.refresh
 
 
