@@ -73,7 +73,10 @@ def crawl(
 
 
 def _check_start(before: list[Entry], start: str, scope: Scope) -> None:
-    """A start page that leads off to a status page takes the whole crawl with it."""
+    """Raise if the start page now leads away from all that the previous sitemap listed.
+
+    It may redirect to a status page, and the crawl would then list that site in place of this one.
+    """
     typed = Scope(start, start, Settings())
     was_here = any(typed.path_of(entry.url) is not None for entry in before)
     if was_here and all(scope.path_of(entry.url) is None for entry in before):

@@ -81,7 +81,7 @@ def publish_build(
     except NoBaseUrlError:
         _show_no_dates(host, described, settings)
         raise
-    except NothingToListError as error:  # Previews are noindex on purpose.
+    except NothingToListError as error:  # This is no failure, since a preview may be all noindex.
         _show_no_dates(host, described, settings)
         logger.info("sitemap: none was written; %s", error)
         return None
@@ -91,7 +91,7 @@ def publish_build(
 
 
 def _show_no_dates(host: Host, pages: list[HostPage], settings: Settings) -> None:
-    """With no sitemap no page has a date, and none may keep a label that announces one."""
+    """Remove the labels that announce a page's date, since without a sitemap no page has a date."""
     if settings.page_dates:
         anywhere = structs.replace(
             settings, base_url="https://site.invalid/", state=None, sources=False
@@ -101,7 +101,10 @@ def _show_no_dates(host: Host, pages: list[HostPage], settings: Settings) -> Non
 
 
 def _replace_own_sitemap(path: Path, run: Run) -> None:
-    """Search engines still find that file, and a theme may need its own pages there."""
+    """Overwrite the generator's own sitemap, if ours was written to another file.
+
+    Search engines still find that file. If a theme reads it, it lists only that theme's pages.
+    """
     listed = run.outcome.entries
     entries = {url: listed[url] for url in run.outcome.themed & listed.keys()} or listed
     plain = Run(run.site, Outcome(entries=entries), news_stays_inline=True)
@@ -109,7 +112,7 @@ def _replace_own_sitemap(path: Path, run: Run) -> None:
 
 
 def _in_site(output: str | None, host: Host) -> str | None:
-    """A name such as `map.xml` means a file in the site, not one beside the config."""
+    """The output's path. A name such as `map.xml` is in the built site, not beside the config."""
     if output is None or output == "-":
         return output
     path, project, site = Path(output).resolve(), host.project.resolve(), host.folder.resolve()

@@ -48,15 +48,15 @@ class Crawler:
         *,
         exact: bool = False,
     ) -> None:
-        """`screen_for` gives the test for URLs that need not be fetched.
+        """`screen_for` makes the filter that rules URLs out before they are fetched.
 
-        With `exact`, `start` is the folder to stay in, whatever it answers.
+        With `exact`, `start` is the folder to stay in, and its redirects do not move the crawl.
         """
         self.fetcher, self._settings, self._log = fetcher, settings, log
         self._extractor = Extractor(wanted)
         self._page_requests = 0
         self.pages: dict[str, Page] = {}
-        """By path."""
+        """The pages that have been visited or ruled out, by path."""
         self.aside: dict[str, Page] = {}
         """By path: the URLs of the previous sitemap that no link led to, and where they lead."""
 
@@ -81,9 +81,7 @@ class Crawler:
         self._start = Link(self.scope.path_of(reached) or "", 0)
         if reached != start:
             self.moved[self._start.path] = reached
-        if (
-            self._start_response
-        ):  # It is visited even if it is excluded, since all links come from it.
+        if self._start_response:  # The start page is visited even if it is excluded, for its links.
             self.frontier.queue(self._start)
         else:
             self.frontier.add(start, 0)
@@ -98,7 +96,8 @@ class Crawler:
         waiting: deque[tuple[Link, Future[Response]]] = deque()
         read_ahead = 0
         while True:
-            # No page is asked for while a nearer one, which may hold a shorter way, is unread.
+            # A page is not requested while one nearer to the start is unread, because that page may
+            # show a shorter way to it.
             while (
                 (clicks := self.frontier.nearest()) is not None
                 and (not waiting or clicks <= waiting[0][0].clicks)
@@ -120,7 +119,7 @@ class Crawler:
             yield self.pages[link.path]
 
     def finish(self) -> Site:
-        """The site, with its pages and those that a limit of the user's kept the crawl from."""
+        """End the crawl, and return the site. Pages beyond a user's limit are in it, as skipped."""
         self._extractor.close()
         if left := self.frontier.unvisited():
             self.site.is_cut_short = True
@@ -136,13 +135,13 @@ class Crawler:
         return self.site
 
     def read(self, response: Response) -> Answer:
-        """The answer with the facts of its page."""
+        """Read a response's body, and extract the facts of its page."""
         return read_answer(response, self._settings, self._extractor)
 
     def ask_aside(self, paths: Iterable[str]) -> Iterator[tuple[Link, Answer]]:
-        """The answers at paths that are no part of the crawl, so their links are not followed.
+        """Request paths that are no part of the crawl. The links in the answers are not followed.
 
-        `max_requests` may end them early.
+        The answers end early if `max_requests` is reached.
         """
         waiting: deque[tuple[Link, Future[Response]]] = deque()
         links = deque(Link(path, 0, "the previous sitemap", is_in_sitemap=True) for path in paths)
@@ -177,6 +176,7 @@ class Crawler:
             self.site.replies[page.label] = Reply(response.status, response.content_type)
 
     def _room(self, still_wanted: int | None, waiting: int) -> int:
+        """How many requests may be open at once, including the `waiting` ones."""
         room = self._settings.concurrency * _ANSWERS_WAITING_PER_SLOT
         if self._settings.max_requests:
             room = min(room, waiting + self._settings.max_requests - self.requests)
@@ -205,6 +205,7 @@ class Crawler:
         )
 
     def _visited(self, link: Link, response: Response) -> Page:
+        """The page that a response shows. What it links or redirects to is queued."""
         answer = self.read(self._locator.final_response(link, response))
         page, response = self._page(link), answer.response
         self._note_reply(page, answer)

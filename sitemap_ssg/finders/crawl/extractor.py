@@ -1,4 +1,4 @@
-"""Takes the facts from a crawl's pages, on another core where that holds the crawl up."""
+"""Extracts the facts of a crawl's pages, in a second process if that speeds up the crawl."""
 
 import time
 from concurrent.futures import Future, wait
@@ -15,22 +15,22 @@ from sitemap_ssg.web.response import Response
 _SECONDS_TO_WAIT = 0.02
 _LARGEST_PAGE = limits.MB  # Several pages are held in memory while they wait.
 SHARE_OF_THE_TIME = 0.15
-"""Below this, a crawl mostly waits for its server, and another process would not help."""
+"""A second process starts only if extracting takes more than this share of the crawl's time."""
 
 
 class Extractor:
-    """As `extract`, for pages of which some are announced beforehand."""
+    """Gives the same results as `extract`, but can start on a page before it is asked for."""
 
     def __init__(self, wanted: Wanted) -> None:
         self._extract = partial(_extract, wanted)
         self._assistant = Assistant(self._extract)
         self._start, self._seconds = time.perf_counter(), 0.0
         self.should_read_ahead = False
-        """Whether it pays to tell `expect` of the answers that come next."""
+        """Whether extracting is slow enough that calling `read_ahead` saves time."""
         self.close = self._assistant.close
 
     def read_ahead(self, coming: list[Future[Response]]) -> int:
-        """Start on those of the next answers that are there in a moment, and say how many."""
+        """Start to extract the `coming` answers that arrive in a moment. Returns how many did."""
         wait(coming, _SECONDS_TO_WAIT)
         arrived = [future.result() for future in takewhile(Future.done, coming)]
         for response in arrived:
@@ -44,7 +44,7 @@ class Extractor:
         """The facts of a page."""
         job, assistant = (data, charset), self._assistant
         if job in assistant.asked:
-            while assistant.asked[0] != job:  # The crawl found no use for these.
+            while assistant.asked[0] != job:  # Discard the pages that the crawl has passed over.
                 assistant.answer()
             return assistant.answer()
         start = time.perf_counter()

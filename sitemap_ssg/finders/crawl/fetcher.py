@@ -123,7 +123,7 @@ class Fetcher:
         self._client.delay = max(self._client.delay, delay)
 
     def start_page(self, url: str) -> Response:
-        """The start page, wherever it redirects to."""
+        """Get the start page, through any redirects. Raises if it cannot be had."""
         typed, cookies = url, Cookies()
         for _ in range(limits.REDIRECTS + 1):
             if not self.allows(url):
@@ -145,7 +145,10 @@ class Fetcher:
         )
 
     def _refuse_other_site(self, typed: str, target: str) -> None:
-        """A preview or a protected site that leads elsewhere has most likely asked for a login."""
+        """Raise if the start page of a preview, or of a site with a login, leads to another site.
+
+        That site is most likely a sign-in service.
+        """
         base = self._settings.base_url
         is_expected = any(urls.is_same_site(target, url) for url in (typed, base) if url)
         if (base or self._client.has_secrets) and not is_expected:

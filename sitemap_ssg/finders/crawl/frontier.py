@@ -19,7 +19,7 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.web import robots
 
 UrlFilter = Callable[[str, str, int], Objection | None]
-"""Takes a URL, its path and its clicks. Says why it is out, if that is plain without its page."""
+"""Takes a URL, its path and its clicks. Says why it is skipped, if the URL alone shows that."""
 
 
 class Link(Struct, gc=False):
@@ -39,7 +39,7 @@ class Link(Struct, gc=False):
     """A pager links to it. That counts as a link from a listed page, though no pager is listed."""
     is_done: bool = False
     objection: Objection | None = None
-    """Why it is out without being fetched."""
+    """Why it is skipped without being fetched."""
 
 
 class Frontier:
@@ -49,15 +49,15 @@ class Frontier:
         self._scope, self._screen, self._settings, self._log = scope, screen, settings, log
         self._seen_urls: set[str] = set()
         self._seen_folder, self._seen_hrefs = "", set[str]()
-        """A folder, and the links already followed that mean the same in each folder below it."""
+        """A folder, and the followed hrefs that lead to the same URL from each subfolder."""
         self._levels: dict[int, deque[Link]] = {}
         self._refused: list[Link] = []
         self._pagers = Pagers()
         self.links: dict[str, Link] = {}
-        """By path."""
+        """Every URL that has been found, by path."""
 
     def queue(self, link: Link) -> None:
-        """Have `link` visited, whatever speaks against it."""
+        """Queue `link` without checking whether it is excluded."""
         self.links[link.path] = link
         self._levels.setdefault(link.clicks, deque()).append(link)
 
@@ -72,7 +72,7 @@ class Frontier:
         is_pager: bool = False,
         objection: Objection | None = None,
     ) -> Link | None:
-        """Queue a URL of the site, once. One that is out whatever it holds is never fetched."""
+        """Queue a URL, unless it is known or ruled out. None if it is no page of the crawl."""
         path = self._scope.path_of(url, is_pager=is_pager)
         if path is None or (self._scope.is_never_a_page(path) and not is_in_sitemap):
             return None
@@ -97,7 +97,7 @@ class Frontier:
         """Why the settings or robots.txt forbid asking for that path."""
         if detail := self._scope.exclusion(path):
             return Reason.EXCLUDED, detail
-        # Its depth is no reason yet: a shorter way to it may still be found.
+        # Pass 0 clicks, so that max_depth rules nothing out: a shorter way may still be found.
         return self._screen(self._scope.folder + path, path, 0)
 
     def _endlessness(self, link: Link) -> Objection | None:
@@ -122,14 +122,14 @@ class Frontier:
             return
         translations = (href for _, href in content.alternates)
         hrefs = dict.fromkeys((*content.links.split("\n"), *content.adjacent, *translations))
-        # Neighbours come one after another, and their menus lead to the same places.
+        # Pages in sibling folders are visited in a row and share a menu, so resolve its links once.
         if (above := urls.folder_above(base, 1)) != self._seen_folder:
             self._seen_folder, self._seen_hrefs = above, set()
         for href in filterfalse(self._seen_hrefs.__contains__, hrefs):
             target = urls.resolve(base, href) if href and href[0] != "#" else None
             if target and target not in self._seen_urls:
                 link = self.add(target, parent.clicks + 1, url)
-                if link is parent:  # A link to itself does not count, so wait for another.
+                if link is parent:  # A page's link to itself does not make it linked.
                     continue
                 self._seen_urls.add(target)
                 if link:
@@ -142,7 +142,10 @@ class Frontier:
                 self.add(pager, parent.clicks + 1, url, is_pager=True)
 
     def _is_only_live_spelling(self, canonical: str, url: str) -> bool:
-        """A preview server may not know `/a` for a.html, though the real host does."""
+        """Whether, on a preview, the canonical link is only another spelling of the page's URL.
+
+        Such a link is not followed: a preview server may not know `/a` for a.html.
+        """
         path, own = self._scope.path_of(canonical), self._scope.path_of(url)
         return self._scope.is_preview and path is not None and own in set(urls.spellings(path))
 
@@ -159,13 +162,13 @@ class Frontier:
         return None
 
     def take(self, clicks: int) -> Link:
-        """The next URL to visit, given what `nearest` said."""
+        """Remove and return the next URL to visit. `clicks` is the result of `nearest`."""
         link = self._levels[clicks].popleft()
         link.is_done = True
         return link
 
     def take_refused(self) -> list[Link]:
-        """The URLs that have been found since the last call, and need no visit."""
+        """The URLs that have been ruled out since the last call, and so need no visit."""
         refused, self._refused = self._refused, []
         return refused
 

@@ -24,7 +24,10 @@ class Locator:
         """The URLs at which a temporary redirect has ended."""
 
     def final_response(self, link: Link, response: Response) -> Response:
-        """The answer at the spelling that the server wants: with index.html, or with a session."""
+        """The answer at the spelling that the server wants, such as one with index.html.
+
+        A redirect to another page is returned as it is.
+        """
         if response.status in (403, 404):
             for path in _other_spellings(link):
                 if not (other := self._fetcher.page(self._scope.folder + path)).problem:
@@ -41,6 +44,7 @@ class Locator:
         return Response(response.url, response.status, problem="it redirects to itself")
 
     def _is_at(self, url: str, link: Link) -> bool:
+        """Whether `url` is a spelling of the link's own page, on the server that is crawled."""
         is_served_here = urls.below(self._scope.folder, url) is not None
         path = self._scope.path_of(url, is_pager=self._scope.is_pager(link.path))
         return is_served_here and path == link.path
@@ -75,7 +79,7 @@ class Locator:
         path = self._scope.path_of(url)
         if url in self._redirect_ends:
             return False
-        if path is None:  # Only another site that the start page went through is worth a request.
+        if path is None:  # Another site is asked only if the start page redirected through it.
             others = self._fetcher.start_origins - {urls.origin(self._scope.folder)}
             return urls.origin(url) in others and self._fetcher.allows(url)
         if path in self._pages and not self._pages[path].objection:
@@ -85,6 +89,7 @@ class Locator:
 
 
 def _other_spellings(link: Link) -> list[str]:
+    """The paths to try after a link's own path has answered 403 or 404."""
     if "?" in link.path:
         return []
     paths = []

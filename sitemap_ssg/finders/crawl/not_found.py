@@ -20,13 +20,13 @@ _SAYS_ERROR = re.compile(r"\b404\b|not.?found|\berror\b", re.I)
 
 
 class NotFound:
-    """Asks once for an address that cannot exist, and knows that answer again."""
+    """Requests an address that cannot exist, once, and recognises the answers that are like it."""
 
     def __init__(self, fetcher: Fetcher, scope: Scope, read: Callable[[Response], Answer]) -> None:
         self._fetcher, self._scope, self._read = fetcher, scope, read
         self._is_the_whole_app = False
         self._start_canonical: str | None = None
-        """The page that the start page names as canonical. It may well read the same."""
+        """The start page's canonical URL. It is no soft 404, though it may show the home page."""
 
     @cached_property
     def _probe(self) -> Answer:
@@ -40,7 +40,7 @@ class NotFound:
 
     @cached_property
     def _error_page(self) -> Answer | None:
-        """The page on which that request ends, if it is an error page."""
+        """The page on which the request for the impossible address ends, if it is an error page."""
         answer = self._probe
         for _ in range(limits.REDIRECTS):
             if target := answer.response.redirect:
@@ -75,7 +75,7 @@ class NotFound:
         )
 
     def _reads_alike(self, text: str, error_page: str, url: str) -> bool:
-        """An error page may repeat the address that was asked for, in one form or another."""
+        """Whether `text` is the error page's text, which may repeat the requested address."""
         path = url.removeprefix(self._scope.root)
         plain = path.partition("?")[0]
         forms = {path, plain, urls.decoded(path), urls.decoded(plain), urls.file_name(url)}

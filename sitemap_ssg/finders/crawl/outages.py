@@ -1,4 +1,4 @@
-"""Tell a bad night from a change to the site, by what the previous sitemap listed."""
+"""Tells a passing outage from a change to the site, by what the previous sitemap listed."""
 
 from collections.abc import Hashable
 
@@ -18,12 +18,15 @@ from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.response import Response
 
+# A crawl in which more than this share of the pages fail writes no sitemap.
 _TOLERATED_SHARE = 0.05
 # On a small site, one or two pages are over that share, and may just be broken by themselves.
 _FEWEST_TO_FAIL = 3
 # Early in a crawl few URLs are known, so a few failures would seem a large share.
 _FEWEST_TO_STOP = 10
+# An answer is taken for a maintenance page if this many pages suddenly give it.
 _MANY_ALIKE = 5
+# It is also taken for one if most of the previous pages give it, and at least this many.
 _FEWEST_ALIKE = 3
 
 
@@ -33,13 +36,13 @@ class Outages:
     def __init__(self, fetcher: Fetcher, start: str, settings: Settings, log: Log) -> None:
         self._fetcher, self._start, self._settings, self._log = fetcher, start, settings, log
         self.previous: dict[str, SitemapRow] = {}
-        """By `bare` path, as its URL style may differ."""
+        """The previous sitemap's entries, by `bare` path, since its URL style may differ."""
         self.failures: dict[str, str] = {}
         """What went wrong, by path, where the server could not say whether a page exists."""
         self.doubted: set[str] = set()
         """The paths of pages that answered, but perhaps not with their own content."""
         self._refused: dict[str, str] = {}
-        """The failures that may also be meant, such as a 403."""
+        """The failures that the site's owner may intend, such as a 403. `force` accepts them."""
         self._unanswered = 0
         self._start_has_end_tag = False
         self._first_with: dict[Hashable, str] = {}
@@ -49,7 +52,10 @@ class Outages:
         self._echoes: dict[int, set[str]] = {}
 
     def note_failure(self, path: str, page: Page, answer: Answer, *, is_start: bool) -> Page | None:
-        """If the answer is a failure, count it. Gives the page as it was, if it was listed."""
+        """Count the answer if it is a failure, and then return the page as it was last listed.
+
+        Returns None if the page did not fail, or if the previous sitemap did not list it.
+        """
         response, row = answer.response, self.previous.get(bare(path))
         self._count_unanswered(response)
         if is_start:
@@ -68,7 +74,7 @@ class Outages:
         return _as_it_was(page, row) if row else None
 
     def _refusal(self, path: str, answer: Answer) -> str:
-        """What is wrong with an answer for a page that was there last time."""
+        """What is wrong with the answer for a page of the previous sitemap; empty if nothing is."""
         if answer.response.status in (401, 403):
             return answer.response.problem
         if answer.is_empty or (self._settings.render and answer.content.is_shell):
@@ -81,7 +87,10 @@ class Outages:
         return ""
 
     def _count_unanswered(self, response: Response) -> None:
-        """A large site would take hours to pass 5%, so see whether the server is there at all."""
+        """After many requests in a row got no answer, raise unless the start page still answers.
+
+        A large site would take hours to reach the tolerated share of failures.
+        """
         self._unanswered = 0 if response.status else self._unanswered + 1
         if self._unanswered == _FEWEST_TO_STOP:
             self._unanswered = 0
@@ -112,14 +121,15 @@ class Outages:
             return
         if response.redirect and not response.is_temporary_redirect:
             return
-        if is_missing:  # Pages that were deleted, with the links to them, do that too.
+        if is_missing:  # A page that was deleted gives this answer too, but then loses its links.
             self._group("missing", path, is_sudden=is_linked, is_doubt=False)
         elif response.redirect:
             self._group(response.redirect, path, is_sudden=True, is_doubt=True)
         elif content.has_text:
-            # Twins are never listed together, so these cannot have had the same bytes before.
+            # Pages with the same bytes are never listed together, so these have just become alike.
             self._group(content.digest, path, is_sudden=True, is_doubt=True)
-            # Pages that only read the same may always have. Most differ in facts that are at hand.
+            # Pages with only the same words may always have been alike. Their words are costly to
+            # read, so they are compared only if a summary of cheaper facts has been seen before.
             dates = content.modified, content.published
             summary = hash((content.title, content.links, content.canonical, dates))
             if summary in self._summaries or not is_linked:
@@ -129,7 +139,7 @@ class Outages:
             self._note_echo(path, answer)
 
     def _note_echo(self, path: str, answer: Answer) -> None:
-        """Group the pages that read the same but for their own address."""
+        """Group the echoes: pages whose words differ only where they repeat their own address."""
         url, content = answer.response.url, answer.content
         # Reading all the words is costly, and nearly every real page has a title of its own.
         summary = hash((without_address(content.title, url), content.links.count("\n")))
@@ -140,10 +150,15 @@ class Outages:
 
     @property
     def echoes(self) -> set[str]:
-        """The paths of the most pages that read the same but for their own address."""
+        """The paths in the largest group of pages whose words differ only in their own address."""
         return max(self._echoes.values(), key=len, default=set())
 
     def _group(self, text: Hashable, path: str, *, is_sudden: bool, is_doubt: bool) -> None:
+        """Add a page to those that give the answer `text`. Raises if that is a maintenance page.
+
+        `is_sudden` says that the pages cannot have given this answer before. With `is_doubt`, the
+        pages of a group keep their dates.
+        """
         first = self._first_with.setdefault(text, path)
         if _without_query(first) == _without_query(path):
             return
@@ -161,7 +176,7 @@ class Outages:
             )
 
     def finish(self, pages: dict[str, Page], total: int) -> None:
-        """Once all `total` pages are in: raise if too many failed, else give each its verdict."""
+        """Once all `total` pages are in: raise if too many failed, or else warn of each failure."""
         self.check_failures(total, is_final=True)
         is_forced = _is_outage(len(self.failures), total)
         for path, failure in self.failures.items():
@@ -170,7 +185,8 @@ class Outages:
                 pages[path].objection = Reason.HTTP_ERROR, self._refused[path]
             elif bare(path) in self.previous:
                 self._log.warn("kept the previous entry of a page that failed", failure)
-        for path in self.doubted & pages.keys():  # Without a fingerprint, its date stays.
+        # A page with no digest of its text keeps its date.
+        for path in self.doubted & pages.keys():
             pages[path].content = structs.replace(pages[path].content, text_digest="")
 
 
@@ -179,6 +195,7 @@ def _is_outage(failed: int, total: int) -> bool:
 
 
 def _as_it_was(page: Page, row: SitemapRow) -> Page:
+    """Fill in a page that failed from its entry in the previous sitemap."""
     entry, record = row.entry, row.record
     page.content = Content(title=entry.title, canonical=entry.url, digest=record.digest)
     page.sitemaps = SitemapFacts((Mention(entry, "the previous sitemap"),))

@@ -31,7 +31,8 @@ class Pagers:
             for href, target in targets.items()
             if target and (href in content.adjacent or _is_pager(target, url))
         ]
-        # Past its end, a listing or a calendar may go on for ever with the same links.
+        # Past its end, a listing or a calendar may go on for ever with the same links. So pagers
+        # are followed only from a page that shows a new set of links.
         shown = hash((url.partition("?")[0], frozenset(href.partition("?")[0] for href in hrefs)))
         if pagers and shown not in self._shown:
             self._shown.add(shown)
@@ -42,9 +43,9 @@ def _is_pager(target: str, own_url: str) -> bool:
     path, _, query = urls.without_tracking(target).partition("?")
     own_path, _, own_query = own_url.partition("?")
     if any(map(_NAMES_A_POSITION, _names(query))):
-        # From one pager to the next no filter is added, or every mix of filters would be read.
+        # A pager may not add a filter to the page's query, or every mix of filters would be read.
         return not own_query or _filters(query) <= _filters(own_query)
-    # In any language, as in `?seite=2`.
+    # A lone number on the page's own path is a pager in any language, as in `?seite=2`.
     is_own = urls.styled(path, "bare") == urls.styled(own_path, "bare")
     return is_own and _IS_ONE_NUMBER(query) is not None
 

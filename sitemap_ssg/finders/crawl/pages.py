@@ -41,7 +41,7 @@ def is_document(response: Response, settings: Settings) -> bool:
 
 
 def is_html(response: Response, settings: Settings) -> bool:
-    """Only these bodies are downloaded."""
+    """Whether the answer may be an HTML page, by its type. No other body is downloaded."""
     return response.content_type in (*_HTML_TYPES, "") and not is_document(response, settings)
 
 
@@ -103,7 +103,7 @@ def read_answer(response: Response, settings: Settings, extractor: Extractor) ->
         objection = Reason.NOT_A_PAGE, f"it is {response.content_type}"
         return Answer(response, is_document=True, objection=objection)
     content = Content() if document else with_scripts_read(extractor(data, response.charset))
-    # A server that makes pages on request stamps them with the time of the request.
+    # A page that is made on request may give the request's time as its date, so record that time.
     now = header_date(response, "Date")
     content = structs.replace(content, written=dates.instant(now) if now else None)
     content = _with_encoded_queries(content, data, response.charset)
@@ -112,7 +112,7 @@ def read_answer(response: Response, settings: Settings, extractor: Extractor) ->
 
 
 def stub_target(response: Response, data: bytes) -> str | None:
-    """The URL to which a page sends its visitors, if its bytes alone show that."""
+    """The URL to which a page redirects its visitors, if that is plain without running it."""
     wanted = Wanted(images=False, script_words=SCRIPT_WORDS)
     content = with_scripts_read(extract(data, wanted, response.charset))
     base = link_base(content, response.url)
@@ -137,7 +137,10 @@ def without_anchor(url: str, content: Content) -> str:
 
 
 def _without_links_to_headings(content: Content, url: str) -> Content:
-    """Only a link to the page itself is dropped. Another page may not be of the same generator."""
+    """Drop the links, such as docsify's `?id=usage`, that lead to a heading in the page itself.
+
+    Links to other pages stay, since the parameter may mean something else there.
+    """
     if not content.anchor_parameter:
         return content
     own = without_anchor(url, content)
@@ -153,7 +156,7 @@ def _without_links_to_headings(content: Content, url: str) -> Content:
 
 
 def _with_encoded_queries(content: Content, data: bytes, charset: str | None) -> Content:
-    """Browsers send a link's query in the encoding of its page, and only the rest in UTF-8."""
+    """Percent-encode the query of each link in the page's own encoding, as browsers do."""
     translations = (href for _, href in content.alternates)
     hrefs = "\n".join([content.links, content.canonical, *content.adjacent, *translations])
     if hrefs.isascii() or all(query.isascii() for query in _QUERY.findall(hrefs)):

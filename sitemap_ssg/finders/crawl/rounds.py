@@ -45,7 +45,10 @@ class Rounds:
         self._unlinked_url_failed = False
 
     def visit(self, still_wanted: Callable[[], int | None]) -> Iterator[Page]:
-        """Every page, as it is found. Afterwards the crawler's pages are complete."""
+        """Every page, as it is found. `still_wanted` says how many more a limit allows.
+
+        The crawler's pages have all their facts only once this iterator is exhausted.
+        """
         yield from self._visit(still_wanted)
         reached = set(self._frontier.links)
         if self._settings.sitemap_seeds:
@@ -71,18 +74,20 @@ class Rounds:
 
     @property
     def _may_lack_pages(self) -> bool:
+        """Whether anything has failed in this crawl, so that pages may have been missed."""
         has_bad_pages = bool(self._outages.failures or self._outages.doubted)
         return has_bad_pages or self._live.has_failed or self._unlinked_url_failed
 
     @property
     def _fallback_rows(self) -> list[SitemapRow]:
-        """What our last sitemap took from the site's own, if that cannot be had now."""
+        """If the site's own sitemap cannot be read now: the entries that ours last took from it."""
         is_away = self._live.has_failed or not self._live.rows
         if not (is_away and self._settings.sitemap_seeds):
             return []
         return [row for row in self._outages.previous.values() if row.record.fields]
 
     def _add_seeds(self) -> None:
+        """Queue the URLs that the site's sitemaps list, and that no link has led to."""
         # Where max_depth has cut the crawl, a page that was not reached may lie beyond it.
         depth = self._settings.max_depth
         least = depth + 1 if depth and self._frontier.unvisited() else 1
@@ -93,7 +98,10 @@ class Rounds:
                     self._frontier.add(row.entry.url, clicks, row.file, is_in_sitemap=True)
 
     def _is_restyled(self, row: SitemapRow) -> bool:
-        """Whether we, or the real host, only spell a page that was found in another way."""
+        """Whether the entry is only another spelling of a page that has been found.
+
+        Our own sitemap may use another URL style than the server, and so may a preview's.
+        """
         is_spelled_freely = row.mark or self._scope.is_preview
         return bool(is_spelled_freely) and any(map(self._is_page, urls.spellings(row.path)))
 
@@ -121,12 +129,13 @@ class Rounds:
             paths = [path for path in onward if path not in links and path not in crawler.aside]
 
     def _may_ask(self, path: str) -> bool:
+        """Whether a path may be requested. If it is excluded, it is set aside with the reason."""
         if objection := self._frontier.exclusion(path):
             self._crawler.set_aside(path, objection)
         return objection is None
 
     def _set_unlinked_aside(self, path: str, answer: Answer) -> str | None:
-        """Keep the answer as a page that is left out. Gives the URL to which it leads, if any."""
+        """Keep the answer as a skipped page, and return the URL to which it redirects, if any."""
         crawler, response, content = self._crawler, answer.response, answer.content
         if response.problem:
             crawler.set_aside(path, (Reason.HTTP_ERROR, response.problem))
@@ -158,13 +167,15 @@ class Rounds:
         return Reason.UNLINKED, "no page links to it any more"
 
     def _add_previous(self) -> None:
-        # How far they are is unknown, so nothing is found through them that a limit would forbid.
+        # The depth of these pages is unknown. With max_depth they count as that deep, so that their
+        # links lead to no page that the limit would forbid.
         farthest = max(link.clicks for link in self._frontier.links.values())
         for row in self._unvisited_previous():
             clicks = self._settings.max_depth or min(farthest + 1, urls.depth_of(row.path) + 1)
             self._frontier.add(row.entry.url, clicks, "the previous sitemap", is_in_sitemap=True)
 
     def _add_sitemap_facts(self, reached: set[str]) -> None:
+        """Give each page what the sitemaps say of it. Links alone led to the `reached` paths."""
         rows: dict[str, list[tuple[SitemapRow, bool]]] = {}
         for row in sorted(self._live.rows, key=lambda row: bool(row.mark)):
             rows.setdefault(bare(row.path), []).append((row, False))
@@ -180,7 +191,7 @@ class Rounds:
                 for row, is_outage in rows.get(bare(path), ())
             ]
             is_seeded = link.is_in_sitemap and path not in reached
-            if may_lack_pages and before:  # The ways to it may be cut tonight.
+            if may_lack_pages and before:  # A page that links to this page may have failed.
                 is_seeded = is_seeded and before.is_seed
                 page.crawl = structs.replace(page.crawl, previous_priority=before.entry.priority)
             addressed = _with_url(mentions, page.url if is_seeded else "", link.found_on)
@@ -189,7 +200,10 @@ class Rounds:
 
 
 def _with_url(mentions: list[Mention], url: str, file: str) -> tuple[Mention, ...]:
-    """The server has settled the spelling, so an address is taken only where no link gave it."""
+    """The mentions, each with `url` as its address. If there is none, `url` gets one in `file`.
+
+    `url` is empty for a page that a link led to, since the server has settled its spelling.
+    """
     if url and not mentions:
         return (Mention(Entry(url), file),)
     return tuple(

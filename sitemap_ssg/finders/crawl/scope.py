@@ -15,7 +15,7 @@ class Scope:
         """`reached` is where the URL that the user `typed` redirects to."""
         self._settings = settings
         self.folder = _folder(typed, reached)
-        """Where pages are fetched from."""
+        """The URL of the folder from which pages are fetched. It ends in a slash."""
         self._within = ""
         if reached.partition("?")[0] + "/" == self.folder and not settings.base_url:
             # The start page is /docs, with no final slash, and /docs/ may not exist. Count paths
@@ -112,6 +112,6 @@ def _folder(typed: str, reached: str) -> str:
 
 
 def _as_folder(url: str) -> str:
-    """`/docs` is a folder, and `/docs/start.html` is in one."""
+    """The folder that a URL means: `/docs/` for both `/docs` and `/docs/start.html`."""
     path = url.partition("?")[0]
     return urls.folder_of(path) if "." in path.rpartition("/")[2] else path.rstrip("/") + "/"

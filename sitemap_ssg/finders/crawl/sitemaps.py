@@ -34,20 +34,27 @@ class SitemapRow(Struct, frozen=True, gc=False):
 
     path: str
     entry: Entry
-    """With its URLs below our base."""
+    """The entry, with its URLs moved below the site's base URL."""
     file: str
     mark: Mark | None
     written: datetime | None = None
     record: taken.Taken = _NO_RECORD
-    """If we wrote the file: what the entry took from another's sitemap."""
+    """If we wrote the file: the fields that the entry took from another program's sitemap."""
 
     @property
     def is_seed(self) -> bool:
-        """An earlier crawl's own finds are no seeds, or no page could ever go."""
+        """Whether the crawl should visit the page even if no link leads to it.
+
+        A page that an earlier crawl found by its links is no seed, or it could never be dropped.
+        """
         return not (self.mark and self.mark.crawled) or "url" in self.record.fields
 
     def mention(self, digest: str, *, is_outage: bool) -> Mention:
-        """Another's entry whole; of our own, only what it took from another's."""
+        """What the entry says of its page, whose bytes now have that `digest`.
+
+        An entry that another program or our plugin wrote counts whole. Of any other, only the
+        fields in `record` count. With `is_outage`, they count even if the page has changed.
+        """
         if not self.mark or self.mark.plugin:
             return Mention(self.entry, self.file, self.written)
         if is_outage:
@@ -72,7 +79,7 @@ def _row(entry: Entry, file: str, mark: Mark | None, scope: Scope) -> SitemapRow
 
 
 def _with_record(row: SitemapRow, records: dict[str, taken.Taken]) -> SitemapRow:
-    """A record goes by the address at which the page was found, whatever the URL style."""
+    """The row with its record, which may be filed under any spelling of the page's path."""
     if not records:
         return row
     for path in (*urls.spellings(row.path), row.path + "index.html"):
@@ -88,18 +95,18 @@ class LiveSitemaps:
         self._fetcher, self._scope, self._settings, self._log = fetcher, scope, settings, log
         everything = structs.replace(settings, recursive_depth=0)
         self._walk = Walk(scope.root, everything, Log(), follow=True, own_only=True, get=self._get)
-        # The pages of a sitemap that the user hands on whole are not this crawl's to list.
+        # The pages in `extra_sitemaps` are listed there, so this crawl takes nothing from them.
         self._extra_sitemaps = {urls.resolve(scope.base, url) for url in settings.extra_sitemaps}
         self._records: dict[str, taken.Taken] = {}
         self._last_response = Response("")
         self.rows: list[SitemapRow] = []
         self.has_failed = False
-        """One that is, or may be, there could not be read."""
+        """Whether a sitemap that exists, or may exist, could not be read."""
 
     def read_named(self, robots_txt: bytes) -> None:
-        """Read those that search engines come to."""
+        """Read the sitemaps that robots.txt names, and those with the usual file names."""
         host = urls.origin(self._scope.root) + "/"
-        if not self._settings.respect_robots:  # Then it has not been fetched yet.
+        if not self._settings.respect_robots:  # robots.txt has not been fetched in that case.
             robots_txt = self._fetcher.file(host + "robots.txt", limits.ROBOTS_BYTES).read()
         for line in Robots(robots_txt).sitemaps:
             if url := urls.resolve(host, line):
@@ -111,7 +118,7 @@ class LiveSitemaps:
                     self._read(folder + name)
 
     def read_inner(self, paths: Iterable[str]) -> None:
-        """Read those of the languages and versions to which these paths belong."""
+        """Read the sitemap in each language's or version's folder that holds any of the `paths`."""
         within = len(self._scope.root) - len(self._scope.folder)
         inner = (path[within:].partition("/") for path in paths)
         for name in sorted({name for name, slash, _ in inner if slash}):
@@ -142,7 +149,8 @@ class LiveSitemaps:
             if isinstance(item, FailedSitemap):
                 self._fetcher.check_time()
                 self._failed(item.reason, self._last_response.status)
-                if not self._last_response.status:  # Each further child would wait as long.
+                # The server is silent, so each further sitemap would time out too.
+                if not self._last_response.status:
                     return
                 continue
             file = self._walk.file
@@ -167,7 +175,7 @@ class LiveSitemaps:
         return self._last_response
 
     def _served_at(self, url: str) -> str:
-        """A preview names its sitemaps by their public address, but has its own."""
+        """Where to fetch a sitemap. A preview names its own sitemaps by their public address."""
         path = urls.below(self._scope.base, url)
         return url if path is None else self._scope.folder + path
 
