@@ -27,7 +27,7 @@ except ImportError:
     raise SettingsError(_TO_INSTALL) from None
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-# What Playwright cannot hand over to us, such as a WebSocket, then leads nowhere.
+# These flags cut off the traffic that Playwright cannot route to us, such as a WebSocket's.
 _NO_NETWORK = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
@@ -49,7 +49,7 @@ class Browser:
         self._chromium: playwright.Browser | None = None
 
     def start(self) -> None:
-        """Launch it, or raise and say what to install."""
+        """Launch the browser, or raise and say what to install."""
         self._launch = self._client.run(self._open())
         try:
             self._launch.result()
@@ -58,14 +58,15 @@ class Browser:
             raise
 
     def stop(self) -> None:
-        """End all of its processes."""
-        self._launch.exception()  # One that is still starting would be left behind.
+        """End all of the browser's processes."""
+        self._launch.exception()  # Wait for the launch, or its browser would be left running.
         self._client.run(self._close()).result()
 
     async def _open(self) -> None:
         self._driver = await playwright.async_playwright().start()
         on_path = filter(None, map(shutil.which, _PROGRAMS))
-        programs = [*dict.fromkeys(map(os.path.abspath, on_path)), None]  # None is Playwright's.
+        # None stands for the browser that Playwright has installed.
+        programs = [*dict.fromkeys(map(os.path.abspath, on_path)), None]
         # Chromium's sandbox refuses root, and many containers and CI runners refuse the sandbox.
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         problems = []
@@ -101,9 +102,11 @@ class Browser:
         self, get: Callable[[], Awaitable[Response]], stub_target: StubTarget
     ) -> Response:
         """The answer that `get` gives, with its HTML as it is once its scripts have run."""
+        # `_close` finds the tasks to cancel by this name.
         if task := asyncio.current_task():
             task.set_name(__name__)
-        # A page is not asked for until it can be shown, or scripts would queue behind many pages.
+        # A page is requested only once a tab is free. Otherwise the requests of the open tabs'
+        # scripts would queue behind those for many pages.
         async with self._tabs:
             response = await get()
             if response.problem or response.body is None or self._chromium is None:

@@ -18,7 +18,7 @@ class Cookies:
         self._jars: dict[str, CookieJar] = {}
 
     def for_url(self, url: str) -> dict[str, str]:
-        """The values to send there, by name."""
+        """The values of the cookies to send to `url`, by name."""
         jar = self._jars.get(urls.origin(url))
         matching = jar.filter_cookies(URL(url, encoded=True)) if jar else {}
         return {name: cookie.coded_value for name, cookie in matching.items()}
@@ -29,7 +29,7 @@ class Cookies:
         return {name: value for name, value in self.for_url(url).items() if name not in hidden}
 
     def keep(self, url: str, cookies: SimpleCookie) -> None:
-        """Take those that the answer from `url` sets."""
+        """Store the cookies that the answer from `url` sets."""
         if (origin := urls.origin(url)) not in self._jars:
             # "Unsafe" lets a site at an IP address have cookies.
             self._jars[origin] = CookieJar(unsafe=True, quote_cookie=False)
@@ -41,12 +41,12 @@ class Cookies:
                 jar.update_cookies({name: cookie}, URL(url, encoded=True))
 
     def keep_from_scripts(self, url: str, header: str) -> None:
-        """Take those in the `Cookie` header with which a browser asks for `url`."""
+        """Store the new cookies in the `Cookie` header with which the browser asks for `url`."""
         cookies = SimpleCookie()
         for name, value in in_header(header).items() - self.for_url(url).items():
             with suppress(CookieError):  # Python refuses a few names that browsers allow.
                 cookies[name] = value
-                cookies[name].set(name, value, value)  # This keeps it from adding quotes.
+                cookies[name].set(name, value, value)  # This keeps Python from adding quotes.
                 cookies[name]["path"] = "/"
         self.keep(url, cookies)
 

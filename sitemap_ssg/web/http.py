@@ -1,6 +1,6 @@
-"""All HTTP: pacing, retries, size limits, proxies and credentials, behind a synchronous face.
+"""All HTTP: pacing, retries, size limits, proxies and credentials, for synchronous callers.
 
-The event loop runs in a thread of its own, so callers work the same with or without one of theirs.
+The event loop has its own thread, so it does not matter whether the caller runs a loop too.
 """
 
 import asyncio
@@ -51,8 +51,8 @@ class Client:
     def __init__(self, settings: Settings, start: str, *, waits_for_401: bool = False) -> None:
         """`start` is the URL as typed.
 
-        Credentials, whether from that URL or from the settings, are sent only to its origin.
-        With `waits_for_401`, that origin gets those of the settings only once it has asked.
+        Credentials, whether from that URL or from the settings, are sent only to its origin. With
+        `waits_for_401`, credentials from the settings are sent only after that origin answers 401.
         """
         self.delay = settings.delay
         self._settings = settings
@@ -94,12 +94,12 @@ class Client:
         )
 
     def is_answering(self, url: str) -> bool:
-        """One try, ahead of all that wait their turn."""
+        """Whether the server gives any answer. This tries once, and does not wait for its turn."""
         request = self._request("GET", url, 0, lambda _: False, {}, Cookies())
         return bool(self.run(request).result().status)
 
     def post_json(self, url: str, payload: object) -> Response:
-        """One try. The answer's text is its body, whatever the status."""
+        """POST once, with no retry. The response has a body whatever its status."""
         request = self._request("POST", url, limits.MB, lambda _: True, {}, Cookies(), json=payload)
         return self.run(request).result()
 
@@ -236,7 +236,7 @@ class Client:
     def _headers(
         self, url: str, own: Mapping[str, str], cookies: dict[str, str]
     ) -> CIMultiDict[str]:
-        """A request's `own` headers, with the secrets that may go to its origin."""
+        """A request's `own` headers, with its cookies and the secrets that may go to its origin."""
         headers = CIMultiDict(own)
         if self.may_have_secrets(url):
             if self._authorization and self._matches_auth_pattern(url):

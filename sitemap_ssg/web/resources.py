@@ -100,7 +100,7 @@ class Resources:
 
 
 def _is_reusable(script: Response, page: str) -> bool:
-    """Whether other pages may have this answer, since the site's cookies play no part in it."""
+    """Whether a script may be reused for other pages, as it does not depend on cookies."""
     is_own = urls.origin(script.url) == urls.origin(page)
     varies = "cookie" in ",".join(script.headers.getall("Vary", ())).lower()
     return not script.problem and not (is_own and (varies or "Set-Cookie" in script.headers))

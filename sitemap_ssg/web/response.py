@@ -36,13 +36,13 @@ class Response(Struct):
     is_final: bool = False
     """Asking again would not help."""
     cookies: Cookies = field(default_factory=Cookies)
-    """Those of the page so far. Whoever follows its redirect passes them on."""
+    """The cookies that the page has got so far. Pass them on when following its redirect."""
     failed_origin: str = ""
     """For a rendered page: another origin that answered one of its scripts with an outage."""
 
     @property
     def is_outage(self) -> bool:
-        """The server could not say whether the page exists."""
+        """Whether the server failed, and so could not say whether the page exists."""
         return self.status in (0, 408, 429) or self.status >= 500
 
     @property
@@ -107,7 +107,7 @@ async def download(answer: aiohttp.ClientResponse, response: Response, limit: in
 
 
 async def _inflated(answer: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
-    """The body's bytes. aiohttp would inflate them too, but passes a cut-off gzip for whole."""
+    """The body's bytes, inflated. aiohttp could do this, but does not notice a cut-off gzip."""
     coding = answer.headers.get("Content-Encoding", "").strip().lower()
     if coding in ("br", "zstd"):
         raise ValueError(f"the answer is compressed with {coding}, which was not asked for")
@@ -116,7 +116,7 @@ async def _inflated(answer: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
             yield chunk
         return
     stream = None
-    # Small pieces, as each may grow a thousandfold before the limit is looked at.
+    # Read small pieces, since each may grow a thousandfold before the size limit is checked.
     async for chunk in answer.content.iter_chunked(8192):
         # One gzip stream may follow another. Browsers ignore anything else after the end.
         while chunk and not (stream and stream.eof and chunk[0] != _GZIP_START):

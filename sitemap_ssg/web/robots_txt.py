@@ -22,7 +22,7 @@ _TO_ESCAPE = re.compile(rb"%[0-9a-fA-F]{2}|[\x80-\xff]")
 
 
 class _PathRule(NamedTuple):
-    """An `Allow` or `Disallow` line. Of those that match, the greatest decides."""
+    """An `Allow` or `Disallow` line. Rules sort by precedence: the longest wins, then `Allow`."""
 
     length: int
     allows: bool
@@ -34,7 +34,9 @@ class _PathRule(NamedTuple):
         if not path.startswith(self.pieces[0]):
             return False
         at = 0
-        for piece in self.pieces:  # The earliest place is always the best, so none is tried twice.
+        # The earliest match leaves the most room for the later pieces, so no backtracking is
+        # needed.
+        for piece in self.pieces:
             if (at := path.find(piece, at)) < 0:
                 return False
             at += len(piece)
@@ -42,7 +44,11 @@ class _PathRule(NamedTuple):
 
 
 class _AgentRules:
-    """One agent's rules. Many are filed by a few of their letters, so that a path meets few."""
+    """One agent's rules.
+
+    If there are many, each is indexed by a key: a few letters in a row from its pattern. A path is
+    then tested only against the rules whose key it contains, and those with no key.
+    """
 
     def __init__(self, lines: Iterable[tuple[str, bool]]) -> None:
         self._by_key: dict[str, list[_PathRule]] = {"": []}
@@ -65,6 +71,7 @@ class _AgentRules:
 
 
 def _keys(text: str) -> Iterator[str]:
+    """Every substring of `text` that has the length of a key."""
     return (text[start : start + _KEY_LENGTH] for start in range(len(text) - _KEY_LENGTH + 1))
 
 
@@ -146,6 +153,7 @@ def _product(agent: str) -> str:
 
 
 def _patterns(pattern: str, allows: bool) -> Iterator[tuple[str, bool]]:
+    """The patterns that one line stands for, each with whether it allows."""
     yield pattern, allows or not pattern  # An empty `Disallow` bars nothing.
     folder, slash, name = pattern.rpartition("/")
     if allows and slash and name.startswith("index.htm"):  # Google then allows the folder's URL.
@@ -153,7 +161,7 @@ def _patterns(pattern: str, allows: bool) -> Iterator[tuple[str, bool]]:
 
 
 def _escaped(path: bytes) -> str:
-    """In ASCII, with escapes in upper case. Google decodes none, so `%61` is not `a`."""
+    """The path in ASCII, with upper-case escapes. Google decodes none, so `%61` is not `a`."""
     return _TO_ESCAPE.sub(
         lambda match: match[0].upper() if len(match[0]) > 1 else b"%%%X" % ord(match[0]), path
     ).decode()

@@ -20,7 +20,7 @@ from sitemap_ssg.web.resources import Loaded, Resources
 from sitemap_ssg.web.response import Response
 
 StubTarget = Callable[[Response, bytes], str | None]
-"""Takes an answer and its body. If that is a stub, gives the URL to which it sends visitors."""
+"""Takes an answer and its body. If the page only redirects its visitors, gives the target."""
 
 # The document as HTML, with the shadow trees of web components in place.
 _SERIALISE = """(limit) => {
@@ -38,6 +38,8 @@ _NOT_SHOWN = {
     *("connection", "content-encoding", "content-length", "transfer-encoding"),
     *("set-cookie", "refresh", "link"),
 }
+# `_settle` looks at the page in rounds. After a round with no request, it moves the page's clock on
+# by a second. Once all these seconds are skipped, a few such quiet rounds in a row end the wait.
 _SECONDS_SKIPPED = 5
 _QUIET_ROUNDS = 3
 _MOST_ROUNDS = 40
@@ -62,11 +64,11 @@ class Tab:
     async def render(self, browser: playwright.Browser, stub_target: StubTarget) -> Response:
         """The page as its scripts leave it, the redirect that they make, or the failure.
 
-        A stub is given as it was served, so that it is judged as it is without a browser.
+        A page that only redirects is returned as served, to be judged as without a browser.
         """
         url, context, html, served = self._response.url, None, b"", self._html or b""
         try:
-            # A context of its own, so that no page depends on those that came before it.
+            # Each page gets a new context, so that it does not depend on the pages before it.
             context = await browser.new_context(
                 user_agent=self._settings.user_agent,
                 service_workers="block",
@@ -154,7 +156,7 @@ class Tab:
             quiet = quiet + 1 if is_quiet else 0
             if quiet and skipped < _SECONDS_SKIPPED:
                 skipped, quiet = skipped + 1, 0
-                with suppress(playwright.Error):  # It passes on what a timer throws.
+                with suppress(playwright.Error):  # Playwright raises what a page's timer throws.
                     await self._page.clock.fast_forward(1000)
             elif quiet == _QUIET_ROUNDS:
                 return
@@ -173,6 +175,7 @@ class Tab:
                 await route.abort()
 
     async def _navigate(self, route: playwright.Route, url: str) -> None:
+        """Answer the first navigation with the HTML. Of a later one, only note the target."""
         if self._html is not None:
             html, self._html = self._html, None
             kind = self._response.headers.get("Content-Type", "text/html")
@@ -182,7 +185,7 @@ class Tab:
         has_new_cookie = self._take_cookies(route.request, url)
         if (has_new_cookie or url != self._response.url) and route.request.method == "GET":
             self._leaves_for = self._leaves_for or url
-        await route.fulfill(status=204)  # With this, a browser stays where it is.
+        await route.fulfill(status=204)  # A 204 makes the browser stay on the page.
 
     async def _load(self, request: playwright.Request, url: str) -> Loaded | None:
         kind, page = request.resource_type, self._response.url
@@ -192,7 +195,8 @@ class Tab:
         if self._requests > limits.RENDER_REQUESTS:
             self._problem = f"it makes over {limits.RENDER_REQUESTS:,} requests, which is the limit"
             return None
-        with suppress(RuntimeError):  # Pacing is not the page's fault; but its time may be up.
+        # Add the pause between requests to the page's time. This raises if the time is already up.
+        with suppress(RuntimeError):
             self._timeout.reschedule((self._timeout.when() or 0) + self._resources.pause)
         headers = {name: value for name, value in request.headers.items() if name not in _NOT_SENT}
         post = (request.post_data_buffer or b"") if request.method == "POST" else None
