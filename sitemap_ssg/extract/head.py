@@ -1,4 +1,4 @@
-"""The tags that speak about a page."""
+"""Collects a page's metadata tags, such as <title>, <meta>, <link> and <script>."""
 
 import turbohtml
 from turbohtml import Document, Element
@@ -11,7 +11,7 @@ ADJACENT = frozenset(("next", "prev", "previous"))
 
 
 class Head:
-    """The tags that speak about the page, wherever in it they stand, from one pass over it."""
+    """A page's metadata tags, whether they are in <head> or not, collected in one pass."""
 
     def __init__(self, document: Document) -> None:
         self.meta: dict[str, str] = {}
@@ -24,7 +24,6 @@ class Head:
         self.frames: list[str] = []
         self.areas: list[str] = []
         self.scripts_and_styles: list[Element] = []
-        """Every script and style."""
         self.asks_password = False
         self.scripts: list[Element] = []
         """The scripts that are not JSON-LD."""
@@ -51,7 +50,7 @@ class Head:
                 self._other(element)
 
     def canonical(self) -> tuple[str, tuple[str, str] | None]:
-        """The canonical link's address; then that of one which Google ignores, and why."""
+        """The canonical URL; then a canonical URL that Google ignores, with the reason."""
         named, ignored = [], None
         for link in self._canonicals:
             href = (link.attr("href") or "").strip()

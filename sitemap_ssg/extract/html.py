@@ -39,7 +39,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     theme_parts: tuple[str, ...] = ()
     """Selectors for what particular themes put beside the text."""
     script_words: tuple[str, ...] = ()
-    """With one of these in its root's id or at a script's start, a page keeps its scripts."""
+    """A page's scripts are kept if one of these is in <html>'s id, or near a script's start."""
 
 
 def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Content:
@@ -132,14 +132,14 @@ def named_metadata(html: str) -> dict[str, str]:
 
 
 def parse(data: bytes | str, charset: str | None = None) -> Document:
-    """The document's tree, with its markers empty. `charset` is an HTTP header's."""
+    """The document's tree, with its date markers emptied. `charset` is from an HTTP header."""
     return _without_date(data, charset)[1]
 
 
 def _without_date(
     data: bytes | str, charset: str | None
 ) -> tuple[bytes | str, Document, Markers | None]:
-    """The page with its markers empty, the tree of that, and the markers as they were found."""
+    """The page with its date markers emptied, its tree, and the markers as they were found."""
     document = _tree(data, charset)
     found = markers.find(data) if markers.may_be_in(document) else None
     undated = markers.undated(data, found)
@@ -169,7 +169,10 @@ def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
 
 
 def _scripts(head: Head, root_id: str, words: tuple[str, ...]) -> tuple[str, ...]:
-    """Only the start of each script is searched, since some pages hold megabytes of them."""
+    """The address or text of each script, if the page has one of the `words`; else nothing.
+
+    Only the start of each script is searched, since some pages hold megabytes of them.
+    """
     scripts = [script.attr("src") or script.text for script in head.scripts]
     starts = " ".join([root_id, *(script[:_START_OF_A_SCRIPT] for script in scripts)])
     return tuple(scripts) if any(word in starts for word in words) else ()
@@ -199,6 +202,7 @@ def _videos(
 
 
 def _with_digest(content: Content, main: Element | Document) -> Content:
+    """The content, with the hash of the main text and the targets of its links and media."""
     text = "".join(main.text.split()).encode(errors="replace")
     targets = (tag.attr("src") or tag.attr("href") or "" for tag in main.select("[src], a[href]"))
     digest = blake2b(text, digest_size=8).hexdigest()

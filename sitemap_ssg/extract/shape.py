@@ -17,7 +17,7 @@ _VERIFICATION = re.compile(rb"\s*(\xef\xbb\xbf)?google-site-verification:")
 _TEMPLATE_START = re.compile(rb"(\xef\xbb\xbf)?(\s|<!--.*?-->)*+(\{[%#{]|<%|---\r?\n\w+:)", re.S)
 _TEMPLATE_TAG = re.compile(r"\{%[^{}]*%\}|\{\{[^{}]*\}\}")
 _WHOLE_DOCUMENT = re.compile(rb"<(!doctype|html|head|body|title)[\s>]|\A.?.?.?\0", re.I | re.S)
-# Content that is no part of the parsed body: what a server runs, a shadow tree, data.
+# The parsed body does not show these: code that a server runs, a shadow tree, or data.
 _UNSEEN = re.compile(rb"<(\?(?!xml)|template|script)", re.I)
 _MEDIA = (
     "img, picture, svg, canvas, video, audio, iframe, frameset, embed, object, form, input, "
@@ -28,12 +28,12 @@ _REFRESH = re.compile(
     re.I | re.S,
 )
 _LEAVES = re.compile(r"""\blocation(?:\.(?:replace|assign)\(|(?:\.href)?\s*=)\s*(["'`])(.+?)\1""")
-# With any of these, a script may leave for some visitors only, or only when they ask.
+# A script with any of these may redirect only some visitors, or only after a click.
 _MAY_STAY = re.compile(r"\b(if|switch|catch|for|while)\b|function\s+\w|&&|\s\?\s|click|submit|key")
-_STUB_CHARACTERS = 500
-_SCRIPT_STUB_CHARACTERS = 150
-_LOGIN_CHARACTERS = 80
-_PROMPT_SECONDS = 30
+_STUB_CHARACTERS = 500  # A page with more text is a full page, and not just a redirect.
+_SCRIPT_STUB_CHARACTERS = 150  # With more text, a script does not make the page a redirect.
+_LOGIN_CHARACTERS = 80  # A login page has less text than this beside its form.
+_PROMPT_SECONDS = 30  # A full page that waits longer before it redirects is meant to be read.
 _PARAGRAPHS_TRIED = 20
 
 
@@ -111,7 +111,7 @@ def refresh_target(value: str, *, is_full_page: bool, is_in_noscript: bool = Fal
     match = _REFRESH.match(value)
     if match is None:
         return ""
-    # A full page may also send on the few without scripts, or those who stay idle for minutes.
+    # A full page is no redirect if it only sends on visitors who have no scripts, or who stay idle.
     if is_full_page and (is_in_noscript or int(match[1] or 0) > _PROMPT_SECONDS):
         return ""
     return (match[2] or match[3] or match[4] or "").strip()
@@ -124,7 +124,7 @@ def has_delay(refresh: str) -> bool:
 
 
 def login_in(main: Element | Document) -> Login:
-    """How much of the main content is a password form. This empties it."""
+    """How much of the main content is a password form. This removes elements from `main`."""
     if not main.select_one("input[type=password i]"):
         return Login()
     has_gauge = main.select_one("meter, progress, canvas, output") is not None
@@ -140,7 +140,7 @@ def login_in(main: Element | Document) -> Login:
 
 
 def _start_of_text(body: Element) -> str:
-    """What visitors with scripts read. Of a long page, only enough to show that it is long."""
+    """The body's text without <noscript>. Of a long page, only enough to show that it is long."""
     start = ""
     for paragraph in islice(body.iter_elements("p"), _PARAGRAPHS_TRIED):
         if not (paragraph.closest("noscript") or paragraph.select_one("p, noscript")):
@@ -154,7 +154,10 @@ def _start_of_text(body: Element) -> str:
 
 
 def _is_template(body: Element, title: str) -> bool:
-    """A page about templates shows their tags among its words. A template has them on their own."""
+    """Whether the title, or a text directly in the body, has template tags and no other words.
+
+    A page about templates has such tags too, but among its words.
+    """
     loose = [node.data for node in body.children if isinstance(node, Text) and "{%" in node.data]
     return any(
         _TEMPLATE_TAG.search(text) and not re.search(r"\w", _TEMPLATE_TAG.sub("", text))
@@ -163,6 +166,7 @@ def _is_template(body: Element, title: str) -> bool:
 
 
 def _script_target(code: str) -> str:
+    """The URL to which a short script sends every visitor; empty if it does not."""
     match = _LEAVES.search(code) if len(code) < _STUB_CHARACTERS else None
     if match is None:
         return ""

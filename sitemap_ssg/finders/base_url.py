@@ -30,7 +30,7 @@ def first_base(candidates: Iterable[BaseGuess | None], otherwise: str) -> tuple[
 
 
 def unknown_in(folder: Path) -> str:
-    """What to tell a user of the command, whose site does not give its address."""
+    """The error message for a site whose files do not give its address."""
     return (
         f"nothing in {folder} says where the site is published; "
         "give its address with --base-url https://example.com/"
@@ -38,7 +38,7 @@ def unknown_in(folder: Path) -> str:
 
 
 def inferred(text: object) -> str | None:
-    """An address that a file gives, unless it is a preview's, a placeholder or none at all."""
+    """`text` as a base URL; None if it is no URL, a loopback address or a placeholder."""
     if not (isinstance(text, str) and urls.is_web(text.strip())):
         return None
     with suppress(SettingsError):
@@ -56,7 +56,7 @@ def from_config(generator: Generator | None) -> BaseGuess:
 def from_robots(robots_txt: bytes) -> BaseGuess:
     """The folder of the `Sitemap:` line in robots.txt, else its `Host:`."""
     robots = Robots(robots_txt)
-    # Of several lines, the one nearest the root is the likeliest to be the site's own.
+    # Of several sitemaps, the one nearest the root is the likeliest to be in the site's own folder.
     folders = sorted(map(urls.folder_of, robots.sitemaps), key=lambda folder: folder.count("/"))
     host = robots.host and _with_https(robots.host)
     return next(filter(None, map(inferred, (*folders, host))), None), "robots.txt"
@@ -73,7 +73,7 @@ def _with_https(host: str) -> str:
 
 
 def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
-    """What the canonical links agree on, and whether that is surely the whole site's address."""
+    """The base URL that most canonical links agree on, and whether it is surely the site's."""
     step = len(contents) // _PAGES_TO_ASK + 1
     sample = {*list(contents)[::step], "index.html"} & contents.keys()
     pages = {
@@ -95,13 +95,14 @@ def from_canonicals(contents: Mapping[str, Content]) -> tuple[str | None, bool]:
     covered = [path for path, url in links.items() if base and urls.below(base, url) is not None]
     if base is None or not is_most(len(covered), len(links)):
         return None, False
-    # Posts that name their originals elsewhere agree too, but the home page is never one of them.
+    # Reposts agree on the site of their originals too. The home page is never a repost, so its link
+    # decides if there is a home page.
     is_sure = (
         "index.html" in covered if "index.html" in pages else is_most(len(covered), len(pages))
     )
     are_most_uncovered = is_most(len(pages) - len(covered), len(pages))
     agreed = inferred(base) if is_sure or not are_most_uncovered else None
-    # A host with no dot is more likely the build machine's, so any other address goes first.
+    # A host with no dot is probably the build machine, so it is never sure.
     return agreed, is_sure and not urls.is_bare_name(base)
 
 

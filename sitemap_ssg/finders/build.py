@@ -101,7 +101,10 @@ def _warn_of_wrong_folder(folder: Path, contents: dict[str, Content], log: Log) 
 
 
 def _note_wrong_base(base: str, contents: dict[str, Content], log: Log) -> None:
-    """On the right host but in the wrong folder, every canonical link would just seem broken."""
+    """Add a note if the canonical links agree on a folder below the base URL that was given.
+
+    Without the note, every canonical link would just seem broken.
+    """
     home = contents.get("index.html", _UNREAD).canonical
     if urls.is_web(home) and urls.below(base, urls.without_index(home)):
         agreed, is_sure = base_url.from_canonicals(contents)
@@ -110,7 +113,7 @@ def _note_wrong_base(base: str, contents: dict[str, Content], log: Log) -> None:
 
 
 def _as_served(path: str, settings: Settings) -> str:
-    """A server gives index.php for its folder, as it does index.html."""
+    """The path at which a file is served: its folder for index.php, as for index.html."""
     folder, slash, name = path.rpartition("/")
     stem, _, extension = name.partition(".")
     return folder + slash if stem == "index" and extension in settings.page_extensions else path

@@ -51,7 +51,7 @@ def read(
     here = os.getcwd()
     pages = [
         _page(path, candidates[path], contents.get(path, Content()), base, here, path in stale)
-        # Where two files answer for one address, the first is taken for it.
+        # Of two files at one address the first is listed, so stale files go last.
         for path in sorted(candidates, key=lambda path: (path in stale, path))
     ]
     return Site(
@@ -86,6 +86,7 @@ def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -
 
 
 def _is_older(path: str, host: Host) -> bool:
+    """Whether a file may be left from an earlier build, as it is not known to be newer."""
     if host.started is None:
         return True
     status = (host.folder / path).stat()
@@ -93,7 +94,7 @@ def _is_older(path: str, host: Host) -> bool:
 
 
 def _rebased(path: str, content: Content, host: Host) -> Content:
-    """A canonical link by which the generator means the page itself, moved to the true base."""
+    """The content, with a canonical link to the page itself moved below the site's base URL."""
     rest = content.canonical.removeprefix(host.canonical_base.rstrip("/") + "/")
     if content.canonical and urls.without_index(path) in urls.spellings(urls.decoded(rest)):
         return structs.replace(content, canonical=f"{host.base_url.rstrip('/')}/{rest}")
@@ -104,7 +105,8 @@ def _base_from_files(
     host: Host, robots_txt: bytes, last_resort: base_url.BaseGuess | None
 ) -> tuple[str, str]:
     found = []
-    if not host.base_url.strip("/"):  # A path alone says that the site is not at its host's root.
+    # With a base such as `/docs/` the site is in a folder, so a guess at its host is not enough.
+    if not host.base_url.strip("/"):
         found = [base_url.from_robots(robots_txt), base_url.from_cname(host.folder), last_resort]
     return base_url.first_base(
         found, f"no sitemap was written, since {host.base_from} does not give the site's address"

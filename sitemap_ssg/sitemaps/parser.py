@@ -75,7 +75,7 @@ class SitemapFile:
 
     @property
     def line(self) -> int:
-        """Where the last entry stood."""
+        """The number of the line on which the last entry stood."""
         return self._records.line
 
     def chunks(self) -> Iterator[bytes]:
@@ -132,6 +132,7 @@ class SitemapFile:
         return iter(())
 
     def _parsed(self, start: str, *, guesses: bool) -> Iterator[Entry]:
+        """The entries of the XML. With `guesses`, any element that holds a URL is an entry."""
         # Only the root's events are needed. To have lxml leave out the others is much faster.
         root_name = _ROOT_NAME.match(start)
         parser = etree.XMLPullParser(
@@ -176,7 +177,8 @@ class SitemapFile:
     def _wrong_encoding(self, error_type: str) -> str:
         """What is wrong, if the parser's error comes from the file's encoding."""
         declared = _declared_encoding(self._head).decode("ascii", "replace")
-        # A declaration that can be read byte by byte is not in an encoding with wider units.
+        # A file whose declaration is readable as ASCII is not in UTF-16 or UTF-32, whatever it
+        # says.
         is_too_wide = not _is_utf16(self._head) and re.match(r"(?i)utf-?(16|32)|ucs", declared)
         if is_too_wide or "ENCODING" in error_type:
             return (
@@ -237,7 +239,7 @@ class SitemapFile:
         return b"".join([*pieces, data[start:end]]), data[end:]
 
     def _report_ampersand(self, entity: re.Match[bytes] | None, line: int) -> None:
-        """A lone `&` is surely meant as text. One such as `&Ouml;` was meant as a character."""
+        """Report a raw `&`. One that starts an HTML entity, such as `&Ouml;`, is always a flaw."""
         if entity:
             name = entity[0].decode()
             message = f"XML has no entity {name} so it was read as text; write the character itself"
