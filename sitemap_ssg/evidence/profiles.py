@@ -23,7 +23,7 @@ def add(site: Site, inputs: Inputs) -> None:
         canonical = page.content.canonical
         if urls.is_bare_name(canonical) and urls.origin(canonical) not in own:
             _move_to_real_host(page, urls.origin(site.base_url))
-    # A large site has only a few kinds of page.
+    # Even a large site has few different generator tags and script ids, so test one page for each.
     samples = {
         (page.content.generator, page.content.script_ids): page.content for page in site.pages
     }
@@ -72,7 +72,10 @@ def _move_to_real_host(page: Page, host: str) -> None:
 
 
 def _leave_inner_themes(site: Site, output_folder: str) -> None:
-    """Unmark the pages whose theme reads another sitemap, in a folder below the site's root."""
+    """Clear `theme_reads_sitemap` for the pages whose theme reads a sitemap other than ours.
+
+    Such a page belongs to a separate site in a subfolder, which may have its own sitemap.
+    """
     themed = {
         page: _path_of(page, site) for page in site.pages if page.generator.theme_reads_sitemap
     }
@@ -103,6 +106,7 @@ def _apply(profile: Profile, page: Page, roots: set[str], site: Site) -> None:
         # A plugin says itself which pages are drafts.
         if profile.drafts and site.is_unknown_build and re.match(profile.drafts, inner):
             page.objection = Reason.DRAFT, f"in {profile.name}'s drafts/"
-        is_authored = page.source.path and site.plugin == profile.name  # As search/index.rst is.
+        # An author may write a page with such a path, as with search/index.rst.
+        is_authored = page.source.path and site.plugin == profile.name
         if profile.machinery and not is_authored and re.match(profile.machinery, inner):
             page.generator = structs.replace(page.generator, machinery_of=profile.name)

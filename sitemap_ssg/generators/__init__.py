@@ -42,7 +42,7 @@ SCRIPT_WORDS = tuple(profile.script_word for profile in PROFILES if profile.scri
 
 
 def with_scripts_read(content: Content) -> Content:
-    """A page's facts, with what the profiles make of its scripts."""
+    """A page's facts, with what its scripts would do, as far as a profile can tell."""
     if not (content.scripts or content.root_id):
         return content
     for profile in PROFILES:

@@ -28,8 +28,9 @@ DOXYGEN = Profile(
     signs=("doxygen.css", "dynsections.js", "doxygen.svg", "doxygen.png"),
     signs_needed=2,
     is_often_nested=True,
-    # It writes a dot as `_8`. That tells pot.h's listing, pot_8h_source.html, from the page of a
-    # class DataSource, class_data_source.html. With SHORT_NAMES, a listing is a00012_source.html.
+    # Doxygen writes a dot as `_8`. That tells the code of pot.h, in pot_8h_source.html, from the
+    # page of a class DataSource, class_data_source.html. With SHORT_NAMES, code is in
+    # a00012_source.html.
     machinery=(
         r"(d\w/d\w\w/)?([^/]*_8[a-zA-Z][^/]*|a\d{5})_source(\.html)?$"
         r"|(graph_legend|doxygen_crawl|search/([a-z]+_[0-9a-f]+|nomatches))\.html$"

@@ -7,7 +7,8 @@ from msgspec import structs
 from sitemap_ssg.generators.profile import Profile
 from sitemap_ssg.model.content import Content
 
-# These match a script from its start, so a page that only writes about docsify is not its page.
+# These match only at a script's start, so a page that just mentions docsify is not taken for its
+# shell.
 _CONFIG = re.compile(r"(?:\s|//.*|(?s:/\*.*?\*/))*+(window\.)?\$docsify\s*=")
 _PROGRAM = re.compile(r"([^\s\"']*/)?docsify(@[^/]*/?|(\.min)?\.js(\?.*)?)?$")
 _HISTORY_MODE = re.compile(r"routerMode\W+history")

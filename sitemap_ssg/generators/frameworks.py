@@ -16,12 +16,12 @@ _NEXT_REDIRECT = re.compile(r'NEXT_REDIRECT;\w+;(.+?);(?:30\d|true|false);?\\?"'
 
 
 def _any_of(*globs: str) -> Callable[[Path], bool]:
-    """A test for files near the built folder."""
+    """A test for whether any of the globs, which are relative to the built folder, has a match."""
     return lambda built: any(any(built.glob(glob)) for glob in globs)
 
 
 def _next_has_server(built: Path) -> bool:
-    """A static export leaves a server's files behind too, but says that it was one."""
+    """Whether the build has a server's files, and not the file that marks a static export."""
     builds = (
         built.parent / ".next",
         *(folder for folder in built.parents if folder.name == ".next"),
@@ -34,7 +34,7 @@ def _next_has_server(built: Path) -> bool:
 
 
 def _read_next_scripts(content: Content) -> Content:
-    """Next.js exports a page that calls `redirect()` or `notFound()` as an empty error shell."""
+    """Recognise the empty shell that Next.js exports for `redirect()` and `notFound()`."""
     if content.root_id != _NEXT_ERROR or content.has_text:
         return content
     code = "\n".join(content.scripts)

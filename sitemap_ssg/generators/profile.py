@@ -22,38 +22,38 @@ class Profile(Struct, frozen=True, kw_only=True):
     signs: tuple[str, ...] = ()
     """Files and folders that it writes at the root of a site."""
     signs_needed: int = 1
-    """How many of them show that it made the folder in which they are."""
+    """How many of the `signs` a folder needs to count as its output."""
     sure_sign: str = ""
-    """A file that shows it alone."""
+    """A file that is enough by itself to mark a folder as its output."""
     is_often_nested: bool = False
-    """Its output may lie in any folder of another site, so a page that names it tells no root."""
+    """Its output may be any folder of another site, so a page that names it shows no root."""
 
     theme_parts: str = ""
-    """Selects what it puts beside the text in a page's main element."""
+    """A CSS selector for what it puts beside the text in a page's main element."""
     reads_sitemap: bool = False
     """Its script reads sitemap.xml in the browser, and needs a flat list of its own pages."""
     drafts: str = ""
     """A regex for the start of the paths, below the site's root, to which it writes drafts."""
     machinery: str = ""
-    """Likewise, for its indexes, search forms and other pages that hold nothing of their own."""
+    """A regex like `drafts`, for its indexes, search forms and other pages with no content."""
 
     placeholders: tuple[str, ...] = ()
     """The origins that it writes into pages where it was not told the site's address."""
     script_word: str = ""
-    """A word in the root's id or at a script's start, in the pages that `read_scripts` needs."""
+    """A word that marks the pages for `read_scripts`, in <html>'s id or near a script's start."""
     read_scripts: Callable[[Content], Content] | None = None
-    """Adds to a page's facts what its scripts would do. It leaves another's page as it is."""
+    """Adds to a page's facts what its scripts would do. It leaves other generators' pages alone."""
 
     has_server: Callable[[Path], bool] | None = None
     """Tells by what lies beside a built folder whether a server goes with it."""
 
     configs: tuple[str, ...] = ()
-    """The names of its config file, the one that wins first."""
+    """The possible names of its config file, in order of precedence."""
     url_rules: type[Generator] | None = None
     """How it turns sources into URLs, and which dialect of front matter it reads."""
 
     def roots(self, paths: Iterable[str]) -> set[str]:
-        """The folders that it made, by the `paths` of all files and folders in a site."""
+        """The folders that this generator made, by the `paths` of a site's files and folders."""
         weights = dict.fromkeys(self.signs, 1)
         if self.sure_sign:
             weights[self.sure_sign] = self.signs_needed

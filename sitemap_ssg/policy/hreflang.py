@@ -29,7 +29,7 @@ class _Destinations:
 
     @cached_property
     def _visitor(self) -> Visitor:
-        """Made when needed: on most sites, every link leads straight to a listed page."""
+        """This is made only when needed, since on most sites every link leads to a listed page."""
         return Visitor(
             self._context.site, self._outcome, {candidate.url for candidate in self._listed}
         )
@@ -42,7 +42,7 @@ class _Destinations:
         return candidate.url if candidate and candidate.objection is None else None
 
     def moved(self, url: str) -> str | None:
-        """As `direct`, after permanent redirects, or for a twin that is spelled otherwise."""
+        """The listed address that `url` leads to, by permanent redirects or by another spelling."""
         for _ in range(limits.REDIRECTS):
             visit = self._visitor.visit(url)
             if not (visit.to and (visit.is_permanent or visit.fate is Fate.SERVED)):
@@ -68,7 +68,7 @@ def alternates(
     }
     _warn_of_plugins_codes(translated, log)
     sets = _mutual(translated, declared, addresses)
-    # Where a page's own links come to nothing, those in the site's sitemap count.
+    # A page with no usable links of its own takes those that the site's sitemap has for it.
     inherited = {
         candidate: [(other.hreflang, other.href) for other in links]
         for candidate in listed
@@ -95,6 +95,7 @@ def alternates(
 def _mutual(
     translated: list[Candidate], declared: dict[str, Links], addresses: Addresses
 ) -> dict[str, Links]:
+    """Each page's links, without those that the other page does not return."""
     sets = {candidate.url: _confirmed(candidate, declared, addresses) for candidate in translated}
     # A page whose own set was dropped no longer returns anyone's link.
     while (returned := {url: _returned(url, sets) for url in sets}) != sets:
@@ -103,6 +104,7 @@ def _mutual(
 
 
 def _returned(own: str, sets: dict[str, Links]) -> Links:
+    """The links of the page at `own` that are still returned; none if only itself is left."""
     links = {
         code: url
         for code, url in sets[own].items()
@@ -152,7 +154,7 @@ def is_valid_code(code: str) -> bool:
 
 
 def _warn_of_plugins_codes(translated: list[Candidate], log: Log) -> None:
-    """A bad code in a page's own links is a finding. These are in no page."""
+    """Warn of invalid codes from a plugin. The audit reports only those in a page's own HTML."""
     codes = (code for candidate in translated for code in candidate.page.plugin.translations or ())
     for code in dict.fromkeys(codes):
         if not is_valid_code(code):
@@ -162,6 +164,7 @@ def _warn_of_plugins_codes(translated: list[Candidate], log: Log) -> None:
 
 
 def _confirmed(candidate: Candidate, declared: dict[str, Links], addresses: Addresses) -> Links:
+    """A page's links that are returned or lead to another site, with a link to the page itself."""
     own, links = candidate.url, declared[candidate.url]
     mutual = {
         code: url
@@ -183,7 +186,7 @@ def _confirmed(candidate: Candidate, declared: dict[str, Links], addresses: Addr
 
 
 def _own_code(candidate: Candidate, partners: list[Links]) -> str | None:
-    """The code that a translation gives the page, else the language that it declares."""
+    """The code under which a translation links to the page, else the page's own language."""
     for links in partners:
         for code, url in links.items():
             if url == candidate.url and code != DEFAULT:

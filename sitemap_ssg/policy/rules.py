@@ -56,7 +56,10 @@ def _not_a_page(candidate: Candidate, context: Context) -> str | None:
 
 
 def guess_against(candidate: Candidate, context: Context) -> Objection | None:
-    """Why a page only seems to be no content, which the site's own word may overrule."""
+    """Why a page looks like an error page or a login, where that is only a guess.
+
+    The page stays if the site's own sitemap lists it and a listed page links to it.
+    """
     if (code := _error_code(candidate, context)).isdecimal() and code != "404":
         return Reason.ERROR_PAGE, _NAMED_LIKE_AN_ERROR
     content = candidate.page.content
@@ -66,7 +69,7 @@ def guess_against(candidate: Candidate, context: Context) -> Objection | None:
 
 
 def _is_vouched_for(page: Page, site: Site) -> bool:
-    """Whether the site's own sitemap lists the page, or in a plugin would."""
+    """Whether the site's own sitemap lists the page. In a plugin, whether it has a source file."""
     if site.is_crawl:
         return bool(page.sitemaps.mentions) and not page.crawl.is_orphan
     if site.plugin:
@@ -75,13 +78,16 @@ def _is_vouched_for(page: Page, site: Site) -> bool:
 
 
 def _may_stay_if_linked(candidate: Candidate, context: Context, reason: Reason) -> bool:
-    """Such a page passes here, and `drop_unlinked` has the last word."""
+    """Whether a page that only looks like an error page or a login may stay for now.
+
+    `drop_unlinked` drops it later if no listed page links to it.
+    """
     guess = guess_against(candidate, context)
     return bool(guess and guess[0] is reason and _is_vouched_for(candidate.page, context.site))
 
 
 def _error_code(candidate: Candidate, context: Context) -> str:
-    """Such as 404 or 50x, if the page is named so at the root of a site or a language."""
+    """The code, such as 404 or 50x, that names a page at the root of a site or of a language."""
     match = _ERROR_PAGE.fullmatch(urls.without_index(candidate.page.path or candidate.path))
     if match is None:
         return ""
@@ -117,7 +123,7 @@ def _utility(candidate: Candidate, context: Context) -> str | None:
 
 
 def _stale(candidate: Candidate, context: Context) -> str | None:
-    # Generators copy a document only when it has changed, so its links decide.
+    # Generators copy a document only when it has changed, so `drop_unlinked` judges an old one.
     if candidate.page.plugin.is_stale and not candidate.page.is_document:
         return f"this {context.site.plugin} build did not write it"
     return None
@@ -131,7 +137,8 @@ def _redirect(candidate: Candidate, context: Context) -> str | None:
     page, refresh = candidate.page, candidate.page.content.refresh
     if not refresh:
         return None
-    # A page may reload itself now and then, or go to a part of itself. To reload at once is a loop.
+    # A page that reloads itself after a delay, or goes to its own fragment or query, is no
+    # redirect. One that reloads at once is a loop, and is skipped.
     may_settle = page.content.is_refresh_delayed or "#" in refresh or "?" in refresh
     if may_settle and context.addresses.follow(page, refresh) is candidate:
         return None
@@ -217,7 +224,8 @@ def _too_deep(candidate: Candidate, context: Context) -> str | None:
     return f"deeper than max_depth {most}" if most and candidate.depth > most else None
 
 
-# What a page is comes before what it says: a redirect stub is often noindex and non-canonical too.
+# The rules for what a page is come before those for what its tags say. A redirect is often noindex
+# and non-canonical too, and should be reported as a redirect.
 RULES: tuple[tuple[Reason, SkipRule], ...] = (
     (Reason.OLD_VERSION, _old_version),
     (Reason.EXCLUDED, _not_uploaded),
@@ -261,7 +269,7 @@ def first_objection(
 
 
 class Screen:
-    """Judges URLs by the rules that need nothing else: for a list, or before a crawl fetches."""
+    """Judges a URL without its page: for a list of URLs, or before a crawl fetches the page."""
 
     def __init__(self, site: Site, settings: Settings, agent: str = "Googlebot") -> None:
         context = Context.of(structs.replace(site, pages=[]), settings)

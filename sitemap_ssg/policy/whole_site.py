@@ -1,4 +1,4 @@
-"""The rules that need every page: duplicates, what is linked, twins, and the limit on count."""
+"""The rules that need every page: duplicates, unlinked pages, and the limit on count."""
 
 from collections.abc import Iterable, Iterator
 
@@ -22,14 +22,14 @@ def drop_duplicates(context: Context) -> None:
     """Of several files at one URL, the first stays."""
     first: dict[str, Candidate] = {}
     for candidate in standing(context.addresses):
-        # To a server, %2F may not be /.
+        # Only a file's URL is decoded, since a server may tell %2F from /.
         url = urls.decoded(candidate.url) if candidate.page.path else candidate.url
         if (rival := first.setdefault(url, candidate)) is not candidate:
             candidate.objection = Reason.DUPLICATE, f"the same page as {rival.page.label}"
 
 
 def drop_twins(context: Context) -> None:
-    """Of pages with the same bytes, or one file behind them, the likeliest address stays."""
+    """Of twins, the likeliest address stays. Twins are pages with the same bytes or one file."""
     groups: dict[str, list[Candidate]] = {}
     for candidate in standing(context.addresses):
         page = candidate.page
@@ -65,9 +65,9 @@ def _is_folder(page: Page) -> bool:
 
 
 def drop_unlinked(context: Context) -> None:
-    """Some candidates are listed only if a listed page links to them."""
+    """Drop each doubtful page, such as a fragment or a PDF, to which no listed page links."""
     addresses = context.addresses
-    # If the site's sitemap names a copy, it means that page to be found, under either address.
+    # If the site's sitemap lists a non-canonical copy, its original is not dropped as unlinked.
     copies = (
         candidate
         for candidate in addresses.candidates
@@ -89,11 +89,13 @@ def drop_unlinked(context: Context) -> None:
         candidate.objection = doubts.pop(candidate)
     for candidate in doubts:
         if guess_against(candidate, context):
-            candidate.inherit("url")  # Once our sitemap replaces the site's, it must vouch for it.
+            # Record that the site's sitemap listed the page, so that it stays once ours replaces
+            # that.
+            candidate.inherit("url")
 
 
 def _objection_if_unlinked(page: Page, settings: Settings) -> Objection | None:
-    """Why a page is left out, should nothing link to it."""
+    """Why a page is skipped if nothing links to it; None if it is listed anyway."""
     unlinked = "no listed page links to it"
     if page.plugin.is_stale:
         return Reason.STALE, f"this build did not write it, and {unlinked}"
@@ -128,7 +130,7 @@ def _unlinked(
     # Resolving every link of a large site is slow, and a link's last segment rules out nearly all.
     names = {_last_segment(candidate.page.path or candidate.page.url) for candidate in leads_to}
     names |= {_last_segment(candidate.page.url) for candidate in leads_to}
-    # The search ends once all are found, so the pages that spell out a name are taken first.
+    # The search ends once all are found, so start with the pages whose links hold a sought name.
     if len(names) <= _FEW_NAMES:
         linkers.sort(
             key=lambda candidate: any(map(candidate.page.content.links.__contains__, names))
@@ -152,13 +154,13 @@ def _unlinked(
 
 
 def _leads_on_to(candidate: Candidate) -> str:
-    """The address that counts in place of a stub, or of a copy that yields to its canonical."""
+    """The href to which a page redirects, or its canonical link if it is skipped for that."""
     is_copy = candidate.reason is Reason.CANONICAL
     return candidate.other_canonical if is_copy else candidate.page.content.refresh
 
 
 def after_redirects(candidate: Candidate, addresses: Addresses) -> Candidate:
-    """The page that counts in place of a stub or a copy. Any other page stands for itself."""
+    """The page at the end of a candidate's redirects and canonical links; else the candidate."""
     for _ in range(limits.REDIRECTS):
         href = _leads_on_to(candidate)
         if not (href and (target := addresses.follow(candidate.page, href))):
@@ -180,5 +182,5 @@ def drop_past_limit(context: Context) -> None:
             candidate.objection = dropped.get(candidate.url)
 
 
-# A page yields to a twin only once that is sure to stay, or two rules could each drop one of them.
+# Unlinked pages go first. Otherwise a page could be dropped for a twin that is then dropped too.
 WHOLE_SITE_RULES = (drop_unlinked, drop_duplicates, drop_twins, drop_past_limit)
