@@ -1,6 +1,5 @@
 """What a run may consult besides its pages."""
 
-import shlex
 from functools import cached_property
 from pathlib import Path
 
@@ -32,8 +31,8 @@ class Inputs:
         self.loader = loader or Loader()
         self.log = Log()
         self.sitemaps = ExistingSitemaps()
-        self.git_failure = ""
-        """Why git last gave no answer, if it did not."""
+        self.missing_git_note = ""
+        """What the user was told, if the run needed git and could not start it."""
 
     @cached_property
     def generator(self) -> Generator | None:
@@ -54,18 +53,6 @@ class Inputs:
     def _may_trace(self) -> bool:
         is_in_git = self._folder is not None and work_tree(self._folder.resolve()) is not None
         return bool(self.settings.sources) or (is_in_git and self.settings.sources is None)
-
-    def git_failed(self, error: Exception, tree: Path) -> str:
-        """Tell the user that git would not answer for a work tree, and give the reason."""
-        reason = f"git gave no dates ({error})"
-        if "dubious ownership" in reason:
-            command = f"git config --global --add safe.directory {shlex.quote(tree.as_posix())}"
-            reason += f"; if you trust that repository, run: {command}"
-        # Without git, or before the first commit, there are no dates to lose.
-        has_no_history = "not installed" in reason or "bad revision" in reason
-        (self.log.note if has_no_history else self.log.warn)(reason)
-        self.git_failure = reason
-        return reason
 
     @cached_property
     def wanted(self) -> Wanted:

@@ -1,14 +1,17 @@
-"""That git is not installed, for the pages whose sources could not even be looked for."""
+"""Records why pages have no date when git is not installed."""
 
 from sitemap_ssg.inputs import Inputs
-from sitemap_ssg.model.history import NO_GIT, History
+from sitemap_ssg.model.history import History
 from sitemap_ssg.model.site import Site
 
 
 def add(site: Site, inputs: Inputs) -> None:
-    """Give each page that has no history that obstacle."""
-    if NO_GIT in inputs.git_failure:
-        history = History(obstacle=inputs.git_failure)
+    """Name the missing git as the obstacle of each page for which no file was found.
+
+    Without git there is no list of tracked files, so the sources could not even be looked for.
+    """
+    if inputs.missing_git_note:
+        history = History(obstacle=inputs.missing_git_note)
         for page in site.pages:
             if not page.history.origins:
                 page.history = history

@@ -65,6 +65,7 @@ def add(site: Site, inputs: Inputs) -> None:
 
 def _answer(questions: list["Question"], tree: Path, inputs: Inputs) -> None:
     from sitemap_ssg.evidence.git.branch import Branch
+    from sitemap_ssg.evidence.git.failure import report_failure
     from sitemap_ssg.evidence.git.last_change import Search
     from sitemap_ssg.evidence.git.repository import GitError, Repository
 
@@ -73,7 +74,7 @@ def _answer(questions: list["Question"], tree: Path, inputs: Inputs) -> None:
             branch = Branch(repository, inputs.settings.ignore_commits)
             Search(branch, inputs.settings.explain_dates).answer(questions)
     except GitError as error:
-        obstacle = History(obstacle=inputs.git_failed(error, tree))
+        obstacle = History(obstacle=report_failure(error, tree, inputs))
         for question in questions:
             question.answer = obstacle
         return

@@ -13,6 +13,7 @@ from typing import IO, Self
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import paths
+from sitemap_ssg.model.history import NO_GIT
 
 # A git hook sets the first four for its own repository, which need not be the one that we ask
 # about. git refuses the others beside literal paths.
@@ -32,7 +33,11 @@ _BLOBS_A_REQUEST = 30
 
 
 class GitError(Exception):
-    """git is missing, or refused. The message is its own."""
+    """git gave no answer. If git refused a command, the message is the one that git printed."""
+
+
+class GitMissingError(GitError):
+    """git could not be started."""
 
 
 class Repository:
@@ -62,7 +67,7 @@ class Repository:
                 check=False,
             )
         except OSError as error:
-            raise GitError("git is not installed") from error
+            raise GitMissingError(NO_GIT) from error
         if done.returncode and not may_fail:
             said = done.stderr.decode(errors="replace").splitlines() or ["git failed"]
             fatal = next((line for line in said if line.startswith("fatal: ")), said[-1])

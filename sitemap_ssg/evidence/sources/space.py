@@ -10,6 +10,7 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import paths
 from sitemap_ssg.base.log import Log
 from sitemap_ssg.disk.files import is_page, read_small, walk, work_tree
+from sitemap_ssg.evidence.git.failure import report_failure
 from sitemap_ssg.evidence.git.repository import GitError, Repository
 from sitemap_ssg.extract.prose import decoded, is_markup, is_prose
 from sitemap_ssg.inputs import Inputs
@@ -100,7 +101,7 @@ def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
     try:
         tracked = Repository(str(tree)).tracked() if tree else []
     except GitError as error:
-        inputs.git_failed(error, tree or start)
+        report_failure(error, tree or start, inputs)
         tracked = []
     if (root := named or tree) is None:
         return None
