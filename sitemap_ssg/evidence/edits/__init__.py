@@ -27,7 +27,7 @@ class Judge(Generic[AnyUse]):
         self._not_parts = [use for use in self.waiting if use.origin.role is not Role.PART]
         self._has_parts = len(self._not_parts) < len(self.waiting)
         self._newest: part.Wording | None = None
-        self._main_contents: dict[str, str] = {}
+        self._main_contents = whole.MainContents()
 
     def drop(self, use: AnyUse) -> None:
         """Judge no more edits for this use."""
@@ -38,8 +38,6 @@ class Judge(Generic[AnyUse]):
         if edit.is_unreadable:
             found = dict.fromkeys(self.waiting, "a version is too large, or not in this clone")
         else:
-            # One edit's old version is the next one's new, and need not be parsed twice.
-            edit.main_contents = self._main_contents
             found = {use: why for use, why in self._verdicts(edit) if why}
         for use in found:
             self.drop(use)
@@ -52,7 +50,7 @@ class Judge(Generic[AnyUse]):
             if use.origin.role is Role.MEMBER:
                 yield use, front_matter.moves_listing(edit, use) or changes.listed_by(use)
             else:
-                yield use, whole.may_show(edit, use)
+                yield use, whole.may_show(edit, use, self._main_contents)
         if self._has_parts:
             # A data file may serve thousands of pages, of which one edit is near a few.
             near = {use: None for one in changes.near for use in self._showing.get(one, ())}

@@ -40,8 +40,6 @@ class Edit:
     def __init__(self, new: str, old: str, path: str, old_path: str) -> None:
         self.new, self.old, self.path, self.old_path = new, old, path, old_path
         self.is_unreadable = False
-        self.main_contents: dict[str, str] = {}
-        """Of the version of an HTML file that was parsed last, by its text."""
 
     @classmethod
     def of(cls, new: bytes | None, old: bytes | None, path: str, old_path: str) -> Self:

@@ -24,7 +24,26 @@ _COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.I)
 _SPACE = re.compile(r"(\s+)")
 
 
-def may_show(edit: Edit, use: Use) -> str:
+class MainContents:
+    """Finds the main content in the versions of one HTML file, and remembers the last result.
+
+    Edits are judged newest first, so the old version of one edit is the new version of the next.
+    Remembering one result therefore halves the parsing.
+    """
+
+    def __init__(self) -> None:
+        self._asked: tuple[str, bool] | None = None
+        self._main = ""
+
+    def of(self, html: str, is_template: bool) -> str:
+        """The main content of one version, as HTML."""
+        if self._asked != (html, is_template):
+            self._asked = html, is_template
+            self._main = reading.main_html(html, generators.THEME_PARTS, is_template)
+        return self._main
+
+
+def may_show(edit: Edit, use: Use, main_contents: MainContents) -> str:
     """Why the edit counts; nothing if both versions read the same."""
     if use.page.is_document:
         return "the document differs"
@@ -38,6 +57,8 @@ def may_show(edit: Edit, use: Use) -> str:
     if edit.path.lower().endswith(prose.MARKDOWN):
         return _markdown_differs(new, old, edit, use.page)
     if prose.is_html(edit.path):
+        is_template = not use.page.source.is_output
+        new, old = main_contents.of(new, is_template), main_contents.of(old, is_template)
         return _html_differs(new, old, edit, use)
     return "" if _is_only_rewrapped(new, old) else "more than the wrapping of its lines differs"
 
@@ -85,16 +106,10 @@ def _differing_blocks(new: str, old: str) -> Iterator[tuple[str, str]]:
 
 
 def _html_differs(new: str, old: str, edit: Edit, use: Use) -> str:
-    is_template = not use.page.source.is_output
-    mains = [
-        edit.main_contents.get(one) or reading.main_html(one, generators.THEME_PARTS, is_template)
-        for one in (new, old)
-    ]
-    edit.main_contents.clear()
-    edit.main_contents[old] = mains[1]
-    if mains[0] == mains[1]:  # As after most deploys.
+    """Why two versions of a page's main content read differently, or "" if they do not."""
+    if new == old:  # Most deploys change only the theme around the main content.
         return ""
-    after, before = map(reading.of_html, mains)
+    after, before = reading.of_html(new), reading.of_html(old)
     if use.origin.shared:
         after, before = _between_shared_text(after, before, use.origin.shared)
     return _difference(after, before, edit, use.page)
