@@ -1,10 +1,21 @@
-"""An edit to a file of which a page shows a part. It counts only if the page shows the change."""
+"""An edit to a file of which a page shows a part. It counts only if the page shows the change.
+
+The page is known by the shingles that it takes from the file, which are called `shown` here. A
+mark is whatever stands between two words, such as punctuation. The edit counts if:
+
+1. The page shows a shingle that the edit added.
+2. The edit added a line of under four words, which is all the text of an element on the page.
+3. Near shown words, the edit changed the target of a link that the page has.
+4. The edit changed the letter case or the marks of a shown word, and the page has the new form.
+5. The edit deleted the start or the end of a passage that the page shows, or an item of data.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from sitemap_ssg import limits
 from sitemap_ssg.evidence.edits.edit import Edit, Use, differing_lines
@@ -17,16 +28,25 @@ Shown = Set[tuple[bytes, ...]]
 
 WORDS_OF_AN_EXCERPT = 8
 """A listing shows a member's text if it has so many words in a row. Fewer may be a tag's name."""
-_HELD = re.compile(rb"\x01+").finditer
-_NODE_END = b"0end0"  # As a word, so that it outlasts the splitting into words.
+_NODE_END = b"0end0"  # The end of a text node, spelled as a word so that `words` keeps it.
 _CONTEXT_LINES = SHINGLE_WORDS  # Enough for a shingle, even with one word a line.
-_CONTEXT_CHARACTERS = 1000  # Likewise, where a whole file is one line.
-_WORD = rf"([{UNSPACED}]|[^\W_{UNSPACED}]+)"  # Slow to compile, and seldom needed.
-_TARGET = re.compile(r"""[^\s"'`<>()\[\],]++""")
-# Bullets and the marks of comments and quotations, and what else a page would not show.
+_CONTEXT_CHARACTERS = 1000  # Bounds the context where a whole file is one line.
+# In a row of flags, one byte each, a run of true ones: b"\1\1" in b"\0\1\1\0".
+_TRUE_FLAGS = re.compile(rb"\x01+")
+# One word: `tea` and `2` in `tea_2`, or one Chinese character. The pattern is slow to compile and
+# seldom needed, so `re` compiles it on first use.
+_WORD = rf"([{UNSPACED}]|[^\W_{UNSPACED}]+)"
+# Anything that could be a link's target: `Tea` and `../tea.html` in `[Tea](../tea.html)`.
+_POSSIBLE_TARGET = re.compile(r"""[^\s"'`<>()\[\],]++""")
+# What rendering drops or alters: a line's leading `-`, `>`, `#` or `//`, white space, the `*` of
+# emphasis, square brackets and quotation marks.
 _NOT_SHOWN = re.compile(r"""^[ \t]*(?:[-*+>#]|//)+(?=\s)|[\s*_`\\\[\]"'\u2018-\u201d]""", re.M)
+# The marks that end a sentence, such as `.` or `?!`, or nothing.
 _END_OF_A_SENTENCE = re.compile(r"[.!?\u3002]*")
-_END_OF_A_PASSAGE = re.compile(r"""\"\"\"|'''|/\*|\*/|<!--|-->|"\s*[,}\]]""")
+# What opens or closes a docstring, a comment or a JSON string: `"""`, `/*`, `-->` or `",`.
+_EDGE_OF_A_PASSAGE = re.compile(r"""\"\"\"|'''|/\*|\*/|<!--|-->|"\s*[,}\]]""")
+# A line that starts an item of data, as `- name: Assam` does, or a row such as `Assam,12`. It does
+# not match a mere field, such as `price: 12`.
 _ITEM = re.compile(r"^[ \t]*[-{\[]|\A[^:=]*\Z", re.M)
 
 
@@ -46,18 +66,60 @@ class Wording:
 
     @cached_property
     def shingles(self) -> set[Shingle]:
-        """All that it has."""
+        """The shingles of all the forms."""
         return set().union(*map(shingles, self._forms))
 
     @cached_property
     def repeated(self) -> set[Shingle]:
-        """The shingles that it has in several places."""
-        counts = (Counter(shingles(form)) for form in self._forms)
-        return {shingle for found in counts for shingle, count in found.items() if count > 1}
+        """The shingles that stand in several places of the text."""
+        by_form = (Counter(shingles(form)) for form in self._forms)
+        return {shingle for counts in by_form for shingle, count in counts.items() if count > 1}
 
     def has(self, sought: Sequence[bytes]) -> bool:
-        """Whether it has these words in a row."""
+        """Whether the text has these words in a row."""
         return any(phrase(sought) in form for form in self._phrases)
+
+
+class _Spelling:
+    """A text as it is typed, with its letter case and marks. A `place` is an index of `words`.
+
+    `marks[place]` stands before `words[place]`, and one more mark stands after the last word.
+    """
+
+    def __init__(self, text: str) -> None:
+        pieces = re.split(_WORD, text)
+        self.marks, self.words = pieces[::2], pieces[1::2]
+
+    def text(self, start: int, stop: int) -> str:
+        """The words from `start` up to `stop`, with the marks between them."""
+        later = (self.marks[place] + self.words[place] for place in range(start + 1, stop))
+        return self.words[start] + "".join(later)
+
+    def with_next_word(self, place: int) -> str:
+        """A word, the marks after it, and the next word if there is one."""
+        following = self.words[place + 1] if place + 1 < len(self.words) else ""
+        return self.words[place] + self.marks[place + 1] + following
+
+    def with_full_stop(self, place: int) -> str:
+        """The previous word, this word, and the full stop or the like that follows directly."""
+        stop = _END_OF_A_SENTENCE.match(self.marks[place + 1])
+        return self.text(max(place - 1, 0), place + 1) + (stop[0] if stop else "")
+
+    def starts_shown_shingle(self, place: int, shown: Shown) -> bool:
+        """Whether the page has the shingle that starts at this word."""
+        sought = words(" ".join(self.words[place : place + SHINGLE_WORDS]))
+        return place >= 0 and tuple(sought[:SHINGLE_WORDS]) in shown
+
+
+class _Stretch(NamedTuple):
+    """Some words of the old version, and the words that stand for them in the new version."""
+
+    kind: str
+    """As `difflib` names it: "equal", "replace", "delete" or "insert"."""
+    old_start: int
+    old_stop: int
+    new_start: int
+    new_stop: int
 
 
 class _Hunk:
@@ -78,186 +140,188 @@ class _Hunk:
         return [line for line in bare if 0 < len(line) < SHINGLE_WORDS]
 
     @cached_property
-    def pieces(self) -> tuple[list[str], list[str]]:
-        """Each version as marks and words by turns. Word `n` is piece `2n + 1`."""
-        new, old = (
-            re.split(_WORD, prose.without_keys(text, self.path)) for text in (self.new, self.old)
-        )
-        return new, old
+    def spellings(self) -> tuple[_Spelling, _Spelling]:
+        """The new and the old version as they are typed, but without the keys of data."""
+        new, old = (prose.without_keys(text, self.path) for text in (self.new, self.old))
+        return _Spelling(new), _Spelling(old)
 
     @cached_property
-    def alignment(self) -> list[tuple[str, int, int, int, int]]:
-        """How the old words became the new ones, as `difflib` gives it."""
-        new, old = ([word.lower() for word in pieces[1::2]] for pieces in self.pieces)
-        is_small = max(len(new), len(old)) <= limits.COMPARED_LINES
-        return list(SequenceMatcher(None, old, new).get_opcodes()) if is_small else []
+    def alignment(self) -> list[_Stretch]:
+        """How the old words became the new words. Empty if there are too many to compare."""
+        new, old = ([word.lower() for word in spelling.words] for spelling in self.spellings)
+        if max(len(new), len(old)) > limits.COMPARED_LINES:
+            return []
+        return list(map(_Stretch._make, SequenceMatcher(None, old, new).get_opcodes()))
 
     @cached_property
-    def marked_words(self) -> list[tuple[int, int, bool]]:
-        """The words that stay but differ in case or marks.
+    def respelled(self) -> dict[int, list[tuple[str, str]]]:
+        """By the new place of each kept word whose case or marks changed: the snippets that differ.
 
-        Each is given as its new and its old piece, and whether the next word does not stay.
+        Each pair is a few words around the kept word, as they are now and as they were.
         """
-        new, old = self.pieces
-        staying = (
-            (2 * (place + step) + 1, 2 * (start + step) + 1, start + step + 1 == end)
-            for kind, start, end, place, _ in self.alignment
-            for step in (range(end - start) if kind == "equal" else ())
-        )
-        return [one for one in staying if new[one[0] : one[0] + 3] != old[one[1] : one[1] + 3]]
+        new, old = self.spellings
+        snippets = {}
+        for kept in (stretch for stretch in self.alignment if stretch.kind == "equal"):
+            for now, then in enumerate(range(kept.old_start, kept.old_stop), kept.new_start):
+                with_next = new.with_next_word(now), old.with_next_word(then)
+                if with_next[0] != with_next[1]:
+                    snippets[now] = [(new.with_full_stop(now), old.with_full_stop(then))]
+                    # The last kept word may end a docstring, and the code after it is not shown.
+                    if then + 1 < kept.old_stop:
+                        snippets[now].append(with_next)
+        return snippets
 
 
 class Changes:
-    """What one edit added, marked and deleted. `newest` is the file's last version."""
+    """What one edit added, respelled and deleted. `newest` is the file's latest version."""
 
     def __init__(self, edit: Edit, newest: Wording) -> None:
         self._edit, self._newest, self._old = edit, newest, Wording(edit.old, edit.old_path)
 
     @cached_property
     def _hunks(self) -> list[_Hunk]:
+        # Blank lines are dropped below, so twice the context is taken here.
         middles = differing_lines(
-            self._edit.new, self._edit.old, 2 * _CONTEXT_LINES, _CONTEXT_CHARACTERS
+            self._edit.new, self._edit.old, context=2 * _CONTEXT_LINES, most=_CONTEXT_CHARACTERS
         )
         new, old = ([line for line in text.split("\n") if line.strip()] for text in middles)
-        spans = [(0, len(new), 0, len(old))]
+        spans = [(new, old)]
         if max(len(new), len(old)) <= limits.COMPARED_LINES:
-            groups = SequenceMatcher(None, new, old).get_grouped_opcodes(_CONTEXT_LINES)
-            spans = [(one[0][1], one[-1][2], one[0][3], one[-1][4]) for one in groups]
-        return [
-            _Hunk("\n".join(new[start:end]), "\n".join(old[old_start:old_end]), self._edit.path)
-            for start, end, old_start, old_end in spans
-        ]
+            spans = []
+            for group in SequenceMatcher(None, new, old).get_grouped_opcodes(_CONTEXT_LINES):
+                _, start, _, old_start, _ = group[0]
+                _, _, stop, _, old_stop = group[-1]
+                spans.append((new[start:stop], old[old_start:old_stop]))
+        return [_Hunk("\n".join(now), "\n".join(then), self._edit.path) for now, then in spans]
 
     @cached_property
     def near(self) -> set[Shingle]:
-        """The shingles in and around the changes. A page that has none shows no change."""
+        """The shingles in and around the changes. A page that has none of them shows no change."""
         return set().union(*(hunk.after.shingles for hunk in self._hunks))
 
     @cached_property
     def _added(self) -> set[Shingle]:
-        """The shingles that are new. Text that only moved in the file has none."""
+        """The shingles that are new. Text that only moved within the file adds none."""
         return self.near.difference(*(hunk.before.shingles for hunk in self._hunks))
 
     def shown_by(self, use: Use, shown: Shown) -> str:
-        """Why the edit counts for a page that shows these shingles; nothing if it does not."""
+        """Why the edit counts for a page that shows these shingles, or "" if it does not."""
         if self.near.isdisjoint(shown):
             return ""
         added = self._added.intersection(shown)
-        # Words that stood elsewhere in the file may have been on the page all along.
+        # A copy of words that stood elsewhere in the file may have been on the page all along.
         if added and (added - self._newest.repeated or not all(map(self._old.has, added))):
             return "the page shows words that it brought"
         for hunk in (hunk for hunk in self._hunks if not hunk.after.shingles.isdisjoint(shown)):
-            # A cell or a short docstring needs no neighbours, if it is all of an element's text.
-            if self._are_new_elements(hunk.short_lines, use.page):
+            # A table's cell or a short docstring may have too few words for a shingle.
+            if self._shows_new_line(use.page, hunk.short_lines):
                 return "the page shows words that it brought"
             # Words that the file has twice may be shown from their other place.
             unique = hunk.after.shingles.intersection(shown) - self._newest.repeated
-            if unique and (reason := _beside_shown_words(hunk, use, unique)):
-                return reason
+            if not unique:
+                continue
+            if _shows_new_target(use.page, hunk):
+                return "the page shows a target that it changed"
+            if _shows_new_spelling(use.page, hunk, unique):
+                return "the page shows a mark that it changed"
+            deletions = (stretch for stretch in hunk.alignment if stretch.kind == "delete")
+            if any(_was_shown(deletion, hunk, use, unique) for deletion in deletions):
+                return "it deletes words beside those that the page shows"
         return ""
 
     def listed_by(self, use: Use) -> str:
-        """Why an edit to a member's body counts for a listing; nothing if it does not."""
+        """Why an edit to a member's body counts for a listing, or "" if it does not."""
         entry = use.entry
         if not entry:
             return ""
-        headings = (one for one in self._headings if phrase(one) in entry)
-        if self._are_new_elements(list(headings), use.page):
+        headings = [heading for heading in self._headings if phrase(heading) in entry]
+        if self._shows_new_line(use.page, headings):
             return "it changes a heading that is listed"
         text = entry.split()
         if len(text) < WORDS_OF_AN_EXCERPT or self.near.isdisjoint(shingles(text)):
             return ""
-        is_held = bytes(map(self._newest.shingles.__contains__, shingles(text)))
-        stretches = (text[one.start() : one.end() + SHINGLE_WORDS - 1] for one in _HELD(is_held))
-        excerpts = (one for one in stretches if len(one) >= WORDS_OF_AN_EXCERPT)
-        return self.shown_by(use, {one for excerpt in excerpts for one in shingles(excerpt)})
+        return self.shown_by(use, self._excerpted(text))
+
+    def _excerpted(self, entry: list[bytes]) -> set[Shingle]:
+        """The shingles of the excerpts that a listing's entry quotes from the file."""
+        is_in_file = bytes(map(self._newest.shingles.__contains__, shingles(entry)))
+        runs = _TRUE_FLAGS.finditer(is_in_file)
+        quotes = (entry[run.start() : run.end() + SHINGLE_WORDS - 1] for run in runs)
+        excerpts = (quote for quote in quotes if len(quote) >= WORDS_OF_AN_EXCERPT)
+        return {shingle for excerpt in excerpts for shingle in shingles(excerpt)}
 
     @cached_property
     def _headings(self) -> list[list[bytes]]:
-        """The words of each new heading. A table of contents shows those."""
-        new, old = (
-            set(prose.headings(text)) for text in differing_lines(self._edit.new, self._edit.old, 1)
-        )
+        """The words of each new heading, which a listing may show as a table of contents."""
+        middles = differing_lines(self._edit.new, self._edit.old, context=1)
+        new, old = (set(prose.headings(text)) for text in middles)
         return list(filter(None, map(words, new - old)))
 
-    def _are_new_elements(self, lines: list[list[bytes]], page: Page) -> bool:
-        # A template puts its own words around a value, as in "Costs 15 euros".
+    def _shows_new_line(self, page: Page, lines: list[list[bytes]]) -> bool:
+        """Whether one of the lines is new to the file, and is a whole text node on the page."""
+        # A value of data need not fill its node, as a template may add words: "Costs 15 euros".
         ends = [] if prose.is_data(self._edit.path) else [_NODE_END]
-        shown = (one for one in lines if phrase([*ends, *one, *ends]) in _nodes(page.content.text))
+        text = page.content.text
+        shown = (line for line in lines if phrase([*ends, *line, *ends]) in _with_node_ends(text))
         return not all(map(self._old.has, shown))
 
 
 @lru_cache(maxsize=1024)
-def _nodes(text: str) -> bytes:
+def _with_node_ends(text: str) -> bytes:
+    """A page's text as a phrase, with the word `_NODE_END` before and after each text node."""
     return phrase(words(f"{NODE_END}{text}{NODE_END}".replace(NODE_END, f" {_NODE_END.decode()} ")))
 
 
-def _beside_shown_words(hunk: _Hunk, use: Use, shown: Shown) -> str:
-    targets = set(_TARGET.findall(hunk.new)).difference(_TARGET.findall(hunk.old))
-    links = f"\n{use.page.content.main_links}\n".replace("\n", "\n/")
-    if any(
-        f"/{target.lstrip('./')}\n" in links
-        for target in targets
-        if {".", "/"} & set(target.strip("."))
-    ):
-        return "the page shows a target that it changed"
-    if marks := list(_changed_marks(hunk, shown)):
-        text = _squeezed(use.page.content.text)
-        if any(new in text and (old in new or old not in text) for new, old in marks):
-            return "the page shows a mark that it changed"
-    for kind, start, end, place, _ in hunk.alignment:
-        if kind == "delete" and _was_shown(hunk, range(start, end), place, use, shown):
-            return "it deletes words beside those that the page shows"
-    return ""
+def _shows_new_target(page: Page, hunk: _Hunk) -> bool:
+    """Whether one of the page's links ends in an address that is new in the hunk."""
+    added = set(_POSSIBLE_TARGET.findall(hunk.new)).difference(_POSSIBLE_TARGET.findall(hunk.old))
+    # An address has a slash, or a dot that is not at either end.
+    addresses = (target for target in added if {".", "/"} & set(target.strip(".")))
+    links = f"\n{page.content.main_links}\n".replace("\n", "\n/")
+    return any(f"/{address.lstrip('./')}\n" in links for address in addresses)
 
 
-def _changed_marks(hunk: _Hunk, shown: Shown) -> Iterator[tuple[str, str]]:
-    """Each shown word whose case or marks differ, as it is now and as it was."""
-    new, old = hunk.pieces
-    for now, then, is_last in hunk.marked_words:
-        firsts = range(now // 2 - SHINGLE_WORDS + 1, now // 2 + 2)
-        if any(_is_shown(new, first, shown) for first in firsts):
-            # What follows the last word of a docstring is code, so only its full stop can show.
-            pairs = [(_with_full_stop(new, now), _with_full_stop(old, then))]
-            if not is_last:
-                pairs.append(("".join(new[now : now + 3]), "".join(old[then : then + 3])))
-            squeezed = ((_squeezed(after), _squeezed(before)) for after, before in pairs)
-            yield from (pair for pair in squeezed if pair[0] != pair[1])
+def _shows_new_spelling(page: Page, hunk: _Hunk, shown: Shown) -> bool:
+    """Whether the page has a shown word in its new case and marks, and not in its old ones."""
+    spelling = hunk.spellings[0]
+    snippets = []
+    for place, pairs in hunk.respelled.items():
+        # These shingles hold the word, or start right after it.
+        starts = range(place - SHINGLE_WORDS + 1, place + 2)
+        if any(spelling.starts_shown_shingle(start, shown) for start in starts):
+            snippets += [(_squeezed(new), _squeezed(old)) for new, old in pairs]
+    changed = [(new, old) for new, old in snippets if new != old]
+    text = _squeezed(page.content.text) if changed else ""
+    # Where a mark was only added, the old snippet is on the page as a part of the new one.
+    return any(new in text and (old in new or old not in text) for new, old in changed)
 
 
-def _was_shown(hunk: _Hunk, deleted: range, place: int, use: Use, shown: Shown) -> bool:
-    """Whether deleted words were at the start or the end of a passage that the page shows.
+def _was_shown(deletion: _Stretch, hunk: _Hunk, use: Use, shown: Shown) -> bool:
+    """Whether deleted words were an item of shown data, or the start or end of a shown passage.
 
-    In the middle of one, the words that now meet are a new shingle.
+    A deletion in the middle of a passage needs no test here. The words that then meet are a
+    shingle that the edit added.
     """
-    new, old = hunk.pieces
-    first, last = 2 * deleted.start, 2 * deleted.stop
-    if use.origin.is_mostly_shown and prose.is_data(hunk.path):
-        lines = set(hunk.old.split("\n")).difference(hunk.new.split("\n"))
-        if len(deleted) > 1 and hunk.new.count("\n") < hunk.old.count("\n") and _has_item(lines):
-            return True
-    starts = not first or _END_OF_A_PASSAGE.search(old[first])
-    ends = last == len(old) - 1 or _END_OF_A_PASSAGE.search(old[last])
-    if bool(starts) == bool(ends) or _END_OF_A_PASSAGE.search("".join(old[first + 1 : last])):
+    new, old = hunk.spellings
+    start, stop = deletion.old_start, deletion.old_stop
+    is_shown_data = use.origin.is_mostly_shown and prose.is_data(hunk.path)
+    if is_shown_data and stop - start > 1 and _deletes_an_item(hunk):
+        return True
+    was_first = start == 0 or bool(_EDGE_OF_A_PASSAGE.search(old.marks[start]))
+    was_last = stop == len(old.words) or bool(_EDGE_OF_A_PASSAGE.search(old.marks[stop]))
+    # Of a passage that was deleted whole, nothing is left to say whether the page showed it.
+    if was_first == was_last or _EDGE_OF_A_PASSAGE.search(old.text(start, stop)):
         return False
-    return _is_shown(new, place if starts else place - SHINGLE_WORDS, shown)
+    neighbour = deletion.new_start if was_first else deletion.new_start - SHINGLE_WORDS
+    return new.starts_shown_shingle(neighbour, shown)
 
 
-def _has_item(lines: set[str]) -> bool:
-    """Whether these lines of a data file are a whole item or row, and not just one field."""
-    return any(map(_ITEM.search, lines))
-
-
-def _is_shown(pieces: list[str], first: int, shown: Shown) -> bool:
-    """Whether the page has the shingle that starts at that word."""
-    sought = words(" ".join(pieces[2 * first + 1 : 2 * (first + SHINGLE_WORDS) : 2]))
-    return first >= 0 and tuple(sought[:SHINGLE_WORDS]) in shown
-
-
-def _with_full_stop(pieces: list[str], index: int) -> str:
-    found = _END_OF_A_SENTENCE.match(pieces[index + 1])
-    return "".join(pieces[max(index - 2, 1) : index + 1]) + (found[0] if found else "")
+def _deletes_an_item(hunk: _Hunk) -> bool:
+    """Whether a data file lost the lines of a whole item or row, and not just one field."""
+    deleted = set(hunk.old.split("\n")).difference(hunk.new.split("\n"))
+    return hunk.new.count("\n") < hunk.old.count("\n") and any(map(_ITEM.search, deleted))
 
 
 def _squeezed(text: str) -> str:
+    """The text without the marks in which a source and its page may differ."""
     return _NOT_SHOWN.sub("", text)
