@@ -1,7 +1,18 @@
 """Whether an edit to a file changed what a page shows.
 
-The burden of proof depends on what the file is to the page. An edit to a file that the page shows
-whole counts unless it is proved invisible. Any other counts only if the page is seen to show it.
+An `Edit` is a file before and after one commit, and a `Use` is what one page takes from that
+file. A `Judge` decides in these steps whether an edit counts for a use:
+
+1. If either version cannot be read, the edit counts.
+2. If the page shows the file whole, the edit counts unless both versions read the same. That is
+   so for the page's own source and for an include. See `front_matter.py`, and then `whole.py`.
+3. If the page is a listing and the file is a member's source, the edit counts if it puts the
+   member on the listing, or changes what the listing shows. See `front_matter.py`, and then
+   `part.py`.
+4. If the page shows a part of the file, the edit counts only if the page shows the change. See
+   `part.py`.
+
+Each rule returns the reason why the edit counts, or "" if it does not. `-vv` prints the reason.
 """
 
 from collections import defaultdict
@@ -34,14 +45,14 @@ class Judge(Generic[AnyUse]):
         del self.waiting[use]
 
     def changed_by(self, edit: Edit) -> dict[AnyUse, str]:
-        """The uses for which the edit counts, each with the reason. They wait no longer."""
+        """The uses for which the edit counts, each with the reason. These leave `waiting`."""
         if edit.is_unreadable:
-            found = dict.fromkeys(self.waiting, "a version is too large, or not in this clone")
+            reasons = dict.fromkeys(self.waiting, "a version is too large, or not in this clone")
         else:
-            found = {use: why for use, why in self._verdicts(edit) if why}
-        for use in found:
+            reasons = {use: why for use, why in self._verdicts(edit) if why}
+        for use in reasons:
             self.drop(use)
-        return found
+        return reasons
 
     def _verdicts(self, edit: Edit) -> Iterable[tuple[AnyUse, str]]:
         self._newest = self._newest or part.Wording(edit.new, edit.path)
@@ -52,15 +63,16 @@ class Judge(Generic[AnyUse]):
             else:
                 yield use, whole.may_show(edit, use, self._main_contents)
         if self._has_parts:
-            # A data file may serve thousands of pages, of which one edit is near a few.
-            near = {use: None for one in changes.near for use in self._showing.get(one, ())}
+            # A data file may serve thousands of pages, so ask only those that show text nearby.
+            near = {use: None for shingle in changes.near for use in self._showing.get(shingle, ())}
             for use in filter(self.waiting.__contains__, near):
                 yield use, changes.shown_by(use, use.origin.shown)
 
     @cached_property
     def _showing(self) -> dict[tuple[bytes, ...], list[AnyUse]]:
-        found = defaultdict(list)
+        """For each shingle, the uses of the file as a part that show it."""
+        uses = defaultdict(list)
         for use in (use for use in self.waiting if use.origin.role is Role.PART):
             for shingle in use.origin.shown:
-                found[shingle].append(use)
-        return found
+                uses[shingle].append(use)
+        return uses

@@ -21,13 +21,17 @@ class Use(Struct, eq=False):
 
     @property
     def entry(self) -> bytes:
-        """Of a member: the listing's words from its title up to the next member's, as a phrase."""
+        """What a listing shows of this member, from its title up to the next one, as a phrase.
+
+        It is empty if the listing does not show the member's title.
+        """
         titles = tuple(copies[0].title for copies in self.page.history.origins)
         return _entries(self.page.content.text, titles).get(self.origin.title, b"")
 
 
 @lru_cache(maxsize=1024)
 def _entries(listing: str, titles: tuple[bytes, ...]) -> dict[bytes, bytes]:
+    """A listing's text, cut at each of the titles that it has, by title."""
     text = phrase(words(listing))
     starts = {title: start for title in titles if title and (start := text.find(title)) >= 0}
     ends = dict(pairwise(sorted({*starts.values(), len(text)})))
@@ -43,7 +47,7 @@ class Edit:
 
     @classmethod
     def of(cls, new: bytes | None, old: bytes | None, path: str, old_path: str) -> Self:
-        """From the bytes of each version, or None for one that cannot be had."""
+        """The edit between these bytes. None stands for a version that cannot be read."""
         edit = cls(prose.decoded(new or b""), prose.decoded(old or b""), path, old_path)
         edit.is_unreadable = new is None or old is None
         return edit
@@ -55,7 +59,7 @@ class Edit:
 
     @cached_property
     def before(self) -> prose.Prose:
-        """The old version's."""
+        """The old version's front matter and body."""
         return prose.split(self.old, self.old_path)
 
 
@@ -78,9 +82,9 @@ def _shared_ends(new: str, old: str) -> tuple[int, int]:
 def differing_lines(
     new: str, old: str, context: int = 0, most: int = sys.maxsize
 ) -> tuple[str, str]:
-    """Both texts from their first differing line to their last, with some lines on either side.
+    """Both texts from their first differing line to their last.
 
-    What they share on either side is cut to `most` characters.
+    They keep `context` lines on either side, but no more than `most` characters that both share.
     """
     start, shared = _shared_ends(new, old)
     end = len(new) - shared - 1

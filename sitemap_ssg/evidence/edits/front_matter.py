@@ -13,26 +13,33 @@ from sitemap_ssg.extract import markdown, prose
 from sitemap_ssg.extract.shingles import phrase, words
 from sitemap_ssg.model.page import Page
 
-# A key whose name has one of these is no part of the page's own content, even where it is shown.
+# Keys that sort a page into groups, such as `tags` and `categories`. Their values are no part of
+# the page's own content, even where a theme shows them.
 _GROUPINGS = re.compile(r"tags?\b|categor|author|series|taxonom")
+# Keys of dates, such as `pubdate` and `last_modified_at`. Those are no content either.
 _DATES = re.compile(r"(?<![a-z])(pub|publish|expiry)?date|lastmod|modified|updated|created")
-# No theme shows these, and their values are so short that a page may have them by chance.
+# Keys that no theme shows, such as `layout`. A page may have their short values by chance.
 _SETTINGS = re.compile(r"^(lang|layout|template|weight|slug|url|permalink|draft)$")
+# A key and its value on one line: `title: Tea`, `title = "Tea"` or `"title": "Tea",`.
 _LINE = re.compile(r"""([\w-]+)["']?[ \t]*[:=][ \t"']*(.*?)["',; \t]*$""", re.M)
 
 Values = dict[str, list[str]]
-"""By their keys in lower case, with dots between nested ones."""
+"""The values of front matter, by keys in lower case. A nested key is spelled `params.summary`."""
 
 
 def changes_page(edit: Edit, page: Page) -> str:
-    """Why the edit counts for the source's own page, its title aside; nothing if it does not."""
+    """Why an edit to front matter counts for its own page, or "" if it does not.
+
+    The title is not judged here. See `under_their_titles`.
+    """
     new, old = _values(edit.after.header, edit.path), _values(edit.before.header, edit.old_path)
     if _is_draft(old) and not _is_draft(new):
         return "it publishes the page"
-    # Pelican's `Status: published` is its default, and bylines have that word.
-    changed = (one for one in _changed(new, old) if one != ("status", "published"))
-    shown = (key for key, value in changed if _is_shown(value, edit, page))
-    return next((f"the page shows its {key}" for key in shown), "")
+    for key, value in _changed(new, old):
+        # Pelican's `Status: published` is its default, and bylines have that word.
+        if (key, value) != ("status", "published") and _is_shown(value, edit, page):
+            return f"the page shows its {key}"
+    return ""
 
 
 def _changed(new: Values, old: Values) -> Iterator[tuple[str, str]]:
@@ -40,15 +47,20 @@ def _changed(new: Values, old: Values) -> Iterator[tuple[str, str]]:
     # A value that only moves into another table is the same.
     known = {(key.rpartition(".")[2], value) for key, values in old.items() for value in values}
     for key, values in new.items():
-        if key != "title" and not any(one.search(key) for one in (_GROUPINGS, _DATES, _SETTINGS)):
-            # What is left of a list tells whether the page showed what was taken from it.
-            has_shrunk = len(values) < len(old.get(key, ()))
-            name = key.rpartition(".")[2]
-            yield from ((key, one) for one in values if has_shrunk or (name, one) not in known)
+        if key == "title" or _GROUPINGS.search(key) or _DATES.search(key) or _SETTINGS.search(key):
+            continue
+        # If the page shows what is left of a list, it also showed the item that was removed.
+        has_shrunk = len(values) < len(old.get(key, ()))
+        name = key.rpartition(".")[2]
+        yield from ((key, value) for value in values if has_shrunk or (name, value) not in known)
 
 
 def under_their_titles(edit: Edit) -> tuple[str, str]:
-    """Both bodies. A title that differs stands above its body, unless it is that one's heading."""
+    """The new and the old body, each below its title if the title has changed.
+
+    A title that repeats the body's heading is not added. So moving a title between the front
+    matter and a heading changes nothing.
+    """
     new, old = _title(edit.after, edit.path), _title(edit.before, edit.old_path)
     return (
         edit.after.body if new in (old, edit.after.heading) else f"{new}\n\n{edit.after.body}",
@@ -57,18 +69,12 @@ def under_their_titles(edit: Edit) -> tuple[str, str]:
 
 
 def moves_listing(edit: Edit, use: Use) -> str:
-    """Why the edit of a member's source counts for a listing, its body aside."""
+    """Why an edit to a member's front matter or title counts for a listing, or "" if it doesn't."""
     after, before = edit.after, edit.before
     if after.header == before.header and (after.title or after.heading == before.heading):
         return ""
     new, old = _values(after.header, edit.path), _values(before.header, edit.old_path)
-    steps = urls.without_index(use.page.path).removesuffix(".html").split("/")
-    # Pelican numbers a tag's later pages at the end of its name.
-    names = {_slug(name) for step in steps for name in (step, step.rstrip("0123456789"))}
-    # Where the address names a key, as /genres/jazz/ does, no other key leads to this listing.
-    keys = (new.keys() & steps) or set(filter(_GROUPINGS.search, {*new, *old}))
-    is_gained = bool(names & _groups(new, keys)) and not names & _groups(old, keys)
-    if is_gained or (_is_draft(old) and not _is_draft(new)):
+    if _joins_group(new, old, use.page) or (_is_draft(old) and not _is_draft(new)):
         return "it puts the page on this listing"
     if not use.entry:
         return ""
@@ -83,8 +89,18 @@ def moves_listing(edit: Edit, use: Use) -> str:
     return ""
 
 
+def _joins_group(new: Values, old: Values, listing: Page) -> bool:
+    """Whether a source gained the tag, category or the like that the listing's address names."""
+    steps = urls.without_index(listing.path).removesuffix(".html").split("/")
+    # Pelican numbers a tag's later pages at the end of its name, as in tag/tea2.html.
+    names = {_slug(name) for step in steps for name in (step, step.rstrip("0123456789"))}
+    # Where the address names a key, as /genres/jazz/ does, no other key leads to this listing.
+    keys = (new.keys() & steps) or set(filter(_GROUPINGS.search, {*new, *old}))
+    return bool(names & _groups(new, keys)) and not names & _groups(old, keys)
+
+
 def _groups(values: Values, keys: set[str]) -> set[bytes]:
-    """The tags and the like that a source has under these keys."""
+    """The slugs of the tags and the like that a source has under these keys."""
     items = (item for key in keys for item in values.get(key, ()))
     names = (name for item in items for name in (item, *item.split(",")))
     return set(map(_slug, names)) - {b""}
@@ -100,7 +116,7 @@ def _is_draft(values: Values) -> bool:
     return (
         any(map(is_true, values.get("draft", ())))
         or any(map(is_false, values.get("published", ())))
-        or any(one.lower() in ("draft", "hidden") for one in values.get("status", ()))
+        or any(status.lower() in ("draft", "hidden") for status in values.get("status", ()))
     )
 
 
@@ -109,12 +125,11 @@ def _is_shown(value: str, edit: Edit, page: Page) -> bool:
     target = value.lstrip("./")
     if {".", "/"} & set(target) and f"{target}\n" in f"{page.content.main_links}\n":
         return target not in edit.after.body
-    sought = words(prose.without_markup(value))
-    written = words(f"{edit.after.title} {prose.without_markup(edit.after.body)}")
-    shown = words(page.content.text)
-    return bool(sought) and phrase(shown).count(phrase(sought)) > phrase(written).count(
-        phrase(sought)
-    )
+    if not (sought := words(prose.without_markup(value))):
+        return False
+    written = phrase(words(f"{edit.after.title} {prose.without_markup(edit.after.body)}"))
+    shown = phrase(words(page.content.text))
+    return shown.count(phrase(sought)) > written.count(phrase(sought))
 
 
 def _title(source: prose.Prose, path: str) -> str:
@@ -127,11 +142,12 @@ def _values(header: str, path: str) -> Values:
         parsed = markdown.split(path, header, markdown.Dialect(has_key_lines=True))[0]
     except SitemapError:
         parsed = None
-    found: Values = {}
-    # An old version may be broken, and some front matter is a script.
-    for key, value in _flattened(parsed, "") if parsed else _LINE.findall(header):
-        found.setdefault(key.lower(), []).append(" ".join(value.split()))
-    return found
+    # An old version may be broken, and some front matter is a script. Those are read by lines.
+    pairs = _flattened(parsed, "") if parsed else _LINE.findall(header)
+    values: Values = {}
+    for key, value in pairs:
+        values.setdefault(key.lower(), []).append(" ".join(value.split()))
+    return values
 
 
 def _flattened(value: Any, key: str) -> Iterator[tuple[str, str]]:

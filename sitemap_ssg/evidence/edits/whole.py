@@ -18,9 +18,13 @@ from sitemap_ssg.model.page import Page
 # These two only say which edits need no rendering. The phrase is too long to be shown by chance.
 _PLAIN_WORDS = re.compile(r"[^\W_](?:[^\W_]| ){19,80}(?![^\W_])")
 _AROUND_A_WORD = 200
+# The folders at the start of a relative address: `../guide/` in `../guide/tea.md`.
 _RELATIVE_FOLDERS = re.compile(r"^(?:[^/:#?]++/(?=[^#?]))++")
+# A year, such as `2024`.
 _YEAR = re.compile(r"(?:19|20)\d\d")
+# The sign of a copyright notice, as in `(c) 2024 Ann`.
 _COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.I)
+# A run of white space, such as a line break and the indent after it. `split` keeps the runs.
 _SPACE = re.compile(r"(\s+)")
 
 
@@ -44,7 +48,7 @@ class MainContents:
 
 
 def may_show(edit: Edit, use: Use, main_contents: MainContents) -> str:
-    """Why the edit counts; nothing if both versions read the same."""
+    """Why the edit counts, or "" if both versions read the same."""
     if use.page.is_document:
         return "the document differs"
     new, old = edit.after.body, edit.before.body
@@ -116,38 +120,46 @@ def _html_differs(new: str, old: str, edit: Edit, use: Use) -> str:
 
 
 def _between_shared_text(after: Reading, before: Reading, shared: Set[str]) -> list[Reading]:
-    """Both without the text above and below the page's own, if the two can be told in both.
+    """Both readings without the `shared` text above and below the page's own text.
 
-    A page that is written by hand may have a menu and a footer that no tag marks as such.
+    A page that is written by hand may have a menu and a footer that no tag marks as such. The
+    readings stay whole unless the old version has as many nodes between the same two shared nodes.
     """
-    theirs = {_of_any_year(node) for node in shared}
-    new, old = ([_of_any_year(node) for node in one.nodes] for one in (after, before))
+    theme = {_of_any_year(node) for node in shared}
+    new, old = ([_of_any_year(node) for node in version.nodes] for version in (after, before))
     texts = [place for place, node in enumerate(new) if node[:1] != reading.TARGET]
-    own = [place for place in texts if new[place] not in theirs]
+    own = [place for place in texts if new[place] not in theme]
     if not own:
         return [after, before]
     above = max((place for place in texts if place < own[0]), default=-1)
     below = min((place for place in texts if place > own[-1]), default=len(new))
-    # The old version has its own text between the same two nodes, or else the edit counts.
-    for start in (place for place in range(-1, len(old)) if _at(old, place) == _at(new, above)):
-        if _at(old, end := start + below - above) == _at(new, below):
+    for old_above in range(-1, len(old)):
+        old_below = old_above + below - above
+        if _at(old, old_above) == _at(new, above) and _at(old, old_below) == _at(new, below):
             return [
                 Reading(after.nodes[above + 1 : below], after.code),
-                Reading(before.nodes[start + 1 : end], before.code),
+                Reading(before.nodes[old_above + 1 : old_below], before.code),
             ]
     return [after, before]
 
 
 def _of_any_year(node: str) -> str:
+    """The text of a node, without the years if it is a copyright notice."""
     return _YEAR.sub("", node) if _COPYRIGHT.search(node) else node
 
 
 def _at(nodes: list[str], place: int) -> str | int:
-    """The node there, or how far the place lies outside the list."""
-    return nodes[place] if 0 <= place < len(nodes) else place if place < 0 else place - len(nodes)
+    """The node at a place, or else how far the place lies outside the list.
+
+    So the starts of two lists compare equal, and so do their ends.
+    """
+    if place < 0:
+        return place
+    return nodes[place] if place < len(nodes) else place - len(nodes)
 
 
 def _difference(after: Reading, before: Reading, edit: Edit, page: Page) -> str:
+    """How two readings differ for a reader, or "" if they do not."""
     if after.text != before.text:
         return "its text differs"
     # Text that only became code, or ceased to be, has no white space to compare.
@@ -158,14 +170,15 @@ def _difference(after: Reading, before: Reading, edit: Edit, page: Page) -> str:
         new, old = _as_built(new), _as_built(old)
     elif posixpath.dirname(edit.path) != posixpath.dirname(edit.old_path):
         # A move rewrites relative links, so that they lead where they did.
-        new, old = ([_RELATIVE_FOLDERS.sub("", one) for one in some] for some in (new, old))
+        new = [_RELATIVE_FOLDERS.sub("", target) for target in new]
+        old = [_RELATIVE_FOLDERS.sub("", target) for target in old]
     return "the target of a link or an image differs" if new != old else ""
 
 
 def _as_built(targets: list[str]) -> list[str]:
-    """A generator may spell the site's own addresses anew in each build, as with a hash."""
-    to_pages = (one for one in targets if not one.startswith("#"))
-    return [one if urls.is_web(one) else urls.lasting_name(one) for one in to_pages]
+    """The targets of a built page, without what each build may spell anew, such as a hash."""
+    elsewhere = (target for target in targets if not target.startswith("#"))
+    return [target if urls.is_web(target) else urls.lasting_name(target) for target in elsewhere]
 
 
 def _is_only_rewrapped(new: str, old: str) -> bool:
@@ -184,10 +197,14 @@ def _is_only_rewrapped(new: str, old: str) -> bool:
 
 
 def _gaps(text: str) -> dict[int, str]:
-    """By the number of other characters before it: a space, or a break with its indent."""
-    pieces, place, found = _SPACE.split(text), 0, {}
+    """Each run of white space, by the number of other characters before it.
+
+    A run is given as one space, or as one or two line breaks with the indent that follows.
+    """
+    pieces = _SPACE.split(text)
+    gaps, place = {}, 0
     for word, gap in zip(pieces[::2], pieces[1::2], strict=False):
         place += len(word)
         breaks = "\n" * min(gap.count("\n"), 2)
-        found[place] = breaks + gap.rpartition("\n")[2] if breaks else " "
-    return found
+        gaps[place] = breaks + gap.rpartition("\n")[2] if breaks else " "
+    return gaps
