@@ -1,4 +1,18 @@
-"""The last commit that changed the text which each page takes from each of its files."""
+"""The last commit that changed the text which each page takes from each of its files.
+
+`evidence/sources` has found the files. For each pair of a page and a file there is a `Question`,
+and the questions about one repository are answered together:
+
+1. List the commits of the branch along first parents, and each file's versions (`branch.py`).
+2. Give no date to a page whose text has changes that are not committed (`last_change.py`).
+3. Go back through the versions of all files in step, until `evidence/edits` says that an edit
+   counts. A page's newest change also ends the search in its other files (`last_change.py`).
+4. Where a search reaches the commit that added its file, look for an earlier name, and repeat
+   step 3 under that name (`renames.py`).
+5. Put the answers into each page's `History`. `policy/dating` then chooses the date.
+
+`repository.py` runs git, and `partial_clone.py` fetches the old versions that a clone lacks.
+"""
 
 import os
 from collections import defaultdict
@@ -29,7 +43,7 @@ def add(site: Site, inputs: Inputs) -> None:
 
     @cache
     def place_of(folder: str) -> tuple[str, Path | None]:
-        """Its real path, and the nearest work tree, so that a submodule answers for its files."""
+        """A folder's real path and its nearest work tree, which may be a submodule."""
         parent, name = os.path.split(folder)
         if name in ("", ".", "..") or os.path.islink(folder) or os.path.exists(f"{folder}/.git"):
             return os.path.realpath(folder), work_tree(Path(folder).resolve())
@@ -38,16 +52,18 @@ def add(site: Site, inputs: Inputs) -> None:
 
     @cache
     def in_repository(file: str) -> tuple[Path | None, str]:
+        """A file's work tree and its path in there, or else None and the file's real path."""
         folder, name = os.path.split(os.path.realpath(file) if os.path.islink(file) else file)
         folder, tree = place_of(folder)
         file = paths.file_in(folder, name)
-        return tree, (tree and paths.path_in(str(tree), file)) or file
+        path = paths.path_in(str(tree), file) if tree else None
+        return tree, path or file
 
     by_tree: dict[Path | None, list[Question]] = defaultdict(list)
 
     def ask(page: Page, origin: Origin, has_copies: bool) -> Question:
         tree, path = in_repository(origin.file)
-        question = Question(page, origin, path, has_copies, None if tree else _NOT_IN_GIT)
+        question = Question(page, origin, path, has_copies, answer=None if tree else _NOT_IN_GIT)
         by_tree[tree].append(question)
         return question
 
@@ -86,13 +102,16 @@ def _answer(questions: list["Question"], tree: Path, inputs: Inputs) -> None:
 
 
 def _history(page: Page, groups: list[list["Question"]], inputs: Inputs) -> History:
+    """A page's history with its answers. If any file has an obstacle, the page has no changes."""
     history = page.history
     if inputs.settings.explain_dates:
         lines = (line for group in groups for question in group for line in question.trail())
         history = structs.replace(history, trail=(*history.trail, *lines))
     answers = [[question.answer for question in group] for group in groups]
-    if lacking := [one for group in answers for one in group if isinstance(one, History)]:
-        worst = max(lacking, key=lambda one: one.is_uncommitted)
+    if obstacles := [
+        answer for group in answers for answer in group if isinstance(answer, History)
+    ]:
+        worst = max(obstacles, key=lambda obstacle: obstacle.is_uncommitted)
         return structs.replace(worst, origins=history.origins, trail=history.trail)
-    changes = (tuple(one for one in group if isinstance(one, Change)) for group in answers)
+    changes = (tuple(answer for answer in group if isinstance(answer, Change)) for group in answers)
     return structs.replace(history, changes=tuple(filter(None, changes)))

@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, timedelta, timezone
 from functools import cached_property
+from itertools import takewhile
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,10 +19,13 @@ from sitemap_ssg import limits
 from sitemap_ssg.evidence.git.partial_clone import PartialClone
 from sitemap_ssg.evidence.git.repository import Repository
 
+# A commit as `_commits` has git print it, with its name, tree, author's time and zone, committer's
+# time and parents: `a1b2 c3d4|1700000000 +0100|1700000060|e5f6 a7b8`.
 _ROW = re.compile(r"^(\w+) (\w+)\|(\d*) ?(\S*)\|(\d*)\|(.*)", re.M)
+# A zone that can exist, such as `+0530`.
 _ZONE = re.compile(r"([+-])(0\d|1[0-4])([0-5]\d)")
-_LAST_SECOND = 2**37  # In the year 6325. A later one may be no `datetime`.
-_SUBMODULE = "160000"
+_LAST_SECOND = 2**37  # In the year 6325. A much later time would not fit into a `datetime`.
+_SUBMODULE = "160000"  # The file mode by which git marks a submodule.
 _IGNORED_IN = ".git-blame-ignore-revs"
 # git tries each folder on each file, and a command line has a limit. No result depends on this.
 _MOST_FOLDERS = 50
@@ -36,7 +41,7 @@ class Commit(Struct, eq=False, dict=True):
     committed: int
     parents: list[str]
     place: int = 0
-    """On the line: 0 for the newest commit."""
+    """Its index in `Branch.line`. The newest commit has 0, so a smaller place is newer."""
     arrived: int = 0
     """When it reached the branch, as nearly as git can tell."""
     merged: list["Commit"] = []
@@ -46,9 +51,10 @@ class Commit(Struct, eq=False, dict=True):
     def times(self) -> tuple[datetime, datetime, datetime]:
         """When it arrived, when the first of its changes was written, and when it landed."""
         zone = UTC  # Some imports have a zone that cannot be, such as +051800.
-        if found := _ZONE.fullmatch(self.zone):
-            offset = timedelta(hours=int(found[2]), minutes=int(found[3]))
-            zone = timezone(-offset if found[1] == "-" else offset)
+        if match := _ZONE.fullmatch(self.zone):
+            sign, hours, minutes = match.groups()
+            offset = timedelta(hours=int(hours), minutes=int(minutes))
+            zone = timezone(-offset if sign == "-" else offset)
         first = min(commit.authored for commit in (self, *self.merged))
         arrived, written, landed = (
             datetime.fromtimestamp(min(seconds, _LAST_SECOND), zone)
@@ -80,6 +86,7 @@ class Branch:
         self._ignored = (*ignored, *_ignored_in_blame(repository.root))
         self._only_ignored: dict[Commit, set[str]] = {}
         self.line = _first_parents(_commits(repository))
+        """The commit that is checked out, then its first parent, and so on."""
         self.clone.fetch(commit.tree for commit in self.line)
 
     def is_cut_off(self, commit: Commit) -> bool:
@@ -87,22 +94,23 @@ class Branch:
         return commit is self.line[-1] and (bool(commit.parents) or self.repository.is_shallow)
 
     def versions(self, starts: Collection[tuple[int, str]]) -> list[list[Version]]:
-        """For each place on the line and path: the versions from there back to the first."""
+        """For each place and path, the file's versions from that place back to its addition."""
         commits = self.line[min(place for place, _ in starts) :]
         by_path: dict[str, list[Version]] = defaultdict(list)
         for version in self.changes(commits, "--", *folders_of({path for _, path in starts})):
             by_path[version.path].append(version)
-        found = [_since_added(by_path[path], place) for place, path in starts]
-        self.clone.fetch(version.blob for versions in found for version in versions)
-        return found
+        histories = [_since_added(by_path[path], place) for place, path in starts]
+        self.clone.fetch(version.blob for versions in histories for version in versions)
+        return histories
 
     def changes(self, commits: Iterable[Commit], *options: str) -> list[Version]:
-        """How each of the commits differs from its first parent."""
+        """The files in which each commit differs from its first parent. `options` go to git."""
         by_name = {commit.name: commit for commit in commits}
         pairs = (" ".join([commit.name, *commit.parents[:1]]) for commit in by_name.values())
         flags = "--stdin", "-r", "-z", "--root", "--no-renames", "--no-abbrev"
         fields = iter(self.repository.run("diff-tree", *flags, *options, lines=pairs).split("\0"))
-        found = []
+        versions = []
+        # git prints a commit's name, then two fields for each file: `:modes blobs status`, path.
         for field in filter(None, fields):
             if not field.startswith(":"):
                 commit = by_name[field]
@@ -110,26 +118,28 @@ class Branch:
             old_mode, mode, old_blob, blob, status = field[1:].split()
             path = next(fields)
             if _SUBMODULE not in (old_mode, mode):
-                blob, old_blob = "" if status == "D" else blob, "" if status == "A" else old_blob
-                found.append(Version(commit, path, blob, path, old_blob))
-        return found
+                blob = "" if status == "D" else blob
+                old_blob = "" if status == "A" else old_blob
+                versions.append(Version(commit, path, blob, path, old_blob))
+        return versions
 
     def is_ignored(self, version: Version) -> bool:
-        """Whether its commit is ignored, or is a merge that brings the file only such commits."""
+        """Whether a version's commit is ignored, or merges only ignored changes of its file."""
         commit = version.commit
         if commit not in self._only_ignored:
             self._only_ignored[commit] = self._paths_of_ignored(commit.merged)
         return commit.name.startswith(self._ignored) or version.path in self._only_ignored[commit]
 
     def _paths_of_ignored(self, commits: list[Commit]) -> set[str]:
-        """The files that ignored ones among these commits change, and no other does."""
+        """The files that, among these commits, only the ignored commits change."""
         if not any(commit.name.startswith(self._ignored) for commit in commits):
             return set()
         self.clone.fetch(commit.tree for commit in commits)
-        paths: dict[bool, set[str]] = {True: set(), False: set()}
+        by_ignored, by_others = set[str](), set[str]()
         for version in self.changes(commit for commit in commits if len(commit.parents) < 2):
-            paths[version.commit.name.startswith(self._ignored)].add(version.path)
-        return paths[True] - paths[False]
+            is_ignored = version.commit.name.startswith(self._ignored)
+            (by_ignored if is_ignored else by_others).add(version.path)
+        return by_ignored - by_others
 
 
 def folders_of(paths: Collection[str]) -> list[str]:
@@ -142,12 +152,12 @@ def folders_of(paths: Collection[str]) -> list[str]:
 
 
 def _commits(repository: Repository) -> dict[str, Commit]:
-    """By name, starting with the one that is checked out."""
+    """The commits of the history by name, starting with the commit that is checked out."""
     flags = "--format=%H %T|%ad|%ct|%P", "--date=raw", "--encoding=UTF-8"
-    listed = repository.run("rev-list", f"-n{limits.HISTORY_COMMITS}", *flags, "HEAD", "--")
+    output = repository.run("rev-list", f"-n{limits.HISTORY_COMMITS}", *flags, "HEAD", "--")
     return {
         name: Commit(name, tree, int(authored or 0), zone, int(committed or 0), parents.split())
-        for name, tree, authored, zone, committed, parents in _ROW.findall(listed)
+        for name, tree, authored, zone, committed, parents in _ROW.findall(output)
     }
 
 
@@ -171,16 +181,13 @@ def _first_parents(commits: dict[str, Commit]) -> list[Commit]:
 
 
 def _since_added(versions: list[Version], place: int) -> list[Version]:
-    found = []
-    for version in versions:
-        if version.commit.place >= place:
-            if not version.blob:
-                break
-            found.append(version)
-    return found
+    """A path's versions from a place backwards, without those of an earlier, deleted file."""
+    older = (version for version in versions if version.commit.place >= place)
+    return list(takewhile(attrgetter("blob"), older))
 
 
 def _ignored_in_blame(root: str) -> list[str]:
     file = Path(root, _IGNORED_IN)
     text = file.read_bytes().decode("utf-8-sig", errors="replace") if file.is_file() else ""
+    # A commit's name at the start of a line: `a1b2c3d` in `a1b2c3d # Reformat`.
     return re.findall(r"(?:^|\r)[ \t]*([0-9a-f]{7,64})\b", text.lower(), re.M)

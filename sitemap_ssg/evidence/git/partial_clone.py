@@ -16,28 +16,28 @@ class PartialClone:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        # A partial clone has a setting such as `remote.origin.promisor true`.
         pattern = r"^remote\..*\.promisor$"
-        found = repository.run("config", "--get-regexp", pattern, "true", may_fail=True)
-        self._remote = found.partition(".")[2].partition(".promisor ")[0]
+        setting = repository.run("config", "--get-regexp", pattern, "true", may_fail=True)
+        self._remote = setting.partition(".")[2].partition(".promisor ")[0]
         self.missing = self._find_missing() if self._remote else set()
         self.has_failed = False
         """The remote did not give what it was asked for, and is not asked again."""
 
     def fetch(self, objects: Iterable[str]) -> None:
         """Fetch those of these trees or blobs that are missing, all at once."""
-        wanted = self.missing.intersection(objects) if self.missing else None
-        if wanted and not self.has_failed:
+        if self.missing and not self.has_failed and (wanted := self.missing.intersection(objects)):
             self._ask_remote(sorted(wanted))
             self.missing = self._find_missing()  # A new tree names more blobs.
             self.has_failed = not self.missing.isdisjoint(wanted)
 
     def _find_missing(self) -> set[str]:
         flags = "--objects", "--quiet", "--missing=print"
-        listed = self._repository.run("rev-list", *flags, "HEAD", "--")
-        return {line[1:] for line in listed.splitlines() if line.startswith("?")}
+        output = self._repository.run("rev-list", *flags, "HEAD", "--")
+        return {line[1:] for line in output.splitlines() if line.startswith("?")}
 
     def _ask_remote(self, wanted: list[str]) -> None:
-        """Wait for as long as the remote reports progress, up to a limit."""
+        """Run `git fetch`, and wait for as long as it reports progress, up to a limit."""
         flags = "--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--no-auto-gc"
         fetch = "fetch", self._remote, *flags, "--progress", "--filter=blob:none", "--stdin"
         with TemporaryFile() as names, TemporaryFile() as progress:

@@ -1,4 +1,4 @@
-"""Whether a file that a commit added is one that it took away under another name.
+"""Finds the files that a commit did not truly add, but only renamed.
 
 git's own test compares lines, and so misses a file that was moved and rewrapped at once.
 """
@@ -16,11 +16,15 @@ from sitemap_ssg.extract.shingles import Shingle, words
 
 
 def find_renames(added: Collection[Version], branch: Branch) -> Iterator[tuple[Version, Version]]:
-    """Each of the added files that was only renamed, with what became of its earlier name."""
+    """Each added file that was only renamed, with what its commit did to the earlier name.
+
+    A name is vacated if the commit deletes the file, or replaces most of its text. An added file
+    is paired with a vacated one that had the same bytes, or else much the same text.
+    """
     by_commit: dict[Commit, list[Version]] = defaultdict(list)
     for version in added:
         by_commit[version.commit].append(version)
-    above = {(one.commit, path) for one in added for path in _one_folder_up(one.path)}
+    above = {(new.commit, path) for new in added for path in _one_folder_up(new.path)}
     vacated: dict[Commit, list[Version]] = defaultdict(list)
     for version in branch.changes(by_commit, "--diff-filter=DM"):
         # A file may move into a folder, such as v1/, while a new one takes its name.
@@ -28,39 +32,41 @@ def find_renames(added: Collection[Version], branch: Branch) -> Iterator[tuple[V
             vacated[version.commit].append(version)
     to_read = {commit: _to_read(by_commit[commit], old) for commit, old in vacated.items()}
     branch.clone.fetch(blob for paths in to_read.values() for blob in paths)
-    for commit, old in vacated.items():
+    for commit, candidates in vacated.items():
         paths = to_read[commit]
         blobs = [blob for blob in paths if blob not in branch.clone.missing]
-        by_blob: dict[str, set[Shingle]] = defaultdict(set)
+        samples: dict[str, set[Shingle]] = defaultdict(set)
         for blob, data in zip(blobs, branch.repository.blobs(blobs), strict=True):
-            by_blob[blob] = _sample(data or b"", paths[blob])
-        gone = [one for one in old if not is_alike(by_blob[one.blob], by_blob[one.old_blob])]
-        yield from _pairs(by_commit[commit], gone, by_blob)
+            samples[blob] = _sample(data or b"", paths[blob])
+        gone = [old for old in candidates if not is_alike(samples[old.blob], samples[old.old_blob])]
+        yield from _pairs(by_commit[commit], gone, samples)
 
 
 def _one_folder_up(path: str) -> Iterator[str]:
-    """The path without each of its folders in turn."""
+    """The path without each of its folders in turn: `v1/a.md` and `docs/a.md` of `docs/v1/a.md`."""
     steps = path.split("/")
     return ("/".join(steps[:place] + steps[place + 1 :]) for place in range(len(steps) - 1))
 
 
 def _to_read(added: list[Version], vacated: list[Version]) -> dict[str, str]:
-    """By blob, the paths of the files that their bytes alone do not pair."""
-    unchanged = {one.old_blob for one in vacated if not one.blob}
-    edited = {one.blob: one.path for one in added if one.blob not in unchanged}
+    """The blobs whose text must be compared, with their paths. A plain move needs no reading."""
+    deleted = {old.old_blob for old in vacated if not old.blob}
+    edited = {new.blob: new.path for new in added if new.blob not in deleted}
     kinds = set(map(_kind, edited.values()))
-    alike = [one for one in vacated if _kind(one.path) in kinds][: limits.RENAMED_FILES]
-    old = {blob: one.path for one in alike for blob in (one.old_blob, one.blob) if blob}
-    return old | edited if old else {}
+    same_kind = [old for old in vacated if _kind(old.path) in kinds][: limits.RENAMED_FILES]
+    earlier = {blob: old.path for old in same_kind for blob in (old.old_blob, old.blob) if blob}
+    return earlier | edited if earlier else {}
 
 
 def _kind(path: str) -> str:
+    """A file's extension, but one name for all markup, since `a.rst` may become `a.md`."""
     return "markup" if prose.is_markup(path) else posixpath.splitext(path)[1]
 
 
 def _pairs(
     added: list[Version], gone: list[Version], sample_of: dict[str, set[Shingle]]
 ) -> Iterator[tuple[Version, Version]]:
+    """Each added file with the gone file that is most like it. The likest path breaks a tie."""
     by_blob: dict[str, list[Version]] = defaultdict(list)
     for old in gone:
         by_blob[old.old_blob].append(old)

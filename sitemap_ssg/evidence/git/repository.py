@@ -15,8 +15,8 @@ from sitemap_ssg import limits
 from sitemap_ssg.base import paths
 from sitemap_ssg.model.history import NO_GIT
 
-# A git hook sets the first four for its own repository, which need not be the one that we ask
-# about. git refuses the others beside literal paths.
+# A git hook sets the first four variables for its own repository, which need not be the one that
+# we ask about. git refuses the other three together with GIT_LITERAL_PATHSPECS.
 _NOT_INHERITED = (
     "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR "
     "GIT_ICASE_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS"
@@ -28,7 +28,8 @@ _ALWAYS_SET = {
     "GIT_LITERAL_PATHSPECS": "1",
     "LC_ALL": "C",
 }
-# Twice as many names fit into any system's pipe, so asking never waits for us to read.
+# Two requests are open at a time. Their names fit into any system's pipe, so writing them never
+# blocks while git waits for us to read its answers.
 _BLOBS_A_REQUEST = 30
 
 
@@ -41,7 +42,7 @@ class GitMissingError(GitError):
 
 
 class Repository:
-    """One work tree. As a context, it keeps a single process for reading files' old versions."""
+    """One work tree. In a `with` block, a single git process reads all old versions of files."""
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -77,25 +78,25 @@ class Repository:
 
     def tracked(self) -> list[str]:
         """The path of every tracked file, with those in submodules, as the disk spells it."""
-        return list(dict.fromkeys(map(paths.disk_spelling(self.root), self._listed())))
+        return list(dict.fromkeys(map(paths.disk_spelling(self.root), self._ls_files())))
 
     def respelled(self, asked: Collection[str]) -> dict[str, str]:
-        """For each of these paths that git tracks in another spelling: git's."""
+        """git's spelling of each of these paths that it tracks in another case or Unicode form."""
         on_disk, wanted = paths.disk_spelling(self.root), set(map(paths.folded, asked))
-        alike = {path for path in self._listed() if paths.folded(path) in wanted}
+        alike = {path for path in self._ls_files() if paths.folded(path) in wanted}
         by_disk = {on_disk(path): path for path in sorted(alike)}
-        found = {path: by_disk.get(on_disk(path)) for path in asked if path not in alike}
-        return {path: in_git for path, in_git in found.items() if in_git}
+        spellings = {path: by_disk.get(on_disk(path)) for path in asked if path not in alike}
+        return {path: in_git for path, in_git in spellings.items() if in_git}
 
-    def _listed(self) -> list[str]:
+    def _ls_files(self) -> list[str]:
         return self.run("ls-files", "-z", "--recurse-submodules").split("\0")[:-1]
 
     def modified(self, folders: Collection[str]) -> set[str]:
         """The files in these folders that have changes, staged or not."""
         # Unlike `git diff`, this obeys GIT_OPTIONAL_LOCKS and so leaves the index alone.
         flags = "--porcelain", "-z", "--untracked-files=no", "--no-renames", "--ignore-submodules"
-        listed = self.run("status", *flags, "--", *folders)
-        return {entry[len("XY ") :] for entry in listed.split("\0")}
+        output = self.run("status", *flags, "--", *folders)
+        return {entry[len("XY ") :] for entry in output.split("\0")}
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -103,7 +104,10 @@ class Repository:
         return self.run("rev-parse", "--is-shallow-repository").strip() == "true"
 
     def blobs(self, names: Sequence[str]) -> Iterator[bytes | None]:
-        """These versions of files, or None for one that is too large. Read them to the end."""
+        """The bytes of each blob, or None if it is too large.
+
+        The caller must take every result, or the next call would get the answers that are left.
+        """
         self._ask(names[:_BLOBS_A_REQUEST])
         for end in range(_BLOBS_A_REQUEST, len(names) + _BLOBS_A_REQUEST, _BLOBS_A_REQUEST):
             self._ask(names[end : end + _BLOBS_A_REQUEST])  # git unpacks those while we are busy.
@@ -136,6 +140,7 @@ class Repository:
             raise GitError(f"the repository lacks the object {name}")
         if (size := int(header[2])) <= limits.SOURCE_BYTES:
             return answer.read(size + 1)[:-1]
+        # Skip the blob and the line break after it, without holding it all in memory.
         for left in range(size + 1, 0, -limits.MB):
             answer.read(min(left, limits.MB))
         return None
