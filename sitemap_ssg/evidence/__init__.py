@@ -18,7 +18,7 @@ from sitemap_ssg.evidence import (
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.model.site import Site
 
-# In order: git needs to know the sources.
+# These run in order. `git` dates the files that `sources` has found, so it must come later.
 EVIDENCE = (
     profiles.add,
     versions.add,

@@ -19,15 +19,17 @@ from sitemap_ssg.generators import THEME_PARTS
 from sitemap_ssg.model.move import GoneSource
 from sitemap_ssg.model.page import Page
 
+# What a source's path may change while its page keeps the address: `.rst`, or `/README.md`.
 _ENDING = re.compile(r"((^|/)(_?index|readme))?\.\w+$", re.I)
 
 
 def find_gone_sources(
     tree: Path, lost: Collection[str], published: Iterable[str], listed: Mapping[str, Page]
 ) -> dict[str, GoneSource]:
-    """By the path of each lost page whose source is known. Raises `GitError`.
+    """The former source of each lost page, by the page's path, where git knows it.
 
-    `published` are the paths of all the old pages, and `listed` has the new ones by their paths.
+    `published` are the paths of all the old pages, and `listed` has the new pages by their paths.
+    Raises `GitError`.
     """
     built_from: dict[str, list[str]] = defaultdict(list)
     on_disk = paths.disk_spelling(str(tree))
@@ -41,7 +43,7 @@ def find_gone_sources(
         guesses = _Guesses(past, published)
         proposed = {path: guesses.files_of(path) for path in lost if "?" not in path}
         now_called = past.later_names({file for files in proposed.values() for file in files})
-        found = {}
+        sources = {}
         for path, files in proposed.items():
             targets = {
                 file: tuple(
@@ -50,20 +52,19 @@ def find_gone_sources(
                 for file in files
             }
             if (file := guesses.surest(path, targets)) is not None:
-                found[path] = file, targets[file]
-        data = past.last_bytes({file for file, _ in found.values()})
+                sources[path] = file, targets[file]
+        data = past.last_bytes({file for file, _ in sources.values()})
     return {
         path: _gone_source(data[file], file, targets)
-        for path, (file, targets) in found.items()
+        for path, (file, targets) in sources.items()
         if data.get(file, b"").strip()
     }
 
 
 def _gone_source(data: bytes, file: str, renamed_to: tuple[str, ...]) -> GoneSource:
     text = prose.decoded(data)
-    if is_whole_html(
-        file, text
-    ):  # Its theme makes it like any other page, so only its text counts.
+    # Whole pages share a theme, so git may take any two for a rename. Only the text is kept.
+    if is_whole_html(file, text):
         return GoneSource(page_text.of_html(data, THEME_PARTS))
     return GoneSource(page_text.of_source(text, file), renamed_to)
 
@@ -75,7 +76,7 @@ class _Past:
         self._branch = branch
         self._added: dict[Commit, list[Version]] = defaultdict(list)
         self._deletions: dict[str, list[Version]] = defaultdict(list)
-        """By path, the newest first."""
+        """The deletions of each path, the newest first."""
         for version in branch.changes(branch.line, "--diff-filter=AD"):
             if not _is_source(version.path):
                 continue
@@ -97,38 +98,37 @@ class _Past:
         self.last_blobs = uncommitted | {
             path: blob for path, blob in deleted.items() if path not in self._committed
         }
-        """By each path that is gone, the last to go first."""
+        """The last blob of each path that is gone, starting with the path that went last."""
 
     def later_names(self, files: Collection[str]) -> dict[str, set[str]]:
         """What each of the gone files is called now, after any number of renames."""
-        found: dict[str, set[str]] = {file: set() for file in files}
+        names: dict[str, set[str]] = {file: set() for file in files}
+        # Each file that is being followed, with the deletion of its latest known name.
         pending = [
             (file, self._deletions[file][0]) for file in files if file not in self._committed
         ]
         for _ in range(limits.RENAMES):
-            added = {
-                one
-                for commit in {gone.commit for _, gone in pending}
-                for one in self._added[commit]
-            }
-            renames: dict[tuple[Commit, str], list[str]] = defaultdict(list)
-            for new, old in find_renames(added, self._branch) if added else ():
-                renames[old.commit, old.path].append(new.path)
-            steps = [(file, gone.commit, renames[gone.commit, gone.path]) for file, gone in pending]
-            pending = []
-            for file, commit, names in steps:
-                for name in names:
-                    since = [
-                        one for one in self._deletions[name] if one.commit.place < commit.place
-                    ]
-                    if since:
-                        pending.append((file, since[-1]))
+            renames = self._renames_in({gone.commit for _, gone in pending})
+            followed, pending = pending, []
+            for file, gone in followed:
+                for name in renames[gone.commit, gone.path]:
+                    deletions = self._deletions[name]
+                    if later := [old for old in deletions if old.commit.place < gone.commit.place]:
+                        pending.append((file, later[-1]))
                     else:
-                        found[file].add(name)
-        return found
+                        names[file].add(name)
+        return names
+
+    def _renames_in(self, commits: set[Commit]) -> dict[tuple[Commit, str], list[str]]:
+        """The new paths that these commits gave to sources, by the commit and the old path."""
+        renames = defaultdict(list)
+        if added := {version for commit in commits for version in self._added[commit]}:
+            for new, old in find_renames(added, self._branch):
+                renames[old.commit, old.path].append(new.path)
+        return renames
 
     def last_bytes(self, files: Collection[str]) -> dict[str, bytes]:
-        """What those of the gone files held whose last version can be had."""
+        """The last content of each gone file, except where a partial clone cannot fetch it."""
         clone = self._branch.clone
         clone.fetch(self.last_blobs[file] for file in files)
         known = [file for file in files if self.last_blobs[file] not in clone.missing]
@@ -137,7 +137,7 @@ class _Past:
 
 
 class _Guesses:
-    """The gone files that a lost page's path suggests, as a built page's suggests its source."""
+    """Proposes gone files as a lost page's source, by the rules that propose any page's source."""
 
     def __init__(self, past: _Past, published: Iterable[str]) -> None:
         self._gone = past.last_blobs
@@ -157,7 +157,7 @@ class _Guesses:
         return [self._files[name] for name in names if self._files[name] in self._gone]
 
     def surest(self, path: str, targets: Mapping[str, tuple[str, ...]]) -> str | None:
-        """The one of `files_of` that was the source. `targets` are the pages that each became."""
+        """Which of `files_of(path)` was the source. `targets` has the pages that each became."""
         if self._names.same_path(_as_page(path)):
             return next(iter(targets), None)
         # A post's URL is not its file's path. A new name then changes the last segment alone.
