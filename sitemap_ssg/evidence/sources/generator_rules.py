@@ -1,4 +1,4 @@
-"""What the sources that were found say of their pages: front matter, and drafts."""
+"""Reads the sources of a built folder: by their generator's rules, or as plain front matter."""
 
 import os
 from pathlib import Path
@@ -20,12 +20,10 @@ _ANY_DIALECT = Dialect(has_key_lines=True)
 def by_url_rules(site: Site, folder: Path, inputs: Inputs) -> list[Source]:
     """The sources as the project's generator places them, if we can follow its rules.
 
-    A project that was found, and not named, never fails the run.
+    An error fails the run only if the user named the project. Otherwise it is just a note.
     """
     try:
-        generator = inputs.generator or (
-            None if inputs.settings.sources else _project_around(folder)
-        )
+        generator = inputs.generator if inputs.settings.sources else _project_around(folder)
         if generator is None:
             return []
         site.zone = generator.zone
@@ -45,6 +43,7 @@ def by_url_rules(site: Site, folder: Path, inputs: Inputs) -> list[Source]:
 
 
 def _project_around(built: Path) -> Generator | None:
+    """The generator of the nearest project above a built folder, within the same work tree."""
     built = built.resolve()
     top = work_tree(built)
     folders = (folder for folder in built.parents if top and folder.is_relative_to(top))

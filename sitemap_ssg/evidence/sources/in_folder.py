@@ -1,4 +1,4 @@
-"""The sources of a built folder, of which no plugin has told us."""
+"""Finds the sources of the pages in a built folder, where no plugin names them."""
 
 import filecmp
 import os
@@ -37,7 +37,7 @@ def trace_folder(site: Site, folder: Path, space: Space | None, inputs: Inputs) 
 def _date_by_built_files(
     site: Site, folder: Path, space: Space, matches: dict[Page, Match]
 ) -> None:
-    """Make its own built file the source of each page that git tracks and that has no other."""
+    """Where git tracks a page's built file and the page has no other source, use the built file."""
     tracked = {}
     real_folder = os.path.realpath(folder)
     for page in site.pages:
@@ -47,17 +47,23 @@ def _date_by_built_files(
             tracked[page] = file
     shared = search.shared_nodes([page.content.text for page in tracked])
     for page, file in tracked.items():
-        page.history = History(((Origin(file, why="it has no other source", shared=shared),),))
+        origin = Origin(file, why="it has no other source", shared=shared)
+        page.history = History(((origin,),))
         metadata = None if _is_readme(page.source.file) else page.source.metadata
         page.source = SourceFacts(file, is_output=True, metadata=metadata)
 
 
 def _has_only_a_copy(page: Page, match: Match | None) -> bool:
-    """A page that is written by hand may share its text with a README, or with an old draft."""
-    has_moved_on = match and match.rest and not page.content.generator
-    return _is_readme(page.source.file) or bool(
-        has_moved_on and not propose.is_namesake(page.source.file, page.path)
-    )
+    """Whether the file that matched a page is only a copy of its text, and not its source.
+
+    A page that is written by hand may share text with a README. It may also share text with an old
+    draft, which has another name and lacks some of the page's text.
+    """
+    if _is_readme(page.source.file):
+        return True
+    if match is None or not match.rest or page.content.generator:
+        return False
+    return not propose.is_namesake(page.source.file, page.path)
 
 
 def _is_readme(file: str) -> bool:
@@ -77,9 +83,13 @@ def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dic
         else:
             proposed = names.same_path(page) or ""
             claim = Claim.USER if inputs.settings.sources else by_path
-        others = tuple(names.namesakes(page))
         candidates[page] = Candidates(
-            page.content.text, page.content.title, page.path, proposed, claim, others
+            text=page.content.text,
+            title=page.content.title,
+            path=page.path,
+            proposed=proposed,
+            claim=claim,
+            others=tuple(names.namesakes(page)),
         )
     matches = trace.own_sources(candidates, space)
     declaring = _declarations(matches, sources, inputs)
@@ -94,6 +104,7 @@ def _find_sources(site: Site, folder: Path, space: Space, inputs: Inputs) -> dic
 
 
 def _has_own_content(page: Page) -> bool:
+    """Whether a page may have a source with text: it is no document, redirect or old version."""
     content = page.content
     is_other = (
         page.is_document or page.generator.machinery_of or content.refresh or content.not_a_page
@@ -104,12 +115,11 @@ def _has_own_content(page: Page) -> bool:
 def _declarations(
     matches: dict[Page, Match], sources: list[Source], inputs: Inputs
 ) -> dict[str, Source]:
-    """By file: its front matter, as its generator reads it if that is known."""
+    """The front matter of each matched file, as its generator reads it if that is known."""
     known = {os.path.abspath(source.file): source for source in sources}
     files = sorted({match.declaring for match in matches.values()} - {"", *known})
-    for file, metadata in zip(
-        files, workers.spread(generator_rules.front_matter, files), strict=True
-    ):
+    headers = workers.spread(generator_rules.front_matter, files)
+    for file, metadata in zip(files, headers, strict=True):
         if isinstance(metadata, SitemapError):
             if inputs.settings.sources:
                 raise metadata
@@ -120,7 +130,7 @@ def _declarations(
 
 
 def _find_documents(site: Site, space: Space) -> None:
-    """A document is copied as it is, so its source has its name and its bytes."""
+    """Give each document, such as a PDF, the file with the same name and bytes as its source."""
     documents = [page for page in site.pages if page.is_document and page.source.file]
     if not documents:
         return
@@ -130,7 +140,8 @@ def _find_documents(site: Site, space: Space) -> None:
     for page in documents:
         namesakes = filter(os.path.isfile, by_name[posixpath.basename(page.path)])
         copies = [file for file in namesakes if filecmp.cmp(file, page.source.file, shallow=False)]
-        if copies := [file for file in copies if paths.slashed(file).endswith(page.path)] or copies:
+        at_its_path = [file for file in copies if paths.slashed(file).endswith(page.path)]
+        if copies := at_its_path or copies:
             origins = tuple(Origin(file, why="it has the same bytes") for file in copies)
             page.history = History((origins,))
             page.source = SourceFacts(copies[0])

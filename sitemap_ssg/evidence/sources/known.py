@@ -17,13 +17,17 @@ from sitemap_ssg.model.history import History, Origin, Role
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 
-# Each length of an unclosed fence costs a search to the end of the text.
+# A block of code between fences such as ``` or ~~~~. A fence has at most eight marks here, since
+# each length that an unclosed fence could have costs a search to the end of the text.
 _FENCED_CODE = re.compile(r"^(`{3,8}|~{3,8}).*?^\1", re.S | re.M)
+# An include, and the name of its file: `--8<-- "a.md"`, `{! a.md !}`, `{% include a.md %}`,
+# `{{< readfile file="a.md" >}}` or `.. literalinclude:: a.py`.
 _INCLUDE = re.compile(
     r"(?:--8<--|\{!|\{%-?\s*include[\w-]*|\{\{[<%]\s*(?:include|readfile)|^\.\. +\w*include::)"
     r"""\s*(?:\w+=)?["']?([^\s"'!%>]+)""",
     re.M,
 )
+# A directive that shows docstrings: `::: tea.brew` or `.. automodule::`, but not `::: note`.
 _FROM_CODE = re.compile(
     r"^(:::\s+[\w.]+\.\w+|:::\s+(?!note|tip|info|warning|danger)\w+$|\.\. +auto\w+::)", re.M
 )
@@ -47,12 +51,12 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
     pages = [page for page in site.pages if not (page.is_document or page.objection)]
     candidates = {
         page: Candidates(
-            page.content.text,
-            page.content.title,
-            page.path,
-            os.path.abspath(page.source.file) if page.source.file else "",
-            # Where text was read, a page with none shows its template's, and not its source's.
-            Claim.PLUGIN if space is None or page.content.text.strip() else Claim.PATH,
+            text=page.content.text,
+            title=page.content.title,
+            path=page.path,
+            proposed=os.path.abspath(page.source.file) if page.source.file else "",
+            # A page whose text was read and is empty has a template that may ignore its source.
+            claim=Claim.PLUGIN if space is None or page.content.text.strip() else Claim.PATH,
         )
         for page in pages
         if page.source.file or not page.members
@@ -62,16 +66,20 @@ def trace_built(site: Site, space: Space | None, explains: bool) -> None:
 
 
 def follow_includes(site: Site, space: Space | None) -> None:
-    """In a source tree there is no built text to trace, so only what a source names can count."""
+    """In a source tree: give each page its source, and the files which that source includes.
+
+    There is no built text to trace, so only what a source names can count.
+    """
     by_name: dict[str, list[str]] = defaultdict(list)
-    for file in map(space.file, space.paths) if space else ():
-        by_name[os.path.basename(file)].append(file)
+    if space:
+        for file in map(space.file, space.paths):
+            by_name[os.path.basename(file)].append(file)
     for page in site.pages:
         page.history = _with_includes(page, by_name)
 
 
 def _as_in_space(file: str, tracked: set[str], space: Space) -> str:
-    """The file as git spells it. A generator spells it as its user typed it."""
+    """The file as `space` spells it. A generator may use another case, as its user typed it."""
     if not file or file in tracked:
         return file
     path = paths.path_in(space.root, paths.absolute(file))
@@ -96,17 +104,21 @@ def _with_includes(page: Page, by_name: dict[str, list[str]]) -> History:
         return _UNSEEN
     origins = list(_of_own_file(page).origins)
     for name in dict.fromkeys(_INCLUDE.findall(text)):
-        beside = os.path.normpath(os.path.join(os.path.dirname(origins[0][0].file), name))
+        files = _included_files(name, origins[0][0].file, by_name)
         # A name such as `code.py:10:20` takes only part of a file, and we cannot tell which words.
-        ending = "/" + name.partition(":")[0].lstrip("./")
-        files = by_name.get(posixpath.basename(name.partition(":")[0]), [])
-        files = [file for file in files if file == beside] or [
-            file for file in files if paths.slashed(file).endswith(ending)
-        ]
         if files and ":" in name:
             return _UNSEEN
         if files:
-            origins.append(
-                tuple(Origin(one, Role.INCLUDED, "its source names it") for one in files)
-            )
+            why = "its source names it"
+            origins.append(tuple(Origin(file, Role.INCLUDED, why) for file in files))
     return History(tuple(origins))
+
+
+def _included_files(name: str, source: str, by_name: dict[str, list[str]]) -> list[str]:
+    """The file that an include names relative to its source, or else all whose paths end so."""
+    path = name.partition(":")[0]
+    namesakes = by_name.get(posixpath.basename(path), [])
+    beside = os.path.normpath(os.path.join(os.path.dirname(source), name))
+    if beside in namesakes:
+        return [beside]
+    return [file for file in namesakes if paths.slashed(file).endswith("/" + path.lstrip("./"))]

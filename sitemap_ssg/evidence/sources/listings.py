@@ -1,4 +1,4 @@
-"""Which pages a page lists."""
+"""Finds the listings, such as a blog's index, and the pages that are their members."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -37,11 +37,12 @@ def find_members(site: Site, matches: Mapping[Page, Match]) -> dict[Page, tuple[
         return {}
     posts = {page for page in titles if next(front_matter.published(page), None)}
     links = _Links(site, [page for page in titles if page in posts] or list(titles))
-    found = {}
+    listings = {}
     for page in with_other_text:
         match, folder = matches[page], urls.without_index(page.path)
         is_folder = folder == "" or folder.endswith("/")
-        if match.sources and not is_folder and (page in posts or not posts):
+        may_list_posts = bool(posts) and page not in posts
+        if match.sources and not (is_folder or may_list_posts):
             continue
         rest = b"\n".join(phrase(line.split()) for line in match.rest.split(b"\n"))
         linked = links.outside_menu(page)
@@ -50,18 +51,18 @@ def find_members(site: Site, matches: Mapping[Page, Match]) -> dict[Page, tuple[
         below = [other for other in named if is_folder and other.path.startswith(folder)]
         if len(below) >= MEMBERS_OF_A_SECTION:
             members.update(below)
-        if page not in posts:
+        if may_list_posts:
             members.update(posts.intersection(named))
         words_in_titles = sum(len(titles[other].split()) for other in named)
         if not match.sources and words_in_titles >= SHARE_IN_TITLES * match.size:
             members.update(named)
         if members:
-            found[page] = tuple(other.path for other in named if other in members)
-    return found
+            listings[page] = tuple(other.path for other in named if other in members)
+    return listings
 
 
 def as_members(matches: Mapping[Page, Match]) -> dict[str, Origin]:
-    """By the path of each page that is on a listing and has a source: that source."""
+    """The source of each page that is on a listing, as a member's origin, by the page's path."""
     listed = {path for page in matches for path in page.members}
     return {
         page.path: Origin(
@@ -79,14 +80,14 @@ def _title(page: Page, match: Match) -> bytes:
 
 
 class _Links:
-    """Tells a page's own links from those of the menu, which the `ordinary` pages have too."""
+    """Tells a page's own links from a menu's. A menu is what all the `ordinary` pages link to."""
 
     def __init__(self, site: Site, ordinary: list[Page]) -> None:
         self._pages, self._index, self._ordinary = site.pages, PageIndex(site), ordinary
         self._menu = cache(self._find_menu)
 
     def outside_menu(self, page: Page) -> list[Page]:
-        """The other pages that it links to. One that is in the menu must be linked twice."""
+        """The other pages that a page links to. A page in the menu counts only if linked twice."""
         counts, menu = Counter(self._linked(page)), self._menu(page.content.language)
         return [
             other

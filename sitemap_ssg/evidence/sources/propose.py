@@ -1,4 +1,4 @@
-"""The files that a page's address suggests as its source. Its text has the last word."""
+"""The files that a page's address suggests as its source. Its text must confirm them."""
 
 import os
 import posixpath
@@ -14,26 +14,34 @@ from sitemap_ssg.extract.prose import SOURCE_SUFFIXES, is_prose
 from sitemap_ssg.generators.base import Source
 from sitemap_ssg.model.page import Page
 
+# A language's code before the extension: `.fr` in `tea.fr.md`, or `.pt-br` in `tea.pt-br.md`.
 _LANGUAGE = re.compile(r"\.([a-z]{2,3}(?:[-_][a-z]{2,4})?)(?=\.\w+$)", re.I)
+# The end of a stem that stands for its folder: `/index`, `/_index`, `/readme` or `/+page`.
 _FOLDER_PAGE = re.compile(r"(^|/)(_?index|readme|\+?page)$")
+# A number or a day that starts a name: `01-` in `01-tea`, or `2024-05-01-` in `2024-05-01-tea`.
 _ORDER_OR_DAY = re.compile(r"(?<![^/])\d[\d-]*[-_](?=[^/\d])")
 _MOST_NAMESAKES = 12  # Among more, the page's text finds its source with less work.
 
 
 def by_rules(pages: Iterable[Page], sources: Iterable[Source]) -> dict[str, Source]:
-    """By each page's file: the source that its generator's URL rules give it, if only one."""
+    """The source that the generator's URL rules give each page, by the page's path.
+
+    A page is left out if several sources have its address. Drafts and the like yield to others.
+    """
     by_address = {urls.without_index(page.path): page.path for page in pages}
     claims: dict[str, list[Source]] = defaultdict(list)
     for source in sources:
         address = urls.decoded(source.url)
         # `a` may be served from a.html, but a page built as `a/` is another page than a.html.
         spellings = [address] if address.endswith("/") else urls.spellings(address)
-        if path := next((by_address[one] for one in spellings if one in by_address), None):
+        if path := next(filter(None, map(by_address.get, spellings)), None):
             claims[path].append(source)
-    rivals = {
-        path: [one for one in found if not one.objection] or found for path, found in claims.items()
-    }
-    return {path: found[0] for path, found in rivals.items() if len(found) == 1}
+    ruled = {}
+    for path, rivals in claims.items():
+        rivals = [source for source in rivals if not source.objection] or rivals
+        if len(rivals) == 1:
+            ruled[path] = rivals[0]
+    return ruled
 
 
 class Namesakes:
@@ -47,7 +55,7 @@ class Namesakes:
         stems = {path: _stem(path) for path in sources}
         folders = _content_folders({_stem(page.path) for page in pages}, stems)
         self._content = folders[0]
-        self.has_rival_folders = any(not one.startswith(folders[0]) for one in folders)
+        self.has_rival_folders = any(not folder.startswith(folders[0]) for folder in folders)
         """Another folder fits the site as well as the one that `same_path` takes."""
         for path, stem in stems.items():
             names = [stem]
@@ -62,20 +70,21 @@ class Namesakes:
 
     def same_path(self, page: Page) -> str | None:
         """The file with the page's path in the content folder, as Sphinx and Eleventy have it."""
-        found = self._by_stem.get((self._content + _stem(page.path)).rstrip("/"), [])
+        files = self._by_stem.get((self._content + _stem(page.path)).rstrip("/"), [])
         # A README is as likely to describe the project as to be its home page.
-        found = [
-            path for path in found if not posixpath.basename(path).lower().startswith("readme")
+        files = [
+            path for path in files if not posixpath.basename(path).lower().startswith("readme")
         ]
-        return self._space.file(found[0]) if len(found) == 1 else None
+        return self._space.file(files[0]) if len(files) == 1 else None
 
     def namesakes(self, page: Page) -> list[str]:
         """The files of prose that are named like the page: its source, copies and translations."""
-        found: list[str] = []
+        files: list[str] = []
+        # Compare more and more of the path's end, until few enough files are left.
         for ending in _endings(_stem(page.path)):
-            found = self._by_ending.get(ending, found) if ending else self._homes()
-            if len(found) <= _MOST_NAMESAKES:
-                return [self._space.file(path) for path in found if is_prose(path)]
+            files = self._by_ending.get(ending, files) if ending else self._homes()
+            if len(files) <= _MOST_NAMESAKES:
+                return [self._space.file(path) for path in files if is_prose(path)]
         return []
 
     def _homes(self) -> list[str]:
@@ -97,7 +106,7 @@ def _stem(path: str) -> str:
 
 
 def _endings(stem: str) -> Iterator[str]:
-    """The last segment, then the last two, and so on."""
+    """The last segment of a stem, then the last two, and so on: `c`, `b/c` and `a/b/c`."""
     return (stem.removeprefix(folder) for folder in reversed(ancestors(stem)))
 
 

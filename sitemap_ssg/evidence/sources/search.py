@@ -1,6 +1,7 @@
 """Which files hold which passages, by one reading of the files for all pages.
 
-Passages are given as lines of words.
+A passage is a stretch of a page's words. Passages are passed around as one `bytes`, with a line
+for each passage and a space between its words.
 """
 
 import re
@@ -16,20 +17,23 @@ from sitemap_ssg.model.content import NODE_END
 from sitemap_ssg.model.page import Page
 
 Forms = Callable[[str, str], set[str]]
+"""From a file's text and name, gives the forms in which a page may show that text."""
 
 PAGES_SHARING_A_THEME = 10
-"""An include may serve a few pages. Text on so many is a theme's, in whatever file it stands."""
+"""Text on so many pages is the theme's, whichever file holds it. An include may serve fewer."""
 FEWEST_SHARING_A_THEME = 3
-"""On a small site, so is text that most pages share, if they are at least so many."""
+"""On a small site, text that most pages share is the theme's, if they are at least so many."""
 # These bound the work, and are far above what it takes to find a file or a theme.
 _SHINGLES_SAMPLED = 24
 _PAGES_SAMPLED = 300
-# Four words in a row that are in no shingle of the file, and the three shingles on either side.
+# In a row of flags, one for each shingle, a run of misses that leaves four words untouched. That
+# takes seven misses between two hits (b"\1\0\0\0\0\0\0\0\1"), or four at either end of the row
+# (b"\0\0\0\0\1"). A row with no hit matches too.
 _GAP = re.compile(rb"\0(?:\0{6,}|\0{3,}\Z|(?<=\A\0)(?:\0{3,}|\0*\Z))")
 
 
 class Holders:
-    """The files that hold each of some shingles. A build that was committed holds none."""
+    """An index of the files that hold each sought shingle. Whole HTML pages are passed over."""
 
     def __init__(self, sought: Iterable[Shingle], forms: Forms = prose.forms) -> None:
         self._sought, self._forms = frozenset(sought), forms
@@ -41,30 +45,32 @@ class Holders:
         unread = sorted(set(files) - self._read) if self._sought else []
         self._read.update(unread)
         jobs = [(file, self._sought, self._forms) for file in unread]
-        for file, found in zip(unread, workers.spread(_held, jobs), strict=True):
-            for shingle in found:
+        for file, held in zip(unread, workers.spread(_held, jobs), strict=True):
+            for shingle in held:
                 self._files[shingle].append(file)
 
-    def of(self, some: Iterable[Shingle]) -> dict[str, set[Shingle]]:
-        """By file: those of the shingles that it holds."""
-        found: dict[str, set[Shingle]] = defaultdict(set)
-        for shingle in some:
+    def of(self, wanted: Iterable[Shingle]) -> dict[str, set[Shingle]]:
+        """For each file that was read, those of the wanted shingles that it holds."""
+        by_file: dict[str, set[Shingle]] = defaultdict(set)
+        for shingle in wanted:
             for file in self._files.get(shingle, ()):
-                found[file].add(shingle)
-        return found
+                by_file[file].add(shingle)
+        return by_file
 
 
 def _held(job: tuple[str, frozenset[Shingle], Forms]) -> set[Shingle]:
+    """The sought shingles that one file holds. This runs in a worker process."""
     file, sought, forms_of = job
     text = read_text(file)
     forms = () if is_whole_html(file, text) else forms_of(text, file)
-    return {one for form in forms for one in sought.intersection(shingles(words(form)))}
+    return {shingle for form in forms for shingle in sought.intersection(shingles(words(form)))}
 
 
 def likely_holders(passages: Mapping[Page, bytes], files: Iterable[str]) -> dict[Page, list[str]]:
     """For each page, the files that hold a sample of its passages; those with the most first."""
     samples = {page: _sample(lines) for page, lines in passages.items()}
-    holders = Holders((one for sample in samples.values() for one in sample), _likeliest_form)
+    sought = (shingle for sample in samples.values() for shingle in sample)
+    holders = Holders(sought, _likeliest_form)
     holders.read(files)
     return {page: most_first(holders.of(sample)) for page, sample in samples.items()}
 
@@ -75,19 +81,19 @@ def most_first(held: Mapping[str, set[Shingle]]) -> list[str]:
 
 
 def _likeliest_form(text: str, file: str) -> set[str]:
-    """One form has enough of a file's shingles for a sample to find it."""
+    """The one form in which a page most likely shows a file. A sample needs no more to find it."""
     if prose.is_prose(file):
         return {prose.without_markup(text)}
     return {prose.without_keys(text, file) if prose.is_data(file) else text}
 
 
 def _sample(lines: bytes) -> set[Shingle]:
-    """Every shingle of short passages, and of long ones some at even steps."""
+    """Shingles at even steps through the passages, or all of them if the passages are short."""
     step = lines.count(b" ") // _SHINGLES_SAMPLED + 1
-    found: set[Shingle] = set()
+    sample: set[Shingle] = set()
     for text in map(bytes.split, lines.split(b"\n")):
-        found.update(zip(*(text[place::step] for place in range(SHINGLE_WORDS)), strict=False))
-    return found
+        sample.update(zip(*(text[place::step] for place in range(SHINGLE_WORDS)), strict=False))
+    return sample
 
 
 def theme_shingles(rests: Sequence[bytes]) -> set[Shingle]:
@@ -122,7 +128,10 @@ def without(lines: bytes, unwanted: set[Shingle]) -> bytes:
 
 
 def gaps(text: list[bytes], is_found: bytes) -> list[list[bytes]]:
-    """The stretches of four words or more that no found shingle touches. Each has one byte."""
+    """The stretches of four words or more that no found shingle touches.
+
+    `is_found` has one byte for each shingle of `text`: 1 if it was found, and 0 if not.
+    """
     stretches = []
     for gap in _GAP.finditer(is_found):
         # The found shingle before a gap reaches three words into it.

@@ -16,17 +16,14 @@ from sitemap_ssg.extract.prose import decoded, is_markup, is_prose
 from sitemap_ssg.inputs import Inputs
 from sitemap_ssg.settings import Settings
 
-# Scripts may hold a page's text; these hold none that a person wrote.
-_NO_TEXT = frozenset(Settings().skip_extensions) - {"js", "mjs"} | {
-    "lock",
-    "mo",
-    "pdf",
-    "pyc",
-    "so",
-}
+# The extensions of files that hold no text which a person wrote. Scripts may hold a page's text.
+_NO_TEXT = {*Settings().skip_extensions, "lock", "mo", "pdf", "pyc", "so"} - {"js", "mjs"}
 _GENERATED = (".min.js", "-lock.json", "-lock.yaml")
+# The start of a template's tag: `{{ ` or `{%- `.
 _TEMPLATE_TAG = re.compile(r"\{[{%]-? ")
+# An element whose braces belong to no template: `<code>{{ name }}</code>`.
 _CODE = re.compile(r"<(pre|code|script|style)\b.*?(?:</\1>|\Z)", re.S)
+# The start of a whole document, after any comments: `<!doctype`, `<html` or `<?xml`.
 _DOCUMENT = re.compile(r"\s*+(?:<!--.*?-->\s*+)*+<(?:!doctype|html|\?xml)", re.I | re.S)
 
 
@@ -54,7 +51,7 @@ class Space:
     def searched(self) -> list[str]:
         """The files to read for a page's text, the likeliest first, as far as the limits go."""
         inner = sorted(map(self.file, self.paths), key=lambda file: not is_prose(file))
-        found: list[str] = []
+        files: list[str] = []
         size = 0
         for file in filter(_may_hold_text, (*inner, *self._outer)):
             try:
@@ -63,17 +60,16 @@ class Space:
                 continue
             if own_size > limits.SOURCE_BYTES:
                 continue
-            if (size := size + own_size) > limits.SEARCHED_BYTES or len(
-                found
-            ) == limits.SEARCHED_FILES:
+            size += own_size
+            if size > limits.SEARCHED_BYTES or len(files) == limits.SEARCHED_FILES:
                 self._log.note(
                     f"stopped searching {self.root} for sources at the limit of "
                     f"{limits.SEARCHED_FILES:,} files or "
                     f"{limits.megabytes(limits.SEARCHED_BYTES)}; name their folder with --sources"
                 )
                 break
-            found.append(file)
-        return found
+            files.append(file)
+        return files
 
     @cached_property
     def outer(self) -> frozenset[str]:
@@ -105,7 +101,8 @@ def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
         tracked = []
     if (root := named or tree) is None:
         return None
-    top, output = str(tree or root), built and built.resolve()
+    top = str(tree or root)
+    output = built.resolve() if built else None
     sources = _outside(output, Path(top), tracked)
     if named is None:
         space = Space(root, sources, inputs.log)
@@ -118,12 +115,15 @@ def space_for(start: Path, built: Path | None, inputs: Inputs) -> Space | None:
     return space
 
 
-def _outside(output: Path | None, root: Path, found: Iterable[str]) -> list[str]:
-    """The built files are not their own sources, but may be built right beside those."""
+def _outside(output: Path | None, root: Path, files: Iterable[str]) -> list[str]:
+    """Those of the files below `root` that are not built, and so may be sources.
+
+    If the site is built right beside its sources, only Markdown and the like can be told apart.
+    """
     if output and root.is_relative_to(output):
-        return list(filter(is_markup, found)) if root == output else []
-    inner = output and paths.path_in(str(root), str(output))
-    return [path for path in found if not (inner and path.startswith(inner + "/"))]
+        return list(filter(is_markup, files)) if root == output else []
+    built = paths.path_in(str(root), str(output)) if output else None
+    return [path for path in files if not (built and path.startswith(built + "/"))]
 
 
 def _may_hold_text(file: str) -> bool:

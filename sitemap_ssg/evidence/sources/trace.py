@@ -16,7 +16,7 @@ from sitemap_ssg.model.history import History, Origin, Role
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.site import Site
 
-_LIKELIEST_SOURCES = 12  # A source holds more of its page than all but its copies do.
+_LIKELIEST_SOURCES = 12  # Only its own copies hold as much of a page as its source does.
 _UNTRACED = (
     "most of its text is in no tracked file; a lastmod in its source, or a state file, "
     "would date it"
@@ -26,29 +26,38 @@ _UNTRACED = (
 def own_sources(candidates: Mapping[Page, Candidates], space: Space | None) -> dict[Page, Match]:
     """Each page's own source: one of its candidates, or else the file that its text finds."""
     matches = _without_chance_stubs(_matches(candidates), candidates)
-    lost = {
+    unmatched = {
         page: match.rest or b" ".join(words(candidates[page].text))
         for page, match in matches.items()
         if not match.sources or match.is_build
     }
-    if not (lost and space):
+    if not (unmatched and space):
         return matches
-    # A file is the source of the page that is named after it, else of the one that fits it best.
+    # A file that is already a page's source cannot become another page's by its text alone.
     barred = space.outer.union(*(match.sources for match in matches.values()))
     files = [file for file in space.searched if is_prose(file) and file not in barred]
+    if not files:
+        return matches
     by_text = _matches(
         {
             page: structs.replace(candidates[page], others=tuple(likely[:_LIKELIEST_SOURCES]))
-            for page, likely in search.likely_holders(lost if files else {}, files).items()
+            for page, likely in search.likely_holders(unmatched, files).items()
             if likely
         }
     )
-    found = {page: match for page, match in by_text.items() if match.sources}
-    # A listing may show a post whole, but has more besides than the post's own page has.
-    by_fit = sorted(found.values(), key=lambda match: -len(match.rest))
-    least_rest = {match.sources[0]: len(match.rest) for match in by_fit}
-    return matches | {
-        page: one for page, one in found.items() if len(one.rest) == least_rest[one.sources[0]]
+    return matches | _best_fits({page: match for page, match in by_text.items() if match.sources})
+
+
+def _best_fits(matches: dict[Page, Match]) -> dict[Page, Match]:
+    """Of the pages that match one file, keep those that have the least other text.
+
+    A listing may show a post whole, but has more besides than the post's own page has.
+    """
+    least: dict[str, int] = {}
+    for match in matches.values():
+        least[match.sources[0]] = min(len(match.rest), least.get(match.sources[0], len(match.rest)))
+    return {
+        page: match for page, match in matches.items() if len(match.rest) == least[match.sources[0]]
     }
 
 
@@ -92,9 +101,10 @@ def add_histories(
     why = "the generator names it" if site.plugin else "the page's text confirms it"
     for page, match in matches.items():
         tracing = tracings.get(page)
-        own = [tuple(Origin(file, Role.OWN, why) for file in match.sources)]
+        own = tuple(Origin(file, Role.OWN, why) for file in match.sources)
+        parts = tracing.parts if tracing else []
         listed = [(as_member[path],) for path in page.members if path in as_member]
-        origins = tuple(filter(None, (*own, *(tracing.parts if tracing else ()), *listed)))
+        origins = tuple(filter(None, (own, *parts, *listed)))
         history = History(origins, trail=tuple(_refusals(match, tracing)) if explains else ())
         if not page.members and (not origins or (tracing and tracing.is_untraced)):
             history = structs.replace(history, obstacle=_UNTRACED)
@@ -102,11 +112,14 @@ def add_histories(
 
 
 def _refusals(match: Match, tracing: Tracing | None) -> Iterator[str]:
+    """The lines of `-vv` that name the refused files, and the text that no file explains."""
     for file, share in match.shares:
         beside = ", and another file fits better" if match.sources else ""
         yield f"{paths.shown(file)}: refused as own source; the page shows {share:.0%}{beside}"
-    for file, reason in tracing.refused.items() if tracing else ():
+    if tracing is None:
+        return
+    for file, reason in tracing.refused.items():
         yield f"{paths.shown(file)}: refused as a part; {reason}"
-    if tracing and (left := tracing.rest.split()):
+    if left := tracing.rest.split():
         start = b" ".join(left[:8]).decode(errors="replace")
         yield f'{len(left)} of its {match.size} words are from no file of its own: "{start} ..."'
