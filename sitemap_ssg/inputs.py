@@ -51,6 +51,7 @@ class Inputs:
 
     @property
     def _may_trace(self) -> bool:
+        """Whether pages may be traced to their sources, for which their text must be kept."""
         is_in_git = self._folder is not None and work_tree(self._folder.resolve()) is not None
         return bool(self.settings.sources) or (is_in_git and self.settings.sources is None)
 

@@ -19,7 +19,10 @@ Result = TypeVar("Result")
 
 
 class Assistant(Generic[Item, Result]):
-    """Calls a function in another process, which starts with the first job and ends with this."""
+    """Calls a function in another process, and gives the results in the order of the jobs.
+
+    The process starts with the first job. It ends when this object is closed or collected.
+    """
 
     def __init__(self, function: Callable[[Item], Result]) -> None:
         self._function = function
@@ -30,7 +33,7 @@ class Assistant(Generic[Item, Result]):
         self._end = weakref.finalize(self, self._stack.close)
 
     def ask(self, item: Item) -> None:
-        """Have a job started."""
+        """Hand a job to the other process, without waiting for its result."""
         self.asked.append(item)
         try:
             if self._end.alive:
@@ -44,17 +47,18 @@ class Assistant(Generic[Item, Result]):
         if sys.platform == "linux":
             import fcntl
 
-            with suppress(OSError):  # The usual pipe holds only two pages, so we would often wait.
+            with suppress(OSError):  # A default pipe holds about two web pages, and is often full.
                 fcntl.fcntl(pipes[0], fcntl.F_SETPIPE_SZ, limits.MB)
         return pipes
 
     def answer(self) -> Result:
         """The result of the oldest job. If the other process gives none, it is worked out here."""
         item = self.asked.popleft()
-        results: list[Result] | None = self._pipes and workers.receive(self._pipes[1])
-        if not results:
-            self.close()
-        return results[0] if results else self._function(item)
+        results: list[Result] | None = workers.receive(self._pipes[1]) if self._pipes else None
+        if results:
+            return results[0]
+        self.close()
+        return self._function(item)
 
     def close(self) -> None:
         """End the other process."""
@@ -69,7 +73,7 @@ def _work(function: Callable[[Item], Result]) -> None:
     def write() -> None:
         try:
             while True:
-                workers.reply([results.get()], 1)
+                workers.reply([results.get()], workers.STDOUT)
         finally:
             os._exit(1)
 

@@ -38,7 +38,7 @@ def require_folder(folder: Path) -> None:
 
 
 def ancestors(path: str) -> list[str]:
-    """The folders that hold `path`, from the root down."""
+    """The folders that hold `path`, from the root down: "", "a/" and "a/b/" for "a/b/c"."""
     folders = [""]
     for name in path.split("/")[:-1]:
         folders.append(f"{folders[-1]}{name}/")
@@ -52,10 +52,11 @@ def in_folder(paths: list[str], folder: str) -> list[str]:
 
 
 def walk(root: Path, skips: Callable[[str], bool] = lambda path: False) -> list[File]:
-    """Every regular file that is not hidden, sorted. It enters no folder that `skips` takes."""
+    """Every regular file that is not hidden, sorted. `skips` says which folders to leave out."""
     real_root = os.path.realpath(root)
     files: list[File] = []
     followed: set[str] = set()
+    # Each folder to list, with where it really is.
     pending = [(File("", real_root), real_root)]
     for folder, real in pending:  # It grows as folders are found.
         try:
@@ -66,16 +67,16 @@ def walk(root: Path, skips: Callable[[str], bool] = lambda path: False) -> list[
             files.append(File(folder.path, folder.location, problem=error.strerror or str(error)))
             continue
         for entry, path in _visible(entries, folder.path):
-            link = real + os.sep + entry.name
-            target = os.path.realpath(link) if entry.is_symlink() else link
-            is_folder = os.path.isdir(target) if target is not link else entry.is_dir()
-            if not is_folder:
-                if os.path.isfile(target) if target is not link else entry.is_file():
-                    files.append(File(path, entry.path, target if target != entry.path else ""))
-            elif not skips(path + "/") and (
-                target is link or _is_worth_following(link, target, real_root, followed)
-            ):
-                pending.append((File(path + "/", entry.path), target))
+            place = real + os.sep + entry.name
+            is_link = entry.is_symlink()
+            target = os.path.realpath(place) if is_link else place
+            if os.path.isdir(target) if is_link else entry.is_dir():
+                if skips(path + "/"):
+                    continue
+                if not is_link or _is_worth_following(place, target, real_root, followed):
+                    pending.append((File(path + "/", entry.path), target))
+            elif os.path.isfile(target) if is_link else entry.is_file():
+                files.append(File(path, entry.path, target if target != entry.path else ""))
     # index.html sorts before index.htm, and so is the one that a folder's URL stands for.
     return sorted(
         files, key=lambda file: file.path + "~" if file.path.endswith(".htm") else file.path
@@ -85,18 +86,18 @@ def walk(root: Path, skips: Callable[[str], bool] = lambda path: False) -> list[
 def _visible(
     entries: list[os.DirEntry[str]], folder: str
 ) -> Iterator[tuple[os.DirEntry[str], str]]:
+    """The entries that are not hidden, each with its path."""
     for entry in entries:
         name = entry.name
-        if not name.startswith("."):  # URLs are UTF-8, whatever the locale makes of a name's bytes.
-            yield (
-                entry,
-                folder
-                + (name if name.isascii() else os.fsencode(name).decode(errors="surrogateescape")),
-            )
+        if name.startswith("."):
+            continue
+        if not name.isascii():  # URLs are UTF-8, whatever the locale makes of a name's bytes.
+            name = os.fsencode(name).decode(errors="surrogateescape")
+        yield entry, folder + name
 
 
 def _is_worth_following(link: str, target: str, root: str, followed: set[str]) -> bool:
-    """Each link is followed once, and never to a folder that holds it or the site."""
+    """Whether a link is new, and leads to no folder that holds the link or the site."""
     if link in followed or Path(link).is_relative_to(target) or Path(root).is_relative_to(target):
         return False
     followed.add(link)

@@ -1,4 +1,4 @@
-"""Read many files: on all cores, and if they were read before only those that changed."""
+"""Reads many files on all cores. A second reading can skip the files that have not changed."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -9,8 +9,6 @@ from sitemap_ssg.disk import workers
 
 Stamp = tuple[int, ...]
 Result = TypeVar("Result")
-
-
 Job = TypeVar("Job", bound=tuple[Any, ...])
 """A file's name, and whatever else is needed to read it."""
 
@@ -22,6 +20,7 @@ class Loader:
         self._progress = progress
         self.remembers = remembers
         self._memory: dict[tuple[object, str], tuple[object, Any]] = {}
+        """For each function and file: the stamp and the job as they were, and the result."""
         self._asked: set[tuple[object, str]] = set()
 
     def forget_the_rest(self) -> None:
@@ -35,7 +34,7 @@ class Loader:
             return workers.spread(function, jobs, self._progress)
         memory = self._memory
         self._asked.update((function, job[0]) for job in jobs)
-        # Before reading, so that a change meanwhile shows.
+        # Stamps are taken first, so that a file which changes while it is read is stale next time.
         stamps = [(stamp_of(job[0]), job) for job in jobs]
         stale = [
             (stamp, job)
@@ -55,7 +54,7 @@ class Loader:
 
 
 def stamp_of(location: str) -> Stamp:
-    """Differs once the file has changed."""
+    """A value that differs once the file has changed. It is empty if there is no such file."""
     try:
         status = os.stat(location)
     except OSError:

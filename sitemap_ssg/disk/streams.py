@@ -18,7 +18,7 @@ Location = str | os.PathLike[str]
 
 @contextmanager
 def open_input(location: Location) -> Iterator[tuple[IO[bytes], str]]:
-    """A file or standard input, and what to call it."""
+    """Open a file or standard input. Yields the stream, and its name for messages."""
     name = os.fspath(location)
     with file_errors("read", redact(name)):
         if name == "-":
@@ -30,7 +30,7 @@ def open_input(location: Location) -> Iterator[tuple[IO[bytes], str]]:
 
 @contextmanager
 def open_seekable(location: Location) -> Iterator[tuple[IO[bytes], str]]:
-    """As `open_input`, with a pipe copied aside, as far as a sitemap may reach."""
+    """Like `open_input`, but a pipe is copied to a file, up to just past a sitemap's limit."""
     with open_input(location) as (file, name):
         if file.seekable():
             yield file, name

@@ -23,6 +23,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 _Job = tuple[Callable[[Any], Any], Sequence[Any]]
 
+STDOUT = 1
+"""The file descriptor on which a new Python gives its results."""
 _ITEMS_TIMED = 40
 # About what a worker takes to start, and so the least work that is worth giving it.
 SECONDS_TO_FORK = 0.01
@@ -34,11 +36,11 @@ import sys
 sys.path[:] = sys.argv[1:]
 import pickle
 job = pickle.load(sys.stdin.buffer)
-from sitemap_ssg.disk.workers import serve
-serve(pickle.loads(job), 1)
+from sitemap_ssg.disk.workers import STDOUT, serve
+serve(pickle.loads(job), STDOUT)
 """
 _RESULTS = b"\0results\n"
-"""Ends whatever else a worker has printed, as a `sitecustomize` may."""
+"""Marks where a worker's results start. A `sitecustomize` may have printed other text first."""
 
 
 def cores() -> int:
@@ -78,38 +80,40 @@ def spread(
     processes = min(cores(), len(shared) // per_start + 1)
     with ExitStack() as stack:
         answers = {}
+        # The processes take the shared items in turn, and this process takes the first.
         for first in shared[1:processes]:
             with suppress(OSError):  # There is no Python to start, or no room for another process.
                 answers[first] = begin((function, items[first::processes]), stack)
         do(while_starting)
         do(shared[::processes])
         for first in shared[1:processes]:
-            # Whatever kept a worker from answering, the work is done here. So is its error raised.
+            # If a worker gives no answer, its share is done here, which also raises any error.
             answer = receive(answers[first]) if first in answers else None
             results[first::processes] = answer or list(map(function, items[first::processes]))
     return results
 
 
 def can_fork() -> bool:
-    """Only on Linux, and with no other thread, which might hold a lock that the fork needs."""
+    """Whether this is Linux and no other thread runs, which might hold a lock that a fork needs."""
     with suppress(OSError):
         return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
     return False
 
 
 def _fork(job: _Job, stack: ExitStack) -> IO[bytes]:
-    ours, theirs = os.pipe()
-    answer = stack.enter_context(os.fdopen(ours, "rb"))
+    """Have a fork of this process do a job. Returns the stream to `receive` from."""
+    read_end, write_end = os.pipe()
+    answer = stack.enter_context(os.fdopen(read_end, "rb"))
     try:
         worker = os.fork()
         if not worker:
             try:
-                answer.close()  # Or it would wait for ever for a parent that was killed.
-                serve(job, theirs)
+                answer.close()  # Or else the worker would block for ever if its parent is killed.
+                serve(job, write_end)
             finally:
-                os._exit(0)  # It must neither return to the caller nor run the caller's clean-up.
+                os._exit(0)  # A fork must neither return to the caller nor run its clean-up.
     finally:
-        os.close(theirs)
+        os.close(write_end)
     stack.callback(_end, worker)
     return answer
 
@@ -135,7 +139,8 @@ def start_python(job: _Job, stack: ExitStack) -> tuple[IO[bytes], IO[bytes]]:
     name = os.path.basename(sys.executable or "").lower()
     if getattr(sys, "frozen", False) or not ("python" in name or "pypy" in name):
         raise FileNotFoundError(name)
-    # A config may have put its project first, whose copy.py must not pass for Python's own.
+    # The standard library goes first. A config may have put its own project on `sys.path`, and a
+    # copy.py in there must not replace Python's.
     command = [sys.executable, "-c", _BOOT, os.path.dirname(os.__file__), *map(str, sys.path)]
     worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
     stack.callback(_stop, worker)
@@ -164,7 +169,7 @@ def receive(answer: IO[bytes]) -> Any:
 
 
 def serve(job: _Job, descriptor: int) -> None:
-    """Run in a worker: do the job, and give its results to that file."""
+    """Run in a worker: do the job, and write its results to that file descriptor."""
     with collector_paused():
         reply(list(map(*job)), descriptor)
 
