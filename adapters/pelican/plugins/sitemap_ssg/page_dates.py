@@ -1,7 +1,7 @@
 """Gives articles and pages the sitemap's date as `modified`, and has Pelican write them again.
 
-Themes compare that date, take it apart and format it, and feeds hold it, so no marker could stand
-in for it. The pages that were dated are those of the first writing, which show no date of ours.
+A placeholder could not stand in for that date, since themes compare it and format it, and feeds
+hold it. The dates are worked out from the first writing of the pages, which does not show them.
 """
 
 import locale
@@ -23,7 +23,7 @@ class Writing:
         self.writer_class: Any = None
 
     def contents(self) -> Iterator[Any]:
-        """Its articles and pages. Pelican keeps None for a file that it could not read."""
+        """The site's articles and pages. Pelican keeps None for a file that it could not read."""
         return filter(None, self.generators[0].context["generated_content"].values())
 
     def repeat(self) -> None:
@@ -38,7 +38,7 @@ class Writing:
 
 
 def set_modified(content: Any, lastmod: date, site_locale: str) -> bool:
-    """Set the date and its text, as Pelican does for `Modified:`. Tells whether it is a new one."""
+    """Set the date and its text, as Pelican does for `Modified:`. Returns whether it changed."""
     if not isinstance(lastmod, datetime):
         lastmod = datetime.combine(lastmod, time(), content.timezone)
     if getattr(content, "modified", None) == lastmod:
@@ -46,19 +46,21 @@ def set_modified(content: Any, lastmod: date, site_locale: str) -> bool:
     content.modified = SafeDatetime.combine(lastmod.date(), lastmod.timetz())
     settings = content.settings
     style = settings["DATE_FORMATS"].get(content.lang, settings["DEFAULT_DATE_FORMAT"])
+    # An entry of DATE_FORMATS is a format, or a pair of a locale and a format.
     with _using(style[0] if isinstance(style, tuple) else site_locale):
         content.locale_modified = content.modified.strftime(content.date_format)
     return True
 
 
 def drop_modified(content: Any) -> bool:
-    """Take away the date. Tells whether there was one."""
+    """Remove the `modified` date and its text. Returns whether there was such a date."""
     vars(content).pop("locale_modified", None)
     return vars(content).pop("modified", None) is not None
 
 
 @contextmanager
 def _using(name: str) -> Iterator[None]:
+    """Switch to the locale of this name for the length of a `with` block."""
     before = locale.setlocale(locale.LC_ALL)
     locale.setlocale(locale.LC_ALL, name)
     try:

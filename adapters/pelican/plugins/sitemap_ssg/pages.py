@@ -23,6 +23,8 @@ _GROUPINGS = ("tag", "category", "author")
 
 @dataclass(frozen=True)
 class _Written:
+    """A file that Pelican rendered: an article or a page if it has `content`, else a listing."""
+
     url: str | None
     language: str
     """The language of the site or subsite that wrote the file."""
@@ -43,7 +45,7 @@ class Build:
         self._sites: dict[str, tuple[Context, Context]] = {}
         self._written: dict[str, _Written] = {}
         self.writings: list[Writing] = []
-        """Of the main site, and then of each subsite."""
+        """How to write the main site again, and then each subsite."""
 
     def add_site(self, settings: Context, context: Context) -> None:
         """Register the main site or a subsite, before any of its files is written."""
@@ -54,7 +56,7 @@ class Build:
         if self.ahead:
             self.ahead.add(path)
         if context.get("OUTPUT_PATH") not in self._sites:
-            return  # A plugin's own context. Its file counts as any other that this build wrote.
+            return  # Another plugin made this context. The core finds the file by itself.
         settings, name = self._sites[context["OUTPUT_PATH"]][0], context["output_file"]
         content = _of_kind(Content, context, "article", "page")
         language = settings["DEFAULT_LANG"]
@@ -94,11 +96,11 @@ class Build:
 
     def menu(self) -> tuple[MenuItem, ...]:
         """What Pelican's themes show: the pages, then each category with its articles."""
-        paths = {id(page.content): path for path, page in self._written.items()}
+        path_of = {id(page.content): path for path, page in self._written.items()}
         context = self._sites.get(self.settings["OUTPUT_PATH"], ({}, {}))[1]
 
         def items(contents: list[Any]) -> tuple[MenuItem, ...]:
-            return tuple(MenuItem(path=paths.get(id(one), "")) for one in contents)
+            return tuple(MenuItem(path=path_of.get(id(content), "")) for content in contents)
 
         categories = (
             MenuItem(category.name, children=items(articles))
@@ -115,7 +117,7 @@ class Build:
             for path, page in written.items()
             if page.content and page.content.status == "published"
         ]
-        # Of several copies of an article, the one on its own language's site stands for it.
+        # Each subsite may copy an article. The copy on its own language's site goes last and wins.
         published.sort(key=lambda pair: pair[1].content.lang == pair[1].language)
         path_of = {page.content.source_path: path for path, page in published}
         homes = {page.language: path for path, page in written.items() if page.is_home}
@@ -146,7 +148,7 @@ class Build:
         yield from (page for page in copied if page.path not in written)
 
     def set_dates(self, lastmods: Mapping[str, date]) -> bool:
-        """Give each article and page its date, by its file. Tells whether any is a new one."""
+        """Give each article and page the date of its file. Returns whether any date changed."""
         written = {path: page.content for path, page in self._written.items() if page.content}
         own = {content: lastmods[path] for path, content in written.items() if path in lastmods}
         # Each subsite has copies of the others' articles, which it may show only in its feeds.
@@ -164,7 +166,8 @@ class Build:
         """HTML among a theme's static files, such as the demo page of an icon font."""
         for settings, _ in self._sites.values():
             target = Path(settings["OUTPUT_PATH"], settings["THEME_STATIC_DIR"])
-            for folder in (Path(settings["THEME"], one) for one in settings["THEME_STATIC_PATHS"]):
+            for name in settings["THEME_STATIC_PATHS"]:
+                folder = Path(settings["THEME"], name)
                 for file in folder.rglob("*.htm*"):
                     path = self._relative(str(target / file.relative_to(folder)))
                     if not os.path.isabs(path):
@@ -180,11 +183,15 @@ class Build:
 
 
 def _of_kind(kind: type, context: Context, *names: str) -> Any:
-    """The first of these that is Pelican's own. A plugin's page may use the names as it likes."""
+    """The first of these template variables that is of Pelican's class `kind`, or None.
+
+    The class is checked because another plugin may use the same names for other things.
+    """
     return next((context[name] for name in names if isinstance(context.get(name), kind)), None)
 
 
 def _has_own_urls(settings: Context) -> bool:
+    """Whether the settings give any article or page a URL that differs from its file's name."""
     kinds = ("ARTICLE", "ARTICLE_LANG", "PAGE", "PAGE_LANG")
     return any(settings[f"{kind}_URL"] != settings[f"{kind}_SAVE_AS"] for kind in kinds)
 
@@ -202,6 +209,7 @@ def _listing_url(name: str, context: Context) -> str:
 
 
 def _direct_template(name: str, context: Context) -> str | None:
+    """The direct template, such as `archives`, that is saved under this file name."""
     for template in context["DIRECT_TEMPLATES"]:
         if context.get(f"{template.upper()}_SAVE_AS", f"{template}.html") == name:
             return str(template)
@@ -217,17 +225,20 @@ def _members(name: str, context: Context) -> list[Content]:
         or _of_kind(URLWrapper, context, *_GROUPINGS)
         or _direct_template(name, context) in _LISTING_TEMPLATES
     )
+    if not is_listing:
+        return []
     listed = page.object_list if page else context.get("articles") or ()
-    return [one for one in listed if isinstance(one, Content)] if is_listing else []
+    return [article for article in listed if isinstance(article, Content)]
 
 
 def _translations(path: str, content: Any, path_of: dict[str, str]) -> dict[str, str] | None:
+    """The file of each language's version. Empty if `path` is only a subsite's copy of one."""
     if not content.translations:
         return None
     versions = {
-        one.lang: path_of[one.source_path]
-        for one in (*content.translations, content)
-        if one.source_path in path_of
+        version.lang: path_of[version.source_path]
+        for version in (*content.translations, content)
+        if version.source_path in path_of
     }
     return versions if path in versions.values() else {}
 
@@ -256,6 +267,7 @@ def _as_typed(value: Any, content: Any) -> date | str | None:
 
 
 def _made_up(default: Any, source: str) -> datetime:
+    """The date that Pelican gives a source which has none, under this DEFAULT_DATE."""
     from pelican.utils import get_date
 
     if default == "fs":

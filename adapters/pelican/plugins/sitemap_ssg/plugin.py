@@ -35,7 +35,10 @@ def connect() -> None:
 
 
 def _is_subsite(settings: dict[str, Any]) -> bool:
-    """i18n_subsites runs a Pelican of its own for each language, inside the main one's run."""
+    """Whether these are the settings of one language's subsite.
+
+    i18n_subsites runs a Pelican of its own for each language, inside the main site's run.
+    """
     overrides = settings.get("I18N_SUBSITES", {}).get(settings["DEFAULT_LANG"], {})
     subsite_output = Path(overrides.get("OUTPUT_PATH", os.devnull))
     return subsite_output.resolve() == Path(settings["OUTPUT_PATH"]).resolve()
@@ -119,12 +122,13 @@ def _show_dates(build: Build, pelican: Any, lastmods: Mapping[str, date]) -> Non
     if build.set_dates(lastmods):
         for writing in build.writings:
             writing.repeat()
-        # Plugins that minify or compress the output must do so again. We ignore this signal now.
+        # Plugins that minify or compress the output must do so again.
+        # `_finish` gets this signal too, but returns at once, as the build has left `_builds`.
         signals.finalized.send(pelican)
 
 
 def _project(config: dict[str, Any]) -> Path:
-    """The folder of the settings file, or where none of our settings needs that, of the content.
+    """The folder of the settings file if that has `SITEMAP_SSG`, or else the content's folder.
 
     Pelican does not record the file's path, but keeps it loaded as a module. So look for the module
     that holds this very `SITEMAP_SSG` object.

@@ -11,11 +11,12 @@ Defaults = dict[str, tuple[float | None, str | None]]
 
 _CHANGEFREQS = {"articles": "monthly", "pages": "monthly", "indexes": "daily"}
 _PRIORITIES = dict.fromkeys(_CHANGEFREQS, 0.5)
+# A caret that anchors a pattern, as in `^tag/`, but not that of `[^/]` or `\^`.
 _CARET = re.compile(r"(?<![\\\[])\^")
 
 
 def read_settings(config: dict[str, Any], project: Path) -> tuple[sitemap_ssg.Settings, Defaults]:
-    """Merge both tables. `SITEMAP_SSG` wins, and its paths are relative to `project`."""
+    """Merge `SITEMAP_SSG` over `SITEMAP`. Paths in `SITEMAP_SSG` are relative to `project`."""
     try:
         settings, defaults = _from_pelican_sitemap(config.get("SITEMAP") or {})
     except sitemap_ssg.SitemapError as error:
@@ -36,10 +37,8 @@ def _from_pelican_sitemap(table: dict[str, Any]) -> tuple[sitemap_ssg.Settings, 
     settings = sitemap_ssg.parse_settings(
         {"format": table.get("format"), "exclude_regex": anchored}
     )
-    priorities, changefreqs = (
-        usual | _check_keys(table[name], tuple(usual)) if name in table else {}
-        for name, usual in (("priorities", _PRIORITIES), ("changefreqs", _CHANGEFREQS))
-    )
+    priorities = _by_kind(table, "priorities", _PRIORITIES)
+    changefreqs = _by_kind(table, "changefreqs", _CHANGEFREQS)
     entries = {
         kind: sitemap_ssg.Entry.from_dict(
             {"url": "/", "priority": priorities.get(kind), "changefreq": changefreqs.get(kind)}
@@ -47,6 +46,11 @@ def _from_pelican_sitemap(table: dict[str, Any]) -> tuple[sitemap_ssg.Settings, 
         for kind in _CHANGEFREQS
     }
     return settings, {kind: (entry.priority, entry.changefreq) for kind, entry in entries.items()}
+
+
+def _by_kind(table: dict[str, Any], name: str, usual: dict[str, Any]) -> dict[str, Any]:
+    """The values under `name`, filled up with pelican-sitemap's defaults. Empty if it is unset."""
+    return usual | _check_keys(table[name], tuple(usual)) if name in table else {}
 
 
 def _check_keys(table: Any, known: tuple[str, ...]) -> dict[str, Any]:
