@@ -64,9 +64,10 @@ class Edit:
 
 
 def _shared_ends(new: str, old: str) -> tuple[int, int]:
-    """The lengths of the start and of the end that both have. The two do not overlap."""
+    """The lengths of the start and of the end that both texts share. The two do not overlap."""
     shortest = min(len(new), len(old))
-    # By halves, since comparing slices is far quicker than a loop over their characters.
+    # This is a binary search that compares slices. With `os.path.commonprefix`, which loops over
+    # characters, dating a site from one large data file takes three times as long.
     steps = [1 << power for power in reversed(range(shortest.bit_length()))]
     start = end = 0
     for step in steps:
