@@ -176,3 +176,14 @@ def test_a_page_that_is_only_titles_lists_pages_that_are_no_posts():
         "made.html": f'<a href="/b.html">Keeping leaves</a> {SERVING}',
     }
     assert days(built) == {"a.html": FIRST, "b.html": EDIT, "tag/hot.html": FIRST, "made.html": ""}
+
+
+@pytest.mark.parametrize(("other_words", "expected"), [(50, EDIT), (51, "")])
+def test_a_page_with_no_source_is_a_listing_if_half_of_it_is_titles(other_words, expected):
+    titles = {name: filler(name, 25) for name in ("brew", "store")}
+    texts = {"brew": f"{BREWING} {MORE}", "store": f"{STORING} {PICKING}"}
+    history(*({f"{name}.md": f"---\ntitle: {titles[name]}\n---\n{texts[name]}"} for name in titles))
+    built = {f"{name}.html": f"{titles[name]} {texts[name]}" for name in titles}
+    links = " ".join(f'<a href="{name}.html">{title}</a>' for name, title in titles.items())
+    built["all.html"] = f"{links} {filler('other', other_words)}"
+    assert days(built)["all.html"] == expected

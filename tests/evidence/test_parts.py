@@ -352,3 +352,12 @@ def test_a_value_between_a_templates_words():
 def test_a_copy_in_a_folder_that_fits_the_site_as_well_leaves_the_page_undated():
     history({"content/tea.md": BREWING}, {"archive/tea.md": BREWING})
     assert day(BREWING) == ""
+
+
+@pytest.mark.parametrize(("hidden", "expected"), [(50, EDIT), (51, FIRST)])
+def test_a_deleted_item_counts_if_the_page_shows_half_of_its_data_file(hidden, expected):
+    shown = filler("shown", 53)  # 50 shingles. Each hidden word adds one to the file.
+    items = [{"about": text} for text in (shown, "A bitter holly", filler("hidden", hidden))]
+    first = {"tea.md": f"{BREWING}\n\n{{{{ site.data.teas }}}}", "_data/teas.yml": as_yaml(items)}
+    history(first, {"_data/teas.yml": as_yaml([items[0], items[2]])})
+    assert day(f"{BREWING} {shown}") == expected
