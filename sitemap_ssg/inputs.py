@@ -31,8 +31,8 @@ class Inputs:
         self.loader = loader or Loader()
         self.log = Log()
         self.sitemaps = ExistingSitemaps()
-        self.missing_git_note = ""
-        """What the user was told, if the run needed git and could not start it."""
+        self.lacks_git = False
+        """Set once git turns out not to be installed."""
 
     @cached_property
     def generator(self) -> Generator | None:

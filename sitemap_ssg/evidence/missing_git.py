@@ -1,7 +1,7 @@
 """Records why pages have no date when git is not installed."""
 
 from sitemap_ssg.inputs import Inputs
-from sitemap_ssg.model.history import History
+from sitemap_ssg.model.history import NO_GIT, History
 from sitemap_ssg.model.site import Site
 
 
@@ -10,8 +10,8 @@ def add(site: Site, inputs: Inputs) -> None:
 
     Without git there is no list of tracked files, so the sources could not even be looked for.
     """
-    if inputs.missing_git_note:
-        history = History(obstacle=inputs.missing_git_note)
+    if inputs.lacks_git:
+        history = History(obstacle=NO_GIT)
         for page in site.pages:
             if not page.history.origins:
                 page.history = history

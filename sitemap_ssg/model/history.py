@@ -10,7 +10,8 @@ SHALLOW = (
     "this is a shallow clone, so git cannot date every page; fetch the whole history "
     "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab), or keep a state file"
 )
-NO_GIT = "git is not installed"
+NO_GIT = "git gave no dates (git is not installed)"
+"""The two obstacles that the owner can lift by giving the build git and the whole history."""
 
 
 class Role(Enum):

@@ -13,7 +13,6 @@ from typing import IO, Self
 
 from sitemap_ssg import limits
 from sitemap_ssg.base import paths
-from sitemap_ssg.model.history import NO_GIT
 
 # A git hook sets the first four variables for its own repository, which need not be the one that
 # we ask about. git refuses the other three together with GIT_LITERAL_PATHSPECS.
@@ -68,7 +67,7 @@ class Repository:
                 check=False,
             )
         except OSError as error:
-            raise GitMissingError(NO_GIT) from error
+            raise GitMissingError("git is not installed") from error
         if done.returncode and not may_fail:
             said = done.stderr.decode(errors="replace").splitlines() or ["git failed"]
             fatal = next((line for line in said if line.startswith("fatal: ")), said[-1])

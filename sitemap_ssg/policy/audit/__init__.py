@@ -101,7 +101,7 @@ def _no_history(targets: Targets, log: Log) -> None:
     for candidate in targets.judged:
         obstacle = candidate.page.history.obstacle
         entry = targets.outcome.entries.get(candidate.url)
-        cause = next((cause for text, cause in _UNDATED_BY.items() if text in obstacle), None)
+        cause = _UNDATED_BY.get(obstacle)
         if cause and entry and not entry.lastmod and not candidate.objection:
             log.find("no-history", targets.place(candidate), cause)
             log.withdraw_note(obstacle)
