@@ -13,7 +13,7 @@ from sitemap_ssg.generators import PLACEHOLDERS
 from sitemap_ssg.generators.base import Generator
 from sitemap_ssg.model.content import Content
 from sitemap_ssg.sitemaps.existing import Existing
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 BaseGuess = tuple[str | None, str]
 """A base URL, if there is one, and where it was looked for."""

@@ -10,7 +10,7 @@ from sitemap_ssg.sitemaps.formats import format_of
 from sitemap_ssg.sitemaps.mark import MARK_BYTES, find_mark
 from sitemap_ssg.sitemaps.names import USUAL_NAMES, Names
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 if TYPE_CHECKING:
     from sitemap_ssg.web.response import Response

@@ -17,6 +17,7 @@ from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web import robots
+from sitemap_ssg.web.robots_txt import Robots
 
 _VERIFICATION_FILE = re.compile(
     r"(google[0-9a-f]{8,}|yandex_[0-9a-f]{8,}|baidu_verify_[\w-]+|naver[0-9a-f]{16,}|pinterest-[0-9a-f]{5})\.html"
@@ -33,14 +34,14 @@ class Context(Struct, frozen=True):
     settings: Settings
     addresses: Addresses
     selection: Selection
-    robots: robots.Robots
+    robots: Robots
     agent: str = "Googlebot"
     """Whose rules in robots.txt count."""
 
     @classmethod
     def of(cls, site: Site, settings: Settings) -> "Context":
         """The context for judging the pages of `site`."""
-        rules = robots.Robots(site.robots_txt if settings.respect_robots else b"")
+        rules = Robots(site.robots_txt if settings.respect_robots else b"")
         selection = Selection(settings, ranks_by_depth=site.ranks_by_depth)
         return cls(site, settings, Addresses(site), selection, rules)
 

@@ -9,7 +9,7 @@ from sitemap_ssg.errors import SettingsError, file_errors
 from sitemap_ssg.publish.run import Run
 from sitemap_ssg.publish.transaction import Write
 from sitemap_ssg.sitemaps.names import Names
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 _SITEMAP_LINE = re.compile(rb"(\xef\xbb\xbf)?[ \t]*sitemap[ \t]*:[ \t]*([^\s#]*)", re.I)
 _SCHEME_AND_WWW = re.compile(r"^\w+://(www\.)?")

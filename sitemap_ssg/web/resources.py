@@ -14,7 +14,7 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.cookies import Cookies
 from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 _SCRIPT_BYTES_KEPT = 64 * limits.MB
 

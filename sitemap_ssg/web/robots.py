@@ -1,4 +1,4 @@
-"""What a site asks of search engines: robots.txt, and the directives of meta tags and headers."""
+"""The directives for search engines in robots meta tags and `X-Robots-Tag` headers."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from sitemap_ssg.base import dates
 from sitemap_ssg.errors import InvalidValueError
-from sitemap_ssg.web.robots_txt import Robots as Robots
 
 _OUR_AGENTS = ("googlebot", "robots")
 _WITH_VALUE = ("unavailable_after", "max-snippet", "max-image-preview", "max-video-preview")

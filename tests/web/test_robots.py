@@ -5,6 +5,7 @@ from hypothesis import given
 
 from samples import own_text
 from sitemap_ssg.web import robots
+from sitemap_ssg.web.robots_txt import Robots
 from strategies import soup
 from support import BASE, NOINDEX, html, json_ld, links
 
@@ -41,7 +42,7 @@ LINES = ["User-agent: *\n", "Disallow: ", "Crawl-delay: "]
 def test_fuzz_robots(text):
     assert robots.says([robots.header_directives("noindex, " + text)], "noindex")
     assert robots.has_expired([text]) in (True, False)
-    rules = robots.Robots(text.encode())
+    rules = Robots(text.encode())
     assert rules.allows(BASE) in (True, False)
     assert rules.crawl_delay("bot") >= 0
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from samples import BREWING, prose, scan
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 from support import BASE
 
 

@@ -13,7 +13,7 @@ from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps.existing import ExistingSitemaps, Part
 from sitemap_ssg.sitemaps.names import USUAL_NAMES
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 _OUR_NEWS = ("sitemap-news.xml", "sitemap-news.xml.gz")
 

@@ -15,7 +15,7 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.cookies import Cookies
 from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 if TYPE_CHECKING:
     from sitemap_ssg.web.browser import Browser

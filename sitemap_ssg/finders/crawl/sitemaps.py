@@ -23,7 +23,7 @@ from sitemap_ssg.sitemaps.names import USUAL_NAMES
 from sitemap_ssg.sitemaps.parser import SitemapFile
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk
 from sitemap_ssg.web.response import Response
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 _NO_RECORD = taken.Taken("", frozenset())
 _VERSION = re.compile(r"v?\d{1,2}(\.\w+)*|latest|stable")

@@ -27,7 +27,7 @@ from sitemap_ssg.publish.destination import output_inside
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import Names, mark_of, usual_file, whole_set
 from sitemap_ssg.sitemaps.walk import FailedSitemap, Walk, file_meant
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 
 def check_folder(folder: Path, settings: Settings, progress: Progress | None) -> Checked:

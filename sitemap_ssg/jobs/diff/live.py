@@ -14,7 +14,7 @@ from sitemap_ssg.policy.moves import paths
 from sitemap_ssg.settings import Settings
 from sitemap_ssg.web.http import Client
 from sitemap_ssg.web.response import Response
-from sitemap_ssg.web.robots import Robots
+from sitemap_ssg.web.robots_txt import Robots
 
 _REQUESTS_PER_BATCH = 64
 _FAILURES_OF_AN_OUTAGE = 3  # As in a crawl. Fewer failures may just be broken pages.
