@@ -170,17 +170,18 @@ class SitemapFile:
         """The error to raise for the parser's `fatal` one. With None, the file only ends early."""
         problem = fatal.message.strip() if fatal else "it ends early"
         line = max(fatal.line if fatal else 0, 1) + self._lines_skipped
-        fault = self._wrong_encoding(fatal.type_name if fatal else "")
+        fault = self._wrong_encoding(fatal.type_name if fatal else "", problem)
         fault = fault or f"the XML is cut off or broken ({problem})"
         return BadFileError(f"{self.name}, line {line}: {fault}", line)
 
-    def _wrong_encoding(self, error_type: str) -> str:
+    def _wrong_encoding(self, error_type: str, message: str) -> str:
         """What is wrong, if the parser's error comes from the file's encoding."""
         declared = _declared_encoding(self._head).decode("ascii", "replace")
         # A file whose declaration is readable as ASCII is not in UTF-16 or UTF-32, whatever it
         # says.
         is_too_wide = not _is_utf16(self._head) and re.match(r"(?i)utf-?(16|32)|ucs", declared)
-        if is_too_wide or "ENCODING" in error_type:
+        # In older releases of libxml2, only the message shows that a byte is no UTF-8.
+        if is_too_wide or "ENCODING" in error_type or "not proper UTF-8" in message:
             return (
                 f"it cannot be read in its encoding, {quoted(declared)}; "
                 'save it as UTF-8, and declare encoding="UTF-8"'
