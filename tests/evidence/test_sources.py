@@ -292,7 +292,7 @@ def test_a_stub_of_another_site_dates_no_page():
     assert lastmods("p/www") == {"": noon("2020-01-10")}
 
 
-def test_a_stub_dates_its_page_where_the_text_of_another_bears_out_the_paths():
+def test_a_stub_dates_its_page_where_another_page_has_a_source_at_its_path():
     commit("p", "2020-01-10", {"docs/index.rst": STUB, "docs/usage.rst": BREWING})
     commit("p", "2024-06-01", {"docs/index.rst": STUB + "   recipes\n"})
     built = {"index.html": "<h1>Kettle</h1>Usage", "usage.html": BREWING}

@@ -25,7 +25,7 @@ _UNTRACED = (
 
 def own_sources(candidates: Mapping[Page, Candidates], space: Space | None) -> dict[Page, Match]:
     """Each page's own source: one of its candidates, or else the file that its text finds."""
-    matches = _without_chance_stubs(_matches(candidates), candidates)
+    matches = _without_lone_stub(_matches(candidates), candidates)
     unmatched = {
         page: match.rest or b" ".join(words(candidates[page].text))
         for page, match in matches.items()
@@ -61,22 +61,19 @@ def _best_fits(matches: dict[Page, Match]) -> dict[Page, Match]:
     }
 
 
-def _without_chance_stubs(
+def _without_lone_stub(
     matches: dict[Page, Match], candidates: Mapping[Page, Candidates]
 ) -> dict[Page, Match]:
-    """A stub's path proves nothing unless some page's text bears out that sources have such paths.
+    """Match a page anew if a stub at its path is the only sign that sources have such paths.
 
-    Otherwise a docs/index.rst with a toctree would date the home page of any site beside it.
+    One path may agree by chance. A docs/index.rst with a toctree would otherwise date the home page
+    of any site in the same repository.
     """
-    at_their_paths = [
-        match for page, match in matches.items() if candidates[page].proposed in match.sources
-    ]
-    if not all(match.is_by_path_alone for match in at_their_paths):
+    by_path = [page for page in matches if candidates[page].proposed in matches[page].sources]
+    if len(by_path) != 1 or not matches[by_path[0]].is_by_path_alone:
         return matches
-    doubted = (page for page, match in matches.items() if match.is_by_path_alone)
-    return matches | _matches(
-        {page: structs.replace(candidates[page], proposed="") for page in doubted}
-    )
+    [page] = by_path
+    return matches | _matches({page: structs.replace(candidates[page], proposed="")})
 
 
 def _matches(candidates: Mapping[Page, Candidates]) -> dict[Page, Match]:
