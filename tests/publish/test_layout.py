@@ -1,5 +1,6 @@
 """How entries are shared out over files."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -64,3 +65,36 @@ def test_a_split_needs_an_address():
     assert list(Path().iterdir()) == []
     result.write(max_urls_per_file=1, base_url=BASE + "docs")
     assert paths("sitemap.xml") == ["docs/sitemap-1.xml", "docs/sitemap-2.xml"]
+
+
+NEWS = (
+    "<news:news><news:publication><news:name>N</news:name><news:language>en</news:language>"
+    "</news:publication><news:publication_date>{}</news:publication_date>"
+    "<news:title>T</news:title></news:news>"
+)
+
+
+def with_news(published):
+    theirs = urlset(f"<loc>{BASE}a.html</loc>{NEWS.format(published)}")
+    return write("site", {"a.html": html("Tea"), "sitemap.xml": theirs})
+
+
+@pytest.mark.parametrize("published", ["2020-01-01", "2999-01-01"])
+def test_news_that_is_stale_or_to_come_gets_no_file(published):
+    sitemap("dir", with_news(published))
+    assert sitemap_files() == ["sitemap.xml"]
+    assert "news:" not in Path("site/sitemap.xml").read_text()
+
+
+def test_a_news_file_is_emptied_since_search_engines_know_its_address():
+    sitemap("dir", with_news(datetime.now(UTC).date()))
+    assert paths("site/sitemap-news.xml") == ["a.html"]
+    sitemap("dir", write("site", {"a.html": html("Edited")}), "--news")
+    assert paths("site/sitemap-news.xml") == []
+
+
+def test_a_theme_keeps_its_flat_file_beside_an_extra_sitemap():
+    write(".", {"sitemap.yml": "extra_sitemaps: [https://shop.example/sitemap.xml]"})
+    sitemap("dir", write("site", {"index.html": html(head=MATERIAL)}), "--base-url", BASE)
+    assert locs("site/sitemap.xml") == [BASE]
+    assert paths("site/sitemap-index.xml") == ["sitemap.xml", "https://shop.example/sitemap.xml"]

@@ -323,3 +323,17 @@ def test_fuzz_a_page_reads_the_same_with_a_date_as_without(data):
     dated = markers.dated(data, found, "2020-01-10", "then") if found else data
     assert markers.undated(dated, markers.find(dated)) == empty
     assert markers.undated(empty, markers.find(empty)) == empty
+
+
+def test_a_template_gets_no_date():
+    template = "---\nlayout: none\n---\n" + page(FILLED, head="")
+    write("site", {"index.html": page(), "template.html": template})
+    fill()
+    assert Path("site/template.html").read_text() == template
+
+
+def test_a_run_that_changes_no_date_touches_no_page():
+    filled(page())
+    before = os.stat("site/index.html").st_mtime_ns
+    assert "updated the date" not in fill()
+    assert os.stat("site/index.html").st_mtime_ns == before

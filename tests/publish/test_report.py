@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from samples import BREWING, prose
+from samples import BREWING, A, build, prose
 from sitemap_ssg import Host, HostPage, Settings, publish_build
-from support import BASE, NOINDEX, html, sitemap, snapshot, write
+from support import BASE, NOINDEX, html, links, sitemap, snapshot, write
 
 
 def test_nothing_to_list_gives_the_counts():
@@ -119,3 +119,70 @@ def test_a_page_has_the_names_of_both_its_files():
     write(".", {"docs/a.md": "# A", "site/a/index.html": html()})
     [page] = report_of("--base-url", BASE, "--sources", "docs")["listed"]
     assert (page["source"], Path(page["source_file"])) == ("a/index.html", Path("docs/a.md"))
+
+
+def test_the_report_of_a_list_stays_out_of_a_web_root():
+    write("www", {"index.html": html()})
+    assert "published" in build(A, "-o", "www/", "--report", "www/r.json", status=2).stderr
+    assert not Path("www/r.json").exists()
+
+
+def test_a_printed_sitemap_is_in_no_web_root():
+    write(".", {"index.html": html()})
+    build(A, "-o", "-", "--report", "r.json")
+    assert json.loads(Path("r.json").read_text())["status"] == "printed"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("r.json", "[1, 2]"),
+        ("r.html", "<!DOCTYPE html><title>Sitemap report</title>Written by hand"),
+    ],
+)
+def test_a_refused_run_leaves_a_file_that_is_no_report(small_site, name, text):
+    before = snapshot(write("site", {name: text}))
+    sitemap("dir", "site", "--report", f"site/{name}", status=2)
+    assert snapshot("site") == before
+
+
+def test_a_failed_run_writes_its_report_and_no_state(small_site):
+    write("site", {"sitemap.xml/in-the-way": ""})
+    assert report_of("--state", "state.txt", status=1)["status"] == "failed"
+    assert not Path("state.txt").exists()
+
+
+def test_a_printed_sitemap_saves_its_state(small_site):
+    sitemap("dir", "site", "-o", "-", "--state", "state.txt")
+    assert "/a.html " in Path("state.txt").read_text()
+
+
+def test_each_changed_date_is_gained_dropped_or_moved(small_site):
+    def dated(day):
+        return html(head=f'<meta property="article:modified_time" content="{day}">')
+
+    sitemap("dir", write("site", {"b.html": dated("2020-01-01"), "c.html": dated("2020-02-02")}))
+    write("site", {"a.html": dated("2021-01-01"), "b.html": html(), "c.html": dated("2021-02-02")})
+    changes = report_of()["changes"]
+    assert [changes[f"dates_{how}"] for how in ("gained", "dropped", "moved")] == [
+        [f"{BASE}{name}.html"] for name in "abc"
+    ]
+
+
+def test_the_orphans_are_the_pages_that_no_other_page_links_to():
+    write(
+        "site",
+        {
+            "index.html": html(links("a.html", "https://other.example/")),
+            "a.html": html(links("b.html"), '<base href="/deep/">'),
+            "deep/b.html": html(),
+            "b.html": html(),
+            "self.html": html(links("self.html", "#top")),
+        },
+    )
+    assert report_of("--base-url", BASE)["orphans"] == [BASE + "b.html", BASE + "self.html"]
+
+
+def test_a_source_tree_has_no_orphans_since_its_menus_are_unknown():
+    write("site", {"index.md": "# Home", "a.md": "# A"})
+    assert report_of("--base-url", BASE)["orphans"] == []

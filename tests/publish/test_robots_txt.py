@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from samples import BREWING, prose, site
-from support import BASE, sitemap, write
+from samples import BREWING, build, prose, site
+from support import BASE, sitemap, snapshot, write
 
 
 def test_update_robots_touches_only_our_lines():
@@ -32,3 +32,36 @@ def test_a_loopback_sitemap_line_is_corrected(preview):
     write("site", {"index.html": prose(BREWING), "robots.txt": robots_txt.format(preview)})
     sitemap("dir", "site", "--base-url", BASE, "--update-robots")
     assert Path("site/robots.txt").read_text() == robots_txt.format(BASE)
+
+
+def test_the_line_of_another_sitemap_in_our_folder_stays():
+    theirs = f"Sitemap: {BASE}shop.xml\nSitemap:\n"
+    sitemap("dir", write(site(), {"robots.txt": theirs}), "--update-robots")
+    assert Path("site/robots.txt").read_text() == f"{theirs}Sitemap: {BASE}sitemap.xml\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", "{}\n"),
+        ("User-agent: *\nDisallow: /a", "User-agent: *\nDisallow: /a\n{}\n"),
+        ("User-agent: *\r\nDisallow: /a", "User-agent: *\r\nDisallow: /a\r\n{}\r\n"),
+    ],
+)
+def test_a_new_line_joins_no_rule_and_ends_as_the_others_do(before, after):
+    sitemap("dir", write(site(), {"robots.txt": before}), "--update-robots")
+    line = f"Sitemap: {BASE}sitemap.xml"
+    assert Path("site/robots.txt").read_bytes() == after.format(line).encode()
+
+
+def test_an_html_sitemap_is_not_named():
+    before = snapshot(site())
+    assert "HTML" in sitemap("dir", "site", "-f", "html", "--update-robots", status=2).stderr
+    assert snapshot("site") == before
+
+
+def test_a_list_needs_the_address_of_its_folder():
+    rows = f"{BASE}docs/a\n{BASE}docs/b"
+    assert "--base-url" in build(rows, "--update-robots", status=2).stderr
+    build(rows, "--update-robots", "--base-url", BASE + "docs/", "-o", "out/")
+    assert Path("out/robots.txt").read_text().endswith(f"Sitemap: {BASE}docs/sitemap.xml\n")

@@ -203,3 +203,13 @@ def test_root_keeps_the_owner_and_is_not_steered_by_a_users_link():
     assert (os.stat("theirs.xml").st_uid, os.stat("theirs.xml").st_gid) == (33, 34)
     assert "not theirs" in sitemap("dir", "site", "-o", "to-roots.xml", status=1).stderr
     assert Path("roots.xml").read_text() == "precious"
+
+
+@posix_only
+def test_a_file_that_replaces_a_symlink_does_not_take_its_targets_mode():
+    private = write(".", {"private.txt": "mine"}).resolve() / "private.txt"
+    private.chmod(0o600)
+    Path(site(), "sitemap.xml").symlink_to(private)
+    sitemap("dir", "site")
+    assert Path("site/sitemap.xml").stat().st_mode == Path("site/0.html").stat().st_mode
+    assert private.read_text() == "mine"
