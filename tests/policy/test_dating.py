@@ -6,7 +6,19 @@ import pytest
 
 from samples import BREWING, PICKING, STORING, lastmods, prose, scan
 from sitemap_ssg import scan_dir
-from support import BASE, commit, field, html, json_ld, links, noon, sitemap, write
+from support import (
+    BASE,
+    canonical,
+    commit,
+    field,
+    html,
+    json_ld,
+    links,
+    noon,
+    sitemap,
+    urlset,
+    write,
+)
 
 
 def test_one_commit_of_the_whole_output_is_a_deploy():
@@ -218,3 +230,108 @@ def test_a_page_that_extra_urls_rescues_keeps_its_date_and_images():
     assert (rescued.url, str(rescued.lastmod)[:10]) == (BASE + "500.html", "2020-01-10")
     assert [image.url for image in rescued.images] == [BASE + "tin.jpg"]
     assert result.skipped == []
+
+
+def article(day, **more):
+    return {"@type": "BlogPosting", "dateModified": day} | more
+
+
+@pytest.mark.parametrize(
+    ("url", "is_own"),
+    [
+        (BASE + "blog/tea/", True),
+        ("/blog/tea", True),
+        ("https://preview.example/blog/tea/", True),
+        ("https://preview.example/pr-1/blog/tea/", True),
+        ("https://preview.example/tea/", True),
+        (BASE + "tea/", False),
+        (BASE + "blog/coffee/", False),
+        ("https://preview.example/blog/coffee/", False),
+        ("https://preview.example/", False),
+    ],
+)
+def test_json_ld_dates_only_the_page_that_it_names(url, is_own):
+    page = html(head=json_ld(article("2024-03-01", url=url)))
+    assert lastmods(write("site", {"blog/tea/index.html": page})) == {
+        "blog/tea/": "2024-03-01" if is_own else None
+    }
+
+
+@pytest.mark.parametrize(
+    ("own", "expected"),
+    [
+        ([], None),
+        ([{"@type": "WebPage", "dateModified": "2021-01-01"}], "2021-01-01"),
+        ([article("2021-01-01", url=BASE)], "2021-01-01"),
+    ],
+)
+def test_the_articles_on_a_listing_do_not_date_it(own, expected):
+    page = html(head=json_ld([article("2024-03-01"), article("2024-04-01"), *own]))
+    assert lastmods(write("site", {"index.html": page})) == {"": expected}
+
+
+@pytest.mark.parametrize("kind", ["modified", "published"])
+def test_a_later_node_with_no_such_date_takes_none_away(kind):
+    other = {"modified": "datePublished", "published": "dateCreated"}[kind]
+    head = meta(**{kind: "2024-03-01"}) + json_ld({"@type": "WebPage", other: "2020-01-01"})
+    assert lastmods(write("site", {"a.html": html(head=head)})) == {"a.html": "2024-03-01"}
+
+
+def test_a_date_of_change_that_repeats_the_publication_yields_to_the_sitemap():
+    page = html(head=meta(published="2020-01-01", modified="2020-01-01"))
+    theirs = urlset(f"<loc>{BASE}a.html</loc><lastmod>2022-02-02</lastmod>")
+    assert lastmods(write("site", {"a.html": page, "sitemap.xml": theirs})) == {
+        "a.html": "2022-02-02"
+    }
+
+
+@pytest.mark.parametrize(("day", "expected"), [("2020-01-01", "2020-01-01"), ("2024-01-01", None)])
+def test_a_deploy_that_adds_a_built_page_yields_to_an_older_sitemap_date(day, expected):
+    page = prose(BREWING, head='<meta name="generator" content="mkdocs-1.6.1">')
+    theirs = urlset(f"<loc>{BASE}a.html</loc><lastmod>{day}</lastmod>")
+    commit("site", "2023-01-05", {"a.html": page, "sitemap.xml": theirs})
+    assert lastmods("site") == {"a.html": expected or noon("2023-01-05")}
+
+
+def test_json_ld_may_name_its_page_by_the_canonical_link():
+    head = canonical(BASE + "tea") + json_ld(article("2024-03-01", url=BASE + "tea"))
+    assert lastmods(write("site", {"tea.html": html(head=head)})) == {"tea": "2024-03-01"}
+
+
+def test_json_ld_of_a_previews_home_page_dates_the_home_page():
+    page = html(head=json_ld(article("2024-03-01", url="https://preview.example/")))
+    assert lastmods(write("site", {"index.html": page})) == {"": "2024-03-01"}
+
+
+def test_a_publication_after_the_commit_that_adds_the_page_is_its_date():
+    commit("site", "2023-01-05", {"a.md": "---\ndate: 2023-02-01\n---\n"})
+    assert lastmods("site") == {"a/": "2023-02-01"}
+
+
+def test_an_edit_to_a_built_page_counts_whatever_an_older_sitemap_says():
+    head = '<meta name="generator" content="mkdocs-1.6.1">'
+    theirs = urlset(f"<loc>{BASE}a.html</loc><lastmod>2020-01-01</lastmod>")
+    commit("site", "2022-01-05", {"a.html": prose(BREWING, head=head), "sitemap.xml": theirs})
+    commit("site", "2023-01-05", {"a.html": prose(STORING, head=head)})
+    assert lastmods("site") == {"a.html": noon("2023-01-05")}
+
+
+def test_an_author_may_date_a_handwritten_page_today():
+    today = datetime.now(UTC).date().isoformat()
+    commit("site", "2023-01-05", {"a.html": prose(BREWING, head=meta(modified=today))})
+    assert lastmods("site") == {"a.html": today}
+
+
+def test_a_date_in_the_future_does_not_hide_the_time_of_a_build():
+    files = {f"{n}.html": html(head=meta(modified=f"2024-03-01T10:0{n}:00Z")) for n in range(4)}
+    write("site", files | {"soon.html": html(head=meta(modified="2999-01-01T10:00:00Z"))})
+    assert set(lastmods("site").values()) == {None}
+
+
+@pytest.mark.parametrize(
+    ("time", "is_kept"), [("00:00:00", True), ("00:00:07", False), ("00:07:00", False)]
+)
+def test_only_midnight_is_an_authors_day_and_no_builds_time(time, is_kept):
+    moment = f"2024-03-01T{time}Z"
+    write("site", {f"{number}.html": html(head=meta(modified=moment)) for number in range(4)})
+    assert set(lastmods("site").values()) == {moment if is_kept else None}

@@ -255,3 +255,47 @@ def test_a_crawled_section_that_moved_needs_no_force(serve):
     server.routes |= pages(*new) | {f"/p{number}": moved(path) for number, path in enumerate(new)}
     server.routes["/"] = html(links(*new))
     assert "Removed 8 redirected" in sitemap(server.url).stderr
+
+
+def test_a_generators_urls_that_the_settings_exclude_need_no_force():
+    theirs = urlset(BASE, *(f"{BASE}old/{name}" for name in NAMES))
+    write("site", pages("index.html") | {"sitemap.xml": theirs})
+    sitemap("dir", "site", "--exclude", "old/")
+    assert paths("site/sitemap.xml") == [""]
+
+
+def test_a_generators_urls_that_robots_txt_blocks_need_no_force():
+    theirs = urlset(BASE, *(f"{BASE}old/{name}" for name in NAMES))
+    robots = "User-agent: *\nDisallow: /old/"
+    sitemap(
+        "dir", write("site", pages("index.html") | {"sitemap.xml": theirs, "robots.txt": robots})
+    )
+    assert paths("site/sitemap.xml") == [""]
+
+
+def test_a_run_with_orphans_does_not_excuse_a_bad_build():
+    rebuild(BASE, old(lambda name: html(head=NOINDEX)), first_flags=["--orphans"], status=1)
+
+
+def test_redirects_to_one_page_count_though_other_urls_only_changed_their_spelling():
+    kept = pages("index.html", *(f"{number}.html" for number in range(8)))
+    sitemap(
+        "dir",
+        write("site", kept | pages(*(f"old/{name}" for name in NAMES[:6]))),
+        "--base-url",
+        BASE,
+    )
+    shutil.rmtree("site/old")
+    write("site", {"_redirects": "/old/* /0.html 301"})
+    sitemap("dir", "site", "--url-style", "bare", "--report", "report.json")
+    assert len(json.loads(Path("report.json").read_text())["changes"]["losses"]) == 6
+
+
+@pytest.mark.parametrize("flag", ["--force", "--no-lastmod"])
+def test_a_crawl_of_pages_that_only_echo_their_address_can_be_let_through(serve, flag):
+    server = serve(fan(6))
+    sitemap(server.url, "--state", "state.txt")
+    server.routes |= {f"/p{number}": html(f"We are mending /p{number}") for number in range(6)}
+    assert "maintenance" in sitemap(server.url, "--state", "state.txt", status=1).stderr
+    sitemap(server.url, "--state", "state.txt", flag)
+    assert len(paths("sitemap.xml")) == 7

@@ -36,3 +36,7 @@ def test_selection_settings(options, expected):
 def test_the_pattern_that_excluded_a_page_is_named(options, detail):
     [skipped] = scan(pages("index.html", "blog/a.html"), **options).skipped
     assert skipped.detail == detail
+
+
+def test_a_regex_may_be_written_as_the_url_is():
+    assert listed(scan(pages("café.html", "tea.html"), exclude_regex=["caf%C3%A9"])) == ["tea.html"]
