@@ -1,5 +1,6 @@
 """What the sitemap that is there already tells."""
 
+import gzip
 import logging
 from pathlib import Path
 
@@ -7,7 +8,22 @@ import pytest
 
 from samples import BREWING, PICKING, STORING, prose, refresh, scan, site
 from sitemap_ssg import Host, HostPage, load_config, publish_build
-from support import BASE, html, index, links, locs, paths, reasons, sitemap, snapshot, urlset, write
+from support import (
+    BASE,
+    field,
+    html,
+    index,
+    links,
+    listed,
+    locs,
+    pages,
+    paths,
+    reasons,
+    sitemap,
+    snapshot,
+    urlset,
+    write,
+)
 
 
 def test_a_page_that_the_generator_hid_stays_out():
@@ -162,3 +178,83 @@ def test_a_link_ends_the_withholding():
     sitemap("dir", write("site", {"index.html": html(links("a.html"))}))
     assert paths("site/sitemap.xml") == ["", "a.html"]
     assert "withheld" not in Path("site/sitemap.xml").read_text()
+
+
+def test_a_news_sitemap_withholds_no_page():
+    news = (
+        "<news:news><news:publication><news:name>N</news:name><news:language>en</news:language>"
+        "</news:publication><news:publication_date>2020-01-01</news:publication_date>"
+        "<news:title>T</news:title></news:news>"
+    )
+    result = scan(
+        pages("a.html", "b.html") | {"sitemap.xml": urlset(f"<loc>{BASE}a.html</loc>{news}")}
+    )
+    assert listed(result) == ["a.html", "b.html"]
+
+
+def test_our_own_sitemap_withholds_no_new_page():
+    sitemap("dir", site(2))
+    sitemap("dir", site(3))
+    assert paths("site/sitemap.xml") == ["0.html", "1.html", "2.html"]
+
+
+def test_a_feed_that_robots_txt_names_withholds_no_page():
+    feed = f"<rss><channel><item><link>{BASE}a.html</link></item></channel></rss>"
+    result = scan(
+        pages("a.html", "b.html") | {"feed.xml": feed, "robots.txt": "Sitemap: /feed.xml"}
+    )
+    assert listed(result) == ["a.html", "b.html"]
+
+
+def test_a_sitemap_that_robots_txt_names_on_a_previews_host_still_withholds():
+    theirs = {"map.xml": urlset(BASE + "a.html"), "robots.txt": "Sitemap: http://localhost/map.xml"}
+    assert reasons(scan(pages("a.html", "draft.html") | theirs)) == {"draft.html": "unlinked"}
+
+
+def test_a_child_on_another_host_lets_no_withheld_page_out():
+    both = index(BASE + "posts.xml", "https://shop.example/sitemap.xml")
+    theirs = {"sitemap.xml": both, "posts.xml": urlset(BASE + "a.html")}
+    assert reasons(scan(pages("a.html", "draft.html") | theirs)) == {"draft.html": "unlinked"}
+
+
+def test_a_deleted_page_goes_though_a_server_might_answer_for_it():
+    theirs = urlset(BASE, BASE + "route", f"<loc>{BASE}a.html</loc><lastmod>2020-01-01</lastmod>")
+    write("site", pages("index.html", "a.html") | {"sitemap.xml": theirs, "_worker.js": ""})
+    sitemap("dir", "site")
+    Path("site/a.html").unlink()
+    sitemap("dir", "site")
+    assert paths("site/sitemap.xml") == ["", "route"]
+
+
+def test_a_document_keeps_its_date_until_it_changes():
+    theirs = urlset(BASE, f"<loc>{BASE}a.pdf</loc><lastmod>2020-01-01</lastmod>")
+    write("site", {"index.html": html(links("a.pdf")), "a.pdf": "%PDF 1", "sitemap.xml": theirs})
+    for content, day in (("%PDF 1", "2020-01-01"), ("%PDF 1", "2020-01-01"), ("%PDF 2", None)):
+        sitemap("dir", write("site", {"a.pdf": content}))
+        assert field("site/sitemap.xml", "lastmod")["a.pdf"] == day
+
+
+def test_a_child_that_is_another_builds_adds_no_url():
+    children = {"own.xml": urlset(BASE), "shop.xml": urlset(BASE + "shop/tea")}
+    files = (
+        pages("index.html") | children | {"sitemap.xml": index(*(BASE + one for one in children))}
+    )
+    assert reasons(scan(files, extra_sitemaps=[BASE + "shop.xml"])) == {}
+
+
+def test_a_damaged_child_that_is_another_builds_lets_no_withheld_page_out():
+    children = {"own.xml": urlset(BASE), "shop.xml": urlset(BASE + "shop/tea")[:-12]}
+    files = children | {"sitemap.xml": index(*(BASE + one for one in children))}
+    result = scan(files | pages("index.html", "draft.html"), extra_sitemaps=[BASE + "shop.xml"])
+    assert reasons(result) == {"draft.html": "unlinked"}
+
+
+def test_a_document_that_a_page_links_to_is_not_remembered_as_withheld():
+    files = {"index.html": html(links("a.pdf")), "a.pdf": "%PDF", "sitemap.xml": urlset(BASE)}
+    sitemap("dir", write("site", files), "--exclude", "a.pdf")
+    assert "withheld" not in Path("site/sitemap.xml").read_text()
+
+
+def test_the_pages_of_a_sitemap_that_is_only_there_gzipped_are_known():
+    theirs = {"sitemap.xml.gz": gzip.compress(urlset(BASE).encode())}
+    assert reasons(scan(pages("index.html", "draft.html") | theirs)) == {"draft.html": "unlinked"}

@@ -12,7 +12,7 @@ from processes import capped, posix_only
 from samples import BREWING, SERVING, STORING, lastmods, prose, refresh
 from sitemap_ssg import SitemapError, limits
 from sitemap_ssg.model.state import State
-from support import BASE, commit, git, html, noon, sitemap, write
+from support import BASE, commit, git, html, noon, pages, sitemap, write
 
 
 def page(text, nav="", modified=None):
@@ -226,3 +226,63 @@ def test_a_shallow_clone_needs_no_advice_if_the_state_dates_every_page(tmp_path)
     scan = "dir", "clone/site", "--base-url", BASE, "-o", "other.xml", "--state"
     assert "shallow" not in sitemap(*scan, "state.txt").stderr
     assert "shallow" in sitemap(*scan, "new.txt").stderr
+
+
+NOW = "2023-11-14T22:13:20Z"
+
+
+@pytest.fixture
+def dates_after(monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
+    return lambda files, *flags: lastmods(write("site", files), "--state", "state.txt", *flags)
+
+
+def test_a_run_without_dates_leaves_the_state_alone(dates_after):
+    dates_after({"a.html": page("a", modified="2020-01-01")})
+    before = Path("state.txt").read_bytes()
+    assert dates_after({"a.html": page("edited")}, "--no-lastmod") == {"a.html": None}
+    assert Path("state.txt").read_bytes() == before
+
+
+def test_an_edit_takes_the_later_date_that_the_page_declares(dates_after):
+    dates_after({"a.html": page("a", modified="2020-01-01")})
+    assert dates_after({"a.html": page("edited", modified="2021-01-01")}) == {
+        "a.html": "2021-01-01"
+    }
+
+
+def test_a_new_anchor_moves_no_date(dates_after):
+    dates_after({"a.html": page('<a href="#one">Tea</a>', modified="2020-01-01")})
+    assert dates_after({"a.html": page('<a href="#two">Tea</a>')}) == {"a.html": "2020-01-01"}
+
+
+def test_a_page_that_moved_and_left_a_stub_keeps_its_date(dates_after):
+    dates_after({"a.html": page(STORING, modified="2020-01-01")})
+    moved = {"a.html": html(head=refresh("0;b.html")), "b.html": page(STORING)}
+    assert dates_after(moved) == {"b.html": "2020-01-01"}
+
+
+def test_a_new_url_with_no_content_to_compare_gets_no_date(dates_after):
+    dates_after({"a.html": page("a")})
+    added = dates_after({"a.html": page('<a href="b.pdf">B</a>'), "b.pdf": "%PDF"})
+    assert added == {"a.html": NOW, "b.pdf": None}
+
+
+def test_a_source_tree_keeps_a_state_of_its_own(dates_after):
+    lastmods(write("docs", {"a.md": "# A"}), "--state", "state.txt")
+    assert lastmods(write("docs", {"a.md": "# Edited"}), "--state", "state.txt") == {"a/": NOW}
+    flags = "--base-url", BASE, "--state", "state.txt"
+    assert (
+        "a source tree" in sitemap("dir", write("site", pages("a.html")), *flags, status=1).stderr
+    )
+
+
+def test_a_page_that_had_no_date_takes_the_usual_one(dates_after):
+    assert dates_after({"a.html": prose(BREWING)}) == {"a.html": None}
+    commit("site", "2023-01-05")
+    assert dates_after({}) == {"a.html": noon("2023-01-05")}
+
+
+def test_a_copy_of_a_page_that_stays_is_new(dates_after):
+    dates_after({"a.html": page(STORING, modified="2020-01-01")})
+    assert dates_after({"a.html": page("edited"), "b.html": page(STORING)})["b.html"] == NOW

@@ -79,3 +79,15 @@ VALUES = NAMES | st.lists(NAMES | st.lists(NAMES, max_size=1), max_size=3)
 def test_fuzz_versions(versions):
     files = pages("1.0/index.html", "2.0/index.html") | {"versions.json": json.dumps(versions)}
     assert listed(scan(files))
+
+
+@pytest.mark.parametrize(
+    "versions",
+    [
+        [{"version": "latest"}, {"version": "1.0"}],
+        [{"version": ["latest"], "aliases": []}, {"version": "1.0", "aliases": [{"name": "old"}]}],
+    ],
+)
+def test_a_list_that_is_not_mikes_hides_no_version(versions):
+    files = pages("1.0/index.html", "latest/index.html") | {"versions.json": json.dumps(versions)}
+    assert listed(scan(files)) == ["1.0/", "latest/"]
