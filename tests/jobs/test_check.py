@@ -1,6 +1,8 @@
 """`check`."""
 
+import json
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,7 +10,19 @@ from hypothesis import strategies as st
 
 from samples import A, B
 from sitemap_ssg import check, scan_dir
-from support import BASE, NOINDEX, ROOT, canonical, html, index, links, sitemap, urlset, write
+from support import (
+    BASE,
+    NOINDEX,
+    ROOT,
+    canonical,
+    html,
+    index,
+    links,
+    sitemap,
+    snapshot,
+    urlset,
+    write,
+)
 
 LOC = f"<loc>{A}</loc>"
 VIDEO = f"<video:thumbnail_loc>{B}</video:thumbnail_loc><video:title>T</video:title>"
@@ -239,3 +253,58 @@ def test_every_candidate_is_listed_or_skipped_once_and_check_finds_what_the_run_
             files
         )
         assert check("site", base_url=BASE, url_style=style, max_urls=most) == written.findings
+
+
+@pytest.mark.parametrize(
+    ("target", "report"),
+    [("map.html", "map.html"), ("bare", "bare/r.json"), ("www/sitemap.xml", "www/r.json")],
+)
+def test_a_report_replaces_no_target_and_is_not_published(target, report):
+    write(".", dict.fromkeys(["map.html", "bare/sitemap.xml", "www/sitemap.xml"], urlset(A)))
+    before = snapshot(write(".", {"www/index.html": html()}).resolve())
+    assert "the report" in sitemap("check", target, "--report", report, status=2).stderr
+    assert snapshot(Path.cwd()) == before
+
+
+def test_a_report_may_lie_beside_a_sitemap_that_is_in_no_site():
+    sitemap("check", write(".", {"map.xml": urlset(A)}) / "map.xml", "--report", "r.json")
+    assert json.loads(Path("r.json").read_text())["status"] == "checked"
+
+
+def test_live_does_not_pass_a_file_unchecked():
+    write(".", {"map.xml": urlset(A)})
+    assert "--live needs the URL" in sitemap("check", "map.xml", "--live", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("entries", "code"),
+    [
+        ([LOC + link("en", A) + link("fr", B), B + "2"], "hreflang-return"),
+        ([LOC + link("en", A) + link("en", "https://other.example/")], "bad-hreflang"),
+        ([LOC + IMAGE * 1001], "bad-image"),
+        ([LOC + news().replace("2020", "2999")], "bad-news"),
+    ],
+    ids=["unlisted partner", "one language twice", "too many images", "future news"],
+)
+def test_a_fault_that_the_schemas_miss(entries, code):
+    assert [one.code for one in check(write(".", {"map.xml": urlset(*entries)}) / "map.xml")] == [
+        code
+    ]
+
+
+def test_the_home_page_needs_no_slash_to_be_in_scope():
+    write(".", {"map.xml": urlset(BASE + "docs", BASE + "docs/a")})
+    assert check("map.xml", base_url=BASE + "docs/") == []
+
+
+def test_base_url_gives_the_scope_of_a_sitemap_on_a_preview(serve):
+    url = serve({"/sitemap.xml": urlset(A)}).url + "sitemap.xml"
+    assert [one.code for one in check(url)] == ["out-of-scope"]
+    assert check(url, base_url=BASE) == []
+
+
+def test_live_asks_for_nothing_that_robots_txt_disallows(serve):
+    server = serve({"/": html(), "/robots.txt": "User-agent: *\nDisallow: /private"})
+    server.routes["/sitemap.xml"] = urlset(server.url, server.url + "private.zip")
+    assert [one.code for one in check(server.url + "sitemap.xml", live=True)] == ["blocked"]
+    assert "/private.zip" not in server.paths

@@ -146,3 +146,19 @@ def test_a_page_with_links_may_have_the_date_of_another(more, expected):
     commit(".", "2022-06-01", tree("ash", "second"))
     list_with([noon("2022-06-01"), noon("2022-06-01")])
     assert codes() == expected
+
+
+def test_without_its_state_file_a_sitemap_that_had_one_is_not_judged():
+    write(".", forest())
+    list_with([ago(minutes=1)] * len(NAMES))
+    assert codes(state="state.txt") == ["build-time"]
+    list_with([ago(minutes=1)] * len(NAMES), "<!-- Written by sitemap-ssg; state=yes -->")
+    assert codes(state="state.txt") == []
+
+
+def test_git_does_not_contradict_a_page_that_declares_its_date():
+    declared = "---\nlastmod: 2020-01-01\n---\n"
+    commit(".", "2021-01-01", forest(front_matter=declared))
+    commit(".", "2023-01-01", forest("second", declared))
+    list_with(["2022-01-01"])
+    assert codes() == []

@@ -180,3 +180,31 @@ def test_a_report_of_a_file_and_none_that_only_the_config_names():
     assert json.loads(Path("r.json").read_text())["findings"][0]["code"] == "relative-url"
     sitemap("check", "s.xml", status=1)
     assert not Path("of-dir.json").exists()
+
+
+def test_the_sitemap_under_the_configured_name_is_checked():
+    write("site", pages("index.html") | {"map.xml": urlset(BASE, BASE + "gone.html")})
+    write(".", {"sitemap.yml": "output: site/map.xml"})
+    assert "missing" in sitemap("check", "site", "--base-url", BASE, status=1).stdout
+
+
+def test_an_output_outside_the_folder_is_not_checked_in_its_place():
+    write("site", pages("index.html") | {"sitemap.xml": urlset(BASE, BASE + "gone.html")})
+    write(".", {"sitemap.yml": "output: map.xml", "map.xml": urlset(BASE)})
+    assert "missing" in sitemap("check", "site", status=1).stdout
+
+
+def test_an_extra_sitemap_with_no_url_is_a_broken_child():
+    write("site", pages("index.html") | {"shop.xml": urlset()})
+    scan_dir("site", BASE, extra_sitemaps=[BASE + "shop.xml"]).write()
+    assert found({}) == [("broken-child", "shop.xml")]
+
+
+def test_a_sitemap_that_robots_txt_names_may_be_redirected():
+    files = {"robots.txt": f"Sitemap: {BASE}old.xml", "_redirects": "/old.xml /sitemap.xml 301"}
+    assert found(pages("index.html") | files, "") == []
+
+
+def test_a_folder_with_a_sitemap_and_no_page_does_not_pass():
+    write("site", {"sitemap.xml": urlset(BASE + "a.html")})
+    assert "found no pages" in sitemap("check", "site", status=1).stderr

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import refresh
+from samples import fan, refresh
 from sitemap_ssg import Fate, UrlFate, diff
 from support import BASE, NOINDEX, html, index, links, pages, run, sitemap, snapshot, urlset, write
 
@@ -280,3 +280,86 @@ def test_todays_host_config_hides_no_page_of_an_earlier_build():
     assert fates("old", "--base-url", DOCS) == {"a/": "broken-redirect"}
     write("old", config)
     assert fates("old", "--base-url", DOCS) == {}
+
+
+def test_the_folder_of_a_crawls_sitemap_is_not_taken_for_the_site(serve):
+    server = serve(fan(2))
+    write("crawled", pages("notes.html"))
+    sitemap(server.url, "-o", "crawled/sitemap.xml")
+    result = diff(None, "crawled")
+    assert (len(result.added), result.fates) == (3, None)
+
+
+def test_with_nothing_published_every_url_of_a_build_is_added(reorganised):
+    assert diff(None, "site").added == [DOCS, DOCS + "kept/", DOCS + "new/"]
+
+
+def test_a_sitemap_under_the_configured_name_is_the_builds(reorganised):
+    write("site", {"map.xml": urlset(DOCS, DOCS + "kept/")})
+    Path("site/sitemap.xml").unlink()
+    write(".", {"sitemap.yml": f"output: site/map.xml\nbase_url: {DOCS}"})
+    assert json.loads(sitemap("diff", "old", "site", "--json").stdout)["added"] == []
+
+
+@pytest.mark.parametrize("name", ["old.xml", "old"])
+def test_an_empty_old_file_passes_no_gate(reorganised, name):
+    sitemap("diff", write("saved", {name: ""}) / name, "site", "--strict", status=1)
+
+
+def test_an_export_can_be_compared_with_a_sitemap(reorganised):
+    result = diff(write(".", OLD_FILES) / "Pages.csv", "site/sitemap.xml")
+    assert result.removed == [DOCS + "gone/", DOCS + "moved/"]
+
+
+def test_an_export_of_redirects_alone_is_checked(reorganised):
+    write(".", {"crawl.csv": f"Address,Status Code\n{DOCS}older/,301\n"})
+    assert fates("crawl.csv", "--strict", status=1) == {"older/": "lost"}
+
+
+def test_the_urls_of_an_extra_sitemap_in_an_old_index_are_elsewhere(reorganised):
+    children = {"own.xml": urlset(DOCS, DOCS + "gone/"), "shop.xml": urlset(DOCS + "shop/tea")}
+    write("saved", children | {"sitemap.xml": index(*(DOCS + name for name in children))})
+    write(".", {"sitemap.yml": f"extra_sitemaps: [{DOCS}shop.xml]"})
+    assert fates("saved/sitemap.xml") == {"gone/": "lost", "shop/tea": "elsewhere"}
+
+
+def test_many_losses_fail_only_a_gate_that_was_asked_for():
+    numbered = [f"{number}.html" for number in range(6)]
+    sitemap("dir", write("old", pages("index.html", *numbered)), "--base-url", DOCS)
+    sitemap("dir", write("site", pages("index.html")), "--base-url", DOCS)
+    assert len(fates("old")) == len(fates("old", "--max-removed", "90")) == 6
+
+
+def test_a_hidden_page_below_the_home_page_passes(reorganised):
+    shutil.copytree("site", "live")
+    write("site", {"kept/index.html": html(head=NOINDEX)})
+    assert fates("live/sitemap.xml", "--strict") == {"kept/": "hidden"}
+
+
+def test_the_urls_of_other_sites_do_not_dilute_the_losses(reorganised):
+    others = [f"https://other.example/{number}" for number in range(8)]
+    write(".", {"old.xml": urlset(DOCS, DOCS + "gone/", *others)})
+    assert "50.0%" in sitemap("diff", "old.xml", "site", "--max-removed", "40", status=1).stderr
+
+
+def test_a_lost_redirect_fails_the_gate_and_is_no_loss_to_the_guard(reorganised):
+    shutil.copytree("site", "live")
+    shutil.rmtree("site/moved")
+    result = diff("live", "site")
+    assert ([one.url for one in result.problems], result.losses) == ([DOCS + "moved/"], [])
+
+
+def test_a_project_is_not_taken_for_its_build(reorganised):
+    write("site", {"mkdocs.yml": "site_name: T"})
+    assert diff("old", "site").fates is None
+    write(".", {"sitemap.yml": "kind: build"})
+    assert fates("old") == EXPECTED
+
+
+def test_a_languages_sitemap_did_not_publish_a_page_that_the_build_lacked():
+    own = {"sitemap.xml": urlset(DOCS), "fr/sitemap.xml": urlset(DOCS + "fr/", DOCS + "fr/a/")}
+    write(
+        "old", pages("index.html", "fr/index.html") | own | {"fr/a/index.html": html(head=NOINDEX)}
+    )
+    write("site", pages("index.html", "fr/index.html") | own)
+    assert fates("old", "--strict") == {}

@@ -237,3 +237,88 @@ def test_missing_ok_tells_a_sitemap_with_an_odd_name_from_a_folder(serve):
     server = serve(folder | {"/map.php": urlset(A)})
     assert fetch(server.url + "map.php", missing_ok=True).pages == 1
     assert fetch(server.url + "docs", missing_ok=True).urls == []
+
+
+def test_force_replaces_a_file_in_a_folder(serve):
+    write("maps", {"sitemap.xml": "mine"})
+    sitemap("fetch", serve({"/sitemap.xml": urlset(A)}).url, "-o", "maps/", "--force")
+    assert Path("maps/sitemap.xml").read_text() == urlset(A)
+
+
+@pytest.mark.parametrize("output", ["one.xml", "-"])
+def test_two_sitemaps_do_not_fit_in_one_file(serve, output):
+    robots = "Sitemap: /a.xml\nSitemap: /b.xml"
+    server = serve({"/robots.txt": robots, "/a.xml": urlset(A), "/b.xml": urlset(B)})
+    assert "-o FOLDER/" in sitemap("fetch", server.url, "-o", output, status=1).stderr
+    assert names() == []
+
+
+def test_a_recursive_fetch_cannot_be_printed(serve):
+    url = serve({"/sitemap.xml": urlset(A)}).url
+    assert "folder" in sitemap("fetch", url, "-r", "-o", "-", status=2).stderr
+
+
+def test_an_index_with_a_lost_child_is_not_converted(serve):
+    server = serve({"/sitemap.xml": index("/a.xml", "/gone.xml"), "/a.xml": urlset(A)})
+    write(".", {"all.txt": "earlier"})
+    assert "gone.xml" in sitemap("fetch", server.url, "-o", "all.txt", status=1).stderr
+    assert Path("all.txt").read_text() == "earlier"
+
+
+def test_a_lost_sitemap_that_robots_names_is_a_failure(serve):
+    server = serve({"/robots.txt": "Sitemap: /a.xml\nSitemap: /gone.xml", "/a.xml": urlset(A)})
+    assert "gone.xml" in sitemap("fetch", server.url, "-r", status=1).stderr
+    assert "gone.xml" in sitemap("diff", server.url, server.url + "a.xml", status=1).stderr
+
+
+def test_a_site_in_a_folder_has_the_sitemaps_in_that_folder(serve):
+    robots = "Sitemap: /blog/map.xml\nSitemap: /docs/map.xml"
+    server = serve({"/robots.txt": robots, "/blog/map.xml": urlset(A), "/docs/map.xml": urlset(B)})
+    assert discover(server.url + "docs/") == [server.url + "docs/map.xml"]
+    assert discover(server.url + "shop/") == [
+        f"{server.url}{one}/map.xml" for one in ("blog", "docs")
+    ]
+    assert fetch(server.url + "shop/", missing_ok=True).urls == []
+
+
+def test_the_sitemap_of_a_host_may_lie_on_another(serve):
+    elsewhere = serve({"/map.xml": urlset(A)}).url + "map.xml"
+    server = serve({"/robots.txt": f"Sitemap: {elsewhere}"})
+    assert fetch(server.url, missing_ok=True).urls == [elsewhere]
+
+
+@pytest.mark.parametrize("name", ["?sitemap=1", "map.gz"])
+def test_no_other_sitemap_stands_in_for_the_one_that_was_named(serve, name):
+    server = serve({"/sitemap.xml": urlset(A)})
+    assert "404" in sitemap("fetch", server.url + name, status=1).stderr
+    assert names() == []
+
+
+def test_our_index_beside_a_themes_sitemap_is_fetched_too(serve, short_backoff):
+    server = serve({})
+    theme = '<meta name="generator" content="mkdocs-material">'
+    write("site", {"index.html": html('<a href="a.pdf">A</a>', theme), "a.pdf": "%PDF"})
+    sitemap("dir", "site", "--base-url", server.url)
+    server.routes |= {f"/{path.name}": path.read_bytes() for path in Path("site").glob("*.xml")}
+    fetch(server.url, recursive=True, output="maps")
+    assert diff(None, "maps").added == [server.url, server.url + "a.pdf"]
+    server.routes["/sitemap-index.xml"] = 503, {}, ""
+    assert "503" in sitemap("diff", server.url, "site", status=1).stderr
+
+
+def test_a_format_beats_the_extension_of_the_output(serve):
+    sitemap("fetch", serve({"/sitemap.xml": urlset(A)}).url, "-o", "feed.txt", "-f", "rss")
+    assert "<rss" in Path("feed.txt").read_text()
+
+
+def test_only_force_removes_what_an_earlier_fetch_saved(serve):
+    server = serve({"/a.xml": urlset(A), "/b.xml": urlset(B)})
+    for name in ("a.xml", "b.xml"):
+        fetch(server.url + name, recursive=True, output="maps")
+    assert names("maps") == ["a.xml", "b.xml"]
+
+
+def test_names_that_differ_only_in_case_do_not_share_a_file(serve):
+    routes = {"/sitemap.xml": index("/A.xml", "/a.xml"), "/A.xml": urlset(A), "/a.xml": urlset(B)}
+    fetch(serve(routes).url, recursive=True, output="maps")
+    assert len({name.lower() for name in names("maps")}) == 3

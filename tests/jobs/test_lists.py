@@ -4,9 +4,11 @@ import gzip
 from datetime import date
 from pathlib import Path
 
+import pytest
+
 from samples import A, B, build
 from sitemap_ssg import read
-from support import sitemap, urlset, write
+from support import BASE, field, locs, sitemap, urlset, write
 
 
 def test_order_does_not_matter():
@@ -55,3 +57,55 @@ def test_convert_never_overwrites_its_input_unasked():
     assert Path("sitemap.xml").read_text() == urlset(A)
     sitemap("convert", "sitemap.xml", "-o", "sitemap.xml")
     assert "sitemap-ssg" in Path("sitemap.xml").read_text()
+
+
+def test_a_date_in_the_future_is_dropped_from_a_list():
+    assert "future" in build(f"url,lastmod\n{A},2999-01-01\n{B},2020-01-01").stderr
+    assert field("sitemap.xml", "lastmod") == {"a": None, "b": "2020-01-01"}
+
+
+def test_the_settings_choose_among_the_rows_and_bring_back_no_dead_one():
+    build(f"Address,Status Code\n{A},200\n{B},200\n{BASE}dead,404", "--exclude", "b")
+    assert locs("sitemap.xml") == [A]
+
+
+def test_a_list_keeps_its_own_fields_unless_a_setting_drops_them():
+    rows = f"url,changefreq,priority\n{A},daily,0.3"
+    write(".", {"sitemap.yml": "rules: [{match: '*', changefreq: yearly}]"})
+    build(rows, "--no-priority")
+    assert [(one.changefreq, one.priority) for one in read("sitemap.xml")] == [("daily", None)]
+
+
+def test_rows_outside_the_base_are_listed_with_a_warning():
+    said = build(f"{BASE}docs/a\n{BASE}shop", "--base-url", BASE + "docs/").stderr
+    assert f"unless robots.txt names this sitemap: {BASE}shop" in said
+    assert locs("sitemap.xml") == [BASE + "docs/a", BASE + "shop"]
+
+
+def test_the_base_url_of_a_tree():
+    write(".", {"bare.yml": "pages: []", "own.yml": "base_url: https://old.example/\npages: []"})
+    assert "--base-url" in sitemap("tree", "bare.yml", status=2).stderr
+    sitemap("tree", "own.yml", "--base-url", BASE)
+    assert locs("sitemap.xml") == [BASE]
+
+
+def test_convert_names_its_output_for_a_url_and_for_a_pipe(serve):
+    sitemap("convert", serve({"/maps/posts.xml": urlset(A)}).url + "maps/posts.xml")
+    sitemap("convert", "-", stdin=urlset(B))
+    assert (Path("posts.txt").read_text(), Path("sitemap.txt").read_text()) == (A + "\n", B + "\n")
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<image:image><image:loc>file:///tea.png</image:loc></image:image>",
+        "<video:video><video:title>No thumbnail</video:title></video:video>",
+        '<xhtml:link rel="alternate" hreflang="fr" href="file:///fr"/>',
+    ],
+)
+def test_convert_drops_a_bad_part_and_keeps_its_page(part):
+    write(".", {"in.xml": urlset(f"<loc>{A}</loc>{part}")})
+    assert "warning" in sitemap("convert", "in.xml", "-o", "out.xml").stderr
+    assert [(one.url, *one.images, *one.videos, *one.alternates) for one in read("out.xml")] == [
+        (A,)
+    ]

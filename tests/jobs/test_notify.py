@@ -7,7 +7,7 @@ from time import sleep
 import pytest
 
 from mkdocs_project import MAP, build, project
-from support import BASE, html, links, sitemap, urlset, write
+from support import BASE, html, links, sitemap, snapshot, urlset, write
 
 KEY = "0123-secret-key"
 
@@ -172,3 +172,31 @@ def test_what_lies_beside_a_themes_flat_sitemap_is_not_sent_again(serve):
     assert Path("site/sitemap-extra.xml").exists()
     sitemap("fetch", live.url, "-r", "-o", "previous")
     assert sitemap("notify", "site", "--since", "previous", "--dry-run").stdout == ""
+
+
+def test_a_ping_leaves_out_the_urls_of_another_sites_sitemap(indexnow):
+    write(".", {"sitemap.xml": urlset("https://preview.example/draft", BASE + "a")})
+    write(".", {"urls.txt": f"{BASE}a\n{BASE}b"})
+    sitemap("build", "urls.txt", "--ping", *indexnow.flags)
+    assert [sent["urlList"] for sent in indexnow.sent()] == [[BASE + "b"]]
+
+
+def test_a_bad_key_stops_the_run_before_its_work(serve, monkeypatch):
+    monkeypatch.setenv("SITEMAP_INDEXNOW_KEY", "short")
+    server = serve({"/": html()})
+    assert "SITEMAP_INDEXNOW_KEY" in sitemap(server.url, "--indexnow-key-file", status=2).stderr
+    assert server.seen == []
+
+
+def test_no_error_shows_the_name_of_the_key_file(indexnow, small_site):
+    Path("site", f"{KEY}.txt").mkdir()
+    result = sitemap("dir", "site", "--indexnow-key-file", "--report", "r.json", status=1)
+    assert KEY not in result.output + Path("r.json").read_text()
+
+
+def test_a_plugins_sitemap_takes_no_ping_and_no_state(indexnow, small_site):
+    marked = urlset(BASE).replace("?>", "?><!-- Written by sitemap-ssg; plugin=mkdocs -->", 1)
+    before = snapshot(write("site", {"sitemap.xml": marked}))
+    for flags in (["--ping", *indexnow.flags], ["--state", "state.txt"]):
+        assert "the plugin's options" in sitemap("dir", "site", *flags, status=2).stderr
+    assert (snapshot("."), indexnow.sent()) == (before, [])

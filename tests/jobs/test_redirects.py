@@ -172,3 +172,13 @@ def test_a_mkdocs_site_that_is_rebuilt_with_hugo(serve):
     expected = {f"{name}.html": (f"learn/n{n}/", "text") for n, name in enumerate(names)}
     assert found("old/site", "new/public") == expected
     assert found(serve("old/site").url, "new/public") == expected
+
+
+def test_a_redirect_of_the_live_site_is_not_followed_past_robots_txt(serve):
+    site("site", {"b/": page("A")})
+    server = live(
+        serve, {"a": (301, {"Location": "/a/"}, "")}, robots="User-agent: *\nDisallow: /a/"
+    )
+    server.routes["/a/"] = page("A")
+    assert redirects(server.url, "site").unpaired == [BASE + "a"]
+    assert pages_asked(server) == ["/a"]
