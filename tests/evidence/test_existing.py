@@ -258,3 +258,10 @@ def test_a_document_that_a_page_links_to_is_not_remembered_as_withheld():
 def test_the_pages_of_a_sitemap_that_is_only_there_gzipped_are_known():
     theirs = {"sitemap.xml.gz": gzip.compress(urlset(BASE).encode())}
     assert reasons(scan(pages("index.html", "draft.html") | theirs)) == {"draft.html": "unlinked"}
+
+
+@pytest.mark.parametrize("server", [{}, {"_worker.js": ""}], ids=["static", "server"])
+def test_another_builds_sitemap_adds_no_url_though_robots_txt_names_it(server):
+    theirs = {"shop.xml": urlset(BASE + "shop/tea"), "robots.txt": f"Sitemap: {BASE}shop.xml"}
+    result = scan(pages("index.html") | theirs | server, extra_sitemaps=[BASE + "shop.xml"])
+    assert (listed(result), reasons(result), result.warnings) == ([""], {}, [])

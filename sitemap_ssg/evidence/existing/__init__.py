@@ -23,6 +23,7 @@ from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.sitemaps.mark import Mark, address_token, page_token
+from sitemap_ssg.sitemaps.published import urls_in_extra_sitemaps
 
 
 def add(site: Site, inputs: Inputs) -> None:
@@ -43,8 +44,10 @@ def add(site: Site, inputs: Inputs) -> None:
     for problem in _unread_parts(site, inputs, extra):
         inputs.log.warn("read only part of the site's sitemap, so it withholds no page", problem)
         covered = ()
+    # An extra sitemap is still among the files if robots.txt names it, but it must add no URL.
+    of_other_builds = urls_in_extra_sitemaps(site, inputs.sitemaps, set(filter(None, extra)))
     for found in files:
-        _add_mentions(found, site, index)
+        _add_mentions(found, site, index, of_other_builds)
     if inputs.settings.hreflang:
         for path in site.sitemaps:
             for problem in inputs.sitemaps.at(path).bad_hreflang:
@@ -75,11 +78,15 @@ def _unread_parts(site: Site, inputs: Inputs, extra: set[str | None]) -> Iterato
                 yield url
 
 
-def _add_mentions(found: FoundSitemap, site: Site, index: PageIndex) -> None:
+def _add_mentions(
+    found: FoundSitemap, site: Site, index: PageIndex, of_other_builds: set[str]
+) -> None:
     file = found.part.path
     written = None if found.part.mark else datetime.fromtimestamp(file.stat().st_mtime, UTC)
     mentions: dict[Page, list[Mention]] = defaultdict(list)
     for entry in (relocated(entry, found.relocate) for entry in found.part.entries):
+        if entry.url in of_other_builds and index.position(entry.url) is None:
+            continue
         if (position := _position(entry, found, site, index)) is not None:
             page = site.pages[position]
             _add_digest(page)
