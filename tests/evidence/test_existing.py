@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import BREWING, PICKING, STORING, prose, refresh, scan, site
+from samples import BREWING, PICKING, STORING, lastmods, prose, refresh, scan, site
 from sitemap_ssg import Host, HostPage, load_config, publish_build
 from support import (
     BASE,
@@ -265,3 +265,19 @@ def test_another_builds_sitemap_adds_no_url_though_robots_txt_names_it(server):
     theirs = {"shop.xml": urlset(BASE + "shop/tea"), "robots.txt": f"Sitemap: {BASE}shop.xml"}
     result = scan(pages("index.html") | theirs | server, extra_sitemaps=[BASE + "shop.xml"])
     assert (listed(result), reasons(result), result.warnings) == ([""], {}, [])
+
+
+def test_what_a_plugin_withheld_stays_out_though_another_sitemap_lists_it():
+    site_files = pages("index.html", "draft.html")
+    marked = urlset(BASE).replace("?>", "?><!-- Written by sitemap-ssg; plugin=mkdocs -->", 1)
+    sitemap("dir", write("site", site_files | {"sitemap.xml": marked}), "--force")
+    theirs = {"all.xml": urlset(BASE, BASE + "draft.html"), "robots.txt": "Sitemap: /all.xml"}
+    sitemap("dir", write("site", theirs))
+    assert paths("site/sitemap.xml") == [""]
+
+
+def test_the_dates_of_an_inner_site_that_we_wrote_are_kept():
+    dated = html("Tea", '<meta property="article:modified_time" content="2020-01-01">')
+    sitemap("dir", write("site/docs", {"index.html": dated}), "--base-url", BASE + "docs/")
+    write("site", {"index.html": html(), "docs/index.html": html("Tea")})
+    assert lastmods("site") == {"": None, "docs/": "2020-01-01"}

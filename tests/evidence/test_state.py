@@ -12,7 +12,7 @@ from processes import capped, posix_only
 from samples import BREWING, SERVING, STORING, lastmods, prose, refresh
 from sitemap_ssg import SitemapError, limits
 from sitemap_ssg.model.state import State
-from support import BASE, commit, git, html, noon, pages, sitemap, write
+from support import BASE, commit, git, html, noon, pages, sitemap, urlset, write
 
 
 def page(text, nav="", modified=None):
@@ -286,3 +286,30 @@ def test_a_page_that_had_no_date_takes_the_usual_one(dates_after):
 def test_a_copy_of_a_page_that_stays_is_new(dates_after):
     dates_after({"a.html": page(STORING, modified="2020-01-01")})
     assert dates_after({"a.html": page("edited"), "b.html": page(STORING)})["b.html"] == NOW
+
+
+def test_a_page_that_moved_takes_the_newest_date_of_its_gone_copies(dates_after):
+    days = {"a.html": "2021-01-01", "b.html": "2020-01-01"}
+    dates_after({name: page(STORING, nav=name, modified=day) for name, day in days.items()})
+    for name in days:
+        Path("site", name).unlink()
+    assert dates_after({"c.html": page(STORING)})["c.html"] == "2021-01-01"
+
+
+def test_a_document_takes_the_date_of_its_next_commit(dates_after):
+    commit("site", "2023-01-05", {"a.html": page('<a href="b.pdf">B</a>'), "b.pdf": "%PDF 1"})
+    assert dates_after({})["b.pdf"] == noon("2023-01-05")
+    commit("site", "2024-06-01", {"b.pdf": "%PDF 2"})
+    assert dates_after({})["b.pdf"] == noon("2024-06-01")
+
+
+def test_a_new_document_does_not_take_a_deleted_ones_date(dates_after):
+    theirs = urlset(BASE, f"<loc>{BASE}b.pdf</loc><lastmod>2020-01-01</lastmod>")
+    dates_after(
+        {"index.html": page('<a href="b.pdf">B</a>'), "b.pdf": "%PDF 1", "sitemap.xml": theirs}
+    )
+    Path("site/b.pdf").unlink()
+    assert (
+        dates_after({"index.html": page('<a href="c.pdf">C</a>'), "c.pdf": "%PDF 2"})["c.pdf"]
+        is None
+    )

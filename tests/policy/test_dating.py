@@ -1,6 +1,6 @@
 """Which of a page's dates is listed."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -335,3 +335,54 @@ def test_only_midnight_is_an_authors_day_and_no_builds_time(time, is_kept):
     moment = f"2024-03-01T{time}Z"
     write("site", {f"{number}.html": html(head=meta(modified=moment)) for number in range(4)})
     assert set(lastmods("site").values()) == {moment if is_kept else None}
+
+
+def test_a_listing_with_the_oldest_post_first_is_not_shifted():
+    assert blog({"index.html": "[brew] [pick]", "index2.html": "[store]"}) == ["2024", "2021"]
+
+
+def test_a_tag_whose_name_ends_in_2_is_no_later_page():
+    listings = {"tag/python.html": "[pick] [store]", "tag/python2.html": "[store]"}
+    assert blog(listings) == ["2024", "2021"]
+
+
+def test_a_later_time_on_the_day_of_publication_is_a_change():
+    head = meta(published="2020-01-01T09:00:00Z", modified="2020-01-01T17:00:00Z")
+    assert lastmods(write("site", {"a.html": html(head=head)})) == {
+        "a.html": "2020-01-01T17:00:00Z"
+    }
+
+
+def test_uncommitted_edits_are_not_dated_by_the_publication():
+    commit("site", "2023-01-05", {"a.md": "---\ndate: 2019-01-01\n---\nTea"})
+    assert lastmods(write("site", {"a.md": "---\ndate: 2019-01-01\n---\nCoffee"})) == {"a/": None}
+
+
+def test_a_handwritten_page_has_its_commits_date_whatever_an_older_sitemap_says():
+    theirs = urlset(f"<loc>{BASE}a.html</loc><lastmod>2020-01-01</lastmod>")
+    commit("site", "2023-01-05", {"a.html": prose(BREWING), "sitemap.xml": theirs})
+    assert lastmods("site") == {"a.html": noon("2023-01-05")}
+
+
+def test_a_time_that_an_author_wrote_is_no_builds_though_most_pages_carry_it():
+    moment = "2024-03-01T10:00:00Z"
+    write("docs", {"post.md": f"---\ndate: {moment}\n---\n{BREWING}"})
+    tags = {f"{number}.html": html(head=meta(modified=moment)) for number in range(3)}
+    write("site", tags | {"post.html": prose(BREWING)})
+    assert set(lastmods("site", "--sources", "docs").values()) == {moment}
+
+
+def test_a_time_of_just_now_is_a_builds_but_an_earlier_one_today_is_not():
+    now = datetime.now(UTC)
+    times = [f"{now - timedelta(minutes=ago):%Y-%m-%dT%H:%M:01Z}" for ago in (2, 90)]
+    write("site", {f"{n}.html": html(head=meta(modified=time)) for n, time in enumerate(times)})
+    assert lastmods("site") == {"0.html": None, "1.html": times[1]}
+
+
+def test_headers_that_all_lie_in_one_hour_are_a_builds(serve):
+    def built(minute, body):
+        return 200, {"Last-Modified": f"Thu, 05 Jan 2023 12:{minute}:00 GMT"}, html(body)
+
+    server = serve({"/": built(10, links("a", "b")), "/a": built(20, "A"), "/b": built(30, "B")})
+    sitemap("crawl", server.url)
+    assert list(field("sitemap.xml", "lastmod").values()) == [None] * 3

@@ -299,3 +299,31 @@ def test_a_crawl_of_pages_that_only_echo_their_address_can_be_let_through(serve,
     assert "maintenance" in sitemap(server.url, "--state", "state.txt", status=1).stderr
     sitemap(server.url, "--state", "state.txt", flag)
     assert len(paths("sitemap.xml")) == 7
+
+
+def test_pages_that_a_crawl_finds_hidden_do_not_count_against_anothers_sitemap(serve):
+    server = serve(fan(6) | {f"/p{number}": html(head=NOINDEX) for number in range(6)})
+    write(".", {"sitemap.xml": urlset(*(server.url + path[1:] for path in server.routes))})
+    assert "Removed 6 hidden" in sitemap(server.url).stderr
+
+
+def test_a_deleted_page_is_no_loss_to_a_generators_sitemap_if_a_server_may_answer():
+    write("live", {"sitemap.xml": urlset(BASE, *(BASE + name for name in NAMES))})
+    write("site", pages("index.html") | {"_worker.js": ""})
+    sitemap("diff", "live/sitemap.xml", "site", "--strict", "--base-url", BASE)
+
+
+def test_a_glob_for_the_file_excuses_a_url_of_another_spelling():
+    flags = "--url-style", "bare"
+    said = rebuild(BASE, old(lambda name: ""), *flags, "--exclude", "old/*.html", first_flags=flags)
+    assert "Removed 30 hidden" in said
+
+
+def test_the_report_of_a_stopped_run_names_each_loss_once():
+    sitemap("dir", write("site", pages("index.html", *NAMES[:6])), "--base-url", BASE)
+    Path("site/0.html").unlink()
+    write("site", {name: html(head=NOINDEX) for name in NAMES[1:6]})
+    sitemap("dir", "site", "--base-url", BASE, "--report", "report.json", status=1)
+    findings = json.loads(Path("report.json").read_text())["findings"]
+    named = [page["url"] for finding in findings for page in finding["pages"]]
+    assert sorted(named) == [BASE + name for name in NAMES[:6]]
