@@ -208,3 +208,19 @@ def test_a_sitemap_that_robots_txt_names_may_be_redirected():
 def test_a_folder_with_a_sitemap_and_no_page_does_not_pass():
     write("site", {"sitemap.xml": urlset(BASE + "a.html")})
     assert "found no pages" in sitemap("check", "site", status=1).stderr
+
+
+def test_the_own_sitemap_is_checked_though_robots_txt_names_only_another():
+    files = {"robots.txt": f"Sitemap: {BASE}more.xml", "more.xml": urlset(BASE)}
+    assert found(pages("index.html") | files, "gone.html") == [("missing", "gone.html")]
+
+
+def test_a_folder_with_no_sitemap_does_not_pass():
+    sitemap("check", write("site", pages("index.html")), "--base-url", BASE, status=1)
+
+
+@pytest.mark.parametrize(("plugin", "expected"), [("", ["unlisted"]), ("; plugin=mkdocs", [])])
+def test_only_a_plugins_sitemap_may_lack_a_linked_page(plugin, expected):
+    files = {"index.html": html(links("a.html")), "a.html": html()}
+    findings = found(files, "", mark=f"<!-- Written by sitemap-ssg{plugin} -->")
+    assert [code for code, _ in findings] == expected

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from processes import posix_only
 from samples import A, B
 from sitemap_ssg import check, diff, discover, fetch
 from sitemap_ssg.sitemaps.beside import output_filename
@@ -322,3 +323,16 @@ def test_names_that_differ_only_in_case_do_not_share_a_file(serve):
     routes = {"/sitemap.xml": index("/A.xml", "/a.xml"), "/A.xml": urlset(A), "/a.xml": urlset(B)}
     fetch(serve(routes).url, recursive=True, output="maps")
     assert len({name.lower() for name in names("maps")}) == 3
+
+
+def test_a_recursive_fetch_keeps_a_text_sitemap_as_text(serve):
+    server = serve({"/sitemap.xml": index("/list"), "/list": A})
+    fetch(server.url, recursive=True, output="maps.txt")
+    assert names("maps.txt") == ["list.txt", "sitemap.xml"]
+
+
+@posix_only
+def test_a_symlink_that_was_named_is_written_through(serve):
+    Path("link.xml").symlink_to(write(".", {"real.xml": "old"}) / "real.xml")
+    fetch(serve({"/sitemap.xml": urlset(A)}).url, output="link.xml")
+    assert Path("real.xml").read_text() == urlset(A)

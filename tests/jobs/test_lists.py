@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from samples import A, B, build
+from samples import A, B, build, scan
 from sitemap_ssg import read
-from support import BASE, field, locs, sitemap, urlset, write
+from support import BASE, field, locs, pages, sitemap, snapshot, urlset, write
 
 
 def test_order_does_not_matter():
@@ -109,3 +109,29 @@ def test_convert_drops_a_bad_part_and_keeps_its_page(part):
     assert [(one.url, *one.images, *one.videos, *one.alternates) for one in read("out.xml")] == [
         (A,)
     ]
+
+
+def test_extra_urls_follow_the_settings_that_turn_a_part_off():
+    extra = {
+        "url": B,
+        "priority": 0.3,
+        "images": [BASE + "b.png"],
+        "alternates": [{"hreflang": "fr", "href": A}],
+    }
+    on = scan(pages("a.html"), extra_urls=[extra]).entries[-1]
+    off = scan(
+        pages("a.html"), extra_urls=[extra], priority=False, images=False, hreflang=False
+    ).entries[-1]
+    assert (on.priority, len(on.images), len(on.alternates)) == (0.3, 1, 1)
+    assert (off.priority, off.images, off.alternates) == (None, (), ())
+
+
+def test_a_row_with_a_date_beats_one_without():
+    build(f"url,lastmod,changefreq,priority\n{A},,monthly,0.5\n{A},2020-01-01,,")
+    assert field("sitemap.xml", "lastmod") == {"a": "2020-01-01"}
+
+
+def test_the_sitemap_does_not_replace_the_tree():
+    before = snapshot(write(".", {"sitemap.txt": f"base_url: {BASE}\npages: []"}))
+    sitemap("tree", "sitemap.txt", "-f", "txt", status=1)
+    assert snapshot(".") == before

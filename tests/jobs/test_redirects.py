@@ -182,3 +182,14 @@ def test_a_redirect_of_the_live_site_is_not_followed_past_robots_txt(serve):
     server.routes["/a/"] = page("A")
     assert redirects(server.url, "site").unpaired == [BASE + "a"]
     assert pages_asked(server) == ["/a"]
+
+
+def test_no_rule_closes_a_circle_with_those_in_the_file():
+    site("old", {"a/": page("A")})
+    site("site", {"b/": page("A")})
+    result = redirects("old", "site")
+    write(".", {"_redirects": "/b/ /c/ 301!\n/c/ /d/ 301\n"})
+    assert result.write("_redirects") == result.moves
+    write(".", {"_redirects": "/b/ /c/ 301!\n/c/ /a/ 301\n"})
+    with pytest.warns(UserWarning, match="circle"):
+        assert result.write("_redirects") == []

@@ -7,6 +7,7 @@ import feedparser
 import pytest
 
 from samples import A, B, build, site, sitemap_files
+from sitemap_ssg import scan_dir
 from support import BASE, NOINDEX, html, index, locs, paths, sitemap, snapshot, urlset, write
 
 
@@ -177,3 +178,23 @@ def test_no_record_takes_the_place_of_the_sitemap(flag):
     before = snapshot(site())
     sitemap("dir", "site", "-o", "out/", *output, flag, f"out/{name}", status=2)
     assert snapshot(".") == before
+
+
+def test_a_sitemap_of_pages_under_the_name_of_an_index_is_not_rewritten():
+    theirs = urlset(BASE + "0.html")
+    sitemap("dir", write(site(), {"sitemap-index.xml": theirs}))
+    assert Path("site/sitemap-index.xml").read_text() == theirs
+
+
+def test_our_sitemap_is_what_was_published_though_an_index_was_rewritten():
+    theirs = {"sitemap-index.xml": index(BASE + "posts.xml"), "posts.xml": urlset(BASE + "0.html")}
+    write(site(1), theirs | {"sitemap.xml": urlset(BASE + "0.html", BASE + "gone.html")})
+    assert scan_dir("site").write().changes.removed == [BASE + "gone.html"]
+
+
+def test_a_folder_with_the_name_of_a_part_is_left():
+    sitemap("dir", site(), "-f", "txt", "-m", "2")
+    Path("site/sitemap-2.txt").unlink()
+    write("site", {"sitemap-2.txt/mine": "mine"})
+    sitemap("dir", "site", "-f", "txt")
+    assert Path("site/sitemap-2.txt/mine").read_text() == "mine"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import site, sitemap_files
+from samples import build, site, sitemap_files
 from sitemap_ssg import Sitemap, SitemapError
 from support import BASE, field, html, links, locs, paths, sitemap, urlset, write
 
@@ -98,3 +98,24 @@ def test_a_theme_keeps_its_flat_file_beside_an_extra_sitemap():
     sitemap("dir", write("site", {"index.html": html(head=MATERIAL)}), "--base-url", BASE)
     assert locs("site/sitemap.xml") == [BASE]
     assert paths("site/sitemap-index.xml") == ["sitemap.xml", "https://shop.example/sitemap.xml"]
+
+
+def test_a_printed_list_is_never_split():
+    printed = sitemap("dir", site(), "-f", "txt", "-m", "1", "-o", "-").stdout
+    assert len(printed.split()) == 3
+
+
+def test_fresh_news_stands_only_in_the_news_file_and_only_beside_xml():
+    sitemap("dir", with_news(datetime.now(UTC).date()), "-f", "txt")
+    assert sitemap_files() == ["sitemap.txt", "sitemap.xml"]
+    sitemap("dir", "site")
+    with_news_tags = [
+        name for name in sitemap_files() if "<news:" in Path("site", name).read_text()
+    ]
+    assert with_news_tags == ["sitemap-news.xml"]
+
+
+def test_a_split_list_needs_a_base_url_unless_it_spans_its_host():
+    assert "--base-url" in build(f"{BASE}docs/a\n{BASE}docs/b", "-m", "1", status=2).stderr
+    build(f"{BASE}docs/a\n{BASE}blog/b", "-m", "1")
+    assert paths("sitemap.xml") == ["sitemap-1.xml", "sitemap-2.xml"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from samples import BREWING, build, prose, site
-from support import BASE, sitemap, snapshot, write
+from support import BASE, index, sitemap, snapshot, write
 
 
 def test_update_robots_touches_only_our_lines():
@@ -65,3 +65,10 @@ def test_a_list_needs_the_address_of_its_folder():
     assert "--base-url" in build(rows, "--update-robots", status=2).stderr
     build(rows, "--update-robots", "--base-url", BASE + "docs/", "-o", "out/")
     assert Path("out/robots.txt").read_text().endswith(f"Sitemap: {BASE}docs/sitemap.xml\n")
+
+
+def test_the_line_of_someone_elses_index_stays():
+    theirs = f"Sitemap: {BASE}sitemap-index.xml\n"
+    write(site(), {"robots.txt": theirs, "sitemap-index.xml": index("https://shop.example/a.xml")})
+    sitemap("dir", "site", "--update-robots")
+    assert Path("site/robots.txt").read_text() == f"{theirs}Sitemap: {BASE}sitemap.xml\n"
