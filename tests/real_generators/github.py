@@ -46,7 +46,7 @@ class Run:
                 self._run_job(name, job)
 
     def _run_job(self, name, job):
-        machine = Path(mkdtemp(prefix="a machine ", dir=Path.cwd()))
+        machine = Path(mkdtemp(prefix="a machine ", dir=self._action.machines))
         self.workspace, self._temp = machine / "work", machine / "temp"
         self.workspace.mkdir()
         self._action.prepare(self._temp)
@@ -126,8 +126,9 @@ class Run:
 class Action:
     """A checkout of the Action. The first job installs it. To save time, the others reuse that."""
 
-    def __init__(self, folder, wheels):
+    def __init__(self, folder, wheels, machines):
         self.folder, self.wheels, self._installed = folder, wheels, None
+        self.machines = machines  # Outlives each test, whose own folder is deleted when it passes.
 
     def remember(self, temp):
         if not self._installed and (temp / "sitemap-ssg/bin").exists():

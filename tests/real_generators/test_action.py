@@ -35,7 +35,7 @@ def action(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("action.yml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder)
-    return Action(folder, wheels)
+    return Action(folder, wheels, tmp_path_factory.mktemp("machines"))
 
 
 @pytest.fixture
