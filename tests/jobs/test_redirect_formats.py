@@ -333,16 +333,26 @@ def test_vercel_also_gets_the_spelling_that_its_rules_see():
         ("vercel", 2048, "Vercel takes only 2,048"),
     ],
 )
-def test_a_hosts_limit_is_named_when_it_is_passed(moved, host, most, limit):
+def test_no_rule_takes_a_file_past_its_hosts_limit(moved, host, most, limit):
+    file = "static/vercel.json" if host == "vercel" else "static/_redirects"
+
     def warnings(number):
         rules = [{"source": f"/x{one}", "destination": "/b/"} for one in range(number)]
         lines = "".join("{source} {destination}\n".format(**rule) for rule in rules)
         write("static", {"_redirects": lines, "vercel.json": json.dumps({"redirects": rules})})
-        file = "static/vercel.json" if host == "vercel" else "static/_redirects"
         return sitemap("redirects", "old", "site", "--hosting", host, "-o", file).stderr
 
-    assert "limit" not in warnings(most - 1)
+    assert "warning" not in warnings(most - 1)
+    assert Path(file).read_text().count("/b/") == most
     assert limit in warnings(most)
+    assert Path(file).read_text().count("/b/") == most
+
+
+def test_no_rule_makes_a_file_too_large_for_gitlab(moved):
+    write("site", {"_redirects": (text := "#" * 65_530 + "\n")})
+    done = sitemap("redirects", "old", "site", "--hosting", "gitlab", "-o", "site/_redirects")
+    assert "wrote no rule where GitLab reads no _redirects of over 64 KB" in done.stderr
+    assert Path("site/_redirects").read_text() == text
 
 
 @pytest.mark.parametrize(

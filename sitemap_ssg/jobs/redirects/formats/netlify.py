@@ -21,6 +21,8 @@ from sitemap_ssg.model.move import Move
 _CLOUDFLARE_LINE = 1_000
 _GITLAB_RULES = 1_000
 _GITLAB_BYTES = 64 * 1024
+_TOO_MANY_FOR_GITLAB = f"GitLab reads only {_GITLAB_RULES:,} rules"
+_TOO_LARGE_FOR_GITLAB = f"GitLab reads no _redirects of over {_GITLAB_BYTES // 1024} KB"
 _TOO_MANY = f"Cloudflare reads only {cloudflare.MOST_STATIC_RULES:,} rules without a wildcard"
 _TOO_LONG = f"Cloudflare reads no rule of over {_CLOUDFLARE_LINE:,} characters"
 _RULE = re.compile(r"^[^\S\n]*([^\s#].*)", re.M)
@@ -29,8 +31,10 @@ _RULE = re.compile(r"^[^\S\n]*([^\s#].*)", re.M)
 class Netlify(FileFormat):
     """Each rule has its status written out, since Cloudflare's default is a 302."""
 
-    _static_rules = 0
-    """How many rules stand before the first wildcard, with those that are about to be added."""
+    # These count what the file holds, and the rules that are about to be added.
+    _rules = 0
+    """The rules toward the host's limit. For Cloudflare, only those before the first wildcard."""
+    _bytes = 0
 
     def standing(self, text: str) -> list[Standing]:
         """The file's rules, except for rules with a condition and rules that Cloudflare skips."""
@@ -38,8 +42,9 @@ class Netlify(FileFormat):
         rules = list(map(words_of, lines))
         if rules and not any(_is_address(old) for old, *_ in rules):
             raise DataError("no line is like '/old /new 301'")
+        self._rules, self._bytes = len(lines), _most_bytes(ending_in_a_line_break(text))
         if self.site.hosting.name == "cloudflare":
-            self._static_rules = _count_static(lines)
+            self._rules = _count_static(lines)
             return [
                 Standing(syntax.splats(old), route.target if route.action == "redirect" else "")
                 for old, route in cloudflare.followed((("", line) for line in lines), Log())
@@ -53,17 +58,24 @@ class Netlify(FileFormat):
         return standing
 
     def obstacle(self, move: Move) -> str | None:
-        """Why Cloudflare would skip the move's rule. A rule that fits is counted as added."""
-        if self.site.hosting.name != "cloudflare":
+        """Why the host would skip this rule or others for it. A rule that fits counts as added."""
+        host = self.site.hosting.name
+        if host not in ("cloudflare", "gitlab"):
             return None
         lines = self._lines(move)
-        if cloudflare.looks_like_a_loop(on_host(move.url), on_host(move.to)):
+        rules, size = self._rules + len(lines), self._bytes + _most_bytes("\n".join(lines) + "\n")
+        if host == "gitlab":
+            if rules > _GITLAB_RULES:
+                return _TOO_MANY_FOR_GITLAB
+            if size > _GITLAB_BYTES:
+                return _TOO_LARGE_FOR_GITLAB
+        elif cloudflare.looks_like_a_loop(on_host(move.url), on_host(move.to)):
             return "Cloudflare would take it for a loop"
-        if any(len(line) > _CLOUDFLARE_LINE for line in lines):
+        elif any(len(line) > _CLOUDFLARE_LINE for line in lines):
             return _TOO_LONG
-        if self._static_rules + len(lines) > cloudflare.MOST_STATIC_RULES:
+        elif rules > cloudflare.MOST_STATIC_RULES:
             return _TOO_MANY
-        self._static_rules += len(lines)
+        self._rules, self._bytes = rules, size
         return None
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
@@ -92,9 +104,9 @@ class Netlify(FileFormat):
                 yield _TOO_LONG
         if host in ("gitlab", ""):
             if len(rules) > _GITLAB_RULES:
-                yield f"GitLab reads only {_GITLAB_RULES:,} rules"
+                yield _TOO_MANY_FOR_GITLAB
             if len(text.encode(errors="replace")) > _GITLAB_BYTES:
-                yield f"GitLab reads no _redirects of over {_GITLAB_BYTES // 1024} KB"
+                yield _TOO_LARGE_FOR_GITLAB
 
     def _lines(self, move: Move) -> list[str]:
         """The move's rules. The file cannot quote a `*` or a `:`, so they are percent-encoded."""
@@ -110,6 +122,11 @@ class Netlify(FileFormat):
             )
         sources = (re.sub(wildcard, _escaped, path) for path in spellings_of(move.url))
         return [f"{old} {escaped_path(move.to)} 301" for old in dict.fromkeys(sources)]
+
+
+def _most_bytes(text: str) -> int:
+    """The size of the text in a file whose line breaks take two bytes, as on Windows."""
+    return len(text.encode(errors="replace")) + text.count("\n")
 
 
 def _escaped(found: re.Match[str]) -> str:

@@ -20,19 +20,32 @@ from sitemap_ssg.jobs.redirects.formats.base import (
 from sitemap_ssg.model.move import Move
 
 _MOST_RULES = 2_048
+_TOO_MANY = f"Vercel takes only {_MOST_RULES:,} redirects"
 _SYNTAX = re.compile(r"[:*+?(){}]")
 
 
 class Vercel(FileFormat):
     """New rules are put into the text, so that the rest of the file keeps its layout."""
 
+    _count = 0
+    """How many redirects the file holds, with those that are about to be added."""
+
     def standing(self, text: str) -> Iterator[Standing]:
         """The file's redirects, except for redirects with a condition."""
         for rule in map(as_mapping, _config(text).get("redirects", [])):
+            self._count += 1
             if not (rule.get("has") or rule.get("missing")):
                 with suppress(InvalidValueError):
                     pattern = syntax.path_to_regexp(str(rule.get("source")))
                     yield Standing(pattern, str(rule.get("destination")))
+
+    def obstacle(self, move: Move) -> str | None:
+        """Why Vercel would refuse to deploy with this rule. A rule that fits counts as added."""
+        count = self._count + len(list(self._rules(move)))
+        if self.site.hosting.name == "vercel" and count > _MOST_RULES:
+            return _TOO_MANY
+        self._count = count
+        return None
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
         """The text with the new rules last. No earlier rule can match a URL that is lost."""
@@ -50,7 +63,7 @@ class Vercel(FileFormat):
     def limits_passed(self, text: str) -> Iterator[str]:
         """The limit on redirects, past which Vercel refuses to deploy."""
         if len(_config(text).get("redirects", [])) > _MOST_RULES:
-            yield f"Vercel takes only {_MOST_RULES:,} redirects"
+            yield _TOO_MANY
 
     def _rules(self, move: Move) -> Iterator[dict[str, object]]:
         """The move's rules, also for its path as `cleanUrls` or `trailingSlash` respell it."""
