@@ -179,6 +179,12 @@ def served_at(base: str, path: str, declared: str | None) -> str:
     return of_file(base, path)
 
 
+def has_no_extension(path: str) -> bool:
+    """Whether a path ends in a name with no dot, as `docs/faq` does."""
+    name = path.rpartition("/")[2]
+    return bool(name) and "." not in name
+
+
 def without_index(path: str) -> str:
     """The path without a final `index.html` or `index.htm`; the folder's slash stays."""
     folder, slash, name = path.rpartition("/")

@@ -1,6 +1,7 @@
 """Find a folder's files."""
 
 import os
+import re
 import stat
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
@@ -13,6 +14,10 @@ from sitemap_ssg.base import urls
 from sitemap_ssg.errors import SitemapError, file_errors
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
+_START_OF_HTML = re.compile(
+    rb"(?:\xef\xbb\xbf|\s|<!--.*?-->)*+<(?:!doctype html|html)", re.I | re.S
+)
+_START_BYTES = 4096  # Room for a licence in a comment.
 
 
 class File(Struct, frozen=True, gc=False):
@@ -131,6 +136,30 @@ def is_page(path: str, more_extensions: tuple[str, ...] = ()) -> bool:
     return name.endswith(urls.PAGE_SUFFIXES) or (
         "." in name and name.rpartition(".")[2] in more_extensions
     )
+
+
+def pages_among(files: list[File], more_extensions: tuple[str, ...] = ()) -> list[File]:
+    """The files that are HTML by their names or, where a name has no extension, by their start.
+
+    `faq` beside `faq.html` is left out. It is a copy for a host that adds no extension itself.
+    """
+    named = {file.path for file in files if is_page(file.path, more_extensions)}
+    return [
+        file
+        for file in files
+        if file.path in named
+        or (
+            urls.has_no_extension(file.path) and f"{file.path}.html" not in named and _is_html(file)
+        )
+    ]
+
+
+def _is_html(file: File) -> bool:
+    try:
+        with open(file.location, "rb") as stream:
+            return _START_OF_HTML.match(stream.read(_START_BYTES)) is not None
+    except OSError:
+        return False
 
 
 def is_document(path: str) -> bool:

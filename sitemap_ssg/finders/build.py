@@ -6,7 +6,14 @@ from pathlib import Path
 
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, is_document, is_page, read_robots
+from sitemap_ssg.disk.files import (
+    MARKDOWN_SUFFIXES,
+    File,
+    is_document,
+    is_page,
+    pages_among,
+    read_robots,
+)
 from sitemap_ssg.errors import NothingToListError
 from sitemap_ssg.extract.files import read_html
 from sitemap_ssg.finders import base_url
@@ -33,7 +40,7 @@ def read(
 ) -> Site:
     """The site in `folder`. The `last_resort` is its address if nothing else gives one."""
     settings, log = inputs.settings, inputs.log
-    html = [file for file in files if is_page(file.path, settings.page_extensions)]
+    html = pages_among(files, settings.page_extensions)
     results = inputs.loader.read(read_html, [(file.location, inputs.wanted) for file in html])
     contents = {file.path: content for file, content in zip(html, results, strict=True)}
     candidates = [

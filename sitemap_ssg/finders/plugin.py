@@ -79,7 +79,7 @@ def _posix(path: str) -> str:
 
 def _is_candidate(path: str, page: HostPage, folder: Path, settings: Settings) -> bool:
     # A page's name may have no extension, and another plugin may have kept it from being saved.
-    is_bare_page = bool(page.metadata) and "." not in path.rpartition("/")[2]
+    is_bare_page = bool(page.metadata) and urls.has_no_extension(path)
     is_wanted = is_page(path, settings.page_extensions) or is_document(path) or is_bare_page
     is_hidden = "/." in "/" + path
     return is_wanted and not is_hidden and os.path.isfile(os.path.join(folder, path))

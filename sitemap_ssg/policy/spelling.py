@@ -22,7 +22,8 @@ class Speller:
     def spell(self, candidate: Candidate) -> None:
         """Settle the candidate's path and URL, once its canonical link has been read."""
         page = candidate.page
-        if page.is_document or page.has_no_file or self._site.is_crawl:
+        is_no_html_file = page.is_document or page.has_no_file or urls.has_no_extension(page.path)
+        if is_no_html_file or self._site.is_crawl:
             candidate.inherit("url")  # Record that the URL may come from a sitemap alone.
         if self._style is None:
             if not candidate.is_spelled:

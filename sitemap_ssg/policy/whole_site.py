@@ -8,7 +8,6 @@ from sitemap_ssg.model.page import Objection, Page
 from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.policy.addresses import Addresses, Candidate
 from sitemap_ssg.policy.rules import Context, guess_against
-from sitemap_ssg.settings import Settings
 
 _FEW_NAMES = 5
 
@@ -81,7 +80,7 @@ def drop_unlinked(context: Context) -> None:
         page = candidate.page
         if not candidate.path or page.crawl.is_linked:
             continue
-        doubt = guess_against(candidate, context) or _objection_if_unlinked(page, context.settings)
+        doubt = guess_against(candidate, context) or _objection_if_unlinked(page, context)
         if doubt and not (doubt[0] is Reason.UNLINKED and candidate in originals):
             doubts[candidate] = doubt
     trusted = (candidate for candidate in standing(addresses) if candidate not in doubts)
@@ -94,16 +93,19 @@ def drop_unlinked(context: Context) -> None:
             candidate.inherit("url")
 
 
-def _objection_if_unlinked(page: Page, settings: Settings) -> Objection | None:
+def _objection_if_unlinked(page: Page, context: Context) -> Objection | None:
     """Why a page is skipped if nothing links to it; None if it is listed anyway."""
-    unlinked = "no listed page links to it"
+    unlinked, settings = "no listed page links to it", context.settings
+    is_listed = any(mention.entry.url for mention in page.sitemaps.mentions)
     if page.plugin.is_stale:
         return Reason.STALE, f"this build did not write it, and {unlinked}"
     if page.is_document:
-        is_listed = any(mention.entry.url for mention in page.sitemaps.mentions)
         return (Reason.UNLINKED, unlinked) if settings.docs == "linked" and not is_listed else None
     if page.content.is_fragment and page.path and not _is_folder(page):
         return Reason.NOT_A_PAGE, f"it is a fragment of HTML, and {unlinked}"
+    # Some hosts serve such a file as a download. A link shows that the site uses it as a page.
+    if context.site.is_unknown_build and urls.has_no_extension(page.path) and not is_listed:
+        return Reason.NOT_A_PAGE, f"its name has no extension, and {unlinked}"
     if page.path.endswith(("/404.html", "/404/index.html")):
         return Reason.ERROR_PAGE, f"it is named like an error page, and {unlinked}"
     if page.sitemaps.withheld and not settings.orphans:

@@ -302,3 +302,12 @@ def test_no_short_cut_misses_an_edit_that_rendering_both_files_shows(start, old,
     whole = [reading.of_markdown(text) for text in (before, after)]
     if (whole[0].text, whole[0].targets) != (whole[1].text, whole[1].targets):
         assert counts(before, after, shown=whole[1].text)
+
+
+def test_a_page_with_no_extension_is_judged_by_its_main_content():
+    def page(menu, text):
+        return {"faq": html(f"<nav>{menu}</nav><main>{text}</main>")}
+
+    home = {"index.html": html('<a href="/faq">FAQ</a>')}
+    history(home | page("Home", BREWING), page("Home", SERVING), page("Start", SERVING))
+    assert lastmods("p")["faq"][:10] == EDIT

@@ -61,7 +61,7 @@ def may_show(edit: Edit, use: Use, main_contents: MainContents) -> str:
         return ""
     if edit.path.lower().endswith(prose.MARKDOWN):
         return _markdown_differs(new, old, edit, use.page)
-    if prose.is_html(edit.path):
+    if prose.is_html(edit.path) or (use.page.source.is_output and urls.has_no_extension(edit.path)):
         is_template = not use.page.source.is_output
         new, old = main_contents.of(new, is_template), main_contents.of(old, is_template)
         return _html_differs(new, old, edit, use)
