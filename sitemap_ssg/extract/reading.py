@@ -31,6 +31,8 @@ _KNOWN = "|".join((*_ELEMENTS, *map(str.upper, _ELEMENTS)))
 _NOT_UNDERSTOOD = re.compile(
     rf"<(?=/?(?!(?:{_KNOWN})[\s/>])[A-Za-z]|!-- ?(?:\w+:\w|[@#]\w)|\?|%|script setup)"
 )
+# Stands for that `<`. It is doubled to differ from a `<` that is text, as in a sample of code.
+_AS_TEXT = "&lt;&lt;"
 # Liquid and Hugo put a sample of code between two tags, as a fence does.
 _CODE_TAG = r"\{[{%]-?<? *+(?:/ *|end)?(?:highlight|code)"
 _TEMPLATE_TAG = re.compile(
@@ -89,13 +91,13 @@ def of_markdown(text: str) -> Reading:
         options = escape(_LANGUAGE.sub("", fence.info.strip(), count=1))
         fence.type, fence.content = "html_block", f"{options}<pre>{escape(fence.content)}</pre>"
     html = parser.renderer.render(tokens, parser.options, environment)
-    return of_html(_NOT_UNDERSTOOD.sub("&lt;", _LAYOUT.sub(r"\g<code>", html)))
+    return of_html(_NOT_UNDERSTOOD.sub(_AS_TEXT, _LAYOUT.sub(r"\g<code>", html)))
 
 
 def main_html(text: str, theme_parts: tuple[str, ...], is_template: bool) -> str:
     """The main content of a page. In a template, what is not plain HTML is kept as text."""
     if is_template:
-        text = _NOT_UNDERSTOOD.sub("&lt;", _TEMPLATE_TAG.sub(_as_one_word, text))
+        text = _NOT_UNDERSTOOD.sub(_AS_TEXT, _TEMPLATE_TAG.sub(_as_one_word, text))
         if not _HAS_A_LAYOUT.search(text):
             return text  # A layout will put all of it into the page's main content.
     main = without_theme_parts(main_content(parse(text)), theme_parts)

@@ -304,6 +304,11 @@ def test_no_short_cut_misses_an_edit_that_rendering_both_files_shows(start, old,
         assert counts(before, after, shown=whole[1].text)
 
 
+@pytest.mark.parametrize("shown", ["`Mutex<T>`", r"Mutex\<T>", "Mutex&lt;T>"])
+def test_an_unknown_tag_that_becomes_text_counts(shown):
+    assert counts("Take a Mutex<T> for it.", f"Take a {shown} for it.")
+
+
 def test_a_page_with_no_extension_is_judged_by_its_main_content():
     def page(menu, text):
         return {"faq": html(f"<nav>{menu}</nav><main>{text}</main>")}
