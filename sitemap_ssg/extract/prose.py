@@ -47,6 +47,8 @@ _MARKUP = re.compile(
 # API pages show `Sequence` whether the code says that or `typing.Sequence`.
 _QUALIFIER = re.compile(r"(?<![\w.])(?:\w++\.)++(?=[A-Z])")
 _KEY = re.compile(r"""(?:^[ \t-]*+|[{,][ \t]*+(?="))"?[\w-]++"?[ \t]*+(?::(?=[\s"])|=)""", re.M)
+# In data, `https://example.com/a` or `/img/a.png`. A template makes a link or an image of it.
+_ADDRESS = re.compile(r"""(?<![^\s"',;])(?:https?:)?/[^\s"',;]++""")
 _END_OF_A_VALUE = '"""'
 
 
@@ -131,7 +133,12 @@ def without_keys(text: str, name: str) -> str:
     return text if is_prose(name) else _QUALIFIER.sub("", text)
 
 
+def without_addresses(text: str, name: str) -> str:
+    """The text without the values of a data file that are addresses."""
+    return _ADDRESS.sub(" ", text) if is_data(name) else text
+
+
 def forms(text: str, name: str) -> set[str]:
     """The ways in which a page may show a file's text: as it is typed, bare, or rendered."""
     plain = without_keys(text, name)
-    return {text, plain, without_markup(plain)}
+    return {text, plain, without_markup(without_addresses(plain, name))}

@@ -361,3 +361,20 @@ def test_a_deleted_item_counts_if_the_page_shows_half_of_its_data_file(hidden, e
     first = {"tea.md": f"{BREWING}\n\n{{{{ site.data.teas }}}}", "_data/teas.yml": as_yaml(items)}
     history(first, {"_data/teas.yml": as_yaml([items[0], items[2]])})
     assert day(f"{BREWING} {shown}") == expected
+
+
+@pytest.mark.parametrize(
+    ("file", "row"),
+    [
+        ("shops.csv", "{0}, https://{0}.example/about/us\n"),
+        ("shops.yml", "- name: {0}\n  url: https://{0}.example/\n  logo: /img/{0}.png\n"),
+    ],
+)
+def test_a_new_row_counts_though_addresses_stand_between_the_names(file, row):
+    names = filler("shop", 12).split()
+    first = {"tea.md": f'{BREWING}\n\n{{{{< list "{file}" >}}}}'}
+    first[file] = "".join(map(row.format, names[:-1]))
+    rows = "".join(map(row.format, names))
+    # The page has no links, so it does not show the second edit.
+    history(first, {file: rows}, {file: rows.replace("https://shop3.", "https://www.shop3.")})
+    assert day(BREWING + "".join(f"<li>{name}</li>" for name in names)) == EDIT

@@ -37,6 +37,7 @@ class Judge(Generic[AnyUse]):
         """The uses for which no edit has counted yet."""
         self._not_parts = [use for use in self.waiting if use.origin.role is not Role.PART]
         self._has_parts = len(self._not_parts) < len(self.waiting)
+        self._showing_most = {use: None for use in self.waiting if use.shows_most_of_data}
         self._newest: part.Wording | None = None
         self._main_contents = whole.MainContents()
 
@@ -65,7 +66,7 @@ class Judge(Generic[AnyUse]):
         if self._has_parts:
             # A data file may serve thousands of pages, so ask only those that show text nearby.
             near = {use: None for shingle in changes.near for use in self._showing.get(shingle, ())}
-            for use in filter(self.waiting.__contains__, near):
+            for use in filter(self.waiting.__contains__, near | self._showing_most):
                 yield use, changes.shown_by(use, use.origin.shown)
 
     @cached_property

@@ -20,6 +20,11 @@ class Use(Struct, eq=False):
     origin: Origin
 
     @property
+    def shows_most_of_data(self) -> bool:
+        """Whether the file is data, such as a list of users, and the page shows most of it."""
+        return self.origin.is_mostly_shown and prose.is_data(self.origin.file)
+
+    @property
     def entry(self) -> bytes:
         """What a listing shows of this member, from its title up to the next one, as a phrase.
 

@@ -206,19 +206,23 @@ class Changes:
 
     def shown_by(self, use: Use, shown: Shown) -> str:
         """Why the edit counts for a page that shows these shingles, or "" if it does not."""
-        if self.near.isdisjoint(shown):
+        # A row of data may have many lines and few words, so that no shingle is near a change.
+        is_all_near = use.shows_most_of_data
+        if not is_all_near and self.near.isdisjoint(shown):
             return ""
         added = self._added.intersection(shown)
         # A copy of words that stood elsewhere in the file may have been on the page all along.
         if added and (added - self._newest.repeated or not all(map(self._old.has, added))):
             return "the page shows words that it brought"
-        for hunk in (hunk for hunk in self._hunks if not hunk.after.shingles.isdisjoint(shown)):
+        for hunk in self._hunks:
+            if not is_all_near and hunk.after.shingles.isdisjoint(shown):
+                continue
             # A table's cell or a short docstring may have too few words for a shingle.
             if self._shows_new_line(use.page, hunk.short_lines):
                 return "the page shows words that it brought"
             # Words that the file has twice may be shown from their other place.
             unique = hunk.after.shingles.intersection(shown) - self._newest.repeated
-            if not unique:
+            if not (unique or is_all_near):
                 continue
             if _shows_new_target(use.page, hunk):
                 return "the page shows a target that it changed"
@@ -304,8 +308,7 @@ def _was_shown(deletion: _Stretch, hunk: _Hunk, use: Use, shown: Shown) -> bool:
     """
     new, old = hunk.spellings
     start, stop = deletion.old_start, deletion.old_stop
-    is_shown_data = use.origin.is_mostly_shown and prose.is_data(hunk.path)
-    if is_shown_data and stop - start > 1 and _deletes_an_item(hunk):
+    if use.shows_most_of_data and stop - start > 1 and _deletes_an_item(hunk):
         return True
     was_first = start == 0 or bool(_EDGE_OF_A_PASSAGE.search(old.marks[start]))
     was_last = stop == len(old.words) or bool(_EDGE_OF_A_PASSAGE.search(old.marks[stop]))

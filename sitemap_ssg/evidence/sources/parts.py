@@ -250,7 +250,9 @@ def _shingle_count(file: str) -> int:
 def _words_of(file: str) -> list[bytes]:
     """The words of a file that a page could show: not its front matter, keys or markup."""
     body = prose.without_keys(prose.split(read_text(file), file).body, file)
-    return words(prose.without_markup(body) if prose.is_prose(file) else body)
+    return words(
+        prose.without_markup(body) if prose.is_prose(file) else prose.without_addresses(body, file)
+    )
 
 
 def _word_count(passages: bytes) -> int:

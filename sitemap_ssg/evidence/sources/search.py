@@ -70,7 +70,7 @@ def likely_holders(passages: Mapping[Page, bytes], files: Iterable[str]) -> dict
     """For each page, the files that hold a sample of its passages; those with the most first."""
     samples = {page: _sample(lines) for page, lines in passages.items()}
     sought = (shingle for sample in samples.values() for shingle in sample)
-    holders = Holders(sought, _likeliest_form)
+    holders = Holders(sought, _likeliest_forms)
     holders.read(files)
     return {page: most_first(holders.of(sample)) for page, sample in samples.items()}
 
@@ -80,11 +80,12 @@ def most_first(held: Mapping[str, set[Shingle]]) -> list[str]:
     return sorted(held, key=lambda name: (-len(held[name]), name))
 
 
-def _likeliest_form(text: str, file: str) -> set[str]:
-    """The one form in which a page most likely shows a file. A sample needs no more to find it."""
+def _likeliest_forms(text: str, file: str) -> set[str]:
+    """The forms in which a page most likely shows a file. A sample needs no more to find it."""
     if prose.is_prose(file):
         return {prose.without_markup(text)}
-    return {prose.without_keys(text, file) if prose.is_data(file) else text}
+    values = prose.without_keys(text, file) if prose.is_data(file) else text
+    return {values, prose.without_addresses(values, file)}
 
 
 def _sample(lines: bytes) -> set[Shingle]:
