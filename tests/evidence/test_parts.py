@@ -378,3 +378,12 @@ def test_a_new_row_counts_though_addresses_stand_between_the_names(file, row):
     # The page has no links, so it does not show the second edit.
     history(first, {file: rows}, {file: rows.replace("https://shop3.", "https://www.shop3.")})
     assert day(BREWING + "".join(f"<li>{name}</li>" for name in names)) == EDIT
+
+
+def test_a_layout_that_several_pages_show_is_the_source_of_none():
+    layout = '{%% include "%s.css" %%}<p>' + SERVING + "</p>{{ content }}"
+    post = "---\ntitle: Making a good pot\ndate: 2020-01-10\n---\n" + BREWING
+    history({"home.njk": layout % "a", "tea.md": post}, {"home.njk": layout % "b"})
+    link = '<a href="/tea.html">Making a good pot</a>'
+    built = {f"tags/{size}.html": f"{SERVING} {filler('tag', size)} {link}" for size in (1, 2, 3)}
+    assert set(days(built | {"tea.html": f"Making a good pot {BREWING}"}).values()) == {FIRST}

@@ -1,5 +1,6 @@
 """Trace pages to the files that their text comes from: own sources, members, and other parts."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from msgspec import structs
@@ -10,7 +11,7 @@ from sitemap_ssg.evidence.sources import listings, search
 from sitemap_ssg.evidence.sources.own_source import Candidates, Match, own_source
 from sitemap_ssg.evidence.sources.parts import Tracing, find_parts
 from sitemap_ssg.evidence.sources.space import Space
-from sitemap_ssg.extract.prose import is_prose
+from sitemap_ssg.extract.prose import is_html, is_prose
 from sitemap_ssg.extract.shingles import words
 from sitemap_ssg.model.history import History, Origin, Role
 from sitemap_ssg.model.page import Page
@@ -51,14 +52,18 @@ def own_sources(candidates: Mapping[Page, Candidates], space: Space | None) -> d
 def _best_fits(matches: dict[Page, Match]) -> dict[Page, Match]:
     """Of the pages that match one file, keep those that have the least other text.
 
-    A listing may show a post whole, but has more besides than the post's own page has.
+    A listing may show a post whole, but has more besides than the post's own page has. A template
+    with no title that several pages show is their layout, and the source of none.
     """
-    least: dict[str, int] = {}
-    for match in matches.values():
-        least[match.sources[0]] = min(len(match.rest), least.get(match.sources[0], len(match.rest)))
-    return {
-        page: match for page, match in matches.items() if len(match.rest) == least[match.sources[0]]
-    }
+    by_file: dict[str, dict[Page, Match]] = defaultdict(dict)
+    for page, match in matches.items():
+        by_file[match.sources[0]][page] = match
+    kept: dict[Page, Match] = {}
+    for file, rivals in by_file.items():
+        best = min(rivals.values(), key=lambda match: len(match.rest))
+        if not (len(rivals) > 1 and is_html(file) and best.may_take_text_in and not best.title):
+            kept |= {page: one for page, one in rivals.items() if len(one.rest) == len(best.rest)}
+    return kept
 
 
 def _without_lone_stub(
