@@ -19,7 +19,7 @@ class Spellings(Struct, frozen=True):
     """No slash is added to `/v1.2`, and it is taken off `/v1.2/`."""
     shadowed: frozenset[str] = frozenset()
     """Stems of files that a folder of the same name hides, unless `.html` is written."""
-    rewritable: tuple[str, ...] = ()
+    not_found: tuple[str, ...] = ()
     """Endings for `b.html` that are neither served nor redirected, so a rewrite can serve them."""
 
     def served(self, file_path: str, path: str) -> str:

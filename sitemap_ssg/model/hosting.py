@@ -41,7 +41,7 @@ class WebHostRules(Struct, frozen=True):
     def spelling(self, file_path: str, path: str) -> str:
         """As `Hosting.spelling`, for this host."""
         served, stem = self.spellings.served(file_path, path), file_path.removesuffix(".html")
-        if served != path and path in [stem + ending for ending in self.spellings.rewritable]:
+        if served != path and path in [stem + ending for ending in self.spellings.not_found]:
             target = self.rewrite(path, takes_catch_all=True) or ""
             if urls.decoded(target.partition("?")[0]) == urls.decoded(file_path):
                 return path

@@ -28,7 +28,7 @@ _DEFAULT = Spellings(file=("",), folder=("/",))
 _HTML_HANDLING = {
     "force-trailing-slash": Spellings(file=("/",), folder=("/",)),
     "drop-trailing-slash": Spellings(file=("",), folder=("",)),
-    "none": Spellings(file=(".html",), rewritable=("", "/")),
+    "none": Spellings(file=(".html",), not_found=("", "/")),
 }
 # Finds the few settings needed in TOML, JSON and JSON with comments alike.
 _SETTING = re.compile(

@@ -18,17 +18,17 @@ _Config = dict[str, Any]
 
 # The keys are `cleanUrls` and `trailingSlash`, which is None where it is not set.
 _VERCEL = {
-    (False, None): Spellings((".html",), rewritable=("", "/")),
-    (False, False): Spellings((".html",), ("", "/index.html"), rewritable=("",)),
-    (False, True): Spellings((".html",), ("/", "/index.html"), rewritable=("/",)),
+    (False, None): Spellings((".html",), not_found=("", "/")),
+    (False, False): Spellings((".html",), ("", "/index.html"), not_found=("",)),
+    (False, True): Spellings((".html",), ("/", "/index.html"), not_found=("/",)),
     (True, None): Spellings(file=("", "/"), folder=("", "/")),
     (True, False): Spellings(file=("",), folder=("",)),
     (True, True): Spellings(file=("/",), folder=("/",)),
 }
 _FIREBASE = _VERCEL | {
-    (False, None): Spellings((".html",), ("/", "/index.html"), rewritable=("", "/")),
-    (False, False): Spellings((".html",), ("", "/index.html"), rewritable=("", "/")),
-    (False, True): Spellings((".html",), ("/", "/index.html"), rewritable=("", "/")),
+    (False, None): Spellings((".html",), ("/", "/index.html"), not_found=("", "/")),
+    (False, False): Spellings((".html",), ("", "/index.html"), not_found=("", "/")),
+    (False, True): Spellings((".html",), ("/", "/index.html"), not_found=("", "/")),
     (True, None): Spellings(file=("",), folder=("", "/")),
 }
 _REQUIRED_PLACEHOLDER = re.compile(r"/:(\w++)(?![*?])")
