@@ -20,7 +20,7 @@ class Spellings(Struct, frozen=True):
     shadowed: frozenset[str] = frozenset()
     """Stems of files that a folder of the same name hides, unless `.html` is written."""
     not_found: tuple[str, ...] = ()
-    """Endings for `b.html` that are neither served nor redirected, so a rewrite can serve them."""
+    """Endings for `b.html` that are neither served nor redirected, unless a rule does that."""
 
     def served(self, file_path: str, path: str) -> str:
         """`path` if the host serves the page at `file_path` there, or else the host's spelling."""

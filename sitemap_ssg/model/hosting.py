@@ -145,13 +145,15 @@ class Hosting(Struct, frozen=True):
         routes = (route for host in self.candidates for route in host.routes)
         return {route.only_path for route in routes if route.action == "redirect"} - {""}
 
-    def needs_extension(self, file: str, path: str) -> bool:
-        """Whether the host answers 404 for `path`, since that leaves out the `.html` of `file`."""
+    def lacks_spelling(self, file: str, path: str) -> bool:
+        """Whether the host answers 404 for `path`, as `/b` or `/b/` for the file `b.html`."""
         omits_html = urls.without_index(file).endswith(".html") and not path.endswith(".html")
         if not (self.name and omits_html):
             return False
+        ending = "/" if path.endswith("/") else ""
         return all(
-            host.spellings.file == (".html",) and not host.routes.matching(path)
+            (host.spellings.file == (".html",) or ending in host.spellings.not_found)
+            and not host.routes.matching(path)
             for host in self.candidates
         )
 

@@ -32,6 +32,8 @@ class Published(Struct, kw_only=True):
     """False for a list with no column of dates, beside which every date would seem new."""
     unlisted: set[str] = set()
     """Addresses that answered without being listed, such as those of redirects."""
+    folders: set[str] = set()
+    """The addresses, such as `a/`, at which an earlier build had a folder's page."""
     in_extra_sitemaps: set[str] = set()
     """The URLs in the sitemaps that `extra_sitemaps` names. Those are not ours to lose."""
     led_to: dict[str, str] = {}

@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Container
 
+from msgspec import structs
+
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.credentials import redact
@@ -21,6 +23,8 @@ from sitemap_ssg.policy.selection import Selection
 from sitemap_ssg.policy.visit import Visit, Visitor
 from sitemap_ssg.settings import Settings
 
+ON_SOME_HOSTS = "the same page, if the host serves a file such as a.html at a/"
+"""The detail of a URL that is served only if the host, which is not known, is lenient."""
 # The owner has asked for these, in the settings or in front matter, or by deploying a new version.
 _CHOSEN = (Reason.EXCLUDED, Reason.OPT_OUT, Reason.DRAFT, Reason.OLD_VERSION)
 # The page of one tag or category, and a later page of any listing, as generators name them.
@@ -52,6 +56,11 @@ def _ending(url: str, visitor: Visitor, published: Published) -> Visit:
     if url in published.in_extra_sitemaps:
         return Visit(Fate.ELSEWHERE, "a sitemap of extra_sitemaps lists it")
     visit = visitor.visit(url)
+    if visit.fate is Fate.SERVED and (page := visitor.file_served_as_folder(url)):
+        if url in published.folders:
+            detail = f"its folder is gone, and most hosts do not serve {page.path} there"
+            return Visit(Fate.LOST, detail, page=page)
+        return structs.replace(visit, detail=ON_SOME_HOSTS)
     hops: list[Visit] = []
     passed = [url]
     while visit.fate is Fate.REDIRECTED and visit.to:

@@ -75,6 +75,13 @@ class Visitor:
             return Visit(Fate.SERVED, "its file is there")
         return self._without_file(url, path)
 
+    def file_served_as_folder(self, url: str) -> Page | None:
+        """The page `a.html` if `url` is `a/`, and nothing shows that the host serves it there."""
+        is_proved = self._site.hosting.candidates or url in self._entries
+        position = None if is_proved or not url.endswith("/") else self._position(url)
+        page = None if position is None else self._pages[position]
+        return page if page and urls.without_index(page.path).endswith(".html") else None
+
     def _at_entry(self, url: str) -> Visit:
         """The answer at `url`, where the policy would list a page."""
         if url in self._listed:
@@ -133,8 +140,8 @@ class Visitor:
 
     def _at_page(self, url: str, path: str, position: int) -> Visit:
         site, page, key = self._site, self._pages[position], self._keys[position]
-        if site.hosting.needs_extension(page.path, site.on_host(path)):
-            return Visit(Fate.LOST, f"the host serves {page.path} only with .html", page=page)
+        if site.hosting.lacks_spelling(page.path, site.on_host(path)):
+            return Visit(Fate.LOST, f"the host does not serve {page.path} there", page=page)
         skipped = self._skipped.get(key)
         if skipped is None:
             return self._at_entry(key[0])

@@ -354,3 +354,36 @@ def test_fuzz_any_web_of_redirects_ends_where_a_visitor_would(tmp_path_factory, 
     assert found == {
         f"{BASE}{node}.html": walked(node) for node in NODES if nodes[node][0] != "page"
     }
+
+
+@pytest.mark.parametrize(
+    ("files", "hosting", "expected"),
+    [
+        ({}, "github", "lost"),
+        ({"firebase.json": '{"hosting": {"public": ".", "cleanUrls": true}}'}, None, "lost"),
+        ({}, "netlify", "served"),
+        ({}, "cloudflare", "served"),
+        ({"_redirects": "/x /new/"}, None, "served"),
+    ],
+)
+def test_a_file_at_a_folders_address_depends_on_the_host(files, hosting, expected):
+    found = fate_of("plain/", files, hosting=hosting)
+    assert (found.fate, "if the host" in found.detail) == (expected, False)
+
+
+def test_a_folder_that_became_a_file_is_lost_on_an_unknown_host():
+    write("old", pages("index.html", "guide/index.html"))
+    write("new", pages("index.html", "guide.html"))
+    done = sitemap("diff", "old", "new", "--base-url", BASE, "--strict", status=1)
+    assert f"{BASE}guide/  lost (its folder is gone" in done.stdout
+    rules = sitemap("redirects", "old", "new", "--base-url", BASE, "-f", "nginx").stdout
+    assert "/guide.html" in rules
+
+
+@pytest.mark.parametrize("old", ["old", "old/sitemap.xml"])
+def test_a_slash_that_only_the_sitemap_had_is_served_with_a_doubt(old):
+    for name, style in (("old", "slash"), ("new", "as-built")):
+        write(name, pages("index.html", "guide.html"))
+        sitemap("dir", name, "--base-url", BASE, "--url-style", style)
+    done = sitemap("diff", old, "new", "--strict", "--url-style", "as-built")
+    assert "cannot tell whether your host serves a.html at a/" in done.stderr

@@ -12,4 +12,4 @@ def sign(site: SiteFolders) -> str:
 
 def read(site: SiteFolders) -> list[WebHostRules]:
     """How GitHub Pages would serve the site."""
-    return [WebHostRules(Spellings(file=(".html", ""), folder=("/", "/index.html")))]
+    return [WebHostRules(Spellings((".html", ""), ("/", "/index.html"), not_found=("/",)))]

@@ -29,7 +29,7 @@ _FIREBASE = _VERCEL | {
     (False, None): Spellings((".html",), ("/", "/index.html"), not_found=("", "/")),
     (False, False): Spellings((".html",), ("", "/index.html"), not_found=("", "/")),
     (False, True): Spellings((".html",), ("/", "/index.html"), not_found=("", "/")),
-    (True, None): Spellings(file=("",), folder=("", "/")),
+    (True, None): Spellings(file=("",), folder=("", "/"), not_found=("/",)),
 }
 _REQUIRED_PLACEHOLDER = re.compile(r"/:(\w++)(?![*?])")
 # With these, a program decides how Vercel spells addresses, and vercel.json does not say.

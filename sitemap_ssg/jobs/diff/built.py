@@ -72,6 +72,9 @@ class BuiltFolder:
             old.url: old.to for old in redirects if old.fate is Fate.REDIRECTED and old.to
         }
         published.unlisted = set(published.led_to)
+        published.folders = {
+            page.url for page in self.site.pages if page.url.endswith("/") and page.path
+        }
         return published
 
     def listed_pages(self) -> dict[str, Page]:

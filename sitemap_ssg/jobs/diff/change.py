@@ -7,7 +7,13 @@ from sitemap_ssg.jobs.diff.reading import PublishedReader
 from sitemap_ssg.model.fate import Fate
 from sitemap_ssg.model.published import Published
 from sitemap_ssg.policy.comparison import compare_with_site
+from sitemap_ssg.policy.fates import ON_SOME_HOSTS
 from sitemap_ssg.settings import Settings
+
+_HOST_IS_UNKNOWN = (
+    "cannot tell whether your host serves a.html at a/; Netlify and Cloudflare do, and most others "
+    "do not. Name it with --hosting, or give the earlier build as OLD"
+)
 
 
 class SiteChange:
@@ -36,3 +42,6 @@ class SiteChange:
         self.published.knows_dates &= listed.knows_dates
         self.diff = compare_with_site(self.published, listed.dates, site, build.outcome, settings)
         self.lost = [gone.url for gone in self.diff.fates or () if gone.fate is Fate.LOST]
+        for gone in self.diff.fates or ():
+            if gone.detail == ON_SOME_HOSTS:
+                log.warn(_HOST_IS_UNKNOWN, gone.url)
