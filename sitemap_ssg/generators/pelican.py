@@ -180,7 +180,9 @@ class Pelican(Generator):
             kind += "_LANG"
         fields = partial(self._field, file, {"lang": language, "path": file.path} | metadata)
         objection: Objection | None = None
-        if status != "published":
+        # A home page is `hidden` only to stay off the menu.
+        is_hidden_home = status == "hidden" and metadata.get("save_as") == "index.html"
+        if status != "published" and not is_hidden_home:
             objection = Reason.DRAFT, f"its status is {status}"
         if status not in ("published", "hidden"):  # A draft may lack what the usual pattern needs.
             url = urls.quote_path(f"drafts/{fields('slug')}.html")

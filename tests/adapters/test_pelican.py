@@ -104,6 +104,17 @@ def test_urls():
     assert sitemap("check", "p/output", "--strict").stdout == ""
 
 
+def test_a_home_page_that_is_hidden_from_the_menu_is_listed():
+    files = {
+        "pages/home.md": post("Home", Status="hidden", Save_as="index.html"),
+        "pages/secret.md": post("Secret", Status="hidden"),
+    }
+    project(files, DIRECT_TEMPLATES=[])
+    assert listed(scan_dir("p")) == [""]
+    build()
+    assert paths(MAP) == [""]
+
+
 @pytest.mark.quick
 def test_dates():
     commit(project({"pages/about.md": post("About", day=None)}), "2023-01-05")

@@ -59,12 +59,12 @@ class Build:
             return  # Another plugin made this context. The core finds the file by itself.
         settings, name = self._sites[context["OUTPUT_PATH"]][0], context["output_file"]
         content = _of_kind(Content, context, "article", "page")
-        language = settings["DEFAULT_LANG"]
+        language, is_home = settings["DEFAULT_LANG"], name == "index.html"
         if content is not None:
             # Pelican works out a URL anew each time, which is slow and mostly just the file's name.
             url = content.url if _has_own_urls(settings) or "url" in content.metadata else name
             kind = "articles" if content is context.get("article") else "pages"
-            written = _Written(self._url(url, settings), language, content, kind)
+            written = _Written(self._url(url, settings), language, content, kind, is_home=is_home)
         else:
             templates = (
                 source for source, saved in settings["TEMPLATE_PAGES"].items() if saved == name
@@ -74,7 +74,7 @@ class Build:
                 language=language,
                 members=tuple(article.source_path for article in _members(name, context)),
                 source=next((os.path.join(settings["PATH"], source) for source in templates), None),
-                is_home=name == "index.html",
+                is_home=is_home,
             )
         # A page with `Save_as` can take a listing's file. Pelican then signals for both, and
         # the page is the one to keep.
@@ -113,21 +113,23 @@ class Build:
         # A subsite may be written outside the main one, and then has no place in its sitemap.
         written = {path: page for path, page in self._written.items() if not os.path.isabs(path)}
         published = [
-            (path, page)
-            for path, page in written.items()
-            if page.content and page.content.status == "published"
+            (path, page) for path, page in written.items() if page.content and _is_published(page)
         ]
         # Each subsite may copy an article. The copy on its own language's site goes last and wins.
         published.sort(key=lambda pair: pair[1].content.lang == pair[1].language)
         path_of = {page.content.source_path: path for path, page in published}
-        homes = {page.language: path for path, page in written.items() if page.is_home}
+        homes = {
+            page.language: path
+            for path, page in written.items()
+            if page.is_home and not page.content
+        }
         for path, page in written.items():
             priority, changefreq = defaults[page.kind]
             content = page.content
             draft, translations = "", None
             if content:
                 translations = _translations(path, content, path_of)
-                if content.status != "published":
+                if not _is_published(page):
                     draft = f"its status is {content.status}"
             elif page.is_home and len(homes) > 1:
                 translations = homes
@@ -180,6 +182,12 @@ class Build:
                 if os.path.isfile(path) and not os.path.isabs(relative := self._relative(path)):
                     source = os.path.join(settings["PATH"], static.source_path)
                     yield HostPage(path=relative, source=source, source_name=self._name(source))
+
+
+def _is_published(page: _Written) -> bool:
+    """Whether an article or a page is public. A home page is `hidden` only to stay off the menu."""
+    status = page.content.status
+    return bool(status == "published" or (status == "hidden" and page.is_home))
 
 
 def _of_kind(kind: type, context: Context, *names: str) -> Any:
