@@ -187,3 +187,14 @@ def test_a_page_with_no_source_is_a_listing_if_half_of_it_is_titles(other_words,
     links = " ".join(f'<a href="{name}.html">{title}</a>' for name, title in titles.items())
     built["all.html"] = f"{links} {filler('other', other_words)}"
     assert days(built)["all.html"] == expected
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("tag", EDIT), ("category", FIRST)])
+def test_a_tag_with_the_name_of_the_posts_category(folder, expected):
+    source = "---\ntitle: Brewing\ndate: 2020-01-10\ncategory: green\ntags: [%s]\n---\n" + BREWING
+    history({"brew.md": source % "hot"}, {"brew.md": source % "hot, green"})
+    built = {
+        "brew.html": f"Brewing {BREWING}",
+        f"{folder}/green.html": '<a href="/brew.html">Brewing</a>',
+    }
+    assert days(built)[f"{folder}/green.html"] == expected

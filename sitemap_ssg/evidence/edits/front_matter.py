@@ -95,8 +95,16 @@ def _joins_group(new: Values, old: Values, listing: Page) -> bool:
     # Pelican numbers a tag's later pages at the end of its name, as in tag/tea2.html.
     names = {_slug(name) for step in steps for name in (step, step.rstrip("0123456789"))}
     # Where the address names a key, as /genres/jazz/ does, no other key leads to this listing.
-    keys = (new.keys() & steps) or set(filter(_GROUPINGS.search, {*new, *old}))
+    groupings = set(filter(_GROUPINGS.search, {*new, *old}))
+    kinds = set(map(_kind, steps[:-1]))
+    keys = (new.keys() & steps) or {key for key in groupings if _kind(key) in kinds} or groupings
     return bool(names & _groups(new, keys)) and not names & _groups(old, keys)
+
+
+def _kind(name: str) -> str:
+    """What a key and a folder for the same grouping have in common, as `tags` and `tag` do."""
+    found = _GROUPINGS.search(name)
+    return found[0].removesuffix("s") if found else ""
 
 
 def _groups(values: Values, keys: set[str]) -> set[bytes]:
