@@ -47,8 +47,9 @@ def template_pages(config: MkDocsConfig) -> Iterator[HostPage]:
 def _why_left_out(file: File, config: MkDocsConfig) -> tuple[Reason, str] | None:
     """Why a copied file is not a page of the site, if it is the theme's or is a template."""
     custom = config.theme.custom_dir
-    if file.src_dir in config.theme.dirs:
-        return None if file.src_dir == custom else _OF_THE_THEME
+    folder = getattr(file, "src_dir", None)  # A plugin's own kind of file may lack it.
+    if folder in config.theme.dirs:
+        return None if folder == custom else _OF_THE_THEME
     # MkDocs copies a custom_dir that is inside docs_dir, like any other folder there.
     is_html = file.src_uri.endswith((".html", ".htm"))
     if is_html and custom and Path(config.docs_dir).resolve() in Path(custom).resolve().parents:

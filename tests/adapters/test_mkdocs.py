@@ -136,6 +136,18 @@ def test_a_page_that_a_hook_keeps_from_being_written():
     assert paths(MAP) == ["", "a/"]
 
 
+def test_a_copied_file_that_another_plugin_made_without_its_folder():
+    hook = """
+def on_files(files, config):
+    file = files.get_file_from_path("form.html")
+    assert file.abs_src_path  # It is worked out once, from the folder.
+    del file.src_dir
+"""
+    project(PAGES | {"hook.py": hook, "docs/form.html": html()}, "hooks: [hook.py]")
+    build("--strict")
+    assert paths(MAP) == ["", "a/", "b/", "form.html"]
+
+
 def test_base_url_overrules_site_url():
     project(plugins="[sitemap: {base_url: 'https://live.example/', output: map.txt}]")
     build("--strict")
