@@ -40,9 +40,10 @@ _UNSHOWN = re.compile(
     re.S | re.M,
 )
 LINK_TARGET = r"\]\([^()\s]*(?: \"[^\"\n]*\")?\)|\]\[[^][\n]*\]|\]: +\S+"
-# Addresses, tags and attributes, which break the shingles of the words around them.
+_ALT_TEXT = r"!\[[^][\n]*(?=\][(\[])"
+# Addresses, alt text, tags and attributes, which break the shingles of the words around them.
 _MARKUP = re.compile(
-    rf"{LINK_TARGET}|<[^<>\n]*>|\{{[^{{}}\n]*\}}|&#?\w+;|:[\w:-]{{1,40}}:`~?|```\w+"
+    rf"{LINK_TARGET}|{_ALT_TEXT}|<[^<>\n]*>|\{{[^{{}}\n]*\}}|&#?\w+;|:[\w:-]{{1,40}}:`~?|```\w+"
 )
 # API pages show `Sequence` whether the code says that or `typing.Sequence`.
 _QUALIFIER = re.compile(r"(?<![\w.])(?:\w++\.)++(?=[A-Z])")

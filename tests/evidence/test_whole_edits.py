@@ -316,3 +316,9 @@ def test_a_page_with_no_extension_is_judged_by_its_main_content():
     home = {"index.html": html('<a href="/faq">FAQ</a>')}
     history(home | page("Home", BREWING), page("Home", SERVING), page("Start", SERVING))
     assert lastmods("p")["faq"][:10] == EDIT
+
+
+def test_a_post_of_only_a_title_and_images_has_its_source():
+    source = "---\ntitle: San Francisco\n---\n[![Street 1](a.jpg)](big.jpg) ![Old bridge][b]"
+    history({"tea.md": source}, {"tea.md": source + " ![Bay](c.jpg)"})
+    assert day('<h1>San Francisco</h1><img src="a.jpg" alt="Street 1">') == EDIT
