@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samples import NOT_FOUND, PDF, fan, moved, prose, refresh, site
+from samples import BREWING, NOT_FOUND, PDF, STORING, fan, moved, prose, refresh, site
 from sitemap_ssg import Fate, Host, HostPage, Settings, crawl, diff, limits, publish_build, scan_dir
 from support import BASE, NOINDEX, canonical, html, index, links, pages, sitemap, urlset, write
 
@@ -387,3 +387,24 @@ def test_a_slash_that_only_the_sitemap_had_is_served_with_a_doubt(old):
         sitemap("dir", name, "--base-url", BASE, "--url-style", style)
     done = sitemap("diff", old, "new", "--strict", "--url-style", "as-built")
     assert "cannot tell whether your host serves a.html at a/" in done.stderr
+
+
+@pytest.mark.parametrize("in_sitemap", [(BASE, BASE + "a.html"), ("None", "None")])
+@pytest.mark.parametrize("gone", ["b.html", "copy.html"])
+def test_a_page_that_an_earlier_builds_sitemap_lacks_is_published_too(in_sitemap, gone):
+    files = pages("a.html", "b.html") | {"index.html": html(links("a.html", "b.html", "copy.html"))}
+    files |= {"copy.html": files["a.html"], "sitemap.xml": urlset(*in_sitemap)}
+    write("old", files)
+    write("new", files)
+    assert diff("old", "new", base_url=BASE).fates == []
+    Path("new", gone).unlink()
+    [found] = diff("old", "new", base_url=BASE).fates
+    assert (found.url, found.fate, found.is_problem) == (BASE + gone, "lost", True)
+
+
+def test_a_moved_page_that_an_earlier_builds_sitemap_lacks_is_paired():
+    for folder, name in (("old", "tea.html"), ("new", "pots.html")):
+        files = {"index.html": html(links(name)), name: html(f"{BREWING} {STORING}")}
+        write(folder, files | {"sitemap.xml": urlset(BASE)})
+    [found] = diff("old", "new", base_url=BASE).fates
+    assert (found.url, found.to) == (BASE + "tea.html", BASE + "pots.html")

@@ -1,7 +1,7 @@
 """A built folder as one side of a comparison: what it lists, and what else it answers for."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import structs
@@ -22,6 +22,7 @@ from sitemap_ssg.model.fate import Fate, UrlFate
 from sitemap_ssg.model.page import Page
 from sitemap_ssg.model.page_index import PageIndex
 from sitemap_ssg.model.published import Published, Witness
+from sitemap_ssg.model.reasons import Reason
 from sitemap_ssg.model.site import Site
 from sitemap_ssg.policy.decide import decide
 from sitemap_ssg.policy.fates import fates_of
@@ -64,7 +65,8 @@ class BuiltFolder:
         refuted = self._refuted(published)
         # If most URLs have no file, the build is partial or its base URL is wrong. They are kept
         # then, since a comparison with next to nothing would let any change pass.
-        if not is_most(sum(gone.fate is Fate.LOST for gone in refuted), len(published.dates)):
+        without_file = sum(gone.fate is Fate.LOST for gone in refuted)
+        if not is_most(without_file, len(published.dates), at_least=2):
             published = _without(published, refuted)
         redirects = self._fates(Published(unlisted=set(self._redirects())))
         # Only working redirects count. A redirect that was broken already is no new fault.
@@ -76,6 +78,21 @@ class BuiltFolder:
             page.url for page in self.site.pages if page.url.endswith("/") and page.path
         }
         return published
+
+    def pages_gone_from(self, later: Site, besides: Iterable[str]) -> set[str]:
+        """The URLs of its pages to index, and of their twins, for which `later` has no page.
+
+        A sitemap names only one of two twins, and a generator's may lack any page. The pages at
+        the URLs in `besides` are left out, under every spelling.
+        """
+        twins = (one.url for one in self.outcome.skipped if one.reason is Reason.DUPLICATE)
+        own, index = PageIndex(self.site), PageIndex(later)
+        known = {None, *map(own.position, besides)}
+        return {
+            url
+            for url in (*self.listed_pages(), *twins)
+            if own.position(url) not in known and index.position(url) is None
+        }
 
     def listed_pages(self) -> dict[str, Page]:
         """By URL, the pages with a file that `dir` would list."""

@@ -36,6 +36,7 @@ class SiteChange:
             self.published = Published()
         elif earlier := built_folder(old, settings, Log(), progress, site):
             self.earlier, self.published = earlier, earlier.published()
+            self.published.unlisted |= earlier.pages_gone_from(site, self.published.dates)
         else:
             self.published = PublishedReader(settings, log, site.base_url).read(old)
         self.published.in_extra_sitemaps |= build.in_extra_sitemaps

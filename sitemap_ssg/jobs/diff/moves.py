@@ -106,7 +106,9 @@ class _MoveSearch:
         if change.earlier:
             # A generator's sitemap may list an old page in another spelling than we would.
             index, pages = PageIndex(change.earlier.site), change.earlier.site.pages
-            places = ((url, index.position(url)) for url in change.published.dates)
+            published = change.published
+            of_pages = (*published.dates, *sorted(published.unlisted - published.led_to.keys()))
+            places = ((url, index.position(url)) for url in of_pages)
             old = {self._path(url): pages[at] for url, at in places if at is not None}
             return _texts(change.earlier, {path: page for path, page in old.items() if page.path})
         if not urls.is_web(change.old) or change.published.state:
