@@ -408,3 +408,8 @@ def test_a_moved_page_that_an_earlier_builds_sitemap_lacks_is_paired():
         write(folder, files | {"sitemap.xml": urlset(BASE)})
     [found] = diff("old", "new", base_url=BASE).fates
     assert (found.url, found.to) == (BASE + "tea.html", BASE + "pots.html")
+
+
+def test_a_new_build_with_no_pages_is_blamed_for_it():
+    write(".", {"old/index.html": html(), "new/logo.png": "PNG"})
+    assert "in new" in sitemap("diff", "old", "new", "--base-url", BASE, status=1).stderr

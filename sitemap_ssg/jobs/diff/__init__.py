@@ -56,6 +56,7 @@ def diff_of_sitemaps(old: Location | None, new: Location, settings: Settings, sa
     # The `user` setting may be meant for either site, so it is sent only where a 401 asks for it.
     origins = {urls.origin(urls.web_address(str(side))) for side in (old, new) if urls.is_web(side)}
     reader = PublishedReader(settings, log, settings.base_url or "", waits_for_401=len(origins) > 1)
-    result = compare(Published() if old is None else reader.read(old), reader.read(new).dates)
+    listed = reader.read(new).dates  # First, since a build that failed is the likelier fault.
+    result = compare(Published() if old is None else reader.read(old), listed)
     log.tell(say)
     return result
