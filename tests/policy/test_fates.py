@@ -413,3 +413,10 @@ def test_a_moved_page_that_an_earlier_builds_sitemap_lacks_is_paired():
 def test_a_new_build_with_no_pages_is_blamed_for_it():
     write(".", {"old/index.html": html(), "new/logo.png": "PNG"})
     assert "in new" in sitemap("diff", "old", "new", "--base-url", BASE, status=1).stderr
+
+
+def test_the_gate_says_that_it_does_not_read_apaches_rules():
+    write("old", pages("index.html", "a.html"))
+    write("new", pages("index.html") | {".htaccess": "Redirect 301 /a.html /"})
+    assert ".htaccess is not read" in sitemap("diff", "old", "new", "--base-url", BASE).stderr
+    assert ".htaccess" not in sitemap("diff", "new", "new", "--base-url", BASE).stderr

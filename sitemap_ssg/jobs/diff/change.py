@@ -10,6 +10,7 @@ from sitemap_ssg.policy.comparison import compare_with_site
 from sitemap_ssg.policy.fates import ON_SOME_HOSTS
 from sitemap_ssg.settings import Settings
 
+_APACHE_IS_NOT_READ = ".htaccess is not read; name the lost URLs that it redirects in allow_lost"
 _HOST_IS_UNKNOWN = (
     "cannot tell whether your host serves a.html at a/; Netlify and Cloudflare do, and most others "
     "do not. Name it with --hosting, or give the earlier build as OLD"
@@ -46,3 +47,5 @@ class SiteChange:
         for gone in self.diff.fates or ():
             if gone.detail == ON_SOME_HOSTS:
                 log.warn(_HOST_IS_UNKNOWN, gone.url)
+        if self.lost and site.folder and (site.folder / ".htaccess").is_file():
+            log.warn(_APACHE_IS_NOT_READ)
