@@ -420,3 +420,9 @@ def test_the_gate_says_that_it_does_not_read_apaches_rules():
     write("new", pages("index.html") | {".htaccess": "Redirect 301 /a.html /"})
     assert ".htaccess is not read" in sitemap("diff", "old", "new", "--base-url", BASE).stderr
     assert ".htaccess" not in sitemap("diff", "new", "new", "--base-url", BASE).stderr
+
+
+@pytest.mark.parametrize(("name", "warns"), [("404.html", False), ("404-tips.html", True)])
+def test_a_generators_stub_for_the_404_page_is_no_broken_redirect(name, warns):
+    write("site", pages("index.html", "404.html") | {f"latest/{name}": stub("../404.html")})
+    assert ("broken-redirect" in sitemap("dir", "site", "--base-url", BASE).stderr) == warns

@@ -4,6 +4,8 @@ Every job that reads pages comes through here, so `check` and a run find the sam
 no verdict. It reports only what is proved, and what the site's owner can mend.
 """
 
+import re
+
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.findings import Place
 from sitemap_ssg.base.log import Log
@@ -41,6 +43,8 @@ _UNDATED_BY = {
     ),
     NO_GIT: "git is not installed. Install it, or keep a state file. These pages have no date.",
 }
+# mike and Docusaurus write a stub for every page, as `latest/404.html` or `404/`.
+_STUB_OF_THE_404_PAGE = re.compile(r"(^|/)404(\.html)*/?$")
 # A link to a file whose name starts like this is not judged, since the run may yet write that file.
 _OUTPUTS = ("sitemap", "llms")
 
@@ -67,6 +71,7 @@ def _broken_redirects(targets: Targets, log: Log) -> None:
         one.url: one
         for one in targets.skipped_for(Reason.REDIRECT, Reason.HTTP_ERROR)
         if not context.selection.exclusion(one.path, one.page.path, one.page.source.path)
+        and not _STUB_OF_THE_404_PAGE.search(one.path)
     }
     outcome, asked = targets.outcome, Published(unlisted=set(redirects))
     for end in fates_of(asked, outcome.entries, context.site, outcome, context.settings):
