@@ -78,3 +78,9 @@ def test_stripped_filters_and_endless_pagers_cost_few_requests(found):
 def test_skipped_queries_are_never_requested(found):
     site = found(blog(["/blog/", "/blog/?page=2", "/blog/?page=3"], by_tag()), query="skip")
     assert "?" not in str(site.paths)
+
+
+def test_an_endless_chain_of_redirects_is_cut(found):
+    routes = {f"/{step}": moved(f"/{step + 1}") for step in range(20)}
+    site = found(routes | {"/": links("/0")})
+    assert any("(more than 10 redirects in a row)" in one for one in site.result.warnings)

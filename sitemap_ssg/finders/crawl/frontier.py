@@ -102,7 +102,7 @@ class Frontier:
 
     def _endlessness(self, link: Link) -> Objection | None:
         if link.redirects > limits.REDIRECTS:
-            detail: str | None = f"extra_clicks than {limits.REDIRECTS} redirects in a row"
+            detail: str | None = f"more than {limits.REDIRECTS} redirects in a row"
         else:
             detail = self._scope.endlessness(link.path, link.clicks)
         if detail is None:
