@@ -21,6 +21,7 @@ from sitemap_ssg.model.markers import Markers
 from sitemap_ssg.web.robots import says
 
 _ANCHORS = turbohtml.XPath("//a/@href")
+_NOFOLLOW_QUERIES = 'a[rel~="nofollow" i][href*="?"]'
 _MAIN_TARGETS = turbohtml.XPath(".//a/@href | .//img/@src")
 _START_OF_A_SCRIPT = 300  # This leaves room for a comment before the first statement.
 
@@ -91,6 +92,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         dated_nodes=jsonld.dated_nodes(objects),
         published=published,
         links=links,
+        nofollow_queries=_nofollow_queries(document) if "?" in links else (),
         adjacent=tuple(head.adjacent),
         images=_images(main) if has_images else (),
         alternates=tuple(head.alternates),
@@ -166,6 +168,10 @@ def _links(document: Document, head: Head, attributes: tuple[str, ...]) -> str:
     if text.count("\n") >= len(found):  # Browsers drop a line break inside a link.
         text = "\n".join(link.replace("\n", "") for link in found)
     return text
+
+
+def _nofollow_queries(document: Document) -> tuple[str, ...]:
+    return tuple(link.attr("href") or "" for link in document.select(_NOFOLLOW_QUERIES))
 
 
 def _scripts(head: Head, root_id: str, words: tuple[str, ...]) -> tuple[str, ...]:

@@ -51,6 +51,8 @@ class Content(Struct, frozen=True, gc=False, omit_defaults=True):
     dated_nodes: tuple[DatedNode, ...] = ()
     links: str = ""
     """One a line: as separate strings, a large site's links would take gigabytes."""
+    nofollow_queries: tuple[str, ...] = ()
+    """Those of its links that have a query and `rel="nofollow"`."""
     adjacent: tuple[str, ...] = ()
     """The pages that its `<link>` tags or its `Link` header name as the next and the previous."""
     images: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 
 from samples import own_text
+from sitemap_ssg import crawl
 from sitemap_ssg.web import robots
 from sitemap_ssg.web.robots_txt import Robots
 from strategies import soup
@@ -58,3 +59,13 @@ def test_a_header_can_keep_a_page_out_of_the_news_alone(found, agent, is_news):
     page = 200, {"X-Robots-Tag": f"{agent}: noindex"}, html(head=json_ld(article))
     [entry] = found({"/": page}, news=True).result
     assert bool(entry.news) == is_news
+
+
+@pytest.mark.parametrize("respects", [True, False])
+def test_a_nofollow_link_with_a_query_is_not_requested(serve, respects):
+    hrefs = ["/?do=edit", "/plain", "/tea?utm_source=a", "/list?page=2", "/linked?a=b"]
+    marked = "".join(f'<a rel="noopener NoFollow" href="{href}">Link</a>' for href in hrefs)
+    server = serve({"/": html(marked), "/plain": links("/linked?a=b"), "*": own_text})
+    crawl(server.url, respect_robots=respects)
+    assert ("/?do=edit" in server.paths) != respects
+    assert {"/plain", "/tea", "/list?page=2", "/linked?a=b"} <= set(server.paths)

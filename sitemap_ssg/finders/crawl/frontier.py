@@ -1,7 +1,7 @@
 """The URLs that a crawl knows of, and the order in which it visits them."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import filterfalse
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec import Struct
 from sitemap_ssg import limits
 from sitemap_ssg.base import urls
 from sitemap_ssg.base.log import Log
-from sitemap_ssg.finders.crawl.pagers import Pagers
+from sitemap_ssg.finders.crawl.pagers import Pagers, is_pager
 from sitemap_ssg.finders.crawl.pages import link_base
 from sitemap_ssg.finders.crawl.scope import Scope
 from sitemap_ssg.model.content import Content
@@ -121,7 +121,8 @@ class Frontier:
         if robots.says(content.directives, "nofollow") and self._settings.respect_robots:
             return
         translations = (href for _, href in content.alternates)
-        hrefs = dict.fromkeys((*content.links.split("\n"), *content.adjacent, *translations))
+        found = dict.fromkeys((*content.links.split("\n"), *content.adjacent, *translations))
+        hrefs = filterfalse(set(self._actions(content, url, base)).__contains__, found)
         # Pages in sibling folders are visited in a row and share a menu, so resolve its links once.
         if (above := urls.folder_above(base, 1)) != self._seen_folder:
             self._seen_folder, self._seen_hrefs = above, set()
@@ -140,6 +141,22 @@ class Frontier:
         if self._settings.query == "strip":
             for pager in self._pagers.on(content, url, base):
                 self.add(pager, parent.clicks + 1, url, is_pager=True)
+
+    def _actions(self, content: Content, url: str, base: str) -> Iterator[str]:
+        """The links that may make the server do something, such as lock a wiki's page for editing.
+
+        Sites also mark ordinary pages and pagers `nofollow`, so that alone is not enough.
+        """
+        for href in content.nofollow_queries if self._settings.respect_robots else ():
+            target = urls.resolve(base, href)
+            path = self._scope.path_of(target, is_pager=True) if target else None
+            if (
+                target
+                and "?" in (path or "")
+                and not (href in content.adjacent or is_pager(target, url))
+            ):
+                self._log.note('did not follow links that have a query and rel="nofollow"', target)
+                yield href
 
     def _is_only_live_spelling(self, canonical: str, url: str) -> bool:
         """Whether, on a preview, the canonical link is only another spelling of the page's URL.

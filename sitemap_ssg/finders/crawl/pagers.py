@@ -29,7 +29,7 @@ class Pagers:
         pagers = [
             target
             for href, target in targets.items()
-            if target and (href in content.adjacent or _is_pager(target, url))
+            if target and (href in content.adjacent or is_pager(target, url))
         ]
         # Past its end, a listing or a calendar may go on for ever with the same links. So pagers
         # are followed only from a page that shows a new set of links.
@@ -39,7 +39,8 @@ class Pagers:
             yield from pagers
 
 
-def _is_pager(target: str, own_url: str) -> bool:
+def is_pager(target: str, own_url: str) -> bool:
+    """Whether the query of a link on the page at `own_url` leads to a later page of a listing."""
     path, _, query = urls.without_tracking(target).partition("?")
     own_path, _, own_query = own_url.partition("?")
     if any(map(_NAMES_A_POSITION, _names(query))):
