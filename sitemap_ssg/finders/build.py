@@ -25,7 +25,9 @@ from sitemap_ssg.settings import Settings
 from sitemap_ssg.sitemaps.names import usual_file
 
 _UNREAD = Content()
-_BUILD_FOLDER = re.compile(r"(^|/)(_?site|_?build|public|dist|out|output|html)/index.html")
+_BUILD_FOLDER = re.compile(
+    r"(^|/)(_?site|_?build|public|dist|out|output|html|prerendered)/index.html"
+)
 
 
 def is_markdown_only(files: list[File]) -> bool:

@@ -69,7 +69,7 @@ NUXT = Profile(name="Nuxt", has_server=_any_of("../server/chunks/nitro", "../ser
 SVELTEKIT = Profile(
     name="SvelteKit",
     placeholders=("http://sveltekit-prerender", "http://prerender"),
-    has_server=_any_of("../server/manifest.js", "../server/manifest-full.js"),
+    has_server=_any_of("../server/manifest*.js", "../server/chunks/manifest.js*"),
 )
 # The adapters of all these frameworks write the same files for Cloudflare, and for Vercel.
 ADAPTER = Profile(

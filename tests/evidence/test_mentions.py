@@ -187,6 +187,7 @@ def test_a_feed_is_no_evidence():
     ("more", "is_kept"),
     [
         ({"server/entry.mjs": ""}, True),
+        ({"server/chunks/manifest.js-59HWr22M.js": ""}, True),
         ({"site/_worker.js": ""}, True),
         ({".next/required-server-files.json": ""}, True),
         ({".next/required-server-files.json": "", ".next/export-detail.json": ""}, False),
