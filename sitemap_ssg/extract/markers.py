@@ -131,7 +131,7 @@ def _marker(element: Element, text: str, room: range) -> Marker | None:
     before = after = ""
     if folded:
         before, after = map(unquote, folded.groups())
-    elif label := _label_around(element):
+    elif label := _label_around(element, text, end):
         label_start, label_end = label
         if room.start <= label_start <= start and end <= label_end < room.stop:
             before, after = text[label_start:start], text[end:label_end]
@@ -145,7 +145,7 @@ def _quoted(html: str) -> str:
     return quote(html, errors="replace")
 
 
-def _label_around(marker: Element) -> tuple[int, int] | None:
+def _label_around(marker: Element, text: str, marker_end: int) -> tuple[int, int] | None:
     """The offsets of the marker's label, or of the box around it if that holds nothing else."""
     name = marker.attr("data-lastmod")
     ancestors = (node for node in marker.ancestors if isinstance(node, Element))
@@ -156,9 +156,15 @@ def _label_around(marker: Element) -> tuple[int, int] | None:
     if isinstance(box, Element) and box.tag in _BOXES and _is_alone(label):
         label = box
     place = label.source_location
-    if place is None or place.end_tag is None:
+    if place is None:
         return None
-    return place.start_tag.start_offset, place.end_tag.end_offset
+    if place.end_tag:
+        return place.start_tag.start_offset, place.end_tag.end_offset
+    # A minifier may drop `</p>` or `</li>`. If only text follows the marker, the next tag ends it.
+    if label.select("*")[-1] != marker:
+        return None
+    next_tag = text.find("<", marker_end)
+    return place.start_tag.start_offset, next_tag if next_tag >= 0 else len(text)
 
 
 def _is_alone(element: Element) -> bool:

@@ -337,3 +337,14 @@ def test_a_run_that_changes_no_date_touches_no_page():
     before = os.stat("site/index.html").st_mtime_ns
     assert "updated the date" not in fill()
     assert os.stat("site/index.html").st_mtime_ns == before
+
+
+@pytest.mark.parametrize("end", ["", "<p>More", "</main>"])
+def test_a_label_whose_end_tag_was_minified_away(end):
+    start = f"<!doctype html>{MODIFIED}<main><p>Tea is brewed."
+    original = f"{start}<p class=when>Changed on <time data-lastmod=when></time>.{end}"
+    assert b"Changed on" not in filled(original, "--no-lastmod")
+    assert Path("site/index.html").read_text().endswith(f"--></time>{end}")
+    fill()
+    dated = original.replace("></time>", ' datetime="2024-06-01">June 1, 2024</time>')
+    assert Path("site/index.html").read_text() == dated
