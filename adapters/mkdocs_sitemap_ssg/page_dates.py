@@ -16,10 +16,13 @@ _TAG_IN_TEXT = re.compile(
 
 
 def mark(page: Page) -> None:
-    """Fill the fields and the tag that mkdocs-git-revision-date-localized would."""
+    """Fill the fields that mkdocs-git-revision-date-localized would."""
     page.meta[_TAG] = _IN_THEME
     page.meta.setdefault("revision_date", _IN_THEME)  # Older themes read only this.
-    if page.content and _TAG in page.content:
-        page.content = _TAG_IN_TEXT.sub(
-            lambda match: _IN_TEXT if match["tag"] else match[0], page.content
-        )
+
+
+def mark_text(html: str) -> str:
+    """A page's content, with a marker for each of that plugin's tags."""
+    if _TAG not in html:
+        return html
+    return _TAG_IN_TEXT.sub(lambda match: _IN_TEXT if match["tag"] else match[0], html)

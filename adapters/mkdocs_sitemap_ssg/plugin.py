@@ -59,6 +59,10 @@ class SitemapPlugin(plugins.BasePlugin[LegacyConfig]):
         """Note whether this is `mkdocs serve`, whose builds are only previews."""
         self._is_preview, self._is_dirty = command == "serve", dirty
 
+    def on_page_content(self, html: str, /, **others: Any) -> str:
+        """With `page_dates`, replace the date's tag before the search plugin reads the text."""
+        return page_dates.mark_text(html) if self._settings.page_dates else html
+
     @plugins.event_priority(_LAST)
     def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         """Keep the navigation of each language, for llms.txt."""

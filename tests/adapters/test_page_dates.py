@@ -50,6 +50,7 @@ def test_material_shows_each_date_and_no_clock_without_one(browser, serve):
     browser.goto(url + "b/")
     assert browser.inner_text(".md-source-file").strip() == "January 10, 2020"
     assert f"As of January 10, 2020, by {tag}." in browser.inner_text("article")
+    assert Path("p/site/search/search_index.json").read_text().count(tag) == 1  # That in code.
     browser.goto(url + "a/")
     assert browser.locator(".md-source-file").count() == 0
 
