@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 
 # Other builders, such as epub and singlehtml, derive from the same class but make no site.
 _BUILDERS = ("html", "dirhtml")
-_LAST = 950  # Sphinx calls listeners in rising order of priority, and the default is 500.
+# Sphinx calls listeners in rising order of priority, and the default is 500.
+_EARLY, _LAST = 400, 950
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -43,7 +44,9 @@ def _start(app: Sphinx) -> None:
     started, templated = time.time(), set[str]()
     with suppress(sitemap_ssg.SitemapError):  # It is reported when the build ends.
         if _settings(app, builder).page_dates:
-            app.connect("html-page-context", page_dates.mark, priority=_LAST)
+            # The PyData theme drops a component that is empty at its turn, so mark before it too.
+            for priority in (_EARLY, _LAST):
+                app.connect("html-page-context", page_dates.mark, priority=priority)
 
     # This event misses the documents that are up to date or that -j writes in another process,
     # so it serves only for the pages that come from a template alone.

@@ -137,9 +137,10 @@ def text_of(file):
     return " ".join(fromstring(Path(file).read_text("utf-8")).body.text_content().split())
 
 
-@pytest.mark.parametrize("theme", ["furo", "sphinx_rtd_theme", "classic"])
+@pytest.mark.parametrize("theme", ["furo", "sphinx_rtd_theme", "classic", "pydata_sphinx_theme"])
 def test_sphinx_themes(theme, browser, serve):
-    commit(sphinx_project(html_theme=theme), FIRST)
+    options = {"footer_end": ["last-updated"]} if theme == "pydata_sphinx_theme" else {}
+    commit(sphinx_project(html_theme=theme, html_theme_options=options, copyright="Ann"), FIRST)
     write("p", {"a.rst": f":orphan:\n\nA\n=\n\n{PICKING}\n"})
     sphinx("-j", "2")
     url = serve("out").url
