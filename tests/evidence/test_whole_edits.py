@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from dated import EDIT, FIRST, day, days, filler, history
+from dated import EDIT, FIRST, day, days, filler, history, why
 from samples import BREWING, PICKING, SERVING, STORING, lastmods
 from sitemap_ssg import limits
 from sitemap_ssg.evidence.edits import Edit, Judge, Use
@@ -322,3 +322,9 @@ def test_a_post_of_only_a_title_and_images_has_its_source():
     source = "---\ntitle: San Francisco\n---\n[![Street 1](a.jpg)](big.jpg) ![Old bridge][b]"
     history({"tea.md": source}, {"tea.md": source + " ![Bay](c.jpg)"})
     assert day('<h1>San Francisco</h1><img src="a.jpg" alt="Street 1">') == EDIT
+
+
+def test_pages_that_one_commit_brought_are_not_told_to_make_a_commit():
+    history({f"{number}.html": html(f"Page {number}") for number in range(10)})
+    assert set(lastmods("p", "--report", "report.json").values()) == {None}
+    assert why("0.html").endswith("changed most of the site; its next edit will date it")

@@ -18,6 +18,9 @@ _NO_TAG = (
     'nothing says when it changed; a <meta property="article:modified_time"> tag, a commit in '
     "git, or --state would date it"
 )
+_ONLY_ONE_COMMIT = (
+    "the commit that last changed it changed most of the site; its next edit will date it"
+)
 _MAY_BE_TOO_OLD = (
     "this is a shallow clone; fetch the whole history (fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on "
     "GitLab), or keep a state file. These pages may have changed since the date that they got"
@@ -64,7 +67,9 @@ def date_of(page: Page, dating: Dating) -> Dated:
 def _why_undated(page: Page, dating: Dating) -> str:
     has_source = page.source.metadata is not None and not page.source.is_output
     advice = page.history.obstacle or (_NO_WORD if has_source else _NO_TAG)
-    return f"{_WAS_A_CLOCK}; {advice}" if dating.written.had_clock(page) else advice
+    if not dating.written.had_clock(page):
+        return advice
+    return f"{_WAS_A_CLOCK}; {_ONLY_ONE_COMMIT if page.own_commit else advice}"
 
 
 def date_pages(
