@@ -387,3 +387,23 @@ def test_a_layout_that_several_pages_show_is_the_source_of_none():
     link = '<a href="/tea.html">Making a good pot</a>'
     built = {f"tags/{size}.html": f"{SERVING} {filler('tag', size)} {link}" for size in (1, 2, 3)}
     assert set(days(built | {"tea.html": f"Making a good pot {BREWING}"}).values()) == {FIRST}
+
+
+@pytest.mark.parametrize(
+    ("gone", "added", "expected"),
+    [("now5", "", EDIT), ("then3", "", FIRST), ("", "kettle", FIRST)],
+)
+def test_a_sparse_row_counts_only_where_the_page_shows_it_or_its_neighbour(gone, added, expected):
+    def people(names):
+        return "".join(
+            f"- name: {one}\n  url: /a/{one}\n  logo: /b/{one}\n" for one in names if one
+        )
+
+    staff, alumni = filler("now", 14).split(), filler("then", 6).split()
+    source = f"{BREWING} Mind the kettle today.\n\n{{{{ site.data.people }}}}"
+    edited = [one for one in (*staff[:3], added, *staff[3:], *alumni) if one != gone]
+    history(
+        {"tea.md": source, "people.yml": people(staff + alumni)}, {"people.yml": people(edited)}
+    )
+    shown = "".join(f"<li>{one}</li>" for one in staff if one != gone)
+    assert day(f"{BREWING} Mind the kettle today. {shown}") == expected

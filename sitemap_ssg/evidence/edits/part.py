@@ -132,7 +132,14 @@ class _Hunk:
     @cached_property
     def short_lines(self) -> list[list[bytes]]:
         """The words of each new line that has too few for a shingle."""
-        lines = set(self.new.split("\n")).difference(self.old.split("\n"))
+        return self._short(set(self.new.split("\n")).difference(self.old.split("\n")))
+
+    @cached_property
+    def kept_lines(self) -> list[list[bytes]]:
+        """The words of each such line that both versions have."""
+        return self._short(set(self.new.split("\n")).intersection(self.old.split("\n")))
+
+    def _short(self, lines: set[str]) -> list[list[bytes]]:
         bare = (
             words(prose.without_markup(prose.without_keys(line, self.path)))
             for line in sorted(lines)
@@ -206,23 +213,25 @@ class Changes:
 
     def shown_by(self, use: Use, shown: Shown) -> str:
         """Why the edit counts for a page that shows these shingles, or "" if it does not."""
-        # A row of data may have many lines and few words, so that no shingle is near a change.
-        is_all_near = use.shows_most_of_data
-        if not is_all_near and self.near.isdisjoint(shown):
+        if self.near.isdisjoint(shown) and not use.shows_most_of_data:
             return ""
         added = self._added.intersection(shown)
         # A copy of words that stood elsewhere in the file may have been on the page all along.
         if added and (added - self._newest.repeated or not all(map(self._old.has, added))):
             return "the page shows words that it brought"
         for hunk in self._hunks:
-            if not is_all_near and hunk.after.shingles.isdisjoint(shown):
+            is_near = not hunk.after.shingles.isdisjoint(shown)
+            # A row of data may have so many lines and so few words that no shingle is near.
+            if not (is_near or (use.shows_most_of_data and _nodes(use.page, hunk.kept_lines))):
                 continue
-            # A table's cell or a short docstring may have too few words for a shingle.
-            if self._shows_new_line(use.page, hunk.short_lines):
+            # A table's cell or a short docstring may have too few words for a shingle. A value of
+            # data need not fill its node, as a template may add words: "Costs 15 euros".
+            in_a_node = is_near and prose.is_data(hunk.path)
+            if self._shows_new_line(use.page, hunk.short_lines, may_be_in_a_node=in_a_node):
                 return "the page shows words that it brought"
             # Words that the file has twice may be shown from their other place.
             unique = hunk.after.shingles.intersection(shown) - self._newest.repeated
-            if not (unique or is_all_near):
+            if is_near and not unique:
                 continue
             if _shows_new_target(use.page, hunk):
                 return "the page shows a target that it changed"
@@ -261,13 +270,21 @@ class Changes:
         new, old = (set(prose.headings(text)) for text in middles)
         return list(filter(None, map(words, new - old)))
 
-    def _shows_new_line(self, page: Page, lines: list[list[bytes]]) -> bool:
+    def _shows_new_line(
+        self, page: Page, lines: list[list[bytes]], *, may_be_in_a_node: bool = False
+    ) -> bool:
         """Whether one of the lines is new to the file, and is a whole text node on the page."""
-        # A value of data need not fill its node, as a template may add words: "Costs 15 euros".
-        ends = [] if prose.is_data(self._edit.path) else [_NODE_END]
-        text = page.content.text
-        shown = (line for line in lines if phrase([*ends, *line, *ends]) in _with_node_ends(text))
+        if may_be_in_a_node:
+            shown = [line for line in lines if phrase(line) in _with_node_ends(page.content.text)]
+        else:
+            shown = _nodes(page, lines)
         return not all(map(self._old.has, shown))
+
+
+def _nodes(page: Page, lines: list[list[bytes]]) -> list[list[bytes]]:
+    """Those of the lines that are all the text of a node on the page."""
+    text = page.content.text
+    return [one for one in lines if phrase([_NODE_END, *one, _NODE_END]) in _with_node_ends(text)]
 
 
 @lru_cache(maxsize=1024)
