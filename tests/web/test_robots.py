@@ -69,3 +69,19 @@ def test_a_nofollow_link_with_a_query_is_not_requested(serve, respects):
     crawl(server.url, respect_robots=respects)
     assert ("/?do=edit" in server.paths) != respects
     assert {"/plain", "/tea", "/list?page=2", "/linked?a=b"} <= set(server.paths)
+
+
+@pytest.mark.parametrize(
+    ("head", "more", "query", "expected"),
+    [
+        ("", links("/a?id=b"), "keep", "/a?id=b"),
+        ('<link rel="alternate" hreflang="de" href="/a?id=b">', "", "keep", "/a?id=b"),
+        ("", "", "strip", "/a"),
+    ],
+)
+def test_a_nofollow_link_bars_no_other_way_to_its_page(serve, head, more, query, expected):
+    server = serve(
+        {"/": html(f'<a rel="nofollow" href="/a?id=b">A</a>{more}', head), "*": own_text}
+    )
+    crawl(server.url, query=query)
+    assert expected in server.paths

@@ -1,7 +1,7 @@
 """The URLs that a crawl knows of, and the order in which it visits them."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable
 from itertools import filterfalse
 
 from msgspec import Struct
@@ -121,8 +121,8 @@ class Frontier:
         if robots.says(content.directives, "nofollow") and self._settings.respect_robots:
             return
         translations = (href for _, href in content.alternates)
-        found = dict.fromkeys((*content.links.split("\n"), *content.adjacent, *translations))
-        hrefs = filterfalse(set(self._actions(content, url, base)).__contains__, found)
+        links = self._without_actions(content, url, base)
+        hrefs = dict.fromkeys((*links, *content.adjacent, *translations))
         # Pages in sibling folders are visited in a row and share a menu, so resolve its links once.
         if (above := urls.folder_above(base, 1)) != self._seen_folder:
             self._seen_folder, self._seen_hrefs = above, set()
@@ -142,21 +142,21 @@ class Frontier:
             for pager in self._pagers.on(content, url, base):
                 self.add(pager, parent.clicks + 1, url, is_pager=True)
 
-    def _actions(self, content: Content, url: str, base: str) -> Iterator[str]:
-        """The links that may make the server do something, such as lock a wiki's page for editing.
+    def _without_actions(self, content: Content, url: str, base: str) -> list[str]:
+        """A page's links, less those that may make the server act, as by locking a wiki's page.
 
         Sites also mark ordinary pages and pagers `nofollow`, so that alone is not enough.
         """
-        for href in content.nofollow_queries if self._settings.respect_robots else ():
+        links = content.links.split("\n")
+        if not (content.nofollow_queries and self._settings.respect_robots):
+            return links
+        kept = Counter(links)
+        for href in content.nofollow_queries:
             target = urls.resolve(base, href)
-            path = self._scope.path_of(target, is_pager=True) if target else None
-            if (
-                target
-                and "?" in (path or "")
-                and not (href in content.adjacent or is_pager(target, url))
-            ):
+            if target and "?" in (self._scope.path_of(target) or "") and not is_pager(target, url):
+                kept[href] -= 1  # The page may have an ordinary link to it too.
                 self._log.note('did not follow links that have a query and rel="nofollow"', target)
-                yield href
+        return [href for href, count in kept.items() if count > 0]
 
     def _is_only_live_spelling(self, canonical: str, url: str) -> bool:
         """Whether, on a preview, the canonical link is only another spelling of the page's URL.
