@@ -426,3 +426,16 @@ def test_the_gate_says_that_it_does_not_read_apaches_rules():
 def test_a_generators_stub_for_the_404_page_is_no_broken_redirect(name, warns):
     write("site", pages("index.html", "404.html") | {f"latest/{name}": stub("../404.html")})
     assert ("broken-redirect" in sitemap("dir", "site", "--base-url", BASE).stderr) == warns
+
+
+def test_pages_that_were_left_out_on_purpose_and_twins_of_excused_pages_may_go():
+    kept = pages("index.html", "a.html")
+    tag = html("Tagged hot")
+    write(
+        "old",
+        kept | pages("private.html") | {"tags/hot/index.html": tag, "tags/hot/1/index.html": tag},
+    )
+    sitemap("dir", "old", "--base-url", BASE, "--exclude", "private.html")
+    write("new", kept)
+    found = diff("old", "new", base_url=BASE)
+    assert ([one.url for one in found.fates], found.problems) == ([BASE + "tags/hot/"], [])

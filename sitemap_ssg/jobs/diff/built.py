@@ -80,18 +80,24 @@ class BuiltFolder:
         return published
 
     def pages_gone_from(self, later: Site, besides: Iterable[str]) -> set[str]:
-        """The URLs of its pages to index, and of their twins, for which `later` has no page.
+        """The URLs of published pages that its sitemap lacks, and for which `later` has no page.
 
-        A sitemap names only one of two twins, and a generator's may lack any page. The pages at
+        A generator's sitemap may lack any page, and ours names only one of two twins. The pages at
         the URLs in `besides` are left out, under every spelling.
         """
-        twins = (one.url for one in self.outcome.skipped if one.reason is Reason.DUPLICATE)
-        own, index = PageIndex(self.site), PageIndex(later)
+        own, index, listed = PageIndex(self.site), PageIndex(later), self.listed_pages()
+        # A twin that goes together with its original shares that one's fate.
+        staying = {
+            page.content.digest for url, page in listed.items() if index.position(url) is not None
+        }
+        skipped = (one for one in self.outcome.skipped if one.reason is Reason.DUPLICATE)
+        pages = filter(None, (self.outcome.pages.get((one.url, one.source)) for one in skipped))
+        found = {page.url for page in pages if page.content.digest in staying}
+        if not any(part.mark for part in self._parts()):
+            found.update(listed)
         known = {None, *map(own.position, besides)}
         return {
-            url
-            for url in (*self.listed_pages(), *twins)
-            if own.position(url) not in known and index.position(url) is None
+            url for url in found if own.position(url) not in known and index.position(url) is None
         }
 
     def listed_pages(self) -> dict[str, Page]:
