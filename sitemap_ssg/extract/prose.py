@@ -40,10 +40,11 @@ _UNSHOWN = re.compile(
     re.S | re.M,
 )
 LINK_TARGET = r"\]\([^()\s]*(?: \"[^\"\n]*\")?\)|\]\[[^][\n]*\]|\]: +\S+"
-_ALT_TEXT = r"!\[[^][\n]*(?=\][(\[])"
-# Addresses, alt text, tags and attributes, which break the shingles of the words around them.
+# The start of an image, up to the end of its alt text: `![A pot` in `![A pot](pot.png)`.
+ALT_TEXT = re.compile(r"!\[[^][\n]*(?=\][(\[])")
+# Addresses, tags and attributes, which break the shingles of the words around them.
 _MARKUP = re.compile(
-    rf"{LINK_TARGET}|{_ALT_TEXT}|<[^<>\n]*>|\{{[^{{}}\n]*\}}|&#?\w+;|:[\w:-]{{1,40}}:`~?|```\w+"
+    rf"{LINK_TARGET}|<[^<>\n]*>|\{{[^{{}}\n]*\}}|&#?\w+;|:[\w:-]{{1,40}}:`~?|```\w+"
 )
 # API pages show `Sequence` whether the code says that or `typing.Sequence`.
 _QUALIFIER = re.compile(r"(?<![\w.])(?:\w++\.)++(?=[A-Z])")

@@ -328,3 +328,9 @@ def test_pages_that_one_commit_brought_are_not_told_to_make_a_commit():
     history({f"{number}.html": html(f"Page {number}") for number in range(10)})
     assert set(lastmods("p", "--report", "report.json").values()) == {None}
     assert why("0.html").endswith("changed most of the site; its next edit will date it")
+
+
+def test_alt_text_that_a_theme_shows_as_captions_finds_the_source():
+    source = f"![{BREWING}](a.jpg)\n\n![{STORING}](b.jpg)"
+    history({"posts/2020-photos.md": source}, {"posts/2020-photos.md": f"{source} ![Bay](c.jpg)"})
+    assert day(f"<figure>{BREWING}</figure><figure>{STORING}</figure>") == EDIT

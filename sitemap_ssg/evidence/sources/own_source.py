@@ -195,7 +195,9 @@ def _words_are_shown_and_none_is_better(contest: _Contest, proposed: _Fit) -> bo
     """Whether the page has most of its words. A table or a list has few whole shingles."""
     if contest.confirmed:
         return False
-    own = {*proposed.file.words, *words(proposed.file.parts.title)}
+    # Few themes show alt text, and a post of photos may have no other words than its title.
+    source = proposed.file.parts
+    own = set(words(f"{source.title} {prose.without_markup(prose.ALT_TEXT.sub(' ', source.body))}"))
     shown = own.intersection([*contest.text, *words(contest.page.title)])
     return len(shown) >= WORDS_SHOWN * len(own)
 
