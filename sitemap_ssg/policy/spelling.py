@@ -29,7 +29,7 @@ class Speller:
             if not candidate.is_spelled:
                 candidate.path = self._as_the_site_has_it(candidate)
             candidate.path = self.as_the_host_serves_it(candidate)
-        elif self._style != "as-built" and not (page.is_document or page.has_no_file):
+        elif self._style != "as-built" and not is_no_html_file:
             # A folder keeps its slash, and a file gets none, whatever the canonical link says.
             is_folder = page.url.partition("?")[0].endswith("/")
             is_file = page.path.endswith(".html") and page.url.endswith(".html")

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from sitemap_ssg import scan_dir
 from support import BASE, html, links, listed, paths, reasons, sitemap, urlset, write
 
@@ -35,9 +37,10 @@ def test_a_lost_page_with_no_extension_fails_the_gate():
     assert f"{BASE}faq (lost)" in done.stderr
 
 
-def test_a_page_with_no_extension_that_the_sites_sitemap_lists_stays_on_every_run():
+@pytest.mark.parametrize("style", ["as-built", "slash"])
+def test_a_page_with_no_extension_that_the_sites_sitemap_lists_stays_on_every_run(style):
     listing = urlset(BASE, BASE + "faq")
     write("site", {"index.html": html(), "faq": html("Questions"), "sitemap.xml": listing})
     for _ in range(3):
-        sitemap("dir", "site", "--base-url", BASE, "--url-style", "as-built")
+        sitemap("dir", "site", "--base-url", BASE, "--url-style", style)
         assert paths("site/sitemap.xml") == ["", "faq"]
