@@ -161,7 +161,7 @@ def _label_around(marker: Element, text: str, marker_end: int) -> tuple[int, int
     if place.end_tag:
         return place.start_tag.start_offset, place.end_tag.end_offset
     # A minifier may drop `</p>` or `</li>`. If only text follows the marker, the next tag ends it.
-    if label.select("*")[-1] != marker:
+    if marker.parent != label or label.select("*")[-1] != marker:
         return None
     next_tag = text.find("<", marker_end)
     return place.start_tag.start_offset, next_tag if next_tag >= 0 else len(text)

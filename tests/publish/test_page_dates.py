@@ -348,3 +348,8 @@ def test_a_label_whose_end_tag_was_minified_away(end):
     fill()
     dated = original.replace("></time>", ' datetime="2024-06-01">June 1, 2024</time>')
     assert Path("site/index.html").read_text() == dated
+
+
+def test_an_unclosed_label_with_the_marker_in_another_element_stays_whole():
+    original = page("<ul><li class=when><div>On <time data-lastmod=when></time></div></ul>")
+    assert filled(original, "--no-lastmod") == original.encode()
