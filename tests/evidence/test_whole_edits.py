@@ -334,3 +334,11 @@ def test_alt_text_that_a_theme_shows_as_captions_finds_the_source():
     source = f"![{BREWING}](a.jpg)\n\n![{STORING}](b.jpg)"
     history({"posts/2020-photos.md": source}, {"posts/2020-photos.md": f"{source} ![Bay](c.jpg)"})
     assert day(f"<figure>{BREWING}</figure><figure>{STORING}</figure>") == EDIT
+
+
+def test_a_longer_copy_does_not_beat_the_source_of_a_page_that_repeats_itself():
+    text = f"{BREWING}\n\n{STORING}\n\n{BREWING}"
+    more = "This sentence is in the other copy only."
+    history({"docs/tea.md": text, "docs/fr/tea.md": text}, {"docs/fr/tea.md": f"{text}\n\n{more}"})
+    found = days({"tea.html": text, "fr/tea.html": f"{text} {more}"})
+    assert found == {"tea.html": FIRST, "fr/tea.html": EDIT}

@@ -127,7 +127,7 @@ class _Fit:
         own = set(shingles(file.words))
         self.is_in_file = bytes(map(own.__contains__, page_shingles))
         """One byte for each of the page's shingles."""
-        shared = min(self.is_in_file.count(1), len(own))
+        shared = len(own.intersection(page_shingles))
         self.shown = shared / len(own) if own else 0
         """The share of the file that the page shows."""
         self.explained = shared / max(len(page_shingles), 1)
