@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from turbohtml import Document, Element, Markdown
+from turbohtml import Document, Element, Markdown, Text
 
 from sitemap_ssg.extract.html import parse
 from sitemap_ssg.extract.main_content import main_content, without_theme_parts
@@ -25,7 +25,7 @@ def as_markdown(
     main = without_theme_parts(main_content(parse(html)), theme_parts)
     main.remove(_NOT_TEXT).strip_tags(_NO_TARGET)
     for link in main.select('a[href^="#"]'):  # Drop headings' permalinks, which show only a symbol.
-        if not any(map(str.isalnum, link.text)) and not link.find("img"):
+        if not any(map(str.isalnum, link.remove(".sr-only").text)) and not link.find("img"):
             link.decompose()
     for link in main.select("a[title]"):  # API manuals put whole signatures into tooltips.
         del link.attrs["title"]
@@ -37,9 +37,13 @@ def as_markdown(
 
 def _simplify_code_blocks(main: Element | Document) -> None:
     """Take code out of the table that numbers its lines, and give each block its language."""
-    for table in main.select("table:is(.highlighttable, .lntable, .rouge-table)"):
+    for table in main.select(
+        "table:is(.highlighttable, .lntable, .rouge-table, figure.highlight *)"
+    ):
         if blocks := table.select("pre"):
             table.replace_with(blocks[-1])
+    for line_break in main.select("pre br"):
+        line_break.replace_with(Text("\n"))
     for block in main.select("pre"):
         boxes = [block.find("code"), block, *list(block.ancestors)[:_BOXES_AROUND_CODE]]
         classes = " ".join(box.attr("class") or "" for box in boxes if isinstance(box, Element))

@@ -51,6 +51,14 @@ def test_the_pages_of_llms_txt_in_its_order():
         ('<h2>Two<a href="#two">#</a></h2><script>x()</script>', "## Two"),
         ("<p>&lt;b&gt; *not* [markup](x)</p>", r"\<b> \*not\* \[markup\](x)"),
         ('<div class="highlight-toml"><div><pre>a = 1</pre></div></div>', "```toml\na = 1\n```"),
+        (
+            '<h2>Two</h2><a href="#two"><span class="sr-only">Section titled Two</span></a>',
+            "## Two",
+        ),
+        (
+            '<figure class="highlight"><table><tr><td><pre><span>// a</span><br><span>b()</span>',
+            "```\n// a\nb()\n```",
+        ),
         ('<div class="highlight-default"><pre>a</pre></div>', "```\na\n```"),
         (
             '<table class="lntable"><tr><td><pre>1</pre><td><pre><code class="language-go">a',
