@@ -370,3 +370,18 @@ def test_a_fixture_that_copies_a_page_does_not_date_it():
     commit("p", "2024-06-01", {"tests/expected.md": f"{source}\n\n{signature}"})
     build()
     assert field(MAP, "lastmod") == {"": noon("2020-01-05")}
+
+
+def test_materials_page_of_tags_moves_with_its_posts_beside_a_blog():
+    post = "---\ndate: {}\ntags: [tea]\n---\n# {}\n\n{}"
+    files = {
+        "docs/index.md": "# Home",
+        "docs/blog/index.md": "# Blog",
+        "docs/tags.md": "# Tags\n\n<!-- material/tags -->",
+        "docs/blog/posts/a.md": post.format("2020-01-10", "Making a good pot", BREWING),
+    }
+    commit(project(files, MATERIAL, "[blog, tags, sitemap]"), "2020-01-10")
+    later = post.format("2024-06-01", "Keeping the leaves", STORING)
+    commit("p", "2024-06-01", {"docs/blog/posts/b.md": later})
+    build()
+    assert field(MAP, "lastmod")["tags/"][:10] == "2024-06-01"

@@ -22,7 +22,7 @@ _PAGES_SAMPLED = 20  # A menu is on every page, so a few are enough to find it.
 
 
 def find_members(site: Site, matches: Mapping[Page, Match]) -> dict[Page, tuple[str, ...]]:
-    """For each listing, the paths of its members.
+    """For each listing whose members no plugin has named, the paths of those.
 
     A page names another if it links to it by its title, in text that is not from the page's own
     source. It lists the pages that it names in three cases:
@@ -32,7 +32,7 @@ def find_members(site: Site, matches: Mapping[Page, Match]) -> dict[Page, tuple[
     3. It has no source, and their titles are most of its text.
     """
     titles = {page: _title(page, match) for page, match in matches.items() if match.sources}
-    with_other_text = [page for page, match in matches.items() if match.rest]
+    with_other_text = [page for page, match in matches.items() if match.rest and not page.members]
     if not (titles and with_other_text):
         return {}
     posts = {page for page in titles if next(front_matter.published(page), None)}

@@ -90,9 +90,8 @@ def add_histories(
 ) -> None:
     """Give each matched page all the files that its text comes from, and a listing its members."""
     named_by_plugin = {page for page in matches if page.members}
-    if not named_by_plugin:
-        for page, members in listings.find_members(site, matches).items():
-            page.members = members
+    for page, members in listings.find_members(site, matches).items():
+        page.members = members
     others = {page: match for page, match in matches.items() if page not in named_by_plugin}
     theme = search.theme_shingles([match.rest for match in others.values()])
     tracings = {page: Tracing(page, match, theme) for page, match in others.items() if match.rest}
