@@ -58,6 +58,10 @@ _BLOCK_END = re.compile(
 )
 _DEFINITION = re.compile(r"^[ \t>]*+(\[([^][\n^][^][\n]*+)\]:\s*+\S.*)", re.M)
 _LABEL = re.compile(r"\[([^][]++)\](?!:)")
+# Code is matched to skip it.
+_MDX_COMMENT = re.compile(
+    rf"(?P<code>{prose.FENCED_CODE}|`[^`\n]++`)|\{{/\*(?:(?!\*/|\{{/\*).)*+\*/\}}", re.S | re.M
+)
 _TARGETS = ("href", "src", "srcset", "data", "poster")
 TARGET = "\0"  # Starts a node that is a link's target. Parsed HTML never has it in its text.
 
@@ -92,6 +96,11 @@ def of_markdown(text: str) -> Reading:
         fence.type, fence.content = "html_block", f"{options}<pre>{escape(fence.content)}</pre>"
     html = parser.renderer.render(tokens, parser.options, environment)
     return of_html(_NOT_UNDERSTOOD.sub(_AS_TEXT, _LAYOUT.sub(r"\g<code>", html)))
+
+
+def without_mdx_comments(text: str) -> str:
+    """Some MDX without its comments, such as `{/* Check this. */}`."""
+    return _MDX_COMMENT.sub(r"\g<code>", text) if "{/*" in text else text
 
 
 def main_html(text: str, theme_parts: tuple[str, ...], is_template: bool) -> str:

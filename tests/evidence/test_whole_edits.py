@@ -342,3 +342,17 @@ def test_a_longer_copy_does_not_beat_the_source_of_a_page_that_repeats_itself():
     history({"docs/tea.md": text, "docs/fr/tea.md": text}, {"docs/fr/tea.md": f"{text}\n\n{more}"})
     found = days({"tea.html": text, "fr/tea.html": f"{text} {more}"})
     assert found == {"tea.html": FIRST, "fr/tea.html": EDIT}
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "expected"),
+    [
+        ("Tea.\n\n{/* %s\n\nmore */}\n\nPots.", "a.mdx", False),
+        ("Tea {/* %s */} pots.", "a.mdx", False),
+        ("Write `{/* %s */}`.", "a.mdx", True),
+        ("```jsx\n{/* %s */}\n```", "a.mdx", True),
+        ("Tea {/* %s */} pots.", "a.md", True),
+    ],
+)
+def test_a_comment_in_mdx(source, name, expected):
+    assert counts(source % "old", source % "new", name) == expected

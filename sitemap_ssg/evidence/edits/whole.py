@@ -57,6 +57,8 @@ def may_show(edit: Edit, use: Use, main_contents: MainContents) -> str:
         if reason := front_matter.changes_page(edit, use.page):
             return reason
         new, old = front_matter.under_their_titles(edit)
+    if edit.path.lower().endswith(".mdx"):
+        new, old = reading.without_mdx_comments(new), reading.without_mdx_comments(old)
     if new == old:
         return ""
     if edit.path.lower().endswith(prose.MARKDOWN):
