@@ -198,3 +198,13 @@ def test_a_tag_with_the_name_of_the_posts_category(folder, expected):
         f"{folder}/green.html": '<a href="/brew.html">Brewing</a>',
     }
     assert days(built)[f"{folder}/green.html"] == expected
+
+
+def test_a_new_author_among_authors_of_both_spellings():
+    source = "---\ntitle: Brewing\ndate: 2020-01-10\nauthors: [cy%s]\n---\n" + BREWING
+    history({"brew.md": source % ""}, {"brew.md": source % ", {name: Bob}"})
+    built = {
+        "brew.html": f"Brewing {BREWING}",
+        "authors/bob.html": '<a href="/brew.html">Brewing</a>',
+    }
+    assert days(built)["authors/bob.html"] == EDIT
