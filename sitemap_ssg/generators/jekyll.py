@@ -9,9 +9,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from sitemap_ssg import limits
 from sitemap_ssg.base import datafile, urls
 from sitemap_ssg.base.datafile import as_list, as_mapping, is_false, is_true, lower_keys
-from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File
+from sitemap_ssg.disk.files import MARKDOWN_SUFFIXES, File, read_small
 from sitemap_ssg.disk.loader import Loader
 from sitemap_ssg.extract.markdown import SOURCE_ROOT, Dialect, Rendering
 from sitemap_ssg.generators.base import (
@@ -92,6 +93,8 @@ class Jekyll(Generator):
 
     def sources(self, loader: Loader) -> Iterator[Source]:
         """The posts and the pages with front matter, then the files that Jekyll only copies."""
+        if re.search(rb'"hexo"\s*:', read_small(str(self.root / "package.json"), limits.MB)):
+            raise CannotFollowError(f"{self.config_name} is Hexo's, and not Jekyll's")
         self.check_plugins(self._plugins, KNOWN)
         own_code = self.content / str(self.config.get("plugins_dir") or "_plugins")
         if own_code.is_dir():

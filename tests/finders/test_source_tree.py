@@ -40,6 +40,7 @@ def test_plain_markdown_and_kind():
         {"mkdocs.yml": "plugins: [i18n]", "docs/a.md": ""},
         {"hugo.toml": "[languages.en]\n[languages.fr]", "content/a.md": ""},
         {"hugo.toml": "[permalinks]\np = '/:unknown/'", "content/p/a.md": doc("A")},
+        {"_config.yml": "title: A", "package.json": '{"hexo": {}}', "source/a.md": doc("A")},
         {"_config.yml": "permalink: /:week/:title/", "_posts/2024-01-01-a.md": doc("A")},
     ],
 )
