@@ -149,14 +149,17 @@ def pages_among(files: list[File], more_extensions: tuple[str, ...] = ()) -> lis
         for file in files
         if file.path in named
         or (
-            urls.has_no_extension(file.path) and f"{file.path}.html" not in named and _is_html(file)
+            urls.has_no_extension(file.path)
+            and f"{file.path}.html" not in named
+            and starts_as_html(file.location)
         )
     ]
 
 
-def _is_html(file: File) -> bool:
+def starts_as_html(location: str) -> bool:
+    """Whether a file begins as a page does. One that cannot be read does not."""
     try:
-        with open(file.location, "rb") as stream:
+        with open(location, "rb") as stream:
             return _START_OF_HTML.match(stream.read(_START_BYTES)) is not None
     except OSError:
         return False

@@ -14,8 +14,8 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from sitemap_ssg.base.log import Say, say_as_warning
-from sitemap_ssg.base.urls import DOCUMENT_SUFFIXES
-from sitemap_ssg.disk.files import require_folder, walk, work_tree
+from sitemap_ssg.base.urls import DOCUMENT_SUFFIXES, has_no_extension
+from sitemap_ssg.disk.files import require_folder, starts_as_html, walk, work_tree
 from sitemap_ssg.disk.loader import Loader, stamp_of
 from sitemap_ssg.errors import SitemapError
 from sitemap_ssg.extract.prose import SOURCE_SUFFIXES
@@ -98,6 +98,16 @@ def _run(loader: Loader, folder: Path, settings: Settings, say: Say) -> dict[str
     return own_writes
 
 
+def _is_read(location: str, suffixes: tuple[str, ...]) -> bool:
+    """Whether a scan reads a file, or did. Others, such as a log in the folder, start no run."""
+    if location.lower().endswith(suffixes):
+        return True
+    if not has_no_extension(os.path.basename(location)):
+        return False
+    was_deleted = not os.path.exists(location)  # Nothing says any more whether it was a page.
+    return was_deleted or (os.path.isfile(location) and starts_as_html(location))
+
+
 class _Polled:
     """Polls what the system sends no events for: files behind symlinks, and git's last commit."""
 
@@ -132,13 +142,13 @@ class _Polled:
             yield link + os.sep, target
             if any(target.is_relative_to(root) or root.is_relative_to(target) for root in roots):
                 continue
-            if link.lower().endswith(self._suffixes):
+            if _is_read(link, self._suffixes):
                 files.append(str(target))
             with suppress(SitemapError):  # The target is a file, or is missing just now.
                 files += (
                     file.real_location or file.location
                     for file in walk(target, _is_node_modules)
-                    if file.path.lower().endswith(self._suffixes)
+                    if _is_read(file.location, self._suffixes)
                 )
         yield from ((file, stamp_of(file)) for file in files)
 
@@ -183,10 +193,7 @@ class _Watched(events.FileSystemEventHandler):
         for name in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             if name == self._root:
                 self._identity = None  # The new folder may well get the old one's inode.
-            # Other files, such as our staging files or a log in the folder, start no run.
-            is_read = (
-                event.is_directory or name.lower().endswith(self._suffixes) or os.path.islink(name)
-            )
+            is_read = event.is_directory or _is_read(name, self._suffixes) or os.path.islink(name)
             if is_read and f"{os.sep}.git{os.sep}" not in name.removeprefix(self._root):
                 self._changed.put(name)
 

@@ -162,3 +162,17 @@ def test_a_commit_in_a_linked_work_tree_wakes_it():
         eventually(lambda: runs(said))
         commit("p", "2022-05-06")
         eventually(lambda: field("p/site/sitemap.xml", "lastmod")["b.html"] == noon("2022-05-06"))
+
+
+def test_it_sees_a_page_with_no_extension_and_no_log_with_none():
+    page = html(body='<a href="/faq">FAQ</a>')
+    with watching(write("site", {"index.html": page}), force=True) as said:
+        reaches([""])
+        write("site", {"faq": html()})
+        reaches(["", "faq"])
+        Path("site/faq").unlink()
+        reaches([""])
+        eventually(lambda: runs(said) == 3)
+        write("site", {"log": "Listed"})
+        sleep(0.6)
+    assert runs(said) == 3
