@@ -356,3 +356,10 @@ def test_a_longer_copy_does_not_beat_the_source_of_a_page_that_repeats_itself():
 )
 def test_a_comment_in_mdx(source, name, expected):
     assert counts(source % "old", source % "new", name) == expected
+
+
+def test_a_page_that_repeats_one_passage_many_times_keeps_its_source():
+    teas = "Assam Ceylon Darjeeling Keemun Sencha Matcha".split()
+    source = "".join(f'## {tea}\n\n<img\n  src="{tea}.jpg">\n\n{BREWING}\n\n' for tea in teas)
+    history({"content/trade.md": f"---\nlastmod: 2022-02-02\n---\n{source}"}, {"other.md": STORING})
+    assert day("".join(f"<h2>{tea}</h2><p>{BREWING}</p>" for tea in teas)) == "2022-02-02"

@@ -127,12 +127,13 @@ class _Fit:
         own = set(shingles(file.words))
         self.is_in_file = bytes(map(own.__contains__, page_shingles))
         """One byte for each of the page's shingles."""
-        shared = len(own.intersection(page_shingles))
+        shared = min(self.is_in_file.count(1), len(own))
         self.shown = shared / len(own) if own else 0
         """The share of the file that the page shows."""
         self.explained = shared / max(len(page_shingles), 1)
         """The share of the page that the file explains."""
-        self.score = shared - (len(own) - shared)
+        absent = own.difference(page_shingles)
+        self.score = (len(own) - len(absent)) - len(absent)
         """An older or newer copy has shingles that the page lacks, or lacks some that it has."""
 
 
