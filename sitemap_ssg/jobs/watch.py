@@ -191,6 +191,8 @@ class _Watched(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for name in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
+            if isinstance(event, events.FileModifiedEvent) and not os.path.lexists(name):
+                continue  # A log that was deleted while open still reports each line we write.
             if name == self._root:
                 self._identity = None  # The new folder may well get the old one's inode.
             is_read = event.is_directory or _is_read(name, self._suffixes) or os.path.islink(name)

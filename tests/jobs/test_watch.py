@@ -176,3 +176,15 @@ def test_it_sees_a_page_with_no_extension_and_no_log_with_none():
         write("site", {"log": "Listed"})
         sleep(0.6)
     assert runs(said) == 3
+
+
+@posix_only
+def test_a_write_to_a_deleted_log_starts_no_run():
+    write("site", pages("a.html"))
+    with open("site/log", "wb", buffering=0) as log, watching("site") as said:
+        eventually(lambda: runs(said))
+        Path("site/log").unlink()
+        eventually(lambda: runs(said) == 2)
+        log.write(b"Listed")
+        sleep(0.6)
+    assert runs(said) == 2
