@@ -208,3 +208,15 @@ def test_a_new_author_among_authors_of_both_spellings():
         "authors/bob.html": '<a href="/brew.html">Brewing</a>',
     }
     assert days(built)["authors/bob.html"] == EDIT
+
+
+def test_a_tag_with_the_name_of_a_nested_field():
+    source = (
+        "---\ntitle: Brewing\ndate: 2020-01-10\ntags: [tea%s]\nvideo: {id: a1}\n---\n" + BREWING
+    )
+    history({"brew.md": source % ""}, {"brew.md": source % ", video"})
+    built = {
+        "brew.html": f"Brewing {BREWING}",
+        "tag/video.html": '<a href="/brew.html">Brewing</a>',
+    }
+    assert days(built)["tag/video.html"] == EDIT

@@ -97,7 +97,7 @@ def _joins_group(new: Values, old: Values, listing: Page) -> bool:
     # Where the address names a key, as /genres/jazz/ does, no other key leads to this listing.
     groupings = set(filter(_GROUPINGS.search, {*new, *old}))
     kinds = set(map(_kind, steps[:-1]))
-    named = {key for key in new if key.partition(".")[0] in steps}
+    named = (new.keys() & steps) | {key for key in groupings if key.partition(".")[0] in steps}
     keys = named or {key for key in groupings if _kind(key) in kinds} or groupings
     return bool(names & _groups(new, keys)) and not names & _groups(old, keys)
 
