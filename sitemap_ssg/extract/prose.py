@@ -33,7 +33,9 @@ _TITLE = re.compile(r"""^["']?(?::|#\+)?title["']?[ \t]*[:=](.*)|^ +"title":(.*)
 _HEADING = re.compile(r"^(?:[#=]++ +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,})[ \t]*$)", re.M)
 
 # An unclosed fence runs to the end. Five or more marks are no fence, but a reST heading's rule.
-FENCED_CODE = r"^[ \t>*+.\d-]{0,40}+(?P<fence>````?+|~~~~?+)[^\n`~]*+\n.*?(?:^[ \t>]*(?P=fence)|\Z)"
+FENCED_CODE = (
+    r"^[ \t>*+.\d-]{0,40}+(?P<fence>````?+|~~~~?+)(?!~)[^\n`]*+\n.*?(?:^[ \t>]*(?P=fence)|\Z)"
+)
 COMMENT = r"<!--(?:(?!<!--).)*?-->"
 _UNSHOWN = re.compile(
     rf"(?P<code>{FENCED_CODE})|{COMMENT}|^<(?P<tag>script|style)\b(?:(?!^<(?P=tag)).)*?</(?P=tag)>",

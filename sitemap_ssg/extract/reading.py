@@ -60,7 +60,7 @@ _DEFINITION = re.compile(r"^[ \t>]*+(\[([^][\n^][^][\n]*+)\]:\s*+\S.*)", re.M)
 _LABEL = re.compile(r"\[([^][]++)\](?!:)")
 # Code is matched to skip it.
 _MDX_COMMENT = re.compile(
-    rf"(?P<code>{prose.FENCED_CODE}|`[^`\n]++`)|\{{/\*(?:(?!\*/|\{{/\*).)*+\*/\}}", re.S | re.M
+    rf"(?P<code>{prose.FENCED_CODE}|`[^`]++`)|\{{/\*(?:(?!\*/|\{{/\*).)*+\*/\}}", re.S | re.M
 )
 _TARGETS = ("href", "src", "srcset", "data", "poster")
 TARGET = "\0"  # Starts a node that is a link's target. Parsed HTML never has it in its text.

@@ -351,6 +351,8 @@ def test_a_longer_copy_does_not_beat_the_source_of_a_page_that_repeats_itself():
         ("Tea {/* %s */} pots.", "a.mdx", False),
         ("Write `{/* %s */}`.", "a.mdx", True),
         ("```jsx\n{/* %s */}\n```", "a.mdx", True),
+        ('~~~jsx title="~/Pot.jsx"\n{/* %s */}\n~~~', "a.mdx", True),
+        ("<Code code={`<Pot>\n  {/* %s */}\n</Pot>`} />", "a.mdx", True),
         ("Tea {/* %s */} pots.", "a.md", True),
     ],
 )
