@@ -38,7 +38,7 @@ def as_markdown(
 def _simplify_code_blocks(main: Element | Document) -> None:
     """Take code out of the table that numbers its lines, and give each block its language."""
     for table in main.select(
-        "table:is(.highlighttable, .lntable, .rouge-table, figure.highlight *)"
+        "table:is(.highlighttable, .lntable, .rouge-table, figure.highlight :has(td.code))"
     ):
         if blocks := table.select("pre"):
             table.replace_with(blocks[-1])

@@ -56,7 +56,8 @@ def test_the_pages_of_llms_txt_in_its_order():
             "## Two",
         ),
         (
-            '<figure class="highlight"><table><tr><td><pre><span>// a</span><br><span>b()</span>',
+            '<figure class="highlight"><table><tr><td class="gutter"><pre>1<br>2</pre>'
+            '<td class="code"><pre><span>// a</span><br><span>b()</span>',
             "```\n// a\nb()\n```",
         ),
         ('<div class="highlight-default"><pre>a</pre></div>', "```\na\n```"),
