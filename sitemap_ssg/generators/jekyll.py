@@ -93,7 +93,9 @@ class Jekyll(Generator):
 
     def sources(self, loader: Loader) -> Iterator[Source]:
         """The posts and the pages with front matter, then the files that Jekyll only copies."""
-        if re.search(rb'"hexo"\s*:', read_small(str(self.root / "package.json"), limits.MB)):
+        package = read_small(str(self.root / "package.json"), limits.MB)
+        # Hexo's posts are in source/_posts. A site that moved to Jekyll may keep the package.
+        if re.search(rb'"hexo"\s*:', package) and not (self.content / "_posts").is_dir():
             raise CannotFollowError(f"{self.config_name} is Hexo's, and not Jekyll's")
         self.check_plugins(self._plugins, KNOWN)
         own_code = self.content / str(self.config.get("plugins_dir") or "_plugins")

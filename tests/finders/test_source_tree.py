@@ -49,3 +49,9 @@ def test_no_address_is_guessed_and_no_config_is_run(files):
         "scan its output" in sitemap("dir", write("p", files), "--base-url", BASE, status=1).stderr
     )
     assert not list(Path().rglob("ran"))
+
+
+def test_a_site_that_moved_from_hexo_to_jekyll_is_scanned():
+    files = {"_config.yml": "title: A", "package.json": '{"hexo": {}}'}
+    write("p", files | {"_posts/2024-01-01-a.md": doc("A")})
+    assert [entry.url for entry in scan_dir("p", base_url=BASE)] == [f"{BASE}2024/01/01/a.html"]
