@@ -365,3 +365,20 @@ def test_a_page_that_repeats_one_passage_many_times_keeps_its_source():
     source = "".join(f'## {tea}\n\n<img\n  src="{tea}.jpg">\n\n{BREWING}\n\n' for tea in teas)
     history({"content/trade.md": f"---\nlastmod: 2022-02-02\n---\n{source}"}, {"other.md": STORING})
     assert day("".join(f"<h2>{tea}</h2><p>{BREWING}</p>" for tea in teas)) == "2022-02-02"
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"),
+    [
+        ("next: /%s", False),
+        ("previous_page: /guide/%s.html", False),
+        ("prev: {text: %s}", False),
+        ("sidebar_label: %s", False),
+        ("linkTitle: %s", False),
+        ("next_steps: %s", True),
+        ("preview: /guide/%s.html", True),
+    ],
+)
+def test_a_field_that_only_feeds_a_menu(field, expected):
+    old, new = (f"---\n{field % name}\n---\nTea." for name in ("coffee", "cocoa"))
+    assert counts(old, new, shown="Cocoa\nTea.", links="/guide/cocoa.html") == expected

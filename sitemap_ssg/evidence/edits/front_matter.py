@@ -20,6 +20,12 @@ _GROUPINGS = re.compile(r"tags?\b|categor|author|series|taxonom")
 _DATES = re.compile(r"(?<![a-z])(pub|publish|expiry)?date|lastmod|modified|updated|created")
 # Keys that no theme shows, such as `layout`. A page may have their short values by chance.
 _SETTINGS = re.compile(r"^(lang|layout|template|weight|slug|url|permalink|draft)$")
+# Keys that place a page in a menu or between two others, such as `sidebar_label` and `next`.
+# Some themes put those menus inside the main element.
+_NAVIGATION = re.compile(
+    r"(prev|previous|next|parent)([_-]?(page|post|section|url|link))?(\.|$)"
+    r"|(nav|sidebar|pagination)[_.]|linktitle$"
+)
 # A key and its value on one line: `title: Tea`, `title = "Tea"` or `"title": "Tea",`.
 _LINE = re.compile(r"""([\w-]+)["']?[ \t]*[:=][ \t"']*(.*?)["',; \t]*$""", re.M)
 
@@ -37,7 +43,9 @@ def changes_page(edit: Edit, page: Page) -> str:
         return "it publishes the page"
     for key, value in _changed(new, old):
         # Pelican's `Status: published` is its default, and bylines have that word.
-        if (key, value) != ("status", "published") and _is_shown(value, edit, page):
+        if (key, value) == ("status", "published") or _NAVIGATION.match(key):
+            continue
+        if _is_shown(value, edit, page):
             return f"the page shows its {key}"
     return ""
 
