@@ -4,7 +4,7 @@ import pytest
 
 from dated import EDIT, FIRST, days, filler, history
 from samples import BREWING, PICKING, SERVING, STORING
-from support import commit, html
+from support import commit, html, write
 
 MORE = filler("more", 20)
 
@@ -220,3 +220,22 @@ def test_a_tag_with_the_name_of_a_nested_field():
         "tag/video.html": '<a href="/brew.html">Brewing</a>',
     }
     assert days(built)["tag/video.html"] == EDIT
+
+
+@pytest.mark.parametrize(("is_in_git", "expected"), [(True, FIRST), (False, EDIT)])
+def test_a_date_in_a_members_built_html_counts_only_where_git_has_none(is_in_git, expected):
+    brew, store = "How to brew tea", "Where to keep it"
+    texts = {"index": ("Guide", PICKING), "brew": (brew, BREWING), "store": (store, STORING)}
+    sources = {f"docs/{name}.md": f"# {title}\n\n{text}" for name, (title, text) in texts.items()}
+    if is_in_git:
+        history(sources)
+    else:
+        write("p", sources)
+    tag = f'<meta property="article:modified_time" content="{EDIT}T12:00:00Z">'
+    links = f'<a href="brew.html">{brew}</a> <a href="store.html">{store}</a>'
+    built = {
+        "index.html": f"Guide {PICKING} {links}",
+        "store.html": f"{store} {STORING}",
+        "brew.html": html(f"<main>{brew} {BREWING}</main>", tag),
+    }
+    assert days(built, "--sources", "p/docs")[""] == expected

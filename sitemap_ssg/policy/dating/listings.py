@@ -35,7 +35,10 @@ def newest_member(page: Page, dating: Dating) -> Dated | None:
 def _as_member(page: Page, dating: Dating) -> Dated:
     """The later of the dates of modification and of publication that a page states."""
     if page.path not in dating.as_member:
-        modified = stated.in_source(page, dating) or stated.in_html(page, dating)
+        modified = stated.in_source(page, dating)
+        # As for the page itself, git overrules built HTML, which may have any commit's date.
+        if not (modified or page.history.changes):
+            modified = stated.in_html(page, dating)
         moments = filter(None, (modified and modified.lastmod, dating.written.published(page)))
         newest = max(moments, key=dates.instant, default=None)
         dating.as_member[page.path] = Dated(newest, f"it lists {page.label}")
