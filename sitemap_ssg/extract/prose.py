@@ -30,7 +30,9 @@ _TOP = re.compile(
     rf"(?:{_FIELD.pattern}|[ \t]*\n|(?:= |\.\. _).*\n|(?:.*\n)?[=~#*-]{{3,}}[ \t]*\n)*+", re.M
 )
 _TITLE = re.compile(r"""^["']?(?::|#\+)?title["']?[ \t]*[:=](.*)|^ +"title":(.*)""", re.I | re.M)
-_HEADING = re.compile(r"^(?:[#=]++ +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,})[ \t]*$)", re.M)
+_HEADING = re.compile(
+    r"""^(?:[#=]++ +(\S.*)|(\S.*)\n(?:={3,}|-{3,}|#{3,}|\*{3,}|\^{3,}|"{4,}|~{5,})[ \t]*$)""", re.M
+)
 
 # An unclosed fence runs to the end. Five or more marks are no fence, but a reST heading's rule.
 FENCED_CODE = (

@@ -239,3 +239,24 @@ def test_a_date_in_a_members_built_html_counts_only_where_git_has_none(is_in_git
         "brew.html": html(f"<main>{brew} {BREWING}</main>", tag),
     }
     assert days(built, "--sources", "p/docs")[""] == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("See warm cups.", "See warm cups.\n\nWarm cups\n---------", EDIT),
+        ("Hot water.", "Hot water.\n\nWarm cups\n^^^^^^^^^", EDIT),
+        ("Warm cups\n~~~~~~~~~", "Warm *cups*\n-----------", FIRST),
+    ],
+)
+def test_a_heading_is_new_unless_it_was_a_heading_before(old, new, expected):
+    source = f"Making a pot\n============\n\n{BREWING}\n\n%s\n\n{SERVING}"
+    files = {"index.rst": PICKING, "b.md": f"# Keeping leaves\n{STORING}", "a.rst": source % old}
+    history(files, {"a.rst": source % new})
+    contents = '<a href="a.html">Making a pot</a><a href="a.html#s">Warm cups</a>'
+    built = {
+        "index.html": f'{PICKING} {contents}<a href="b.html">Keeping leaves</a>',
+        "a.html": f"Making a pot {BREWING} Warm cups {SERVING}",
+        "b.html": f"Keeping leaves {STORING}",
+    }
+    assert days(built)[""] == expected

@@ -248,7 +248,7 @@ class Changes:
         if not entry:
             return ""
         headings = [heading for heading in self._headings if phrase(heading) in entry]
-        if self._shows_new_line(use.page, headings):
+        if _nodes(use.page, headings):
             return "it changes a heading that is listed"
         text = entry.split()
         if len(text) < WORDS_OF_AN_EXCERPT or self.near.isdisjoint(shingles(text)):
@@ -267,11 +267,14 @@ class Changes:
     def _headings(self) -> list[list[bytes]]:
         """The words of each new heading, which a listing may show as a table of contents."""
         middles = differing_lines(self._edit.new, self._edit.old, context=1)
-        new, old = (set(prose.headings(text)) for text in middles)
-        return list(filter(None, map(words, new - old)))
+        new, old = (
+            {tuple(words(prose.without_markup(heading))) for heading in prose.headings(text)}
+            for text in middles
+        )
+        return [list(heading) for heading in new - old if heading]
 
     def _shows_new_line(
-        self, page: Page, lines: list[list[bytes]], *, may_be_in_a_node: bool = False
+        self, page: Page, lines: list[list[bytes]], *, may_be_in_a_node: bool
     ) -> bool:
         """Whether one of the lines is new to the file, and is a whole text node on the page."""
         if may_be_in_a_node:
