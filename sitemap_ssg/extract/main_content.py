@@ -4,8 +4,9 @@ from turbohtml import Document, Element
 
 _LIKE_MAIN = (
     "[role=main]:not(nav)",
-    # Themes give these names to menus too.
-    ":is(#content, #main, #main-content):not(nav, nav *, [role=navigation], [role=navigation] *)",
+    # Themes give these names to menus and anchors too, and a heading "Content" gets one by itself.
+    ":is(#content, #main, #main-content)"
+    ":not(nav, nav *, [role=navigation], [role=navigation] *, a, h1, h2, h3, h4, h5, h6)",
 )
 _CHROME = (
     "nav, footer, [role]:is([role=navigation], [role=banner], [role=contentinfo], [role=search])"

@@ -76,9 +76,11 @@ def test_asking_for_one_fact_changes_no_other(body, unwanted):
         '<nav id="main"><a href="/">Home</a></nav>',
         '<nav><div id="content"><a href="/">Home</a></div></nav>',
         '<div role="navigation" id="main"><a href="/">Home</a></div>',
+        '<h2 id="content">Content</h2>',
+        '<a id="main-content"></a>',
     ],
 )
-def test_a_menu_is_never_the_main_content(menu):
+def test_a_menu_a_heading_or_an_anchor_is_never_the_main_content(menu):
     page = html(f'{menu}<article><h1>a</h1><img src="a.jpg"></article>')
     write("site", {"index.html": page, "CNAME": "example.com"})
     sitemap("dir", "site", "--state", "state.txt")
