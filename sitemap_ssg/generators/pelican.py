@@ -184,8 +184,9 @@ class Pelican(Generator):
         is_hidden_home = status == "hidden" and metadata.get("save_as") == "index.html"
         if status != "published" and not is_hidden_home:
             objection = Reason.DRAFT, f"its status is {status}"
-        if status not in ("published", "hidden"):  # A draft may lack what the usual pattern needs.
-            url = urls.quote_path(f"drafts/{fields('slug')}.html")
+        if status not in ("published", "hidden"):
+            path = metadata.get("save_as") or self._draft_path(kind, fields, file.path)
+            url = urls.quote_path(urls.without_index(str(path).lstrip("/")))
             return Source(file.location, file.path, url, metadata, Rendering(_DIALECT), objection)
         usual = _PATTERNS[kind]
         saved = metadata.get("save_as") or self._filled(f"{kind}_SAVE_AS", usual, fields, file.path)
@@ -204,6 +205,15 @@ class Pelican(Generator):
         )
         rendering = Rendering(_DIALECT, substitutions)
         return Source(file.location, file.path, url, metadata, rendering, objection)
+
+    def _draft_path(self, kind: str, fields: Callable[[str], Any], path: str) -> str:
+        """Where a draft is written. It is never listed, so a setting in doubt stops nothing."""
+        usual = f"drafts/{fields('slug')}.html"
+        try:
+            name = f"DRAFT_{kind}_SAVE_AS".replace("_ARTICLE", "")
+            return self._filled(name, "", fields, path) or usual
+        except CannotFollowError:
+            return usual
 
     def _filled(self, name: str, default: str, fields: Callable[[str], Any], path: str) -> str:
         """The pattern in the setting `name`, filled with the `fields` of the file at `path`."""

@@ -298,3 +298,22 @@ def test_a_stub_dates_its_page_where_another_page_has_a_source_at_its_path():
     built = {"index.html": "<h1>Kettle</h1>Usage", "usage.html": BREWING}
     site = write("p/site", {name: html(f"<main>{body}</main>") for name, body in built.items()})
     assert lastmods(site) == {"": noon("2024-06-01"), "usage.html": noon("2020-01-10")}
+
+
+@pytest.mark.parametrize(
+    ("setting", "field", "built"),
+    [
+        ("DRAFT_SAVE_AS = '{slug}.html'", "", "tea.html"),
+        ("DRAFT_SAVE_AS = 'soon/{slug}/index.html'", "", "soon/tea/index.html"),
+        ("DRAFT_SAVE_AS = '{date:%Y}/{slug}.html'", "Save_as: pot.html\n", "pot.html"),
+        ("DRAFT_SAVE_AS = '{date:%Y}/{slug}.html'", "", "drafts/tea.html"),
+    ],
+)
+def test_a_pelican_draft_is_not_listed_wherever_it_is_written(setting, field, built):
+    files = {
+        "pelicanconf.py": f"PATH = 'content'\n{setting}",
+        "content/tea.md": f"Title: Tea\nStatus: Draft\n{field}\n{BREWING}",
+        "content/tin.md": f"Title: Tin\nDate: {EARLY}\n\n{STORING}",
+    }
+    commit("p", EARLY, files)
+    assert list(dates({built: BREWING, "tin.html": STORING})) == ["tin.html"]
