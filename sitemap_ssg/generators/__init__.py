@@ -37,6 +37,7 @@ PROFILES = (
 )
 THEME_PARTS = tuple(profile.theme_parts for profile in PROFILES if profile.theme_parts)
 """These are cut from every page, so that it reads the same whether its theme is known or not."""
+LINKS_TO_SOURCES = tuple(filter(None, (profile.link_to_source for profile in PROFILES)))
 PLACEHOLDERS = frozenset(origin for profile in PROFILES for origin in profile.placeholders)
 SCRIPT_WORDS = tuple(profile.script_word for profile in PROFILES if profile.script_word)
 

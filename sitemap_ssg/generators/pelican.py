@@ -31,6 +31,7 @@ from sitemap_ssg.model.reasons import Reason
 
 _DIALECT = Dialect(fences=(), has_json=False, has_key_lines=True, has_meta_tags=True)
 _SUFFIXES = (".md", ".markdown", ".mkd", ".mdown", ".rst", ".html", ".htm")
+_LINK_TO_SOURCE = r"[{|](static|filename)[}|]"
 _PATTERNS = {
     "ARTICLE": "{slug}.html",
     "ARTICLE_LANG": "{slug}-{lang}.html",
@@ -197,8 +198,8 @@ class Pelican(Generator):
         url = urls.served_at(_BASE, saved_path, str(declared)).removeprefix(_BASE)
         folder = SOURCE_ROOT + urls.quote_path(folder_of(file.path))
         substitutions = (
-            (r"[{|](static|filename)[}|]/", SOURCE_ROOT),
-            (r"[{|](static|filename)[}|]", folder),
+            (f"{_LINK_TO_SOURCE}/", SOURCE_ROOT),
+            (_LINK_TO_SOURCE, folder),
             # Pelican moves an attachment beside its page. It keeps the attachment's folders only
             # if they are below the folder of the page's source.
             (r"[{|]attach[}|]((/|\.\./)([^\s)\"']*/)?)?", "./"),
@@ -286,6 +287,7 @@ PROFILE = Profile(
     signs_needed=3,
     sure_sign="feeds/all.atom.xml",
     drafts=r"([^/-]{2}(-[^/]*)?/)?drafts/",  # Also below a language's subsite.
+    link_to_source=_LINK_TO_SOURCE,
     configs=("publishconf.py", "pelicanconf.py"),
     url_rules=Pelican,
 )

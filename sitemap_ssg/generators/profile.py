@@ -37,6 +37,8 @@ class Profile(Struct, frozen=True, kw_only=True):
     machinery: str = ""
     """A regex like `drafts`, for its indexes, search forms and other pages with no content."""
 
+    link_to_source: str = ""
+    """A regex for the spellings, all of one meaning, that start a link to a source file."""
     placeholders: tuple[str, ...] = ()
     """The origins that it writes into pages where it was not told the site's address."""
     script_word: str = ""

@@ -382,3 +382,25 @@ def test_a_page_that_repeats_one_passage_many_times_keeps_its_source():
 def test_a_field_that_only_feeds_a_menu(field, expected):
     old, new = (f"---\n{field % name}\n---\nTea." for name in ("coffee", "cocoa"))
     assert counts(old, new, shown="Cocoa\nTea.", links="/guide/cocoa.html") == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "built", "expected"),
+    [
+        ("{filename}/a.png", "{static}/a.png", "/a.png", False),
+        ("|filename|a.md", "{filename}a.md", "/a.html", False),
+        ("{filename}/a.png", "{static}/b.png", "/b.png", True),
+        ("{static}/a.png", "{attach}/a.png", "a.png", True),
+        ("a.png", "{static}a.png", "/images/a.png", True),
+        ("../deploy/", "../deploy/index.md", "../deploy/", False),
+        ("../b/#pots", "b.md#pots", "../b/#pots", False),
+        ("b.html", "b.md", "b.html", False),
+        ("b/", "b.md", "../b/", True),  # The old link was broken.
+        ("b/", "c.md", "b/\nc/", True),  # Another link leads to b/.
+        ("b/#pots", "b.md#cups", "b/#pots\nb/#cups", True),
+        ("a/b/", "c/b.md", "a/b/\nc/b/", True),
+        ("b/", "b.html", "b/\nb.html", True),
+    ],
+)
+def test_a_link_that_is_spelled_anew(old, new, built, expected):
+    assert counts(f"[Tea]({old})", f"[Tea]({new})", links=built) == expected

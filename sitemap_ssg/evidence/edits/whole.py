@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Set
 from difflib import SequenceMatcher
+from functools import partial
 from html import unescape
 
 from sitemap_ssg import generators, limits
@@ -21,6 +22,10 @@ _PLAIN_WORDS = re.compile(r"[^\W_](?:[^\W_]| ){19,80}(?![^\W_])")
 _AROUND_A_WORD = 200  # Characters on either side, which is ample for a phrase that holds the word.
 # The folders at the start of a relative address: `../guide/` in `../guide/tea.md`.
 _RELATIVE_FOLDERS = re.compile(r"^(?:[^/:#?]++/(?=[^#?]))++")
+# What starts a link to a source file, as `{filename}` and `{static}` do in Pelican.
+_LINK_TO_SOURCE = re.compile(f"^(?:{'|'.join(generators.LINKS_TO_SOURCES)})")
+# What follows a page's name in a link: `/`, `.md`, `.html` or `/index.md`.
+_END_OF_A_PAGE = re.compile(r"(?:/index|/README)?\.(?:md|html)$|/$")
 # A year, such as `2024`.
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # The sign of a copyright notice, as in `(c) 2024 Ann`.
@@ -179,7 +184,26 @@ def _difference(after: Reading, before: Reading, edit: Edit, page: Page) -> str:
         # A move rewrites relative links, so that they lead where they did.
         new = [_RELATIVE_FOLDERS.sub("", target) for target in new]
         old = [_RELATIVE_FOLDERS.sub("", target) for target in old]
-    return "the target of a link or an image differs" if new != old else ""
+    if len(new) == len(old) and all(map(partial(_leads_alike, page), new, old)):
+        return ""
+    return "the target of a link or an image differs"
+
+
+def _leads_alike(page: Page, new: str, old: str) -> bool:
+    """Whether the generator builds two spellings of a target into the same address."""
+    if new == old:
+        return True
+    if _LINK_TO_SOURCE.sub("{}", urls.decoded(new)) == _LINK_TO_SOURCE.sub("{}", urls.decoded(old)):
+        return True
+    # An address gave way to the name of its source file, and the page still has that address.
+    links = page.content.main_links.split("\n")
+    return old in links and new not in links and _target_name(new) == _target_name(old)
+
+
+def _target_name(target: str) -> tuple[str, str]:
+    """What links to a page and to its source share: the path after any `../`, and the fragment."""
+    path, _, fragment = target.partition("#")
+    return _END_OF_A_PAGE.sub("", path).lstrip("./"), fragment
 
 
 def _as_built(targets: list[str]) -> list[str]:
