@@ -224,10 +224,7 @@ class Changes:
             # A row of data may have so many lines and so few words that no shingle is near.
             if not (is_near or (use.shows_most_of_data and _nodes(use.page, hunk.kept_lines))):
                 continue
-            # A table's cell or a short docstring may have too few words for a shingle. A value of
-            # data need not fill its node, as a template may add words: "Costs 15 euros".
-            in_a_node = is_near and prose.is_data(hunk.path)
-            if self._shows_new_line(use.page, hunk.short_lines, may_be_in_a_node=in_a_node):
+            if self._shows_new_line(use.page, hunk, is_near):
                 return "the page shows words that it brought"
             # Words that the file has twice may be shown from their other place.
             unique = hunk.after.shingles.intersection(shown) - self._newest.repeated
@@ -273,14 +270,17 @@ class Changes:
         )
         return [list(heading) for heading in new - old if heading]
 
-    def _shows_new_line(
-        self, page: Page, lines: list[list[bytes]], *, may_be_in_a_node: bool
-    ) -> bool:
-        """Whether one of the lines is new to the file, and is a whole text node on the page."""
-        if may_be_in_a_node:
-            shown = [line for line in lines if phrase(line) in _with_node_ends(page.content.text)]
+    def _shows_new_line(self, page: Page, hunk: _Hunk, is_near: bool) -> bool:
+        """Whether the page shows a short line that is new to the file.
+
+        A table's cell or a short docstring may have too few words for a shingle.
+        """
+        # A value of data need not fill its node, as a template may add words: "Costs 15 euros".
+        if is_near and prose.is_data(hunk.path):
+            text = _with_node_ends(page.content.text)
+            shown = [line for line in hunk.short_lines if phrase(line) in text]
         else:
-            shown = _nodes(page, lines)
+            shown = _nodes(page, hunk.short_lines)
         return not all(map(self._old.has, shown))
 
 
