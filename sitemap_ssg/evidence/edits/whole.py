@@ -184,19 +184,19 @@ def _difference(after: Reading, before: Reading, edit: Edit, page: Page) -> str:
         # A move rewrites relative links, so that they lead where they did.
         new = [_RELATIVE_FOLDERS.sub("", target) for target in new]
         old = [_RELATIVE_FOLDERS.sub("", target) for target in old]
-    if len(new) == len(old) and all(map(partial(_leads_alike, page), new, old)):
+    if new == old:
+        return ""
+    links = set(page.content.main_links.split("\n"))
+    if len(new) == len(old) and all(map(partial(_leads_alike, links), new, old)):
         return ""
     return "the target of a link or an image differs"
 
 
-def _leads_alike(page: Page, new: str, old: str) -> bool:
-    """Whether the generator builds two spellings of a target into the same address."""
-    if new == old:
-        return True
+def _leads_alike(links: Set[str], new: str, old: str) -> bool:
+    """Whether two spellings of a target are built into one address. The page has these `links`."""
     if _LINK_TO_SOURCE.sub("{}", urls.decoded(new)) == _LINK_TO_SOURCE.sub("{}", urls.decoded(old)):
         return True
     # An address gave way to the name of its source file, and the page still has that address.
-    links = page.content.main_links.split("\n")
     return old in links and new not in links and _target_name(new) == _target_name(old)
 
 
