@@ -67,6 +67,7 @@ class Inputs:
             main_html=settings.llms_full and self._folder is None,
             fingerprint=bool(settings.state and settings.lastmod),
             fingerprint_v1=self.state is not None and self.state.version == 1,
+            nofollow_queries=self._folder is None,  # Only a crawl follows links.
             link_attrs=settings.link_attrs,
             theme_parts=generators.THEME_PARTS,
             script_words=generators.SCRIPT_WORDS,

@@ -36,6 +36,7 @@ class Wanted(Struct, frozen=True, kw_only=True):
     main_html: bool = False
     fingerprint: bool = False
     fingerprint_v1: bool = False
+    nofollow_queries: bool = False
     link_attrs: tuple[str, ...] = ()
     theme_parts: tuple[str, ...] = ()
     """Selectors for what particular themes put beside the text."""
@@ -56,6 +57,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
     links = _links(document, head, wanted.link_attrs)
     page_shape = shape.shape_of(document, data, head)
     has_images = wanted.images and document.find("img") is not None
+    needs_nofollow = wanted.nofollow_queries and "?" in links
     needs_main = has_images or wanted.videos or wanted.text or wanted.fingerprint
     main = main_content(document) if needs_main else document
     published = head.meta.get("article:published_time", "")
@@ -92,7 +94,7 @@ def extract(data: bytes | str, wanted: Wanted, charset: str | None = None) -> Co
         dated_nodes=jsonld.dated_nodes(objects),
         published=published,
         links=links,
-        nofollow_queries=_nofollow_queries(document) if "?" in links else (),
+        nofollow_queries=_nofollow_queries(document) if needs_nofollow else (),
         adjacent=tuple(head.adjacent),
         images=_images(main) if has_images else (),
         alternates=tuple(head.alternates),
