@@ -65,18 +65,12 @@ class Netlify(FileFormat):
         lines = self._lines(move)
         rules, size = self._rules + len(lines), self._bytes + _most_bytes("\n".join(lines) + "\n")
         if host == "gitlab":
-            if rules > _GITLAB_RULES:
-                return _TOO_MANY_FOR_GITLAB
-            if size > _GITLAB_BYTES:
-                return _TOO_LARGE_FOR_GITLAB
-        elif cloudflare.looks_like_a_loop(on_host(move.url), on_host(move.to)):
-            return "Cloudflare would take it for a loop"
-        elif any(len(line) > _CLOUDFLARE_LINE for line in lines):
-            return _TOO_LONG
-        elif rules > cloudflare.MOST_STATIC_RULES:
-            return _TOO_MANY
-        self._rules, self._bytes = rules, size
-        return None
+            obstacle = _obstacle_on_gitlab(rules, size)
+        else:
+            obstacle = _obstacle_on_cloudflare(move, lines, rules)
+        if obstacle is None:
+            self._rules, self._bytes = rules, size
+        return obstacle
 
     def added(self, text: str, moves: Sequence[Move]) -> str:
         """The text with the new rules before any wildcard rule, since the first match wins."""
@@ -122,6 +116,22 @@ class Netlify(FileFormat):
             )
         sources = (re.sub(wildcard, _escaped, path) for path in spellings_of(move.url))
         return [f"{old} {escaped_path(move.to)} 301" for old in dict.fromkeys(sources)]
+
+
+def _obstacle_on_gitlab(rules: int, size: int) -> str | None:
+    """Why GitLab would not read all of a file with so many rules and bytes."""
+    if rules > _GITLAB_RULES:
+        return _TOO_MANY_FOR_GITLAB
+    return _TOO_LARGE_FOR_GITLAB if size > _GITLAB_BYTES else None
+
+
+def _obstacle_on_cloudflare(move: Move, lines: list[str], static_rules: int) -> str | None:
+    """Why Cloudflare would skip a move's lines, which bring the file to so many static rules."""
+    if cloudflare.looks_like_a_loop(on_host(move.url), on_host(move.to)):
+        return "Cloudflare would take it for a loop"
+    if any(len(line) > _CLOUDFLARE_LINE for line in lines):
+        return _TOO_LONG
+    return _TOO_MANY if static_rules > cloudflare.MOST_STATIC_RULES else None
 
 
 def _most_bytes(text: str) -> int:
