@@ -154,17 +154,22 @@ def test_a_folders_page_lists_the_pages_below_it_if_it_names_two(members, expect
     assert days(built)["guide/"] == expected
 
 
+def contents_day(heading, text):
+    """The day of a table of contents that lists two pages, and this heading of the first."""
+    contents = f'<a href="a.html">Making a pot</a><a href="a.html#s">{heading}</a>'
+    built = {
+        "index.html": f'{PICKING} {contents}<a href="b.html">Keeping leaves</a>',
+        "a.html": f"Making a pot {BREWING} {heading} {text}",
+        "b.html": f"Keeping leaves {STORING}",
+    }
+    return days(built)[""]
+
+
 def test_a_table_of_contents_shows_its_members_headings():
     source = f"# Making a pot\n{BREWING}\n\n## %s\n{SERVING}"
     files = {"index.md": PICKING, "b.md": f"# Keeping leaves\n{STORING}", "a.md": source % "Cups"}
     history(files, {"a.md": source % "Serving"}, {"a.md": source % "Serving" + " Enjoy."})
-    contents = '<a href="a.html">Making a pot</a><a href="a.html#s">Serving</a>'
-    built = {
-        "index.html": f'{PICKING} {contents}<a href="b.html">Keeping leaves</a>',
-        "a.html": f"Making a pot {BREWING} Serving {SERVING} Enjoy.",
-        "b.html": f"Keeping leaves {STORING}",
-    }
-    assert days(built)[""] == EDIT
+    assert contents_day("Serving", f"{SERVING} Enjoy.") == EDIT
 
 
 def test_a_page_that_is_only_titles_lists_pages_that_are_no_posts():
@@ -189,25 +194,22 @@ def test_a_page_with_no_source_is_a_listing_if_half_of_it_is_titles(other_words,
     assert days(built)["all.html"] == expected
 
 
+def day_of_group(path):
+    """The day of a tag's or an author's page at this path, which lists one post."""
+    return days({"brew.html": f"Brewing {BREWING}", path: '<a href="/brew.html">Brewing</a>'})[path]
+
+
 @pytest.mark.parametrize(("folder", "expected"), [("tag", EDIT), ("category", FIRST)])
 def test_a_tag_with_the_name_of_the_posts_category(folder, expected):
     source = "---\ntitle: Brewing\ndate: 2020-01-10\ncategory: green\ntags: [%s]\n---\n" + BREWING
     history({"brew.md": source % "hot"}, {"brew.md": source % "hot, green"})
-    built = {
-        "brew.html": f"Brewing {BREWING}",
-        f"{folder}/green.html": '<a href="/brew.html">Brewing</a>',
-    }
-    assert days(built)[f"{folder}/green.html"] == expected
+    assert day_of_group(f"{folder}/green.html") == expected
 
 
 def test_a_new_author_among_authors_of_both_spellings():
     source = "---\ntitle: Brewing\ndate: 2020-01-10\nauthors: [cy%s]\n---\n" + BREWING
     history({"brew.md": source % ""}, {"brew.md": source % ", {name: Bob}"})
-    built = {
-        "brew.html": f"Brewing {BREWING}",
-        "authors/bob.html": '<a href="/brew.html">Brewing</a>',
-    }
-    assert days(built)["authors/bob.html"] == EDIT
+    assert day_of_group("authors/bob.html") == EDIT
 
 
 def test_a_tag_with_the_name_of_a_nested_field():
@@ -215,11 +217,7 @@ def test_a_tag_with_the_name_of_a_nested_field():
         "---\ntitle: Brewing\ndate: 2020-01-10\ntags: [tea%s]\nvideo: {id: a1}\n---\n" + BREWING
     )
     history({"brew.md": source % ""}, {"brew.md": source % ", video"})
-    built = {
-        "brew.html": f"Brewing {BREWING}",
-        "tag/video.html": '<a href="/brew.html">Brewing</a>',
-    }
-    assert days(built)["tag/video.html"] == EDIT
+    assert day_of_group("tag/video.html") == EDIT
 
 
 @pytest.mark.parametrize(("is_in_git", "expected"), [(True, FIRST), (False, EDIT)])
@@ -253,10 +251,4 @@ def test_a_heading_is_new_unless_it_was_a_heading_before(old, new, expected):
     source = f"Making a pot\n============\n\n{BREWING}\n\n%s\n\n{SERVING}"
     files = {"index.rst": PICKING, "b.md": f"# Keeping leaves\n{STORING}", "a.rst": source % old}
     history(files, {"a.rst": source % new})
-    contents = '<a href="a.html">Making a pot</a><a href="a.html#s">Warm cups</a>'
-    built = {
-        "index.html": f'{PICKING} {contents}<a href="b.html">Keeping leaves</a>',
-        "a.html": f"Making a pot {BREWING} Warm cups {SERVING}",
-        "b.html": f"Keeping leaves {STORING}",
-    }
-    assert days(built)[""] == expected
+    assert contents_day("Warm cups", SERVING) == expected
