@@ -95,3 +95,11 @@ BREWING = "Warm the pot before the leaves go in. Black tea wants water that has 
 STORING = "Keep the leaves in a closed tin. Light and damp spoil them within a few weeks."
 PICKING = "The first flush is picked in March. Only the bud and two young leaves are taken."
 SERVING = "Pour through a strainer into thin cups. Offer milk, lemon and sugar at the table."
+
+
+def news(language="en", published="2020-01-01"):
+    """The news element of a sitemap's entry."""
+    name = f"<news:name>N</news:name><news:language>{language}</news:language>"
+    publication = f"<news:publication>{name}</news:publication>"
+    day = f"<news:publication_date>{published}</news:publication_date>"
+    return f"<news:news>{publication}{day}<news:title>T</news:title></news:news>"

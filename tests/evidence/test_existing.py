@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import BREWING, PICKING, STORING, lastmods, prose, refresh, scan, site
+from samples import BREWING, PICKING, STORING, lastmods, news, prose, refresh, scan, site
 from sitemap_ssg import Host, HostPage, load_config, publish_build
 from support import (
     BASE,
@@ -181,13 +181,8 @@ def test_a_link_ends_the_withholding():
 
 
 def test_a_news_sitemap_withholds_no_page():
-    news = (
-        "<news:news><news:publication><news:name>N</news:name><news:language>en</news:language>"
-        "</news:publication><news:publication_date>2020-01-01</news:publication_date>"
-        "<news:title>T</news:title></news:news>"
-    )
     result = scan(
-        pages("a.html", "b.html") | {"sitemap.xml": urlset(f"<loc>{BASE}a.html</loc>{news}")}
+        pages("a.html", "b.html") | {"sitemap.xml": urlset(f"<loc>{BASE}a.html</loc>{news()}")}
     )
     assert listed(result) == ["a.html", "b.html"]
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samples import A, B
+from samples import A, B, news
 from sitemap_ssg import check, scan_dir
 from support import (
     BASE,
@@ -33,13 +33,6 @@ PLAYER = f"<video:player_loc>{B}</video:player_loc>"
 
 def link(code, href):
     return f'<xhtml:link rel="alternate" hreflang="{code}" href="{href}"/>'
-
-
-def news(language="en"):
-    name = f"<news:name>N</news:name><news:language>{language}</news:language>"
-    publication = f"<news:publication>{name}</news:publication>"
-    published = "<news:publication_date>2020-01-01</news:publication_date>"
-    return f"<news:news>{publication}{published}<news:title>T</news:title></news:news>"
 
 
 @pytest.mark.parametrize(

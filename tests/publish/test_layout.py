@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from samples import build, site, sitemap_files
+from samples import build, news, site, sitemap_files
 from sitemap_ssg import Sitemap, SitemapError
 from support import BASE, field, html, links, locs, paths, sitemap, urlset, write
 
@@ -67,15 +67,8 @@ def test_a_split_needs_an_address():
     assert paths("sitemap.xml") == ["docs/sitemap-1.xml", "docs/sitemap-2.xml"]
 
 
-NEWS = (
-    "<news:news><news:publication><news:name>N</news:name><news:language>en</news:language>"
-    "</news:publication><news:publication_date>{}</news:publication_date>"
-    "<news:title>T</news:title></news:news>"
-)
-
-
 def with_news(published):
-    theirs = urlset(f"<loc>{BASE}a.html</loc>{NEWS.format(published)}")
+    theirs = urlset(f"<loc>{BASE}a.html</loc>{news(published=published)}")
     return write("site", {"a.html": html("Tea"), "sitemap.xml": theirs})
 
 
